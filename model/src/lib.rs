@@ -1,1 +1,32 @@
+//! The data model of Annals: ids, entries, formats, replay and the hash chain.
+//!
+//! Everything here is pure, so the server, the browser and an offline verifier share it.
 
+pub mod chain;
+mod comment;
+mod document;
+mod entry;
+pub mod format;
+mod id;
+pub mod input;
+mod json;
+mod limit;
+#[cfg(feature = "openapi")]
+mod openapi;
+mod page;
+mod seq;
+#[cfg(feature = "sqlx")]
+mod sql;
+mod time;
+
+pub use comment::{Etag, Thread, ThreadKey};
+pub use document::{DocInfo, Slice, Snapshot};
+pub use entry::{Entry, Patches, Submission};
+pub use format::{Format, FormatName, Replayer, Replica};
+pub use id::{ClientId, CommentId, DocId, TenantId, Uid, UserId, VersionName};
+pub use input::InputError;
+pub use json::Json;
+pub use limit::Limit;
+pub use page::{Budget, Page, PageRequest};
+pub use seq::Seq;
+pub use time::Timestamp;

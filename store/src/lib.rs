@@ -1,1 +1,19 @@
+//! Storage for collaborative editors: an append-only log and snapshots for each document.
+//!
+//! - [`CollabStorage`] is the contract that an adapter implements.
+//! - [`Room`] is the submit path of one document, on any adapter.
+//! - [`Documents`] is what the Annals service does with one tenant's documents.
 
+mod error;
+#[cfg(feature = "postgres")]
+pub mod postgres;
+pub mod storage;
+pub mod world;
+
+pub use annals_model as model;
+pub use async_trait::async_trait;
+
+pub use self::{
+    error::{Error, Result},
+    storage::CollabStorage,
+};

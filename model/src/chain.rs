@@ -1,0 +1,87 @@
+//! The SHA-256 chain over a document's log. It does not depend on how entries are grouped.
+//!
+//! Every hash starts with a label of its own. Integers are 8 bytes, big-endian, and text is
+//! preceded by its length in bytes.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{ClientId, Entry, FormatName, Snapshot, Uid, UserId};
+
+/// A SHA-256 digest, written in hex.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Hash(#[serde(with = "hex")] pub [u8; 32]);
+
+/// Keeps an actor's hash from being guessed once the name is erased.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Salt(#[serde(with = "hex")] pub [u8; 16]);
+
+/// The link before a document's first entry.
+pub fn genesis(uid: Uid, format: &FormatName, first: &Snapshot) -> Hash {
+    Hasher::new("annals.genesis.1")
+        .fixed(uid.0.as_bytes())
+        .text(format.as_str())
+        .integer(first.seq.get())
+        .text(first.state.as_str())
+        .finish()
+}
+
+/// Stands for an author in the chain. An anonymous author has the empty `userId`.
+pub fn actor(salt: Salt, client: &ClientId, user: Option<&UserId>) -> Hash {
+    Hasher::new("annals.actor.1")
+        .fixed(&salt.0)
+        .text(client.as_str())
+        .text(user.map_or("", UserId::as_str))
+        .finish()
+}
+
+/// The link of `entry`, whose author is `actor`, after the link `previous`.
+pub fn link(previous: Hash, entry: &Entry, actor: Hash) -> Hash {
+    Hasher::new("annals.entry.1")
+        .fixed(&previous.0)
+        .integer(entry.seq.get())
+        .fixed(&entry.created_at.millis().to_be_bytes())
+        .fixed(&actor.0)
+        .text(entry.patches.as_str())
+        .finish()
+}
+
+/// Hashes a sequence of fields so that no two sequences give the same input.
+#[must_use]
+pub struct Hasher(Sha256);
+
+impl Hasher {
+    pub fn new(label: &str) -> Self {
+        Self(Sha256::new()).text(label)
+    }
+
+    pub fn fixed<const N: usize>(self, bytes: &[u8; N]) -> Self {
+        Self(self.0.chain_update(bytes))
+    }
+
+    pub fn integer(self, value: u64) -> Self {
+        self.fixed(&value.to_be_bytes())
+    }
+
+    pub fn text(self, text: &str) -> Self {
+        Self(self.integer(text.len() as u64).0.chain_update(text))
+    }
+
+    pub fn finish(self) -> Hash {
+        Hash(self.0.finalize().into())
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&hex::encode(self.0))
+    }
+}
+
+impl fmt::Debug for Hash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

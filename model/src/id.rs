@@ -1,0 +1,141 @@
+//! Identifiers. Each is checked once, where it is made.
+
+use std::{fmt, str::FromStr, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::InputError;
+
+const MAX_ID_BYTES: usize = 512;
+
+fn check(id: &str) -> Result<(), InputError> {
+    let reason = if id.is_empty() || id.len() > MAX_ID_BYTES {
+        format!(
+            "an id must be 1 to {MAX_ID_BYTES} bytes long, not {}",
+            id.len()
+        )
+    } else if id.chars().any(char::is_control) {
+        "an id must not contain control characters".to_owned()
+    } else if id == "." || id == ".." {
+        "an id must not be `.` or `..`, which URLs cannot carry".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(InputError::Invalid(reason))
+}
+
+macro_rules! text_id {
+    ($(#[$doc:meta])* $name:ident, $check:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(try_from = "String")]
+        pub struct $name(Arc<str>);
+
+        impl $name {
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = InputError;
+
+            fn from_str(id: &str) -> Result<Self, InputError> {
+                $check(id).map(|()| Self(id.into()))
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = InputError;
+
+            fn try_from(id: String) -> Result<Self, InputError> {
+                id.parse()
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+    };
+}
+
+text_id!(
+    /// A document's name within its tenant. Like every id, it is compared byte for byte.
+    DocId, check
+);
+text_id!(
+    /// The stable identity of a person, as the editor's sync server knows it.
+    UserId, check
+);
+text_id!(
+    /// One connection of an editor. It is empty only on the entries of an erased user.
+    ClientId, |id: &str| if id.is_empty() { Ok(()) } else { check(id) }
+);
+text_id!(
+    /// A comment thread's name within its document.
+    CommentId, check
+);
+text_id!(
+    /// The name given to one version of a document.
+    VersionName, check
+);
+
+impl ClientId {
+    pub fn erased() -> Self {
+        Self("".into())
+    }
+
+    pub fn is_erased(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+macro_rules! random_id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub Uuid);
+
+        impl FromStr for $name {
+            type Err = InputError;
+
+            fn from_str(id: &str) -> Result<Self, InputError> {
+                id.parse().map(Self).map_err(|_| InputError::invalid("must be a UUID"))
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    };
+}
+
+random_id!(
+    /// Tells a document from an earlier one that had the same [`DocId`].
+    Uid
+);
+random_id!(
+    /// One customer of the service.
+    TenantId
+);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_follow_the_stated_rule() {
+        for good in ["a/b", "a%2Fb", "a ", "...", "😀", &"x".repeat(512)] {
+            assert_eq!(good.parse::<DocId>().unwrap().as_str(), good);
+        }
+        for bad in ["", ".", "..", "a\0", "a\n", "\u{85}", &"é".repeat(257)] {
+            assert!(bad.parse::<DocId>().is_err(), "{bad:?}");
+        }
+    }
+}

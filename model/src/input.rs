@@ -1,0 +1,69 @@
+//! Parsing what arrives from outside, with errors that name the field at fault.
+
+use serde::Deserialize;
+
+use crate::Limit;
+
+/// Why a value from outside was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum InputError {
+    #[error("{0}")]
+    Invalid(String),
+    #[error(transparent)]
+    TooLarge(#[from] Limit),
+}
+
+impl InputError {
+    pub fn invalid(reason: impl Into<String>) -> Self {
+        Self::Invalid(reason.into())
+    }
+
+    /// Names a deserializer's complaint about the field at `path` (`.` for the whole value).
+    pub fn at(path: &str, message: &str) -> Self {
+        match Limit::from_message(message) {
+            Some(limit) => Self::TooLarge(limit),
+            None if path == "." || path == "?" => Self::invalid(message),
+            None => Self::Invalid(format!("{path}: {message}")),
+        }
+    }
+}
+
+/// Parses JSON into `T`.
+pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, InputError> {
+    serde_json::from_slice(bytes).map_err(|error| {
+        // Tracking the path costs allocations, so only a failure pays for it.
+        let again = &mut serde_json::Deserializer::from_slice(bytes);
+        let path = match serde_path_to_error::deserialize::<_, T>(again) {
+            Err(tracked) => tracked.path().to_string(),
+            Ok(_) => ".".to_owned(),
+        };
+        InputError::at(&path, &error.to_string())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Submission;
+
+    #[test]
+    fn errors_name_the_field_or_the_limit() {
+        let refusal = |json: &str| parse::<Vec<Submission>>(json.as_bytes()).unwrap_err();
+        let named = refusal(r#"[{"clientId":"a","patches":[]},{"clientId":"a","patches":{}}]"#);
+        assert!(
+            named
+                .to_string()
+                .starts_with("[1].patches: must be a JSON array"),
+            "{named}"
+        );
+        assert_eq!(
+            refusal(r#"[{"seq":9007199254740992,"clientId":"a","patches":[]}]"#),
+            Limit::Seq.into()
+        );
+        let deep = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));
+        assert_eq!(
+            refusal(&format!(r#"[{{"clientId":"a","patches":{deep}}}]"#)),
+            Limit::Depth.into()
+        );
+    }
+}

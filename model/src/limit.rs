@@ -1,0 +1,84 @@
+//! The stated limits. Input past one is refused; what was accepted can always be read back.
+
+use std::fmt;
+
+const MIB: u64 = 1 << 20;
+
+/// A limit, and the error of being past it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    EntryBytes,
+    /// A snapshot, or a document's replayed state.
+    StateBytes,
+    /// A request, or one line of an archive.
+    RequestBytes,
+    ThreadBytes,
+    EntriesPerRequest,
+    Depth,
+    StateNodes,
+    Seq,
+}
+
+impl Limit {
+    const ALL: [Self; 8] = [
+        Self::EntryBytes,
+        Self::StateBytes,
+        Self::RequestBytes,
+        Self::ThreadBytes,
+        Self::EntriesPerRequest,
+        Self::Depth,
+        Self::StateNodes,
+        Self::Seq,
+    ];
+
+    /// The greatest amount allowed.
+    pub const fn max(self) -> u64 {
+        match self {
+            Self::EntryBytes => 16 * MIB,
+            Self::StateBytes | Self::RequestBytes => 64 * MIB,
+            Self::ThreadBytes => MIB,
+            Self::EntriesPerRequest => 10_000,
+            Self::Depth => 512,
+            Self::StateNodes => 1_000_000,
+            Self::Seq => (1 << 53) - 1,
+        }
+    }
+
+    pub const fn check(self, amount: usize) -> Result<(), Self> {
+        if amount as u64 > self.max() {
+            Err(self)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Recovers a limit from a serde error, which can carry only a message.
+    pub(crate) fn from_message(message: &str) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|limit| message.starts_with(&limit.to_string()))
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (max, mib) = (self.max(), self.max() / MIB);
+        match self {
+            Self::EntryBytes => write!(f, "an entry may be at most {mib} MiB"),
+            Self::StateBytes => write!(
+                f,
+                "a snapshot or a document's state may be at most {mib} MiB"
+            ),
+            Self::RequestBytes => {
+                write!(f, "a request or an archive's line may be at most {mib} MiB")
+            }
+            Self::ThreadBytes => write!(f, "a comment thread may be at most {mib} MiB"),
+            Self::EntriesPerRequest => write!(f, "a request may carry at most {max} entries"),
+            Self::Depth => write!(f, "a payload may be nested at most {max} deep"),
+            Self::StateNodes => write!(f, "a document's state may have at most {max} nodes"),
+            Self::Seq => write!(f, "a seq may be at most {max}"),
+        }
+    }
+}
+
+impl std::error::Error for Limit {}

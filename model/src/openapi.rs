@@ -1,0 +1,66 @@
+//! OpenAPI schemas for the types whose JSON shape is not that of their Rust fields.
+
+use utoipa::{
+    PartialSchema, ToSchema,
+    openapi::{
+        ArrayBuilder, KnownFormat, ObjectBuilder, RefOr, Schema, SchemaFormat, Type,
+        schema::SchemaType,
+    },
+};
+
+use crate::{
+    ClientId, CommentId, DocId, FormatName, Json, Patches, Seq, TenantId, Thread, Timestamp, Uid,
+    UserId, VersionName, chain::Hash,
+};
+
+macro_rules! schema {
+    ($($model:ty),+ => $schema:expr) => {$(
+        impl PartialSchema for $model {
+            fn schema() -> RefOr<Schema> {
+                $schema.into()
+            }
+        }
+
+        impl ToSchema for $model {}
+    )+};
+}
+
+fn described(kind: impl Into<SchemaType>, description: &str) -> ObjectBuilder {
+    ObjectBuilder::new()
+        .schema_type(kind)
+        .description(Some(description))
+}
+
+fn any_json() -> ObjectBuilder {
+    described(
+        SchemaType::AnyValue,
+        "Any JSON. It comes back byte for byte, less white space.",
+    )
+}
+
+schema!(DocId, UserId, CommentId, VersionName =>
+    described(Type::String, "1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`.")
+        .min_length(Some(1))
+        .max_length(Some(512)));
+schema!(ClientId =>
+    described(Type::String, "An editor's connection. Empty in replies where the user was erased.")
+        .max_length(Some(512)));
+schema!(Uid, TenantId =>
+    described(Type::String, "A random id.").format(Some(SchemaFormat::Custom("uuid".into()))));
+schema!(Seq =>
+    described(Type::Integer, "A position in a document's log.")
+        .minimum(Some(0))
+        .maximum(Some(Seq::MAX.get())));
+schema!(Timestamp =>
+    described(Type::String, "RFC 3339. Requests may also give epoch milliseconds.")
+        .format(Some(SchemaFormat::KnownFormat(KnownFormat::DateTime))));
+schema!(FormatName =>
+    described(Type::String, "What a document's snapshots and patches mean.")
+        .enum_values(Some(FormatName::built_in().map(|name| name.to_string()))));
+schema!(Hash => described(Type::String, "A SHA-256 digest in hex."));
+schema!(Json => any_json());
+schema!(Patches => ArrayBuilder::new().items(any_json()));
+schema!(Thread =>
+    described(Type::Object, "A comment thread: any object with a `createdAt`.")
+        .property("createdAt", Timestamp::schema())
+        .required("createdAt"));

@@ -1,0 +1,57 @@
+//! How the model's types are encoded as PostgreSQL values.
+
+use chrono::{DateTime, Utc};
+use sqlx::{
+    Decode, Encode, Postgres, Type,
+    encode::IsNull,
+    error::BoxDynError,
+    postgres::{PgArgumentBuffer, PgHasArrayType, PgTypeInfo, PgValueRef},
+};
+use uuid::Uuid;
+
+use crate::{
+    ClientId, CommentId, DocId, FormatName, Json, Seq, TenantId, Timestamp, Uid, UserId,
+    VersionName,
+    chain::{Hash, Salt},
+};
+
+macro_rules! stored_as {
+    ($($model:ty),+ => $column:ty, |$value:ident| $encode:expr, |$stored:ident| $decode:expr) => {$(
+        impl Type<Postgres> for $model {
+            fn type_info() -> PgTypeInfo {
+                <$column as Type<Postgres>>::type_info()
+            }
+        }
+
+        impl PgHasArrayType for $model {
+            fn array_type_info() -> PgTypeInfo {
+                <$column>::array_type_info()
+            }
+        }
+
+        impl Encode<'_, Postgres> for $model {
+            fn encode_by_ref(&self, buffer: &mut PgArgumentBuffer) -> Result<IsNull, BoxDynError> {
+                let $value = self;
+                Encode::<Postgres>::encode($encode, buffer)
+            }
+        }
+
+        impl Decode<'_, Postgres> for $model {
+            fn decode(value: PgValueRef<'_>) -> Result<Self, BoxDynError> {
+                let $stored = <$column as Decode<Postgres>>::decode(value)?;
+                Ok($decode)
+            }
+        }
+    )+};
+}
+
+stored_as!(DocId, UserId, ClientId, CommentId, VersionName, FormatName => &str,
+    |id| id.as_str(), |text| text.parse()?);
+stored_as!(Uid, TenantId => Uuid, |id| id.0, |uuid| Self(uuid));
+stored_as!(Seq => i64, |seq| seq.get() as i64, |number| Self::new(number.try_into()?)?);
+stored_as!(Timestamp => DateTime<Utc>,
+    |time| time.to_datetime(), |time| Self::from_millis(time.timestamp_millis())?);
+stored_as!(Hash, Salt => &[u8], |value| &value.0[..], |bytes| Self(bytes.try_into()?));
+// Never `jsonb`, which reorders keys and refuses some escapes.
+stored_as!(Json => &[u8],
+    |json| json.as_str().as_bytes(), |bytes| Self::parse(std::str::from_utf8(bytes)?)?);

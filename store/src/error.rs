@@ -1,0 +1,99 @@
+//! What can go wrong, named for the caller's next move.
+
+use annals_model::{FormatName, InputError, Limit, Seq};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+/// An error of a storage, a room or the service above them. Messages are written for the caller.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The request is wrong. Correct it.
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{0}; send less")]
+    TooLarge(#[from] Limit),
+    /// No document has that id, or the one that has it is not the `uid` that the write named.
+    #[error("no such document; if it was open in an editor, it has been erased since")]
+    DocNotFound,
+    /// Something other than a document is missing.
+    #[error("{0}")]
+    NotFound(String),
+    #[error("{0}")]
+    AlreadyExists(String),
+    /// The log moved on, or has not come that far. Reload from `head` and submit again.
+    #[error("the log's head is at seq {head}; reload and continue from there")]
+    SeqConflict { head: Seq },
+    /// That part of the history is gone. Read from `earliest`.
+    #[error("history before seq {earliest} has been pruned; read from there")]
+    HistoryPruned { earliest: Seq },
+    /// Another snapshot is stored at that seq, and the save did not ask to replace it.
+    #[error("a different snapshot is stored at that seq; replacing it needs the `prune` scope")]
+    SnapshotExists,
+    /// The thread changed since it was read. Read it again and repeat the change.
+    #[error("the thread has changed since it was read; read it again and repeat the change")]
+    VersionMismatch,
+    #[error("entry {seq} does not apply, so nothing was stored: {reason}")]
+    InvalidPatch { seq: Seq, reason: String },
+    #[error("{0}")]
+    InvalidSnapshot(String),
+    #[error(
+        "Annals cannot replay the format `{0}`; read its snapshots and entries through history"
+    )]
+    NotReplayable(FormatName),
+    /// The storage leaves out this optional ability.
+    #[error("this storage does not support {0}; use PostgreSQL for it")]
+    Unsupported(&'static str),
+    /// An error in an archive, with the line that caused it, counted from 1.
+    #[error("line {line}: {source}")]
+    AtLine { line: u64, source: Box<Error> },
+    /// A passing fault. The write may or may not have happened; it is safe to retry with seqs.
+    #[error("the storage is unavailable; try again shortly")]
+    Unavailable(#[source] Cause),
+    /// What is stored cannot be read. The document can still be erased.
+    #[error("the stored data is corrupt ({0}); restore it from a backup or erase the document")]
+    Corrupt(String),
+    /// A fault that retrying will not cure.
+    #[error("the storage failed")]
+    Backend(#[source] Cause),
+}
+
+impl Error {
+    pub fn invalid(reason: impl Into<String>) -> Self {
+        Self::Invalid(reason.into())
+    }
+
+    pub fn backend(cause: impl Into<Cause>) -> Self {
+        Self::Backend(cause.into())
+    }
+
+    pub fn unavailable(cause: impl Into<Cause>) -> Self {
+        Self::Unavailable(cause.into())
+    }
+
+    /// A format's refusal of the entry `seq`.
+    pub fn refused_patch(seq: Seq, refusal: InputError) -> Self {
+        match refusal {
+            InputError::Invalid(reason) => Self::InvalidPatch { seq, reason },
+            InputError::TooLarge(limit) => Self::TooLarge(limit),
+        }
+    }
+
+    /// A format's refusal of a snapshot.
+    pub fn refused_snapshot(refusal: InputError) -> Self {
+        match refusal {
+            InputError::Invalid(reason) => Self::InvalidSnapshot(format!("snapshot: {reason}")),
+            InputError::TooLarge(limit) => Self::TooLarge(limit),
+        }
+    }
+}
+
+impl From<InputError> for Error {
+    fn from(error: InputError) -> Self {
+        match error {
+            InputError::Invalid(reason) => Self::Invalid(reason),
+            InputError::TooLarge(limit) => Self::TooLarge(limit),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The `CollabStorage` contract: what an adapter implements.
+
+mod reader;
+mod request;
+mod staging;
+
+use annals_model::{
+    Budget, CommentId, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot, Thread,
+    ThreadKey, Uid,
+};
+use async_trait::async_trait;
+
+pub use self::{
+    reader::DocReader,
+    request::{
+        Created, Entries, IfMatch, NewDoc, OnExisting, Range, check_append, check_snapshot,
+        check_uid,
+    },
+    staging::{Stage, Staging},
+};
+use crate::{Error, Result};
+
+/// An append-only log and snapshots for each document of one tenant.
+///
+/// The twelve required methods are Jodit's contract. The rest have defaults: some are built on
+/// the twelve and can be made faster, others answer [`Error::Unsupported`].
+///
+/// Every call is atomic, and a write is durable when it returns. An adapter treats payloads as
+/// bytes and never replays them. [`contract`](crate::contract) checks all of this.
+#[async_trait]
+pub trait CollabStorage: Send + Sync {
+    /// Connects and prepares the schema. Awaited before any other call.
+    async fn init(&self) -> Result<()>;
+
+    /// Releases what `init` took.
+    async fn close(&self) -> Result<()>;
+
+    /// The latest snapshot and the entries after it, or `None` for an unknown document.
+    async fn load(&self, id: &DocId, budget: Budget) -> Result<Option<Slice>>;
+
+    /// Registers a document with its first snapshot. If the id is taken, nothing changes.
+    async fn create_doc(&self, doc: NewDoc) -> Result<Created>;
+
+    /// Stores all of `entries` or none, under the rules of [`check_append`].
+    ///
+    /// Entries that are already stored are never stored again. An adapter may answer them with
+    /// [`Error::SeqConflict`]: [`Room`](crate::Room) recognizes a retry by itself.
+    async fn append(&self, id: &DocId, uid: Option<Uid>, entries: &[Entry]) -> Result<()>;
+
+    /// Stores a snapshot under the rules of [`check_snapshot`]. An identical one changes nothing.
+    async fn save_snapshot(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        snapshot: &Snapshot,
+        existing: OnExisting,
+    ) -> Result<()>;
+
+    /// The greatest snapshot at or before the range's start and the entries from there to its
+    /// end, as [`Range::resolve`] gives them. `None` for an unknown document.
+    async fn history(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Slice>>;
+
+    /// Keeps the newest `keep_snapshots` snapshots and the entries after the oldest of them.
+    /// Does nothing for 0, or with fewer stored. Comments stay.
+    ///
+    /// Returns the floor afterwards, or `None` for an unknown document.
+    async fn prune(&self, id: &DocId, keep_snapshots: u64) -> Result<Option<Seq>>;
+
+    /// Threads in the order of their [`ThreadKey`]. Empty for an unknown document.
+    async fn list_comments(
+        &self,
+        id: &DocId,
+        page: PageRequest<ThreadKey>,
+    ) -> Result<Page<Thread, ThreadKey>>;
+
+    /// Stores a thread, replacing the one with its id, if [`IfMatch::check`] allows.
+    async fn save_comment(&self, id: &DocId, thread: &Thread, condition: &IfMatch) -> Result<()>;
+
+    /// Does nothing if the document or the thread is unknown.
+    async fn delete_comment(&self, id: &DocId, comment: &CommentId) -> Result<()>;
+
+    /// Erases a document and all of its data. Does nothing if it is unknown.
+    async fn delete_doc(&self, id: &DocId) -> Result<()>;
+
+    /// Documents whose id starts with `prefix`, in the byte order of their ids.
+    async fn list_docs(
+        &self,
+        _prefix: &str,
+        _page: PageRequest<DocId>,
+    ) -> Result<Page<DocInfo, DocId>> {
+        Err(Error::Unsupported("listing documents"))
+    }
+
+    /// A document without its content.
+    async fn info(&self, id: &DocId) -> Result<Option<DocInfo>> {
+        Ok(self.load(id, Budget::NONE).await?.map(|slice| slice.doc))
+    }
+
+    /// The entries after the range's start, up to and including its end.
+    ///
+    /// The default reads from the snapshot before the range, which is slow where snapshots are rare.
+    async fn entries(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Entries>> {
+        reader::entries_from_history(self, id, range, budget).await
+    }
+
+    /// One thread.
+    async fn comment(&self, id: &DocId, comment: &CommentId) -> Result<Option<Thread>> {
+        let mut after = None;
+        loop {
+            let page = self.list_comments(id, PageRequest::after(after)).await?;
+            let found = page.items.into_iter().find(|thread| thread.id() == comment);
+            if found.is_some() || page.next.is_none() {
+                return Ok(found);
+            }
+            after = page.next;
+        }
+    }
+
+    /// Opens a document for a read that takes many steps. `None` for an unknown document.
+    ///
+    /// The default makes one call for each step, and fails a step whose data has gone meanwhile.
+    async fn reader<'a>(&'a self, id: &DocId) -> Result<Option<Box<dyn DocReader + 'a>>> {
+        let doc = self.info(id).await?;
+        Ok(doc.map(|doc| Box::new(reader::Stepwise { storage: self, doc }) as _))
+    }
+
+    /// Starts a write that takes many steps and appears whole: an import.
+    ///
+    /// The default gathers the steps in memory and writes them through the required methods.
+    async fn stage<'a>(&'a self, stage: Stage) -> Result<Box<dyn Staging + 'a>> {
+        Ok(Box::new(staging::Gathered::new(self, stage)))
+    }
+}

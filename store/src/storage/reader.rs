@@ -1,0 +1,114 @@
+//! Reading one document in many steps.
+
+use annals_model::{
+    Budget, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot, Thread, ThreadKey,
+};
+use async_trait::async_trait;
+
+use super::{CollabStorage, Entries, Range, check_uid};
+use crate::{Error, Result};
+
+/// One document as it was at one moment. A step gives that moment's data, or fails.
+///
+/// Every seq passed in must lie between the floor and the head of [`DocReader::doc`]. A reader
+/// may hold a database connection, so drop it soon.
+#[async_trait]
+pub trait DocReader: Send {
+    fn doc(&self) -> &DocInfo;
+
+    /// The greatest snapshot at or before `seq`.
+    async fn snapshot_at(&mut self, seq: Seq) -> Result<Snapshot>;
+
+    /// The first few snapshots after `after`, in order. Empty only if there are none.
+    async fn snapshots_after(&mut self, after: Seq) -> Result<Vec<Snapshot>>;
+
+    /// The leading entries of `(after, to]` that fit the budget.
+    async fn entries(&mut self, after: Seq, to: Seq, budget: Budget) -> Result<Vec<Entry>>;
+
+    async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>>;
+}
+
+/// A reader for any adapter: one call for each step.
+pub(super) struct Stepwise<'a, S: ?Sized> {
+    pub storage: &'a S,
+    pub doc: DocInfo,
+}
+
+#[async_trait]
+impl<S: CollabStorage + ?Sized> DocReader for Stepwise<'_, S> {
+    fn doc(&self) -> &DocInfo {
+        &self.doc
+    }
+
+    async fn snapshot_at(&mut self, seq: Seq) -> Result<Snapshot> {
+        let slice = self
+            .storage
+            .history(&self.doc.id, Range::new(seq, seq), Budget::NONE)
+            .await?;
+        let slice = slice.ok_or(Error::DocNotFound)?;
+        check_uid(&slice.doc, Some(self.doc.uid))?;
+        Ok(slice.snapshot)
+    }
+
+    async fn snapshots_after(&mut self, after: Seq) -> Result<Vec<Snapshot>> {
+        // The contract only looks backwards, so bisect for the first snapshot after `after`.
+        let mut first = self.snapshot_at(self.doc.head_seq).await?;
+        let mut none_up_to = after;
+        while first.seq.since(none_up_to) > 1 {
+            let middle = none_up_to.plus(first.seq.since(none_up_to) / 2);
+            match self.snapshot_at(middle).await? {
+                earlier if earlier.seq > after => first = earlier,
+                _ => none_up_to = middle,
+            }
+        }
+        Ok(if first.seq > after {
+            vec![first]
+        } else {
+            Vec::new()
+        })
+    }
+
+    async fn entries(&mut self, after: Seq, to: Seq, budget: Budget) -> Result<Vec<Entry>> {
+        let page = self
+            .storage
+            .entries(&self.doc.id, Range::new(after, to), budget)
+            .await?;
+        let page = page.ok_or(Error::DocNotFound)?;
+        check_uid(&page.doc, Some(self.doc.uid))?;
+        Ok(page.entries)
+    }
+
+    async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>> {
+        let page = self.storage.list_comments(&self.doc.id, page).await?;
+        let doc = self
+            .storage
+            .info(&self.doc.id)
+            .await?
+            .ok_or(Error::DocNotFound)?;
+        check_uid(&doc, Some(self.doc.uid))?;
+        Ok(page)
+    }
+}
+
+pub(super) async fn entries_from_history<S: CollabStorage + ?Sized>(
+    storage: &S,
+    id: &DocId,
+    range: Range,
+    budget: Budget,
+) -> Result<Option<Entries>> {
+    // The budget cannot be passed on: the entries before the range would use it up.
+    let one_past_budget = range
+        .from
+        .map(|from| from.plus(budget.entries as u64).plus(1));
+    let narrowed = Range {
+        to: range.to.into_iter().chain(one_past_budget).min(),
+        ..range
+    };
+    let Some(Slice { doc, entries, .. }) = storage.history(id, narrowed, Budget::UNLIMITED).await?
+    else {
+        return Ok(None);
+    };
+    let (after, _) = range.resolve(&doc)?;
+    let (entries, more) = budget.take(entries.iter().filter(|entry| entry.seq > after));
+    Ok(Some(Entries { doc, entries, more }))
+}

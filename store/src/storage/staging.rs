@@ -1,0 +1,178 @@
+//! Writing one document in many steps that appear together.
+
+use std::collections::BTreeMap;
+
+use annals_model::{Budget, DocInfo, Entry, Json, Seq, Snapshot, Thread};
+use async_trait::async_trait;
+
+use super::{CollabStorage, IfMatch, NewDoc, OnExisting, check_append, check_snapshot};
+use crate::{Error, Result};
+
+/// The document that a [`Staging`] writes.
+#[derive(Clone, Debug)]
+pub enum Stage {
+    /// A new one. Fails with [`Error::AlreadyExists`], at the latest on commit, if the id is taken.
+    New(NewDoc),
+    /// More of one. Fails, at the latest on commit, if it is gone or its head has moved.
+    Extend(DocInfo),
+}
+
+/// Writes that nobody sees before `commit`. Dropping it stores nothing.
+#[async_trait]
+pub trait Staging: Send {
+    async fn append(&mut self, entries: Vec<Entry>) -> Result<()>;
+
+    /// Adds snapshots in order of seq, none past what has been appended.
+    ///
+    /// One that the document had before the staging stays; one that was staged is replaced.
+    async fn add_snapshots(&mut self, snapshots: Vec<Snapshot>) -> Result<()>;
+
+    /// Adds a thread, unless the document has one with its id. Returns whether it was added.
+    async fn add_comment(&mut self, thread: Thread) -> Result<bool>;
+
+    /// The greatest snapshot at or before `seq` and all entries from there to `seq`, staged or
+    /// stored. `seq` must not be before the head that the staging started from.
+    async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)>;
+
+    async fn commit(self: Box<Self>) -> Result<()>;
+}
+
+/// Staging for any adapter. A failed commit removes a new document again; a reader that races
+/// with the commit can see it incomplete, which only the adapter itself could prevent.
+pub(super) struct Gathered<'a, S: ?Sized> {
+    storage: &'a S,
+    stage: Stage,
+    /// The document as it will be.
+    doc: DocInfo,
+    entries: Vec<Entry>,
+    snapshots: BTreeMap<Seq, Json>,
+    threads: BTreeMap<annals_model::CommentId, Thread>,
+}
+
+impl<'a, S: CollabStorage + ?Sized> Gathered<'a, S> {
+    pub fn new(storage: &'a S, stage: Stage) -> Self {
+        let doc = match &stage {
+            Stage::New(new) => new.to_info(),
+            Stage::Extend(doc) => doc.clone(),
+        };
+        let (entries, snapshots, threads) = Default::default();
+        Self {
+            storage,
+            stage,
+            doc,
+            entries,
+            snapshots,
+            threads,
+        }
+    }
+
+    async fn write(self, doc: &DocInfo) -> Result<()> {
+        let (id, uid) = (&doc.id, Some(doc.uid));
+        self.storage.append(id, uid, &self.entries).await?;
+        for (seq, state) in self.snapshots {
+            let snapshot = Snapshot { seq, state };
+            match self
+                .storage
+                .save_snapshot(id, uid, &snapshot, OnExisting::Refuse)
+                .await
+            {
+                Ok(()) | Err(Error::SnapshotExists) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        for thread in self.threads.values() {
+            self.storage
+                .save_comment(id, thread, &IfMatch::Always)
+                .await?;
+        }
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl<S: CollabStorage + ?Sized> Staging for Gathered<'_, S> {
+    async fn append(&mut self, entries: Vec<Entry>) -> Result<()> {
+        self.doc = check_append(&self.doc, None, &entries)?;
+        self.entries.extend(entries);
+        Ok(())
+    }
+
+    async fn add_snapshots(&mut self, snapshots: Vec<Snapshot>) -> Result<()> {
+        for snapshot in snapshots {
+            check_snapshot(&self.doc, None, snapshot.seq)?;
+            match &mut self.stage {
+                Stage::New(new) if new.snapshot.seq == snapshot.seq => new.snapshot = snapshot,
+                _ => drop(self.snapshots.insert(snapshot.seq, snapshot.state)),
+            }
+        }
+        Ok(())
+    }
+
+    async fn add_comment(&mut self, thread: Thread) -> Result<bool> {
+        let is_taken = self.threads.contains_key(thread.id())
+            || self
+                .storage
+                .comment(&self.doc.id, thread.id())
+                .await?
+                .is_some();
+        if !is_taken {
+            self.threads.insert(thread.id().clone(), thread);
+        }
+        Ok(!is_taken)
+    }
+
+    async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)> {
+        let (snapshot, mut entries) = match (self.snapshots.range(..=seq).next_back(), &self.stage)
+        {
+            (Some((&seq, state)), Stage::New(_)) => (
+                Snapshot {
+                    seq,
+                    state: state.clone(),
+                },
+                vec![],
+            ),
+            (Some((&seq, state)), Stage::Extend(doc)) if seq >= doc.head_seq => (
+                Snapshot {
+                    seq,
+                    state: state.clone(),
+                },
+                vec![],
+            ),
+            (None, Stage::New(new)) => (new.snapshot.clone(), vec![]),
+            (_, Stage::Extend(doc)) => {
+                let head = super::Range::new(doc.head_seq, doc.head_seq);
+                let slice = self
+                    .storage
+                    .history(&doc.id, head, Budget::UNLIMITED)
+                    .await?;
+                let slice = slice.ok_or(Error::DocNotFound)?;
+                (slice.snapshot, slice.entries)
+            }
+        };
+        let through = |seq| self.entries.partition_point(|entry| entry.seq <= seq);
+        entries.extend_from_slice(&self.entries[through(snapshot.seq)..through(seq)]);
+        Ok((snapshot, entries))
+    }
+
+    async fn commit(self: Box<Self>) -> Result<()> {
+        let storage = self.storage;
+        let new = match self.stage.clone() {
+            Stage::Extend(doc) => return self.write(&doc).await,
+            Stage::New(new) => storage.create_doc(new).await?,
+        };
+        if !new.is_new {
+            return Err(Stage::id_taken());
+        }
+        let written = self.write(&new.doc).await;
+        if written.is_err() {
+            storage.delete_doc(&new.doc.id).await?;
+        }
+        written
+    }
+}
+
+impl Stage {
+    pub(crate) fn id_taken() -> Error {
+        Error::AlreadyExists("the document was created during the import; import again".to_owned())
+    }
+}
