@@ -40,8 +40,6 @@ pub struct Slice {
 impl Slice {
     /// The last version that this slice reaches.
     pub fn last_seq(&self) -> Seq {
-        self.entries
-            .last()
-            .map_or(self.snapshot.seq, |entry| entry.seq)
+        self.entries.last().map_or(self.snapshot.seq, |entry| entry.seq)
     }
 }

@@ -65,41 +65,17 @@ impl TryFrom<Sent> for Submission {
     type Error = &'static str;
 
     fn try_from(sent: Sent) -> Result<Self, Self::Error> {
-        let Sent {
-            seq,
-            client_id,
-            user_id,
-            patches,
-            ..
-        } = sent;
+        let Sent { seq, client_id, user_id, patches, .. } = sent;
         if client_id.is_erased() {
             return Err("clientId must not be empty");
         }
-        Ok(Self {
-            seq,
-            client_id,
-            user_id,
-            patches,
-        })
+        Ok(Self { seq, client_id, user_id, patches })
     }
 }
 
 impl From<Entry> for Submission {
-    fn from(
-        Entry {
-            seq,
-            client_id,
-            user_id,
-            patches,
-            ..
-        }: Entry,
-    ) -> Self {
-        Self {
-            seq: Some(seq),
-            client_id,
-            user_id,
-            patches,
-        }
+    fn from(Entry { seq, client_id, user_id, patches, .. }: Entry) -> Self {
+        Self { seq: Some(seq), client_id, user_id, patches }
     }
 }
 
@@ -142,8 +118,6 @@ impl TryFrom<Json> for Patches {
 
 impl<'de> Deserialize<'de> for Patches {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Json::deserialize(deserializer)?
-            .try_into()
-            .map_err(de::Error::custom)
+        Json::deserialize(deserializer)?.try_into().map_err(de::Error::custom)
     }
 }

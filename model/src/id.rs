@@ -11,10 +11,7 @@ const MAX_ID_BYTES: usize = 512;
 
 fn check(id: &str) -> Result<(), InputError> {
     let reason = if id.is_empty() || id.len() > MAX_ID_BYTES {
-        format!(
-            "an id must be 1 to {MAX_ID_BYTES} bytes long, not {}",
-            id.len()
-        )
+        format!("an id must be 1 to {MAX_ID_BYTES} bytes long, not {}", id.len())
     } else if id.chars().any(char::is_control) {
         "an id must not contain control characters".to_owned()
     } else if id == "." || id == ".." {

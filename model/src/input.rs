@@ -50,12 +50,7 @@ mod tests {
     fn errors_name_the_field_or_the_limit() {
         let refusal = |json: &str| parse::<Vec<Submission>>(json.as_bytes()).unwrap_err();
         let named = refusal(r#"[{"clientId":"a","patches":[]},{"clientId":"a","patches":{}}]"#);
-        assert!(
-            named
-                .to_string()
-                .starts_with("[1].patches: must be a JSON array"),
-            "{named}"
-        );
+        assert!(named.to_string().starts_with("[1].patches: must be a JSON array"), "{named}");
         assert_eq!(
             refusal(r#"[{"seq":9007199254740992,"clientId":"a","patches":[]}]"#),
             Limit::Seq.into()

@@ -45,18 +45,12 @@ impl Limit {
     }
 
     pub const fn check(self, amount: usize) -> Result<(), Self> {
-        if amount as u64 > self.max() {
-            Err(self)
-        } else {
-            Ok(())
-        }
+        if amount as u64 > self.max() { Err(self) } else { Ok(()) }
     }
 
     /// Recovers a limit from a serde error, which can carry only a message.
     pub(crate) fn from_message(message: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|limit| message.starts_with(&limit.to_string()))
+        Self::ALL.into_iter().find(|limit| message.starts_with(&limit.to_string()))
     }
 }
 
@@ -65,10 +59,9 @@ impl fmt::Display for Limit {
         let (max, mib) = (self.max(), self.max() / MIB);
         match self {
             Self::EntryBytes => write!(f, "an entry may be at most {mib} MiB"),
-            Self::StateBytes => write!(
-                f,
-                "a snapshot or a document's state may be at most {mib} MiB"
-            ),
+            Self::StateBytes => {
+                write!(f, "a snapshot or a document's state may be at most {mib} MiB")
+            }
             Self::RequestBytes => {
                 write!(f, "a request or an archive's line may be at most {mib} MiB")
             }

@@ -26,16 +26,11 @@ macro_rules! schema {
 }
 
 fn described(kind: impl Into<SchemaType>, description: &str) -> ObjectBuilder {
-    ObjectBuilder::new()
-        .schema_type(kind)
-        .description(Some(description))
+    ObjectBuilder::new().schema_type(kind).description(Some(description))
 }
 
 fn any_json() -> ObjectBuilder {
-    described(
-        SchemaType::AnyValue,
-        "Any JSON. It comes back byte for byte, less white space.",
-    )
+    described(SchemaType::AnyValue, "Any JSON. It comes back byte for byte, less white space.")
 }
 
 schema!(DocId, UserId, CommentId, VersionName =>

@@ -15,22 +15,13 @@ pub struct Budget {
 
 impl Budget {
     /// What one reply carries.
-    pub const REPLY: Self = Self {
-        entries: 10_000,
-        bytes: 16 << 20,
-    };
+    pub const REPLY: Self = Self { entries: 10_000, bytes: 16 << 20 };
     /// No entries: the document and a snapshot alone.
     pub const NONE: Self = Self::entries(0);
-    pub const UNLIMITED: Self = Self {
-        entries: usize::MAX,
-        bytes: usize::MAX,
-    };
+    pub const UNLIMITED: Self = Self { entries: usize::MAX, bytes: usize::MAX };
 
     pub const fn entries(entries: usize) -> Self {
-        Self {
-            entries,
-            ..Self::REPLY
-        }
+        Self { entries, ..Self::REPLY }
     }
 
     pub const fn is_spent(self) -> bool {
@@ -77,10 +68,7 @@ impl<K> PageRequest<K> {
 
     /// The largest page after `after`.
     pub const fn after(after: Option<K>) -> Self {
-        Self {
-            after,
-            limit: Self::MAX_LIMIT,
-        }
+        Self { after, limit: Self::MAX_LIMIT }
     }
 }
 
@@ -93,10 +81,7 @@ pub struct Page<T, K> {
 
 impl<T, K> Page<T, K> {
     pub const fn empty() -> Self {
-        Self {
-            items: Vec::new(),
-            next: None,
-        }
+        Self { items: Vec::new(), next: None }
     }
 
     /// The first `limit` of the ordered `items`. Give one more than that if there is one.

@@ -17,11 +17,7 @@ impl Seq {
     pub const MAX: Self = Self(Limit::Seq.max());
 
     pub const fn new(seq: u64) -> Result<Self, Limit> {
-        if seq > Self::MAX.0 {
-            Err(Limit::Seq)
-        } else {
-            Ok(Self(seq))
-        }
+        if seq > Self::MAX.0 { Err(Limit::Seq) } else { Ok(Self(seq)) }
     }
 
     pub const fn get(self) -> u64 {
@@ -59,9 +55,7 @@ impl FromStr for Seq {
 
     fn from_str(text: &str) -> Result<Self, InputError> {
         if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Err(InputError::invalid(
-                "a seq must be a whole number, 0 or more",
-            ));
+            return Err(InputError::invalid("a seq must be a whole number, 0 or more"));
         }
         Ok(Self::new(text.parse().unwrap_or(u64::MAX))?)
     }

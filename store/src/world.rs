@@ -6,9 +6,7 @@ use annals_model::Timestamp;
 use uuid::Uuid;
 
 pub fn now() -> Timestamp {
-    let elapsed = SystemTime::now()
-        .duration_since(UNIX_EPOCH)
-        .unwrap_or_default();
+    let elapsed = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     Timestamp::from_millis(elapsed.as_millis() as i64).unwrap_or(Timestamp::MAX)
 }
 

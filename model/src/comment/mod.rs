@@ -41,10 +41,7 @@ impl Thread {
                 )));
             }
         }
-        Ok(Self {
-            key: ThreadKey { created_at, id },
-            json,
-        })
+        Ok(Self { key: ThreadKey { created_at, id }, json })
     }
 
     pub fn id(&self) -> &CommentId {
@@ -107,10 +104,7 @@ mod tests {
             r#"{"\ud800":1e400,"id":"7","created\u0041t":1000}"#,
         ] {
             let thread = thread(json).unwrap();
-            assert_eq!(
-                (thread.key().created_at.millis(), thread.json().as_str()),
-                (1000, json)
-            );
+            assert_eq!((thread.key().created_at.millis(), thread.json().as_str()), (1000, json));
         }
     }
 
@@ -122,10 +116,7 @@ mod tests {
             (r#"{"createdAt":"today"}"#, "createdAt: must be a time"),
             (r#"{"createdAt":1,"id":"8"}"#, "another id"),
         ] {
-            assert!(
-                thread(json).unwrap_err().to_string().contains(cause),
-                "{json}"
-            );
+            assert!(thread(json).unwrap_err().to_string().contains(cause), "{json}");
         }
     }
 }

@@ -48,7 +48,6 @@ pub trait Format: Sized + Send + 'static {
 
     /// Whether `other` could stand in for `self` as a snapshot.
     fn same_content(&self, other: &Self) -> bool {
-        self.snapshot()
-            .is_ok_and(|snapshot| other.snapshot() == Ok(snapshot))
+        self.snapshot().is_ok_and(|snapshot| other.snapshot() == Ok(snapshot))
     }
 }

@@ -31,9 +31,7 @@ impl FormatName {
         if replayer.is_none() && *self != Self::OPAQUE {
             let known: Vec<_> = Self::built_in().map(|name| name.to_string()).collect();
             let known = known.join(", ");
-            return Err(InputError::Invalid(format!(
-                "format: `{self}` is not one of {known}"
-            )));
+            return Err(InputError::Invalid(format!("format: `{self}` is not one of {known}")));
         }
         Ok(replayer.copied())
     }

@@ -16,10 +16,7 @@ pub struct Text {
 
 /// Deletes `delete` units at `at`, then inserts there.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(
-    deny_unknown_fields,
-    expecting = "a text patch: {at, delete?, insert?}"
-)]
+#[serde(deny_unknown_fields, expecting = "a text patch: {at, delete?, insert?}")]
 pub struct TextPatch {
     pub at: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,9 +39,7 @@ impl Text {
         }
         let index = self.rope.utf16_cu_to_char(offset);
         if self.rope.char_to_utf16_cu(index) != offset {
-            return Err(InputError::Invalid(format!(
-                "offset {offset} splits a surrogate pair"
-            )));
+            return Err(InputError::Invalid(format!("offset {offset} splits a surrogate pair")));
         }
         Ok(index)
     }
@@ -58,22 +53,14 @@ impl Format for Text {
         let text: String = snapshot.to().map_err(|_| {
             InputError::invalid("a text snapshot must be a JSON string with no lone surrogate")
         })?;
-        Ok(Self {
-            size: escaped_len(&text) + 2,
-            rope: Rope::from(text),
-        })
+        Ok(Self { size: escaped_len(&text) + 2, rope: Rope::from(text) })
     }
 
     fn apply(&mut self, patch: TextPatch) -> Result<(), InputError> {
         let start = self.char_index(patch.at)?;
         if let Some(count @ 1..) = patch.delete {
             let range = start..self.char_index(patch.at.saturating_add(count))?;
-            self.size -= self
-                .rope
-                .slice(range.clone())
-                .chunks()
-                .map(escaped_len)
-                .sum::<usize>();
+            self.size -= self.rope.slice(range.clone()).chunks().map(escaped_len).sum::<usize>();
             self.rope.remove(range);
         }
         if let Some(insert) = patch.insert {
@@ -113,9 +100,7 @@ mod tests {
     use crate::{Patches, Replayer};
 
     fn check(start: &str, patches: &str, expected: Result<&str, &str>) {
-        let mut text = Replayer::of::<Text>()
-            .open(&Json::of(start).unwrap())
-            .unwrap();
+        let mut text = Replayer::of::<Text>().open(&Json::of(start).unwrap()).unwrap();
         match (text.apply(&Patches::parse(patches).unwrap()), expected) {
             (Ok(()), Ok(expected)) => {
                 let snapshot = text.snapshot().unwrap();
@@ -130,36 +115,16 @@ mod tests {
     #[test]
     fn offsets_are_utf16_units() {
         check("A😀B", r#"[{"at":4,"insert":"x"}]"#, Ok("A😀Bx"));
-        check(
-            "A😀B",
-            r#"[{"at":1,"delete":2,"insert":"\u0000\n\""}]"#,
-            Ok("A\0\n\"B"),
-        );
+        check("A😀B", r#"[{"at":1,"delete":2,"insert":"\u0000\n\""}]"#, Ok("A\0\n\"B"));
         check("a\u{1}\\b", r#"[{"at":1,"delete":2},{"at":0}]"#, Ok("ab"));
     }
 
     #[test]
     fn refusals_name_the_cause() {
-        check(
-            "A😀B",
-            r#"[{"at":2,"insert":"x"}]"#,
-            Err("splits a surrogate pair"),
-        );
-        check(
-            "A😀B",
-            r#"[{"at":0,"delete":2}]"#,
-            Err("splits a surrogate pair"),
-        );
-        check(
-            "ab",
-            r#"[{"at":0},{"at":3}]"#,
-            Err("patches[1]: offset 3 is past the end"),
-        );
-        check(
-            "ab",
-            r#"[{"at":1,"delete":18446744073709551615}]"#,
-            Err("past the end"),
-        );
+        check("A😀B", r#"[{"at":2,"insert":"x"}]"#, Err("splits a surrogate pair"));
+        check("A😀B", r#"[{"at":0,"delete":2}]"#, Err("splits a surrogate pair"));
+        check("ab", r#"[{"at":0},{"at":3}]"#, Err("patches[1]: offset 3 is past the end"));
+        check("ab", r#"[{"at":1,"delete":18446744073709551615}]"#, Err("past the end"));
         check("", r#"[{"at":0,"insert":"\ud800"}]"#, Err("insert: "));
         check("", r#"[{"at":0,"text":"a"}]"#, Err("unknown field `text`"));
     }

@@ -17,11 +17,7 @@ impl<'a> Members<'a> {
     /// The text of the value under `name`. The last of equal keys wins, as in JavaScript.
     pub fn get(&self, name: &str) -> Option<&'a str> {
         let is_named = |key| serde_json::from_str::<String>(key).is_ok_and(|key| key == name);
-        self.0
-            .iter()
-            .rev()
-            .find(|(key, _)| is_named(key))
-            .map(|(_, value)| *value)
+        self.0.iter().rev().find(|(key, _)| is_named(key)).map(|(_, value)| *value)
     }
 }
 

@@ -41,10 +41,7 @@ impl<S: CollabStorage + ?Sized> DocReader for Stepwise<'_, S> {
     }
 
     async fn snapshot_at(&mut self, seq: Seq) -> Result<Snapshot> {
-        let slice = self
-            .storage
-            .history(&self.doc.id, Range::new(seq, seq), Budget::NONE)
-            .await?;
+        let slice = self.storage.history(&self.doc.id, Range::new(seq, seq), Budget::NONE).await?;
         let slice = slice.ok_or(Error::DocNotFound)?;
         check_uid(&slice.doc, Some(self.doc.uid))?;
         Ok(slice.snapshot)
@@ -61,18 +58,11 @@ impl<S: CollabStorage + ?Sized> DocReader for Stepwise<'_, S> {
                 _ => none_up_to = middle,
             }
         }
-        Ok(if first.seq > after {
-            vec![first]
-        } else {
-            Vec::new()
-        })
+        Ok(if first.seq > after { vec![first] } else { Vec::new() })
     }
 
     async fn entries(&mut self, after: Seq, to: Seq, budget: Budget) -> Result<Vec<Entry>> {
-        let page = self
-            .storage
-            .entries(&self.doc.id, Range::new(after, to), budget)
-            .await?;
+        let page = self.storage.entries(&self.doc.id, Range::new(after, to), budget).await?;
         let page = page.ok_or(Error::DocNotFound)?;
         check_uid(&page.doc, Some(self.doc.uid))?;
         Ok(page.entries)
@@ -80,11 +70,7 @@ impl<S: CollabStorage + ?Sized> DocReader for Stepwise<'_, S> {
 
     async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>> {
         let page = self.storage.list_comments(&self.doc.id, page).await?;
-        let doc = self
-            .storage
-            .info(&self.doc.id)
-            .await?
-            .ok_or(Error::DocNotFound)?;
+        let doc = self.storage.info(&self.doc.id).await?.ok_or(Error::DocNotFound)?;
         check_uid(&doc, Some(self.doc.uid))?;
         Ok(page)
     }
@@ -97,13 +83,8 @@ pub(super) async fn entries_from_history<S: CollabStorage + ?Sized>(
     budget: Budget,
 ) -> Result<Option<Entries>> {
     // The budget cannot be passed on: the entries before the range would use it up.
-    let one_past_budget = range
-        .from
-        .map(|from| from.plus(budget.entries as u64).plus(1));
-    let narrowed = Range {
-        to: range.to.into_iter().chain(one_past_budget).min(),
-        ..range
-    };
+    let one_past_budget = range.from.map(|from| from.plus(budget.entries as u64).plus(1));
+    let narrowed = Range { to: range.to.into_iter().chain(one_past_budget).min(), ..range };
     let Some(Slice { doc, entries, .. }) = storage.history(id, narrowed, Budget::UNLIMITED).await?
     else {
         return Ok(None);

@@ -19,15 +19,7 @@ pub struct NewDoc {
 impl NewDoc {
     /// A document that starts now, at seq 0.
     pub fn new(id: DocId, format: FormatName, state: Json) -> Self {
-        Self {
-            id,
-            format,
-            snapshot: Snapshot {
-                seq: Seq::ZERO,
-                state,
-            },
-            created_at: world::now(),
-        }
+        Self { id, format, snapshot: Snapshot { seq: Seq::ZERO, state }, created_at: world::now() }
     }
 
     /// What an adapter records on creating it, with a fresh `uid`.
@@ -69,24 +61,15 @@ pub struct Range {
 }
 
 impl Range {
-    pub const ALL: Self = Self {
-        from: None,
-        to: None,
-    };
+    pub const ALL: Self = Self { from: None, to: None };
 
     pub const fn new(from: Seq, to: Seq) -> Self {
-        Self {
-            from: Some(from),
-            to: Some(to),
-        }
+        Self { from: Some(from), to: Some(to) }
     }
 
     /// From `from` to the head.
     pub const fn since(from: Seq) -> Self {
-        Self {
-            from: Some(from),
-            to: None,
-        }
+        Self { from: Some(from), to: None }
     }
 
     /// Both ends within `doc`. Past the head means the head; below the floor is an error.
@@ -101,9 +84,7 @@ impl Range {
         let from = self.from.unwrap_or(doc.earliest_seq).min(doc.head_seq);
         let to = self.to.unwrap_or(doc.head_seq).min(doc.head_seq);
         if from.min(to) < doc.earliest_seq {
-            return Err(Error::HistoryPruned {
-                earliest: doc.earliest_seq,
-            });
+            return Err(Error::HistoryPruned { earliest: doc.earliest_seq });
         }
         Ok((from, to))
     }
@@ -174,9 +155,7 @@ pub fn check_snapshot(doc: &DocInfo, uid: Option<Uid>, seq: Seq) -> Result<()> {
         return Err(Error::SeqConflict { head: doc.head_seq });
     }
     if seq < doc.earliest_seq {
-        return Err(Error::HistoryPruned {
-            earliest: doc.earliest_seq,
-        });
+        return Err(Error::HistoryPruned { earliest: doc.earliest_seq });
     }
     Ok(())
 }

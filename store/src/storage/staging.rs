@@ -56,14 +56,7 @@ impl<'a, S: CollabStorage + ?Sized> Gathered<'a, S> {
             Stage::Extend(doc) => doc.clone(),
         };
         let (entries, snapshots, threads) = Default::default();
-        Self {
-            storage,
-            stage,
-            doc,
-            entries,
-            snapshots,
-            threads,
-        }
+        Self { storage, stage, doc, entries, snapshots, threads }
     }
 
     async fn write(self, doc: &DocInfo) -> Result<()> {
@@ -71,19 +64,13 @@ impl<'a, S: CollabStorage + ?Sized> Gathered<'a, S> {
         self.storage.append(id, uid, &self.entries).await?;
         for (seq, state) in self.snapshots {
             let snapshot = Snapshot { seq, state };
-            match self
-                .storage
-                .save_snapshot(id, uid, &snapshot, OnExisting::Refuse)
-                .await
-            {
+            match self.storage.save_snapshot(id, uid, &snapshot, OnExisting::Refuse).await {
                 Ok(()) | Err(Error::SnapshotExists) => {}
                 Err(error) => return Err(error),
             }
         }
         for thread in self.threads.values() {
-            self.storage
-                .save_comment(id, thread, &IfMatch::Always)
-                .await?;
+            self.storage.save_comment(id, thread, &IfMatch::Always).await?;
         }
         Ok(())
     }
@@ -110,11 +97,7 @@ impl<S: CollabStorage + ?Sized> Staging for Gathered<'_, S> {
 
     async fn add_comment(&mut self, thread: Thread) -> Result<bool> {
         let is_taken = self.threads.contains_key(thread.id())
-            || self
-                .storage
-                .comment(&self.doc.id, thread.id())
-                .await?
-                .is_some();
+            || self.storage.comment(&self.doc.id, thread.id()).await?.is_some();
         if !is_taken {
             self.threads.insert(thread.id().clone(), thread);
         }
@@ -124,27 +107,16 @@ impl<S: CollabStorage + ?Sized> Staging for Gathered<'_, S> {
     async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)> {
         let (snapshot, mut entries) = match (self.snapshots.range(..=seq).next_back(), &self.stage)
         {
-            (Some((&seq, state)), Stage::New(_)) => (
-                Snapshot {
-                    seq,
-                    state: state.clone(),
-                },
-                vec![],
-            ),
-            (Some((&seq, state)), Stage::Extend(doc)) if seq >= doc.head_seq => (
-                Snapshot {
-                    seq,
-                    state: state.clone(),
-                },
-                vec![],
-            ),
+            (Some((&seq, state)), Stage::New(_)) => {
+                (Snapshot { seq, state: state.clone() }, vec![])
+            }
+            (Some((&seq, state)), Stage::Extend(doc)) if seq >= doc.head_seq => {
+                (Snapshot { seq, state: state.clone() }, vec![])
+            }
             (None, Stage::New(new)) => (new.snapshot.clone(), vec![]),
             (_, Stage::Extend(doc)) => {
                 let head = super::Range::new(doc.head_seq, doc.head_seq);
-                let slice = self
-                    .storage
-                    .history(&doc.id, head, Budget::UNLIMITED)
-                    .await?;
+                let slice = self.storage.history(&doc.id, head, Budget::UNLIMITED).await?;
                 let slice = slice.ok_or(Error::DocNotFound)?;
                 (slice.snapshot, slice.entries)
             }
