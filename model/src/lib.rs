@@ -2,6 +2,7 @@
 //!
 //! Everything here is pure, so the server, the browser and an offline verifier share it.
 
+pub mod archive;
 pub mod chain;
 mod comment;
 mod document;

@@ -1,0 +1,110 @@
+//! The archive: any number of documents as JSON Lines.
+//!
+//! A `document` line opens a document, and the lines up to the next one belong to it. An export
+//! wraps its documents in an `archive` line and an `end` line.
+
+mod parse;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::writer::Writer;
+use crate::{
+    ClientId, DocId, DocInfo, Entry, FormatName, Limit, Patches, Seq, Snapshot, Thread, Timestamp,
+    UserId,
+};
+
+/// The version of the layout that this module reads and writes.
+pub const VERSION: u64 = 1;
+
+/// The longest line. The margin holds the fields around a snapshot of the greatest size, so that
+/// whatever was stored can be exported and imported again.
+pub const MAX_LINE_BYTES: usize = Limit::RequestBytes.max() as usize + 2048;
+
+/// One line of an archive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Line {
+    /// The `archive` line. It promises an [`End`](Line::End).
+    Start,
+    Document(DocumentLine),
+    Entry(EntryLine),
+    Snapshot(Snapshot),
+    Comment(Thread),
+    /// Closes an export, with the SHA-256 of every byte from its start up to this line.
+    End {
+        sha256: Option<String>,
+    },
+}
+
+/// A document, and the snapshot at which its kept history starts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DocumentLine {
+    pub id: DocId,
+    pub format: Option<FormatName>,
+    pub created_at: Option<Timestamp>,
+    pub start: Snapshot,
+}
+
+impl DocumentLine {
+    pub fn new(doc: &DocInfo, start: Snapshot) -> Self {
+        let (format, created_at) = (Some(doc.format.clone()), Some(doc.created_at));
+        Self { id: doc.id.clone(), format, created_at, start }
+    }
+}
+
+/// An [`Entry`] whose time may be unknown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EntryLine {
+    pub seq: Seq,
+    pub client_id: ClientId,
+    pub user_id: Option<UserId>,
+    pub created_at: Option<Timestamp>,
+    pub patches: Patches,
+}
+
+impl EntryLine {
+    /// Whether `stored` is this edit. Times are not compared, nor an author erased on either side.
+    pub fn is_recorded_by(&self, stored: &Entry) -> bool {
+        if self.client_id.is_erased() {
+            return stored.patches == self.patches;
+        }
+        stored.records(&self.client_id, self.user_id.as_ref(), &self.patches)
+    }
+
+    pub fn into_entry(self, created_at: Timestamp) -> Entry {
+        let Self { seq, client_id, user_id, patches, .. } = self;
+        Entry { seq, client_id, user_id, created_at, patches }
+    }
+}
+
+impl From<Entry> for EntryLine {
+    fn from(Entry { seq, client_id, user_id, created_at, patches }: Entry) -> Self {
+        Self { seq, client_id, user_id, created_at: Some(created_at), patches }
+    }
+}
+
+/// What an import did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Imported {
+    /// Documents that were created or extended.
+    pub documents: u64,
+    /// Entries that were stored.
+    pub entries: u64,
+    /// Entries that were already stored, or have been pruned since.
+    pub skipped: u64,
+    /// Documents to which the archive added nothing.
+    pub skipped_documents: u64,
+}
+
+impl std::ops::AddAssign for Imported {
+    fn add_assign(&mut self, other: Self) {
+        self.documents += other.documents;
+        self.entries += other.entries;
+        self.skipped += other.skipped;
+        self.skipped_documents += other.skipped_documents;
+    }
+}

@@ -1,0 +1,143 @@
+//! Reading one line of an archive.
+//!
+//! The type is read first and the line again as that type: serde's tagged enums would buffer the
+//! payloads, which must stay byte for byte. Unknown fields are refused, or a misspelt `userId`
+//! would lose the author for good.
+
+use serde::{Deserialize, de::IgnoredAny};
+
+use super::{DocumentLine, EntryLine, Line, VERSION};
+use crate::{
+    ClientId, CommentId, DocId, FormatName, InputError, Json, Patches, Seq, Snapshot, Thread,
+    Timestamp, UserId, input,
+};
+
+#[derive(Deserialize)]
+struct Typed {
+    r#type: Type,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", variant_identifier)]
+enum Type {
+    Archive,
+    Document,
+    Entry,
+    Snapshot,
+    Comment,
+    End,
+}
+
+/// Declares all the fields that one type of line may have.
+macro_rules! fields {
+    ($name:ident { $($field:ident: $kind:ty),* }) => {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)]
+        struct $name {
+            #[serde(rename = "type")]
+            _type: IgnoredAny,
+            $($field: $kind),*
+        }
+    };
+}
+
+fields!(StartFields { version: u64 });
+fields!(DocumentFields {
+    id: DocId,
+    format: Option<FormatName>,
+    seq: Option<Seq>,
+    created_at: Option<Timestamp>,
+    snapshot: Json
+});
+fields!(EntryFields {
+    seq: Seq,
+    client_id: ClientId,
+    user_id: Option<UserId>,
+    created_at: Option<Timestamp>,
+    patches: Patches
+});
+fields!(SnapshotFields { seq: Seq, snapshot: Json });
+fields!(CommentFields { id: CommentId, thread: Json });
+fields!(EndFields { sha256: Option<String> });
+
+impl Line {
+    /// Reads a line, with or without its line ending or a byte order mark. `None` if it is blank.
+    pub fn parse(line: &[u8]) -> Result<Option<Self>, InputError> {
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end();
+        let line = match line.trim_ascii_start() {
+            [] => return Ok(None),
+            [b'{', ..] => parse_object(line).map_err(|error| explain(line, error)),
+            _ => Err(explain(line, InputError::invalid("each line must be one JSON object"))),
+        };
+        line.map(Some)
+    }
+}
+
+fn parse_object(line: &[u8]) -> Result<Line, InputError> {
+    // Nearly every line starts like this, and so needs one pass.
+    let is_entry = line.starts_with(br#"{"type":"entry","#);
+    Ok(match if is_entry { Type::Entry } else { input::parse::<Typed>(line)?.r#type } {
+        Type::Archive => match input::parse(line)? {
+            StartFields { version: VERSION, .. } => Line::Start,
+            StartFields { version, .. } => {
+                return Err(InputError::Invalid(format!(
+                    "the archive has version {version} and this Annals reads version {VERSION}; \
+                     upgrade Annals"
+                )));
+            }
+        },
+        Type::Document => {
+            let DocumentFields { id, format, seq, created_at, snapshot, .. } = input::parse(line)?;
+            let start = Snapshot { seq: seq.unwrap_or_default(), state: snapshot };
+            Line::Document(DocumentLine { id, format, created_at, start })
+        }
+        Type::Entry => {
+            let EntryFields { seq, client_id, user_id, created_at, patches, .. } =
+                input::parse(line)?;
+            if client_id.is_erased() && user_id.is_some() {
+                return Err(InputError::invalid(
+                    "clientId: may be empty only for an erased author, who has no userId",
+                ));
+            }
+            Line::Entry(EntryLine { seq, client_id, user_id, created_at, patches })
+        }
+        Type::Snapshot => {
+            let SnapshotFields { seq, snapshot, .. } = input::parse(line)?;
+            Line::Snapshot(Snapshot { seq, state: snapshot })
+        }
+        Type::Comment => {
+            let CommentFields { id, thread, .. } = input::parse(line)?;
+            Line::Comment(Thread::new(id, thread)?)
+        }
+        Type::End => Line::End { sha256: input::parse::<EndFields>(line)?.sha256 },
+    })
+}
+
+/// Names the cause where the line shows that the file is not JSON Lines at all.
+fn explain(line: &[u8], error: InputError) -> InputError {
+    let InputError::Invalid(reason) = error else { return error };
+    let is_unfinished = || serde_json::from_slice::<IgnoredAny>(line).is_err_and(|e| e.is_eof());
+    InputError::invalid(match line.trim_ascii_start() {
+        [0x1f, 0x8b, ..] => "this is gzip; unpack it, or send it with `Content-Encoding: gzip`",
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..] => {
+            "this is UTF-16; save the archive as UTF-8"
+        }
+        _ if str::from_utf8(line).is_err_and(|error| error.error_len().is_some()) => {
+            "this is not UTF-8; save the archive as UTF-8"
+        }
+        [b'[', ..] => {
+            "this is a JSON array, and an archive has one object on each line; \
+             convert it with `jq -c '.[]'`"
+        }
+        [b'{'] => {
+            "this is pretty-printed JSON, and an archive has one whole object on each line; \
+             convert it with `jq -c .`"
+        }
+        [b'{', ..] if is_unfinished() => {
+            "the line ends in the middle of its JSON; the archive was cut short, \
+             or an object is spread over several lines"
+        }
+        // The parser saw one line; the caller knows which line of the archive that is.
+        _ => return InputError::Invalid(reason.replace(" at line 1 column ", " at column ")),
+    })
+}

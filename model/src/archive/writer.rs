@@ -1,0 +1,97 @@
+//! Writing an archive, and keeping the digest that ends it.
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{DocumentLine, EntryLine, Line, VERSION};
+use crate::{ClientId, CommentId, DocId, FormatName, Json, Patches, Seq, Timestamp, UserId};
+
+/// Turns lines into the bytes of one export, which can be taken away piece by piece.
+pub struct Writer {
+    bytes: Vec<u8>,
+    digest: Sha256,
+}
+
+impl Writer {
+    /// Begins with the `archive` line.
+    pub fn start() -> Self {
+        let mut writer = Self { bytes: Vec::new(), digest: Sha256::new() };
+        writer.write(&Line::Start);
+        writer
+    }
+
+    pub fn write(&mut self, line: &Line) {
+        serde_json::to_writer(&mut self.bytes, &Written::from(line))
+            .expect("a line has only string keys, and a vector takes any bytes");
+        self.bytes.push(b'\n');
+    }
+
+    /// What has been written since the last call.
+    pub fn take(&mut self) -> Vec<u8> {
+        self.digest.update(&self.bytes);
+        std::mem::take(&mut self.bytes)
+    }
+
+    /// The rest of the export, with its `end` line.
+    pub fn finish(mut self) -> Vec<u8> {
+        let sha256 = hex::encode(self.digest.clone().chain_update(&self.bytes).finalize());
+        self.write(&Line::End { sha256: Some(sha256) });
+        self.bytes
+    }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Written<'a> {
+    Archive {
+        version: u64,
+    },
+    Document {
+        id: &'a DocId,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        format: &'a Option<FormatName>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        seq: Option<Seq>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        created_at: &'a Option<Timestamp>,
+        snapshot: &'a Json,
+    },
+    Entry {
+        seq: &'a Seq,
+        client_id: &'a ClientId,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        user_id: &'a Option<UserId>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        created_at: &'a Option<Timestamp>,
+        patches: &'a Patches,
+    },
+    Snapshot {
+        seq: Seq,
+        snapshot: &'a Json,
+    },
+    Comment {
+        id: &'a CommentId,
+        thread: &'a Json,
+    },
+    End {
+        sha256: &'a Option<String>,
+    },
+}
+
+impl<'a> From<&'a Line> for Written<'a> {
+    fn from(line: &'a Line) -> Self {
+        match line {
+            Line::Start => Self::Archive { version: VERSION },
+            Line::Document(DocumentLine { id, format, created_at, start }) => {
+                let seq = (start.seq > Seq::ZERO).then_some(start.seq);
+                Self::Document { id, format, seq, created_at, snapshot: &start.state }
+            }
+            Line::Entry(EntryLine { seq, client_id, user_id, created_at, patches }) => {
+                Self::Entry { seq, client_id, user_id, created_at, patches }
+            }
+            Line::Snapshot(saved) => Self::Snapshot { seq: saved.seq, snapshot: &saved.state },
+            Line::Comment(thread) => Self::Comment { id: thread.id(), thread: thread.json() },
+            Line::End { sha256 } => Self::End { sha256 },
+        }
+    }
+}
