@@ -1,6 +1,6 @@
 //! Identifiers. Each is checked once, where it is made.
 
-use std::{fmt, str::FromStr, sync::Arc};
+use std::{borrow::Borrow, fmt, str::FromStr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -79,6 +79,13 @@ text_id!(
     /// The name given to one version of a document.
     VersionName, check
 );
+
+/// Lets an ordered map of documents be searched by prefix.
+impl Borrow<str> for DocId {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
 
 impl ClientId {
     pub fn erased() -> Self {

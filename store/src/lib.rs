@@ -5,6 +5,7 @@
 //! - [`Documents`] is what the Annals service does with one tenant's documents.
 
 mod error;
+mod memory;
 #[cfg(feature = "postgres")]
 pub mod postgres;
 pub mod storage;
@@ -15,5 +16,6 @@ pub use async_trait::async_trait;
 
 pub use self::{
     error::{Error, Result},
+    memory::MemoryStorage,
     storage::CollabStorage,
 };

@@ -10,6 +10,7 @@ use annals_model::{
 };
 use async_trait::async_trait;
 
+pub(crate) use self::staging::{Gathered, check_unmoved};
 pub use self::{
     reader::DocReader,
     request::{

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use annals_model::{Budget, DocInfo, Entry, Json, Seq, Snapshot, Thread};
 use async_trait::async_trait;
 
-use super::{CollabStorage, IfMatch, NewDoc, OnExisting, check_append, check_snapshot};
+use super::{CollabStorage, IfMatch, NewDoc, OnExisting, check_append, check_snapshot, check_uid};
 use crate::{Error, Result};
 
 /// The document that a [`Staging`] writes.
@@ -39,14 +39,14 @@ pub trait Staging: Send {
 
 /// Staging for any adapter. A failed commit removes a new document again; a reader that races
 /// with the commit can see it incomplete, which only the adapter itself could prevent.
-pub(super) struct Gathered<'a, S: ?Sized> {
-    storage: &'a S,
-    stage: Stage,
+pub(crate) struct Gathered<'a, S: ?Sized> {
+    pub storage: &'a S,
+    pub stage: Stage,
     /// The document as it will be.
     doc: DocInfo,
-    entries: Vec<Entry>,
-    snapshots: BTreeMap<Seq, Json>,
-    threads: BTreeMap<annals_model::CommentId, Thread>,
+    pub entries: Vec<Entry>,
+    pub snapshots: BTreeMap<Seq, Json>,
+    pub threads: BTreeMap<annals_model::CommentId, Thread>,
 }
 
 impl<'a, S: CollabStorage + ?Sized> Gathered<'a, S> {
@@ -129,7 +129,10 @@ impl<S: CollabStorage + ?Sized> Staging for Gathered<'_, S> {
     async fn commit(self: Box<Self>) -> Result<()> {
         let storage = self.storage;
         let new = match self.stage.clone() {
-            Stage::Extend(doc) => return self.write(&doc).await,
+            Stage::Extend(doc) => {
+                check_unmoved(&storage.info(&doc.id).await?.ok_or(Error::DocNotFound)?, &doc)?;
+                return self.write(&doc).await;
+            }
             Stage::New(new) => storage.create_doc(new).await?,
         };
         if !new.is_new {
@@ -141,6 +144,15 @@ impl<S: CollabStorage + ?Sized> Staging for Gathered<'_, S> {
         }
         written
     }
+}
+
+/// A staging extends the document that it started from, at the head that it had then.
+pub(crate) fn check_unmoved(now: &DocInfo, before: &DocInfo) -> Result<()> {
+    check_uid(now, Some(before.uid))?;
+    if now.head_seq != before.head_seq {
+        return Err(Error::SeqConflict { head: now.head_seq });
+    }
+    Ok(())
 }
 
 impl Stage {

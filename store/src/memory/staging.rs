@@ -1,0 +1,74 @@
+//! Staging that is committed under one lock, so that no reader sees part of it.
+
+use annals_model::{Entry, Seq, Snapshot, Thread};
+use async_trait::async_trait;
+
+use super::{MemoryStorage, document::Document};
+use crate::{
+    Error, Result,
+    storage::{Gathered, OnExisting, Stage, Staging, check_unmoved},
+};
+
+pub(super) struct MemoryStaging<'a>(Gathered<'a, MemoryStorage>);
+
+impl<'a> MemoryStaging<'a> {
+    pub fn new(storage: &'a MemoryStorage, stage: Stage) -> Self {
+        Self(Gathered::new(storage, stage))
+    }
+}
+
+#[async_trait]
+impl Staging for MemoryStaging<'_> {
+    async fn append(&mut self, entries: Vec<Entry>) -> Result<()> {
+        self.0.append(entries).await
+    }
+
+    async fn add_snapshots(&mut self, snapshots: Vec<Snapshot>) -> Result<()> {
+        self.0.add_snapshots(snapshots).await
+    }
+
+    async fn add_comment(&mut self, thread: Thread) -> Result<bool> {
+        self.0.add_comment(thread).await
+    }
+
+    async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)> {
+        self.0.version(seq).await
+    }
+
+    async fn commit(self: Box<Self>) -> Result<()> {
+        let Gathered { storage, stage, entries, snapshots, threads, .. } = self.0;
+        let fill = |doc: &mut Document| {
+            doc.append(None, entries)?;
+            for (seq, state) in snapshots {
+                // A snapshot that is there stays, and one below a floor that rose is not needed.
+                match doc.save_snapshot(None, Snapshot { seq, state }, OnExisting::Refuse) {
+                    Ok(()) | Err(Error::SnapshotExists | Error::HistoryPruned { .. }) => {}
+                    Err(error) => return Err(error),
+                }
+            }
+            for (id, thread) in threads {
+                if doc.threads().get(&id).is_none() {
+                    doc.threads_mut().save(thread);
+                }
+            }
+            Ok(())
+        };
+        match stage {
+            Stage::New(new) => {
+                let mut doc = Document::new(new);
+                fill(&mut doc)?;
+                let mut docs = storage.docs_mut();
+                if docs.contains_key(&doc.info().id) {
+                    return Err(Stage::id_taken());
+                }
+                docs.insert(doc.info().id.clone(), doc);
+                Ok(())
+            }
+            Stage::Extend(before) => storage
+                .write(&before.id, |doc| {
+                    check_unmoved(doc.info(), &before).and_then(|()| fill(doc))
+                })
+                .ok_or(Error::DocNotFound)?,
+        }
+    }
+}
