@@ -1,1 +1,3 @@
 //! PostgreSQL storage.
+
+pub mod embedded;
