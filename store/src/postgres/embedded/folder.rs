@@ -10,6 +10,8 @@ use nix::unistd::Uid;
 
 use super::{Result, error::cannot};
 
+const SERVER_LOCK: &str = "server.lock";
+
 #[derive(Debug)]
 pub(super) struct Folder(PathBuf);
 
@@ -21,9 +23,9 @@ impl Folder {
     pub fn create(path: &Path) -> Result<Self> {
         fs::create_dir_all(path).map_err(cannot("create the folder", path))?;
         let is_empty = fs::read_dir(path).map_err(cannot("read", path))?.next().is_none();
-        if is_empty && Uid::effective().is_root() {
-            // PostgreSQL runs as another user, who has to pass through. A folder that already holds
-            // something may rely on its mode, so it is left alone.
+        if (is_empty || path.join(SERVER_LOCK).exists()) && Uid::effective().is_root() {
+            // PostgreSQL runs as another user, who has to pass through. A folder that is not
+            // Annals' own may rely on its mode, so it is left alone.
             let mode = fs::metadata(path).map_err(cannot("read", path))?.permissions().mode();
             fs::set_permissions(path, Permissions::from_mode(mode | 0o011))
                 .map_err(cannot("set the mode of", path))?;
@@ -55,7 +57,7 @@ impl Folder {
 
     /// The lock that the one server of this folder holds; `None` if it is taken.
     pub fn try_server_lock(&self) -> Result<Option<File>> {
-        try_lock(&self.0.join("server.lock"))
+        try_lock(&self.0.join(SERVER_LOCK))
     }
 
     /// The lock that every PostgreSQL process inherits; `None` while any of them lives.

@@ -126,6 +126,7 @@ async fn a_database_keeps_its_data_through_every_kind_of_stop() {
     // A copy has a new owner and mode. This one's path is too long and too odd for a socket.
     let copy = root.path().join(format!("Zoë's \"notes\", 100% & {}", "long ".repeat(20)));
     assert!(Command::new("cp").arg("-R").args([&data, &copy]).status().unwrap().success());
+    fs::set_permissions(&copy, Permissions::from_mode(0o700)).unwrap();
     fs::set_permissions(copy.join("postgres"), Permissions::from_mode(0o755)).unwrap();
     check(&start(&copy).await.unwrap(), &copy).await;
     assert!(!Path::new(Socket::of(&Folder::open(&copy).unwrap()).folder()).exists());
