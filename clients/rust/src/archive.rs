@@ -1,0 +1,61 @@
+//! Importing and exporting archives, as streams.
+
+use std::{io, sync::mpsc};
+
+use annals_model::{DocId, archive::Imported};
+use bytes::Bytes;
+use futures_util::{Stream, TryStreamExt};
+use reqwest::{Body, Method, header::CONTENT_TYPE};
+
+use crate::{Client, Error, Result, reply};
+
+const MEDIA_TYPE: &str = "application/x-ndjson";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ImportOptions {
+    /// Also import documents whose ids were erased.
+    pub recreate: bool,
+}
+
+impl Client {
+    /// Sends an uncompressed archive as it is read.
+    ///
+    /// If `archive` fails, the request is broken off rather than ended, so the server does not
+    /// take the part for the whole, and the error is [`Error::Source`].
+    pub async fn import(
+        &self,
+        archive: impl Stream<Item = io::Result<Bytes>> + Send + 'static,
+        options: ImportOptions,
+    ) -> Result<Imported> {
+        let (report, failure) = mpsc::channel();
+        let body = archive.map_err(move |error| {
+            let stand_in = io::Error::from(error.kind());
+            // Nobody listens once the call has returned.
+            report.send(error).ok();
+            stand_in
+        });
+        let request = self.transport.uploads.post(self.route(&["import"]));
+        let request = request
+            .query(&[("recreate", options.recreate.then_some(true))])
+            .header(CONTENT_TYPE, MEDIA_TYPE)
+            .body(Body::wrap_stream(body));
+        let outcome = reply::json(request).await;
+        outcome.map_err(|error| failure.try_recv().map_or(error, Error::Source))
+    }
+
+    /// The archive of one document, or of all. The stream fails if the server breaks off.
+    pub async fn export(
+        &self,
+        doc: Option<&DocId>,
+    ) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
+        let request = match doc {
+            Some(doc) => self.call_doc(Method::GET, doc, &["export"]),
+            None => self.call(Method::GET, &["export"]),
+        };
+        let response = reply::send(request).await?;
+        if !reply::has_type(&response, MEDIA_TYPE) {
+            return Err(reply::unexpected(response.status(), "it is not an archive"));
+        }
+        Ok(response.bytes_stream().map_err(Error::transport))
+    }
+}

@@ -1,0 +1,171 @@
+//! Creating, extending, listing and deleting documents.
+
+use annals_model::{DocId, FormatName, Json, Seq, Snapshot, Submission, Timestamp, Uid};
+use futures_util::Stream;
+use reqwest::{Method, StatusCode};
+use serde::{Deserialize, Serialize};
+
+use crate::{Client, Error, Problem, Result, client::pages, reply};
+
+/// The document that has the id after [`Client::create_doc`].
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Created {
+    pub id: DocId,
+    pub uid: Uid,
+    pub format: FormatName,
+    pub head_seq: Seq,
+    pub earliest_seq: Seq,
+    /// False if it was there before.
+    #[serde(skip)]
+    pub is_new: bool,
+}
+
+/// A document in a list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listed {
+    pub id: DocId,
+    pub format: FormatName,
+    pub head_seq: Seq,
+    pub earliest_seq: Seq,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+}
+
+/// One document's share of a batch.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Append {
+    pub doc_id: DocId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uid: Option<Uid>,
+    pub entries: Vec<Submission>,
+}
+
+#[derive(Serialize)]
+struct SnapshotBody<'a> {
+    snapshot: &'a Json,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<&'a FormatName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uid: Option<Uid>,
+}
+
+#[derive(Serialize)]
+struct AppendBody<'a> {
+    entries: &'a [Submission],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uid: Option<Uid>,
+}
+
+#[derive(Serialize)]
+struct BatchBody<'a> {
+    appends: &'a [Append],
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Appended {
+    head_seq: Seq,
+}
+
+#[derive(Deserialize)]
+struct BatchReply {
+    results: Vec<Outcome>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Outcome {
+    head_seq: Option<Seq>,
+    error: Option<Json>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Pruned {
+    earliest_seq: Option<Seq>,
+}
+
+impl Client {
+    /// Changes nothing if the id is taken. With no `format`, the tenant's default applies.
+    pub async fn create_doc(
+        &self,
+        doc: &DocId,
+        format: Option<&FormatName>,
+        snapshot: &Json,
+    ) -> Result<Created> {
+        let body = SnapshotBody { snapshot, format, uid: None };
+        let response = reply::send(self.call_doc(Method::PUT, doc, &[]).json(&body)).await?;
+        let is_new = response.status() == StatusCode::CREATED;
+        Ok(Created { is_new, ..reply::body(response).await? })
+    }
+
+    /// Stores all of `entries` or none, and returns the head once they are durable.
+    ///
+    /// Entries that have a `seq` are safe to send again. With a `uid`, a later document that has
+    /// the same id is not written to.
+    pub async fn append(
+        &self,
+        doc: &DocId,
+        uid: Option<Uid>,
+        entries: &[Submission],
+    ) -> Result<Seq> {
+        let request = self.call_doc(Method::POST, doc, &["entries"]);
+        let appended: Appended = reply::json(request.json(&AppendBody { entries, uid })).await?;
+        Ok(appended.head_seq)
+    }
+
+    /// Each append's head or refusal, in order. One refusal spares the rest.
+    pub async fn append_batch(&self, appends: &[Append]) -> Result<Vec<Result<Seq>>> {
+        let request = self.call(Method::POST, &["batch"]).json(&BatchBody { appends });
+        let BatchReply { results } = reply::json(request).await?;
+        let results: Vec<_> = results.into_iter().map_while(Outcome::into_result).collect();
+        if results.len() != appends.len() {
+            return Err(reply::unexpected(StatusCode::OK, "it lacks one result for each append"));
+        }
+        Ok(results)
+    }
+
+    pub async fn save_snapshot(
+        &self,
+        doc: &DocId,
+        uid: Option<Uid>,
+        snapshot: &Snapshot,
+    ) -> Result<()> {
+        let request = self.call_doc(Method::PUT, doc, &["snapshots", &snapshot.seq.to_string()]);
+        let body = SnapshotBody { snapshot: &snapshot.state, format: None, uid };
+        reply::no_content(request.json(&body)).await
+    }
+
+    /// Drops the history before the last `keep_snapshots` snapshots, and returns the oldest
+    /// version left.
+    pub async fn prune(&self, doc: &DocId, keep_snapshots: u64) -> Result<Option<Seq>> {
+        let body = serde_json::json!({ "keepSnapshots": keep_snapshots });
+        let request = self.call_doc(Method::POST, doc, &["prune"]).json(&body);
+        Ok(reply::json::<Pruned>(request).await?.earliest_seq)
+    }
+
+    /// Erases the document, and returns the receipt if the server gives one.
+    pub async fn delete_doc(&self, doc: &DocId) -> Result<Option<Json>> {
+        let response = reply::send(self.call_doc(Method::DELETE, doc, &[])).await?;
+        match response.status() {
+            StatusCode::NO_CONTENT => Ok(None),
+            _ => reply::body(response).await.map(Some),
+        }
+    }
+
+    /// Every document whose id starts with `prefix`, a page at a time.
+    pub fn list_docs(&self, prefix: &str) -> impl Stream<Item = Result<Vec<Listed>>> {
+        pages(move || self.call(Method::GET, &["docs"]).query(&[("prefix", prefix)]))
+    }
+}
+
+impl Outcome {
+    fn into_result(self) -> Option<Result<Seq>> {
+        let Some(error) = self.error else { return self.head_seq.map(Ok) };
+        let problem = Problem::parse(error.as_str().as_bytes(), None)?;
+        Some(Err(Error::Refused(problem.into())))
+    }
+}

@@ -1,0 +1,123 @@
+//! Why a call failed.
+
+use std::{collections::BTreeMap, io, time::Duration};
+
+use annals_model::{Json, Seq};
+use serde::de::DeserializeOwned;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Annals refused the call.
+    #[error(transparent)]
+    Refused(Box<Problem>),
+    /// No connection was made, so nothing was sent.
+    #[error("cannot connect to the server")]
+    Connect(#[source] reqwest::Error),
+    /// The connection broke or fell silent. A write may have been stored: send it again.
+    #[error("the connection to the server was lost")]
+    Connection(#[source] reqwest::Error),
+    /// Something other than Annals answered: a proxy's error page, a redirect, another service.
+    #[error("the reply (HTTP {status}) is not from Annals: {reason}")]
+    Unexpected { status: u16, reason: String },
+    /// The document was erased or created anew between two pages of one read.
+    #[error("the document was erased while it was being read; read it again")]
+    Replaced,
+    /// The archive given to [`import`](crate::Client::import) could not be read to its end.
+    #[error("cannot read the archive")]
+    Source(#[source] io::Error),
+    #[error("the server's URL {0}")]
+    InvalidUrl(String),
+    #[error("the API key is empty or has characters that no key has")]
+    InvalidKey,
+    #[error("cannot set up the HTTP client")]
+    Setup(#[source] Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl Error {
+    /// The refusal, if Annals gave one.
+    pub fn problem(&self) -> Option<&Problem> {
+        match self {
+            Self::Refused(problem) => Some(problem),
+            _ => None,
+        }
+    }
+
+    /// The stable code of the refusal, such as `seq_conflict`.
+    pub fn code(&self) -> Option<&str> {
+        self.problem().map(|problem| problem.code.as_str())
+    }
+
+    /// The URL is dropped because it names a document, and errors end up in logs.
+    pub(crate) fn transport(error: reqwest::Error) -> Self {
+        let error = error.without_url();
+        if error.is_connect() { Self::Connect(error) } else { Self::Connection(error) }
+    }
+}
+
+/// An RFC 9457 problem, as Annals writes it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{detail} ({code})")]
+pub struct Problem {
+    pub status: u16,
+    pub code: String,
+    /// The cause and the caller's next move, for people.
+    pub detail: String,
+    /// How long to wait, with `rate_limited` and `unavailable`.
+    pub retry_after: Option<Duration>,
+    fields: BTreeMap<String, Json>,
+}
+
+impl Problem {
+    /// `None` unless `json` has the members that every problem from Annals has.
+    pub(crate) fn parse(json: &[u8], retry_after: Option<Duration>) -> Option<Self> {
+        let fields: BTreeMap<String, Json> = serde_json::from_slice(json).ok()?;
+        Some(Self {
+            status: fields.get("status")?.to().ok()?,
+            code: fields.get("code")?.to().ok()?,
+            detail: fields.get("detail")?.to().ok()?,
+            retry_after,
+            fields,
+        })
+    }
+
+    /// Any member of the problem, by its name in JSON.
+    pub fn field<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        self.fields.get(name)?.to().ok()
+    }
+
+    /// With `seq_conflict`: where the log is now.
+    pub fn head_seq(&self) -> Option<Seq> {
+        self.field("headSeq")
+    }
+
+    /// With `history_pruned`: the oldest version that can be read.
+    pub fn earliest_seq(&self) -> Option<Seq> {
+        self.field("earliestSeq")
+    }
+
+    /// With `invalid_patch`: the entry that does not apply.
+    pub fn seq(&self) -> Option<Seq> {
+        self.field("seq")
+    }
+
+    /// With `too_large`: the greatest amount allowed.
+    pub fn limit(&self) -> Option<u64> {
+        self.field("limit")
+    }
+
+    /// With `doc_not_found`: whether a receipt names that id.
+    pub fn erased(&self) -> bool {
+        self.field("erased").unwrap_or(false)
+    }
+}
+
+/// Turns `doc_not_found`, and nothing else, into `None`.
+pub(crate) fn found<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.code() == Some("doc_not_found") => Ok(None),
+        other => other.map(Some),
+    }
+}

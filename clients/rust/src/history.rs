@@ -1,0 +1,103 @@
+//! Reading a document's log, over as many replies as it takes.
+
+use std::pin::pin;
+
+use annals_model::{DocId, Entry, FormatName, Json, Seq, Uid};
+use futures_util::{Stream, TryStreamExt, stream};
+use reqwest::{Method, RequestBuilder, StatusCode};
+use serde::Deserialize;
+
+use crate::{Client, Error, Result, error::found, reply};
+
+/// A snapshot, and every entry after it that was asked for.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Loaded {
+    pub uid: Uid,
+    pub format: FormatName,
+    pub snapshot_seq: Seq,
+    pub snapshot: Json,
+    pub entries: Vec<Entry>,
+    /// The head when the read began.
+    pub head_seq: Seq,
+    pub earliest_seq: Seq,
+    more: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct EntriesReply {
+    entries: Vec<Entry>,
+    head_seq: Seq,
+    more: bool,
+}
+
+impl Client {
+    /// The latest snapshot and the entries after it.
+    pub async fn load(&self, doc: &DocId) -> Result<Option<Loaded>> {
+        found(self.read_slice(doc, self.call_doc(Method::GET, doc, &[]), None).await)
+    }
+
+    /// The greatest snapshot at or before `from`, and the entries up to and including `to`.
+    /// They default to the oldest version and the head.
+    pub async fn history(
+        &self,
+        doc: &DocId,
+        from: Option<Seq>,
+        to: Option<Seq>,
+    ) -> Result<Option<Loaded>> {
+        found(self.read_slice(doc, self.history_request(doc, from, to), to).await)
+    }
+
+    /// The entries after `after` and up to `to`, a page at a time. They default to the oldest
+    /// version and the head as it is at the first page. An unknown document is an error.
+    pub fn entries(
+        &self,
+        doc: &DocId,
+        after: Option<Seq>,
+        to: Option<Seq>,
+    ) -> impl Stream<Item = Result<Vec<Entry>>> {
+        stream::try_unfold(Some((after, to)), move |range| async move {
+            let Some((after, to)) = range else { return Ok(None) };
+            let request = self.call_doc(Method::GET, doc, &["entries"]);
+            let EntriesReply { entries, head_seq, more } =
+                reply::json(request.query(&[("after", after), ("to", to)])).await?;
+            let last = entries.last().map(|entry| entry.seq);
+            if more && last <= after {
+                return Err(reply::unexpected(StatusCode::OK, "its pages do not advance"));
+            }
+            let rest = more.then(|| (last, Some(end(to, head_seq))));
+            Ok(Some((entries, rest)))
+        })
+    }
+
+    fn history_request(&self, doc: &DocId, from: Option<Seq>, to: Option<Seq>) -> RequestBuilder {
+        self.call_doc(Method::GET, doc, &["history"]).query(&[("from", from), ("to", to)])
+    }
+
+    async fn read_slice(
+        &self,
+        doc: &DocId,
+        request: RequestBuilder,
+        to: Option<Seq>,
+    ) -> Result<Loaded> {
+        let mut loaded: Loaded = reply::json(request).await?;
+        if !std::mem::take(&mut loaded.more) {
+            return Ok(loaded);
+        }
+        let after = loaded.entries.last().map_or(loaded.snapshot_seq, |entry| entry.seq);
+        let to = Some(end(to, loaded.head_seq));
+        let mut pages = pin!(self.entries(doc, Some(after), to));
+        while let Some(page) = pages.try_next().await? {
+            loaded.entries.extend(page);
+        }
+        // Pages name no uid, so they could have come from a new document with the same id.
+        let now: Loaded = reply::json(self.history_request(doc, to, to)).await?;
+        if now.uid == loaded.uid { Ok(loaded) } else { Err(Error::Replaced) }
+    }
+}
+
+/// Where a read stops, so that it does not chase a log that keeps growing.
+fn end(to: Option<Seq>, head: Seq) -> Seq {
+    to.map_or(head, |to| to.min(head))
+}

@@ -1,0 +1,100 @@
+//! `annals import`: streams an archive to the server.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    pin::Pin,
+};
+
+use annals_client::{Error, ImportOptions};
+use annals_model::archive::Imported;
+use anyhow::{Context, anyhow, ensure};
+use async_compression::tokio::bufread::GzipDecoder;
+use indicatif::HumanCount;
+use tokio::{
+    fs::File,
+    io::{AsyncBufReadExt, AsyncRead, BufReader},
+};
+use tokio_util::io::{InspectReader, ReaderStream};
+
+use super::{output, progress, remote::Remote};
+
+const CHUNK_BYTES: usize = 64 << 10;
+/// Starts every gzip file, and no JSON.
+const GZIP_FIRST_BYTE: u8 = 0x1f;
+
+type Reader = Pin<Box<dyn AsyncRead + Send>>;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The archive, in JSON Lines, plain or gzipped; `-` reads standard input
+    file: PathBuf,
+    /// Also import documents whose ids were erased
+    #[arg(long)]
+    recreate: bool,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+impl Args {
+    pub async fn run(self) -> anyhow::Result<()> {
+        let from_stdin = self.file == Path::new("-");
+        let name = if from_stdin { Path::new("standard input") } else { &self.file }.display();
+        let unreadable = |error| anyhow!("cannot read {name}: {error}; name an archive file");
+        let (source, size) = match from_stdin {
+            true => (Box::pin(tokio::io::stdin()) as Reader, None),
+            false => open(&self.file).await.map_err(unreadable)?,
+        };
+        let client = self.remote.client()?;
+
+        let bar = progress::bytes("Importing", size);
+        // Weak, so that the bar is cleared on return even if the upload's task outlives it.
+        let counter = bar.downgrade();
+        let source = InspectReader::new(source, move |read| {
+            counter.upgrade().inspect(|bar| bar.inc(read.len() as u64));
+        });
+        let mut source = BufReader::with_capacity(CHUNK_BYTES, source);
+        let first = source.fill_buf().await.map_err(unreadable)?.first().copied();
+        ensure!(first.is_some(), "{name} is empty; check the step that wrote it");
+        let archive: Reader = if first == Some(GZIP_FIRST_BYTE) {
+            let mut decoder = GzipDecoder::new(source);
+            decoder.multiple_members(true);
+            Box::pin(decoder)
+        } else {
+            Box::pin(source)
+        };
+
+        let chunks = ReaderStream::with_capacity(archive, CHUNK_BYTES);
+        let outcome = client.import(chunks, ImportOptions { recreate: self.recreate }).await;
+        bar.finish_and_clear();
+        let imported = outcome.map_err(|error| match error {
+            Error::Source(cause) => anyhow!(
+                "{name} is cut short or damaged: {cause}; import a whole copy, which skips what \
+                 is already stored"
+            ),
+            other => other.into(),
+        })?;
+        output::bytes(summary(&imported).as_bytes()).context("the import succeeded")
+    }
+}
+
+/// The file, and its size unless it is a pipe or device.
+async fn open(path: &Path) -> io::Result<(Reader, Option<u64>)> {
+    let file = File::open(path).await?;
+    let metadata = file.metadata().await?;
+    Ok((Box::pin(file), metadata.is_file().then_some(metadata.len())))
+}
+
+fn summary(imported: &Imported) -> String {
+    let count = |n, one, many| format!("{} {}", HumanCount(n), if n == 1 { one } else { many });
+    let documents = count(imported.documents, "document", "documents");
+    let entries = count(imported.entries, "entry", "entries");
+    let mut summary = format!("Imported {documents} and {entries}.\n");
+    if imported.skipped > 0 || imported.skipped_documents > 0 {
+        let documents = count(imported.skipped_documents, "document", "documents");
+        let entries = count(imported.skipped, "entry", "entries");
+        summary +=
+            &format!("Skipped {documents} and {entries}: already stored, or removed since.\n");
+    }
+    summary
+}

@@ -1,0 +1,55 @@
+//! The `annals` command line. Each command is a file with its `Args` and their `run`.
+
+mod export;
+mod failure;
+mod import;
+mod log;
+mod ls;
+mod output;
+mod progress;
+mod remote;
+mod show;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A store for the edit history of collaborative documents.
+#[derive(Parser)]
+#[command(name = "annals", bin_name = "annals", version)]
+enum Command {
+    /// Send an archive of documents to the server
+    Import(import::Args),
+    /// Write the archive of one document, or of all
+    Export(export::Args),
+    /// List documents
+    Ls(ls::Args),
+    /// Print a document's content, now or at any earlier version
+    Show(show::Args),
+    /// Print a document's edits, oldest first
+    Log(log::Args),
+}
+
+impl Command {
+    async fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Import(args) => args.run().await,
+            Self::Export(args) => args.run().await,
+            Self::Ls(args) => args.run().await,
+            Self::Show(args) => args.run().await,
+            Self::Log(args) => args.run().await,
+        }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let command = Command::parse();
+    let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+        let outcome = runtime.block_on(command.run());
+        // A pending read of standard input cannot be cancelled, and must not hold up the exit.
+        runtime.shutdown_background();
+        outcome
+    });
+    outcome.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+}
