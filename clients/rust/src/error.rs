@@ -14,8 +14,8 @@ pub enum Error {
     #[error(transparent)]
     Refused(Box<Problem>),
     /// No connection was made, so nothing was sent.
-    #[error("cannot connect to the server")]
-    Connect(#[source] reqwest::Error),
+    #[error("cannot connect to {origin}")]
+    Connect { origin: String, source: reqwest::Error },
     /// The connection broke or fell silent. A write may have been stored: send it again.
     #[error("the connection to the server was lost")]
     Connection(#[source] reqwest::Error),
@@ -52,8 +52,12 @@ impl Error {
 
     /// The URL is dropped because it names a document, and errors end up in logs.
     pub(crate) fn transport(error: reqwest::Error) -> Self {
-        let error = error.without_url();
-        if error.is_connect() { Self::Connect(error) } else { Self::Connection(error) }
+        let origin = error.url().map(|url| url.origin().ascii_serialization());
+        let source = error.without_url();
+        match origin {
+            Some(origin) if source.is_connect() => Self::Connect { origin, source },
+            _ => Self::Connection(source),
+        }
     }
 }
 

@@ -31,8 +31,8 @@ pub fn about(doc: &DocId, error: Error) -> anyhow::Error {
 
 fn explain(error: &Error, cause: &dyn std::error::Error) -> String {
     match error {
-        Error::Connect(_) => format!(
-            "{error}: {cause}; start one with `annals serve`, or set ANNALS_URL (or --url) to its address"
+        Error::Connect { .. } => format!(
+            "{error}: {cause}; start a server with `annals serve`, or set ANNALS_URL (or --url) to its address"
         ),
         Error::Connection(_) => {
             format!("{error}: {cause}; check that it is running, then run this command again")
