@@ -105,20 +105,20 @@ impl<S: CollabStorage + ?Sized> Staging for Gathered<'_, S> {
     }
 
     async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)> {
-        let (snapshot, mut entries) = match (self.snapshots.range(..=seq).next_back(), &self.stage)
-        {
-            (Some((&seq, state)), Stage::New(_)) => {
-                (Snapshot { seq, state: state.clone() }, vec![])
-            }
-            (Some((&seq, state)), Stage::Extend(doc)) if seq >= doc.head_seq => {
-                (Snapshot { seq, state: state.clone() }, vec![])
-            }
-            (None, Stage::New(new)) => (new.snapshot.clone(), vec![]),
-            (_, Stage::Extend(doc)) => {
+        let staged = self.snapshots.range(..=seq).next_back();
+        let staged = staged.map(|(&seq, state)| Snapshot { seq, state: state.clone() });
+        let (snapshot, mut entries) = match (staged, &self.stage) {
+            (staged, Stage::New(new)) => (staged.unwrap_or_else(|| new.snapshot.clone()), vec![]),
+            (Some(staged), Stage::Extend(doc)) if staged.seq > doc.head_seq => (staged, vec![]),
+            (staged, Stage::Extend(doc)) => {
                 let head = super::Range::new(doc.head_seq, doc.head_seq);
                 let slice = self.storage.history(&doc.id, head, Budget::UNLIMITED).await?;
-                let slice = slice.ok_or(Error::DocNotFound)?;
-                (slice.snapshot, slice.entries)
+                let mut slice = slice.ok_or(Error::DocNotFound)?;
+                check_uid(&slice.doc, Some(doc.uid))?;
+                let later = staged.filter(|staged| staged.seq > slice.snapshot.seq);
+                let snapshot = later.unwrap_or(slice.snapshot);
+                slice.entries.retain(|entry| entry.seq > snapshot.seq);
+                (snapshot, slice.entries)
             }
         };
         let through = |seq| self.entries.partition_point(|entry| entry.seq <= seq);
