@@ -4,6 +4,7 @@
 //! - [`Room`] is the submit path of one document, on any adapter.
 //! - [`Documents`] is what the Annals service does with one tenant's documents.
 
+pub mod contract;
 mod error;
 mod memory;
 #[cfg(feature = "postgres")]

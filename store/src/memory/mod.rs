@@ -3,6 +3,8 @@
 mod document;
 mod reader;
 mod staging;
+#[cfg(test)]
+mod tests;
 mod threads;
 
 use std::{
