@@ -5,10 +5,12 @@
 //! - [`Documents`] is what the Annals service does with one tenant's documents.
 
 pub mod contract;
+mod documents;
 mod error;
 mod memory;
 #[cfg(feature = "postgres")]
 pub mod postgres;
+pub mod room;
 pub mod storage;
 pub mod world;
 
@@ -16,7 +18,9 @@ pub use annals_model as model;
 pub use async_trait::async_trait;
 
 pub use self::{
+    documents::{Append, Documents, Sequencers},
     error::{Error, Result},
     memory::MemoryStorage,
+    room::{Opaque, Policy, Room},
     storage::CollabStorage,
 };

@@ -1,0 +1,81 @@
+//! Appending to one document, or to many at once.
+
+use std::collections::HashMap;
+
+use annals_model::{DocId, Seq, Submission, Uid};
+use futures_util::{StreamExt, stream};
+
+use super::Documents;
+use crate::{
+    Result,
+    room::{Batch, work},
+};
+
+/// How many documents of one batch are written at a time.
+const CONCURRENT_DOCUMENTS: usize = 256;
+
+/// One item of [`Documents::append_batch`].
+#[derive(Clone, Debug)]
+pub struct Append {
+    pub doc_id: DocId,
+    pub uid: Option<Uid>,
+    pub entries: Vec<Submission>,
+}
+
+impl Documents {
+    /// Stores all of `entries` or none, and returns the head once they are durable.
+    ///
+    /// Entries that are already stored and identical are a retry. Entries without a seq are
+    /// numbered if the format is opaque or commutes. An append whose turn has come runs to its end
+    /// even if this future is dropped.
+    pub async fn append(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        entries: Vec<Submission>,
+    ) -> Result<Seq> {
+        let batch = Batch::new(uid, entries)?;
+        let key = (self.tenant, id.clone());
+        let slot = self.sequencers.slot(&key);
+        let mut sequencer = slot.sequencer.clone().lock_owned().await;
+        let Self { storage, policy, sequencers, .. } = self.clone();
+        work::finish(async move {
+            let head = match sequencer.append(&*storage, policy, batch).await {
+                Ok(appended) => {
+                    let head = appended.head_seq;
+                    sequencer.store_snapshots(&*storage, appended).await;
+                    Ok(head)
+                }
+                Err(error) => Err(error),
+            };
+            sequencers.reweigh(key, slot, sequencer.weight());
+            head
+        })
+        .await
+    }
+
+    /// Runs each append on its own: those of one document in order, documents side by side.
+    ///
+    /// The results are in the order of `appends`, and a failure spares the rest.
+    pub async fn append_batch(&self, appends: Vec<Append>) -> Vec<Result<Seq>> {
+        let mut queues: HashMap<DocId, Vec<(usize, Append)>> = HashMap::new();
+        for (index, append) in appends.into_iter().enumerate() {
+            queues.entry(append.doc_id.clone()).or_default().push((index, append));
+        }
+        let mut results = stream::iter(queues.into_values())
+            .map(|queue| self.append_in_order(queue))
+            .buffer_unordered(CONCURRENT_DOCUMENTS)
+            .concat()
+            .await;
+        results.sort_unstable_by_key(|(index, _)| *index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    async fn append_in_order(&self, queue: Vec<(usize, Append)>) -> Vec<(usize, Result<Seq>)> {
+        let mut results = Vec::with_capacity(queue.len());
+        for (index, Append { doc_id, uid, entries }) in queue {
+            results.push((index, self.append(&doc_id, uid, entries).await));
+        }
+        results
+    }
+}

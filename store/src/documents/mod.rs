@@ -1,0 +1,122 @@
+//! What the service does with one tenant's documents, on any storage.
+
+mod append;
+mod sequencers;
+
+use std::sync::Arc;
+
+use annals_model::{Budget, DocId, FormatName, Json, Seq, Slice, Snapshot, TenantId, Uid};
+
+pub use self::{append::Append, sequencers::Sequencers};
+use crate::{
+    CollabStorage, Error, Result,
+    room::{self, Binding, Policy, Recipe},
+    storage::{Created, Entries, NewDoc, OnExisting, Range, check_uid},
+};
+
+/// One tenant's documents. It is cheap to make and to clone.
+///
+/// Reads go to the storage, never to a cache. An unknown document is [`Error::DocNotFound`].
+#[derive(Clone)]
+pub struct Documents {
+    storage: Arc<dyn CollabStorage>,
+    tenant: TenantId,
+    policy: Policy,
+    sequencers: Sequencers,
+}
+
+impl Documents {
+    /// `storage` must be the storage of `tenant`, which keeps its documents apart in `sequencers`.
+    pub fn new(
+        storage: Arc<dyn CollabStorage>,
+        tenant: TenantId,
+        policy: Policy,
+        sequencers: Sequencers,
+    ) -> Self {
+        Self { storage, tenant, policy, sequencers }
+    }
+
+    pub fn storage(&self) -> &Arc<dyn CollabStorage> {
+        &self.storage
+    }
+
+    pub fn policy(&self) -> Policy {
+        self.policy
+    }
+
+    /// Registers a document, `opaque` by default. If the id is taken, nothing changes.
+    pub async fn create(
+        &self,
+        id: DocId,
+        format: Option<FormatName>,
+        mut snapshot: Json,
+    ) -> Result<Created> {
+        let format = format.unwrap_or(FormatName::OPAQUE);
+        if let Some(replayer) = format.replayer()? {
+            snapshot = room::check_initial(replayer, snapshot).await?;
+        }
+        self.storage.create_doc(NewDoc::new(id, format, snapshot)).await
+    }
+
+    /// Stores a client's snapshot, then prunes as the policy says.
+    ///
+    /// On a replayable format it must be the replayed state, however it is spelt.
+    pub async fn save_snapshot(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        snapshot: Snapshot,
+        existing: OnExisting,
+    ) -> Result<()> {
+        let doc = self.storage.info(id).await?.ok_or(Error::DocNotFound)?;
+        check_uid(&doc, uid)?;
+        let replayer = Binding::Service.replayer(&doc)?;
+        room::save_snapshot(&*self.storage, self.policy, &doc, replayer, snapshot, existing).await
+    }
+
+    /// The latest snapshot, and as much of the tail as one reply carries.
+    pub async fn load(&self, id: &DocId) -> Result<Slice> {
+        self.storage.load(id, Budget::REPLY).await?.ok_or(Error::DocNotFound)
+    }
+
+    /// The greatest snapshot at or before the range, and as many entries as one reply carries.
+    pub async fn history(&self, id: &DocId, range: Range) -> Result<Slice> {
+        self.storage.history(id, range, Budget::REPLY).await?.ok_or(Error::DocNotFound)
+    }
+
+    /// The entries after the range's start, up to and including its end.
+    pub async fn entries(&self, id: &DocId, range: Range, budget: Budget) -> Result<Entries> {
+        self.storage.entries(id, range, budget).await?.ok_or(Error::DocNotFound)
+    }
+
+    /// The document at `seq`, or at its head. Without replay, only a snapshot's own seq works.
+    pub async fn state(&self, id: &DocId, seq: Option<Seq>) -> Result<Snapshot> {
+        let recipe = Recipe::fetch(&*self.storage, id, seq).await?;
+        let stored = recipe.snapshot().cloned();
+        let Ok(Some(replayer)) = recipe.doc().format.replayer() else {
+            return stored.ok_or_else(|| Error::NotReplayable(recipe.doc().format.clone()));
+        };
+        // A stored snapshot is replayed too, so that a corrupt one is never served as the state.
+        let version = recipe.replay(&*self.storage, replayer).await?;
+        match stored {
+            Some(snapshot) => Ok(snapshot),
+            None => version.into_snapshot().await,
+        }
+    }
+
+    /// As [`CollabStorage::prune`]: the floor afterwards, or `None` for an unknown document.
+    pub async fn prune(&self, id: &DocId, keep_snapshots: u64) -> Result<Option<Seq>> {
+        self.storage.prune(id, keep_snapshots).await
+    }
+
+    /// Erases a document, whatever state it is in. Does nothing if it is unknown.
+    pub async fn delete(&self, id: &DocId) -> Result<()> {
+        let (this, key) = (self.clone(), (self.tenant, id.clone()));
+        room::work::finish(async move {
+            let deleted = this.storage.delete_doc(&key.1).await;
+            this.sequencers.forget(&key);
+            deleted
+        })
+        .await
+    }
+}

@@ -1,0 +1,74 @@
+//! A node's cache of the documents that are being written.
+
+use std::{sync::Arc, time::Duration};
+
+use annals_model::{DocId, TenantId};
+use moka::{ops::compute::Op, policy::EvictionPolicy, sync::Cache};
+use tokio::sync::Mutex;
+
+use crate::room::{Binding, Sequencer};
+
+/// Roughly what a document takes in the cache besides its state.
+const SLOT_BYTES: usize = 1024;
+const MAX_IDLE: Duration = Duration::from_secs(600);
+
+pub(super) type Key = (TenantId, DocId);
+
+/// The open documents of all tenants on this node. Clones share them.
+///
+/// Evicting one in use is safe: it then has two sequencers for a moment, as it would on two nodes.
+#[derive(Clone)]
+pub struct Sequencers(Cache<Key, Slot>);
+
+#[derive(Clone)]
+pub(super) struct Slot {
+    pub sequencer: Arc<Mutex<Sequencer>>,
+    weight: u32,
+}
+
+impl Sequencers {
+    /// Keeps the most recently written documents whose states fit in about `max_bytes`.
+    pub fn new(max_bytes: u64) -> Self {
+        let cache = Cache::builder()
+            .max_capacity(max_bytes)
+            .weigher(|_, slot: &Slot| slot.weight)
+            .eviction_policy(EvictionPolicy::lru())
+            .time_to_idle(MAX_IDLE);
+        Self(cache.build())
+    }
+
+    pub(super) fn slot(&self, key: &Key) -> Slot {
+        self.0.get_with_by_ref(key, || Slot {
+            sequencer: Arc::new(Mutex::new(Sequencer::new(key.1.clone(), Binding::Service))),
+            weight: weight(0),
+        })
+    }
+
+    /// Notes that the slot's state now takes `state_bytes`, unless it has left the cache.
+    pub(super) fn reweigh(&self, key: Key, slot: Slot, state_bytes: usize) {
+        let weight = weight(state_bytes);
+        if weight.abs_diff(slot.weight) <= slot.weight / 8 {
+            return;
+        }
+        self.0.entry(key).and_compute_with(|cached| match cached {
+            Some(cached) if Arc::ptr_eq(&cached.value().sequencer, &slot.sequencer) => {
+                Op::Put(Slot { weight, ..slot })
+            }
+            _ => Op::Nop,
+        });
+    }
+
+    pub(super) fn forget(&self, key: &Key) {
+        self.0.invalidate(key);
+    }
+
+    /// About how many bytes the cache holds, after evicting what is due.
+    pub fn bytes(&self) -> u64 {
+        self.0.run_pending_tasks();
+        self.0.weighted_size()
+    }
+}
+
+fn weight(state_bytes: usize) -> u32 {
+    state_bytes.saturating_add(SLOT_BYTES).try_into().unwrap_or(u32::MAX)
+}

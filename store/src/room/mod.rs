@@ -1,0 +1,215 @@
+//! The submit path: check an edit, make it durable, tell the others, take a snapshot when due.
+
+mod batch;
+mod feed;
+mod head;
+mod policy;
+mod sequencer;
+mod snapshots;
+mod version;
+pub(crate) mod work;
+
+use std::{marker::PhantomData, sync::Arc};
+
+use annals_model::{DocId, Format, FormatName, Json, Replayer, Seq, Snapshot, Submission, Uid};
+use tokio::sync::Mutex;
+
+use self::feed::Feed;
+pub(crate) use self::{
+    batch::Batch, head::Binding, sequencer::Sequencer, snapshots::save_snapshot,
+};
+pub use self::{
+    feed::Subscription,
+    policy::{Cadence, Policy},
+    version::{Recipe, Version},
+};
+use crate::{
+    CollabStorage, Error, Result,
+    storage::{NewDoc, OnExisting},
+};
+
+/// One open document of the format `F`, on any storage. Clones share it.
+///
+/// Submits run one at a time, and each entry is durable before it is broadcast. Other rooms and
+/// nodes may write to the same document. Once it is erased every write fails with
+/// [`Error::DocNotFound`], even if a new document has taken its id.
+pub struct Room<F> {
+    shared: Arc<Shared>,
+    sequencer: Arc<Mutex<Sequencer>>,
+    format: PhantomData<fn() -> F>,
+}
+
+/// In place of a [`Format`]: the room stores patches unread, and its owner saves the snapshots.
+pub enum Opaque {}
+
+struct Shared {
+    storage: Arc<dyn CollabStorage>,
+    policy: Policy,
+    id: DocId,
+    uid: Uid,
+    replayer: Option<Replayer>,
+    feed: Feed,
+}
+
+impl<F: Format> Room<F> {
+    /// Opens the document `id`, and recovers its state from the latest snapshot and the tail.
+    pub async fn open(storage: Arc<dyn CollabStorage>, id: DocId, policy: Policy) -> Result<Self> {
+        Self::bind(storage, id, Some(Replayer::of::<F>()), policy).await
+    }
+
+    /// Opens the document `id`, which starts from the snapshot `initial` unless it exists.
+    pub async fn create(
+        storage: Arc<dyn CollabStorage>,
+        id: DocId,
+        initial: Json,
+        policy: Policy,
+    ) -> Result<Self> {
+        let replayer = Replayer::of::<F>();
+        let initial = check_initial(replayer, initial).await?;
+        storage.create_doc(NewDoc::new(id.clone(), replayer.name(), initial)).await?;
+        Self::open(storage, id, policy).await
+    }
+
+    /// Looks at the latest state that this room knows, and its seq. Submits wait meanwhile.
+    ///
+    /// To follow a document, [`subscribe`](Self::subscribe), then read, then apply the entries
+    /// after the seq that was read.
+    pub async fn read<T>(&self, look: impl FnOnce(Seq, &F) -> T) -> Result<T> {
+        let mut sequencer = self.sequencer.lock().await;
+        if sequencer.version().is_none() {
+            self.shared.catch_up(&mut sequencer).await?;
+        }
+        let version = sequencer.version().expect("a room with a format has just loaded its state");
+        let state = version.replica.downcast().expect("the room's own format opened the state");
+        Ok(look(version.seq, state))
+    }
+}
+
+impl Room<Opaque> {
+    /// Opens the opaque document `id`.
+    pub async fn open(storage: Arc<dyn CollabStorage>, id: DocId, policy: Policy) -> Result<Self> {
+        Self::bind(storage, id, None, policy).await
+    }
+
+    /// Opens the opaque document `id`, which starts from the snapshot `initial` unless it exists.
+    pub async fn create(
+        storage: Arc<dyn CollabStorage>,
+        id: DocId,
+        initial: Json,
+        policy: Policy,
+    ) -> Result<Self> {
+        storage.create_doc(NewDoc::new(id.clone(), FormatName::OPAQUE, initial)).await?;
+        Self::open(storage, id, policy).await
+    }
+}
+
+impl<F> Room<F> {
+    async fn bind(
+        storage: Arc<dyn CollabStorage>,
+        id: DocId,
+        replayer: Option<Replayer>,
+        policy: Policy,
+    ) -> Result<Self> {
+        let doc = storage.info(&id).await?.ok_or(Error::DocNotFound)?;
+        let format = replayer.map_or(FormatName::OPAQUE, |replayer| replayer.name());
+        if doc.format != format {
+            return Err(Error::Invalid(format!(
+                "the document's format is `{}`, not `{format}`; open it as that",
+                doc.format
+            )));
+        }
+        let uid = doc.uid;
+        let mut sequencer = Sequencer::new(id.clone(), Binding::Room { uid, replayer });
+        let feed = Feed::new(sequencer.refresh(&*storage, policy).await?);
+        let shared = Arc::new(Shared { storage, policy, id, uid, replayer, feed });
+        Ok(Self { shared, sequencer: Arc::new(Mutex::new(sequencer)), format: PhantomData })
+    }
+
+    pub fn id(&self) -> &DocId {
+        &self.shared.id
+    }
+
+    pub fn uid(&self) -> Uid {
+        self.shared.uid
+    }
+
+    /// The entries that this room stores or learns of from now on.
+    pub fn subscribe(&self) -> Subscription {
+        self.shared.feed.subscribe()
+    }
+
+    /// Stores all of `submissions` or none, broadcasts them, and returns the head.
+    ///
+    /// With seqs, they must continue the log, and sending them again is harmless. Without, they
+    /// apply to whatever the head is by then. A submit whose turn has come runs to its end even if
+    /// this future is dropped.
+    pub async fn submit(&self, submissions: Vec<Submission>) -> Result<Seq> {
+        let batch = Batch::new(None, submissions)?;
+        let mut sequencer = self.sequencer.clone().lock_owned().await;
+        let shared = self.shared.clone();
+        work::finish(async move { shared.submit(&mut sequencer, batch).await }).await
+    }
+
+    /// Applies and broadcasts what others have written to the storage, and returns the head.
+    pub async fn catch_up(&self) -> Result<Seq> {
+        self.shared.catch_up(&mut *self.sequencer.lock().await).await
+    }
+
+    /// Stores a snapshot, then prunes as the policy says. With a format, it must be the state.
+    pub async fn save_snapshot(&self, snapshot: Snapshot, existing: OnExisting) -> Result<()> {
+        let Shared { storage, policy, id, uid, replayer, .. } = &*self.shared;
+        let doc = storage.info(id).await?.filter(|doc| doc.uid == *uid);
+        let doc = doc.ok_or(Error::DocNotFound)?;
+        save_snapshot(&**storage, *policy, &doc, *replayer, snapshot, existing).await
+    }
+}
+
+impl<F> Clone for Room<F> {
+    fn clone(&self) -> Self {
+        Self { shared: self.shared.clone(), sequencer: self.sequencer.clone(), format: PhantomData }
+    }
+}
+
+impl Shared {
+    async fn submit(&self, sequencer: &mut Sequencer, batch: Batch) -> Result<Seq> {
+        let storage = &*self.storage;
+        let (outcome, published) = match sequencer.append(storage, self.policy, batch).await {
+            Ok(appended) if !appended.entries.is_empty() => {
+                let head = appended.head_seq;
+                let published = self.feed.publish(storage, head, &appended.entries).await;
+                sequencer.store_snapshots(storage, appended).await;
+                (Ok(head), published)
+            }
+            // After a retry or a conflict, the log may hold entries that nobody here has seen.
+            outcome @ (Ok(_) | Err(Error::SeqConflict { .. })) => {
+                let published = self.catch_up(sequencer).await.map(drop);
+                (outcome.map(|appended| appended.head_seq), published)
+            }
+            Err(error) => (Err(error), Ok(())),
+        };
+        if let Err(error) = published {
+            tracing::warn!(uid = %self.uid, %error, "a broadcast waits for the next submit");
+        }
+        outcome.inspect_err(|error| self.close_if_erased(error))
+    }
+
+    async fn catch_up(&self, sequencer: &mut Sequencer) -> Result<Seq> {
+        let caught_up = async {
+            let head = sequencer.refresh(&*self.storage, self.policy).await?.head_seq;
+            self.feed.publish(&*self.storage, head, &[]).await.map(|()| head)
+        };
+        caught_up.await.inspect_err(|error| self.close_if_erased(error))
+    }
+
+    fn close_if_erased(&self, error: &Error) {
+        if matches!(error, Error::DocNotFound) {
+            self.feed.close();
+        }
+    }
+}
+
+/// Passes a document's first snapshot if its format can open it.
+pub(crate) async fn check_initial(replayer: Replayer, initial: Json) -> Result<Json> {
+    let checked = work::compute(initial.size(), move || replayer.open(&initial).map(|_| initial));
+    checked.await?.map_err(Error::refused_snapshot)
+}

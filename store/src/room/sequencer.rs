@@ -1,0 +1,211 @@
+//! The submit path of one document: check new entries against its state, then store them.
+
+use std::{mem, sync::Arc, time::Duration};
+
+use annals_model::{DocId, DocInfo, Entry, Seq};
+
+use super::{Batch, Binding, Policy, Version, head::Head, snapshots::Due, work};
+use crate::{CollabStorage, Error, Result, storage::check_uid, world};
+
+/// How often one append may lose the race for the head before its sender is told to come back.
+const MAX_RACES: u64 = 200;
+
+/// Appends to one document, with one storage call while nobody else writes to it.
+///
+/// What it remembers is a hint. The storage's compare-and-set guards each write, and a refusal
+/// counts only once the storage has confirmed the head that it was based on. The head is taken out
+/// while it is worked on, so a call that fails or is cancelled leaves nothing half changed.
+pub(crate) struct Sequencer {
+    id: DocId,
+    binding: Binding,
+    head: Option<Head>,
+}
+
+/// A durable append, whose snapshots wait for [`Sequencer::store_snapshots`].
+pub(crate) struct Appended {
+    pub head_seq: Seq,
+    /// What this append added to the log: nothing, for a retry.
+    pub entries: Arc<[Entry]>,
+    due: Option<Due>,
+}
+
+/// Why one attempt stored nothing.
+enum Miss {
+    /// The storage has another head than the one remembered.
+    Outrun,
+    /// The entries do not fit the head that is remembered.
+    Refused(Error),
+    /// The storage failed; the entries may be stored.
+    Failed(Error),
+}
+
+impl From<Error> for Miss {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Unavailable(_) | Error::Backend(_) | Error::Corrupt(_) => Self::Failed(error),
+            refusal => Self::Refused(refusal),
+        }
+    }
+}
+
+impl Sequencer {
+    pub fn new(id: DocId, binding: Binding) -> Self {
+        Self { id, binding, head: None }
+    }
+
+    /// Roughly the memory that the remembered state takes.
+    pub fn weight(&self) -> usize {
+        self.version().map_or(0, |version| version.replica.weight())
+    }
+
+    /// The remembered state, unless the document is opaque or the last call dropped it.
+    pub fn version(&self) -> Option<&Version> {
+        self.head.as_ref()?.content.as_ref().map(|(_, version)| version)
+    }
+
+    /// Brings the remembered head up to the storage's.
+    pub async fn refresh(
+        &mut self,
+        storage: &dyn CollabStorage,
+        policy: Policy,
+    ) -> Result<&DocInfo> {
+        if let Some(head) = self.head.take() {
+            self.head = head.catch_up(storage, policy).await?;
+        }
+        let head = self.take_head(storage).await?;
+        Ok(&self.head.insert(head).doc)
+    }
+
+    pub async fn append(
+        &mut self,
+        storage: &dyn CollabStorage,
+        policy: Policy,
+        mut batch: Batch,
+    ) -> Result<Appended> {
+        let mut is_fresh = batch.entries.is_empty();
+        if is_fresh {
+            self.refresh(storage, policy).await?;
+        }
+        for race in 0..MAX_RACES {
+            is_fresh |= self.head.is_none();
+            let head = self.take_head(storage).await?;
+            let seen = head.doc.clone();
+            match self.attempt(storage, policy, head, &mut batch).await {
+                Ok(appended) => return Ok(appended),
+                Err(Miss::Failed(error)) => return Err(error),
+                Err(Miss::Outrun) => stand_back(race).await,
+                Err(Miss::Refused(refusal)) => {
+                    // A refused patch has cost the state, and asking is cheaper than loading it.
+                    let must_load = self.head.is_none();
+                    if is_fresh || (must_load && storage.info(&self.id).await? == Some(seen)) {
+                        return Err(refusal);
+                    }
+                    self.refresh(storage, policy).await?;
+                    is_fresh = true;
+                }
+            }
+        }
+        Err(Error::unavailable("other nodes kept appending to the document first"))
+    }
+
+    /// Stores the snapshots that `appended` made due. One that fails stays due.
+    pub async fn store_snapshots(&mut self, storage: &dyn CollabStorage, appended: Appended) {
+        let (Some(due), Some(Head { doc, content: Some((replayer, version)) })) =
+            (appended.due, &mut self.head)
+        else {
+            return;
+        };
+        match due.store(storage, doc, *replayer, &appended.entries).await {
+            Ok(cadence) => version.cadence = cadence,
+            Err(Error::DocNotFound) => self.head = None,
+            Err(error) => {
+                tracing::warn!(uid = %doc.uid, %error, "a snapshot failed; the next append takes one");
+            }
+        }
+    }
+
+    async fn take_head(&mut self, storage: &dyn CollabStorage) -> Result<Head> {
+        match self.head.take() {
+            Some(head) => Ok(head),
+            None => Head::load(storage, &self.id, self.binding).await,
+        }
+    }
+
+    /// Tries to append after `head`, which it puts back only if it still matches the log.
+    async fn attempt(
+        &mut self,
+        storage: &dyn CollabStorage,
+        policy: Policy,
+        mut head: Head,
+        batch: &mut Batch,
+    ) -> Result<Appended, Miss> {
+        let admitted = self.admit(storage, &mut head, batch).await;
+        if admitted.is_err() || batch.entries.is_empty() {
+            self.head = Some(head);
+            return Ok(Appended { head_seq: admitted?, entries: Arc::default(), due: None });
+        }
+        let doc = batch.place(&head.doc)?;
+        let (content, due) = match head.content {
+            Some((replayer, version)) => {
+                let (version, due) = apply(version, policy, batch).await?;
+                (Some((replayer, version)), Some(due))
+            }
+            None => (None, None),
+        };
+        match storage.append(&doc.id, Some(doc.uid), &batch.entries).await {
+            Ok(()) => {}
+            Err(Error::SeqConflict { .. } | Error::DocNotFound) => return Err(Miss::Outrun),
+            Err(error) => return Err(Miss::Failed(error)),
+        }
+        let head_seq = doc.head_seq;
+        self.head = Some(Head { doc, content });
+        Ok(Appended { head_seq, entries: mem::take(&mut batch.entries).into(), due })
+    }
+
+    /// Checks all that needs no replay, and leaves only the new entries in `batch`.
+    async fn admit(
+        &mut self,
+        storage: &dyn CollabStorage,
+        head: &mut Head,
+        batch: &mut Batch,
+    ) -> Result<Seq> {
+        check_uid(&head.doc, batch.uid)?;
+        let commutes = head.content.as_ref().is_none_or(|(replayer, _)| replayer.commutes());
+        if !batch.has_seqs && !commutes && matches!(self.binding, Binding::Service) {
+            return Err(Error::Invalid(format!(
+                "entries[0]: a `{}` entry needs a seq, because its patches depend on the version \
+                 they were made for; the next seq is {}",
+                head.doc.format,
+                head.doc.head_seq.plus(1)
+            )));
+        }
+        batch.check_seqs(head.doc.head_seq)?;
+        batch.skip_stored(storage, &head.doc).await
+    }
+}
+
+/// Applies the batch to `version`, whose cadence will count on none of the snapshots taken.
+async fn apply(mut version: Version, policy: Policy, batch: &mut Batch) -> Result<(Version, Due)> {
+    let entries = mem::take(&mut batch.entries);
+    let mut due = Due::new(policy, version.cadence);
+    let cost = due.cost(&entries, version.replica.size());
+    let apply = move || {
+        let applied = entries.iter().try_for_each(|entry| {
+            version.seq = entry.seq;
+            version.cadence.record(entry);
+            due.apply(&mut version.replica, entry)
+        });
+        (entries, applied.map(|()| (version, due)))
+    };
+    let (entries, applied) = work::compute(cost, apply).await?;
+    batch.entries = entries;
+    applied
+}
+
+/// Waits a random while that grows with the races lost, so that rivals fall out of step.
+async fn stand_back(races_lost: u64) {
+    if races_lost > 0 {
+        let millis = u64::from(world::random::<1>()[0]) % races_lost.min(50);
+        tokio::time::sleep(Duration::from_millis(millis)).await;
+    }
+}

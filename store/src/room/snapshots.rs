@@ -1,0 +1,150 @@
+//! Taking the snapshots that new entries make due, and storing snapshots.
+
+use std::sync::Arc;
+
+use annals_model::{DocInfo, Entry, Limit, Replayer, Replica, Seq, Snapshot};
+
+use super::{Cadence, Policy, Recipe, Version, work};
+use crate::{
+    CollabStorage, Error, Result,
+    storage::{OnExisting, check_snapshot, check_uid},
+};
+
+/// How much one append holds in snapshots at a time. A single larger one is held all the same.
+const HELD_BYTES: usize = if cfg!(test) { 1 << 20 } else { 32 << 20 };
+
+/// The snapshots taken while entries are applied, to be stored once those are durable.
+pub(super) struct Due {
+    policy: Policy,
+    /// As it will be once they are stored.
+    cadence: Cadence,
+    snapshots: Vec<Snapshot>,
+    bytes: usize,
+    /// More were due than may be held. Replaying from the last one finds the rest.
+    has_more: bool,
+}
+
+impl Due {
+    pub fn new(policy: Policy, cadence: Cadence) -> Self {
+        Self { policy, cadence, snapshots: Vec::new(), bytes: 0, has_more: false }
+    }
+
+    /// About how many bytes [`Due::apply`] handles for all of `entries`.
+    pub fn cost(&self, entries: &[Entry], state_size: usize) -> usize {
+        let mut cadence = self.cadence;
+        let mut cost = work::cost_of_applying(entries, state_size);
+        for entry in entries {
+            cadence.record(entry);
+            if cadence.is_due(self.policy, state_size) {
+                cadence = Cadence::after(entry.seq);
+                cost = cost.saturating_add(state_size);
+            }
+        }
+        cost
+    }
+
+    /// Applies a new entry, and takes a snapshot if one is due. After an error, drop the replica.
+    pub fn apply(&mut self, replica: &mut Replica, entry: &Entry) -> Result<()> {
+        let refused = |refusal| Error::refused_patch(entry.seq, refusal);
+        replica.apply(&entry.patches).map_err(refused)?;
+        Limit::StateBytes.check(replica.size())?;
+        self.cadence.record(entry);
+        if !self.cadence.is_due(self.policy, replica.size()) {
+            return Ok(());
+        }
+        if self.bytes >= HELD_BYTES {
+            self.has_more = true;
+            return Ok(());
+        }
+        let state = replica.snapshot().map_err(refused)?;
+        self.bytes += state.size();
+        self.snapshots.push(Snapshot { seq: entry.seq, state });
+        self.cadence = Cadence::after(entry.seq);
+        Ok(())
+    }
+
+    /// Stores every snapshot that `entries` made due, prunes, and notes the new floor in `doc`.
+    pub async fn store(
+        mut self,
+        storage: &dyn CollabStorage,
+        doc: &mut DocInfo,
+        replayer: Replayer,
+        entries: &Arc<[Entry]>,
+    ) -> Result<Cadence> {
+        let policy = self.policy;
+        loop {
+            for snapshot in &self.snapshots {
+                let uid = Some(doc.uid);
+                match storage.save_snapshot(&doc.id, uid, snapshot, OnExisting::Refuse).await {
+                    // Someone else was quicker, with this snapshot or with a later one.
+                    Ok(()) | Err(Error::SnapshotExists | Error::HistoryPruned { .. }) => {}
+                    Err(error) => return Err(error),
+                }
+            }
+            let Some(last) = self.snapshots.pop() else { return Ok(self.cadence) };
+            doc.earliest_seq = retain(storage, doc, policy).await;
+            if !self.has_more {
+                return Ok(self.cadence);
+            }
+            self = Self::new(policy, Cadence::after(last.seq));
+            let Version { seq, mut replica, .. } = Version::open(replayer, last).await?;
+            let entries = entries.clone();
+            let take_more = move || {
+                for entry in entries.iter().skip_while(|entry| entry.seq <= seq) {
+                    self.apply(&mut replica, entry)?;
+                    if self.has_more {
+                        break;
+                    }
+                }
+                Ok::<_, Error>(self)
+            };
+            self = work::compute(HELD_BYTES, take_more).await??;
+        }
+    }
+}
+
+/// Stores a snapshot that a client made of `doc`. With a replayer, it must be the replayed state.
+pub(crate) async fn save_snapshot(
+    storage: &dyn CollabStorage,
+    policy: Policy,
+    doc: &DocInfo,
+    replayer: Option<Replayer>,
+    mut snapshot: Snapshot,
+    existing: OnExisting,
+) -> Result<()> {
+    check_snapshot(doc, None, snapshot.seq)?;
+    if let Some(replayer) = replayer {
+        let recipe = Recipe::fetch(storage, &doc.id, Some(snapshot.seq)).await?;
+        check_uid(recipe.doc(), Some(doc.uid))?;
+        snapshot = check_content(recipe.replay(storage, replayer).await?, snapshot).await?;
+    }
+    match storage.save_snapshot(&doc.id, Some(doc.uid), &snapshot, existing).await {
+        // Both are the replayed state, so they differ only in how they are spelt.
+        Err(Error::SnapshotExists) if replayer.is_some() => {}
+        saved => saved?,
+    }
+    retain(storage, doc, policy).await;
+    Ok(())
+}
+
+async fn check_content(version: Version, snapshot: Snapshot) -> Result<Snapshot> {
+    let check = move |snapshot: Snapshot| match version.replica.matches(&snapshot.state) {
+        Ok(true) => Ok(snapshot),
+        Ok(false) => Err(Error::InvalidSnapshot(format!(
+            "the snapshot is not what the entries up to seq {} produce; read that state and compare",
+            snapshot.seq
+        ))),
+        Err(refusal) => Err(Error::refused_snapshot(refusal)),
+    };
+    work::compute(snapshot.state.size(), move || check(snapshot)).await?
+}
+
+/// Prunes as the policy says, and returns the floor. The next snapshot makes up for a failure.
+async fn retain(storage: &dyn CollabStorage, doc: &DocInfo, policy: Policy) -> Seq {
+    let Some(keep) = policy.keep_snapshots else { return doc.earliest_seq };
+    let floor = storage.prune(&doc.id, keep.get()).await.unwrap_or_else(|error| {
+        tracing::warn!(uid = %doc.uid, %error, "pruning failed; the next snapshot tries again");
+        None
+    });
+    floor.unwrap_or(doc.earliest_seq)
+}

@@ -1,0 +1,140 @@
+//! Replaying what is stored into the state at one seq.
+
+use annals_model::{Budget, DocId, DocInfo, Entry, Replayer, Replica, Seq, Slice, Snapshot};
+
+use super::{Cadence, work};
+use crate::{
+    CollabStorage, Error, Result,
+    storage::{DocReader, Range, check_uid},
+};
+
+/// A document's state after one entry, replayed from storage.
+///
+/// What is stored was checked on its way in, so whatever does not replay is [`Error::Corrupt`].
+pub struct Version {
+    pub(super) seq: Seq,
+    pub(super) replica: Replica,
+    /// The entries replayed since the snapshot.
+    pub(super) cadence: Cadence,
+}
+
+impl Version {
+    /// The version that a stored snapshot holds.
+    pub async fn open(replayer: Replayer, snapshot: Snapshot) -> Result<Self> {
+        let Snapshot { seq, state } = snapshot;
+        let replica = work::compute(state.size(), move || replayer.open(&state)).await?;
+        let replica = replica.map_err(|_| {
+            Error::Corrupt(format!("the snapshot at seq {seq} is not `{}`", replayer.name()))
+        })?;
+        Ok(Self { seq, replica, cadence: Cadence::after(seq) })
+    }
+
+    /// The version `seq` of the reader's document, however long the tail before it.
+    pub async fn read(reader: &mut dyn DocReader, replayer: Replayer, seq: Seq) -> Result<Self> {
+        check_version(reader.doc(), seq)?;
+        let mut version = Self::open(replayer, reader.snapshot_at(seq).await?).await?;
+        while version.seq < seq {
+            let entries = reader.entries(version.seq, seq, Budget::REPLY).await?;
+            if entries.is_empty() {
+                return Err(gap_after(version.seq));
+            }
+            version = version.advance(entries).await?;
+        }
+        Ok(version)
+    }
+
+    /// Applies the stored entries that follow this version.
+    pub async fn advance(mut self, entries: Vec<Entry>) -> Result<Self> {
+        let cost = work::cost_of_applying(&entries, self.replica.size());
+        let apply = move || {
+            for entry in &entries {
+                if entry.seq.since(self.seq) != 1 {
+                    return Err(gap_after(self.seq));
+                }
+                // The format's reason can quote content, and this error is logged.
+                let corrupt = |_| Error::Corrupt(format!("entry {} does not apply", entry.seq));
+                self.replica.apply(&entry.patches).map_err(corrupt)?;
+                self.cadence.record(entry);
+                self.seq = entry.seq;
+            }
+            Ok(self)
+        };
+        work::compute(cost, apply).await?
+    }
+
+    pub fn seq(&self) -> Seq {
+        self.seq
+    }
+
+    pub fn replica(&self) -> &Replica {
+        &self.replica
+    }
+
+    pub async fn into_snapshot(self) -> Result<Snapshot> {
+        let Self { seq, replica, .. } = self;
+        let state = work::compute(replica.size(), move || replica.snapshot()).await?;
+        let corrupt = |_| Error::Corrupt(format!("the state at seq {seq} has no snapshot"));
+        Ok(Snapshot { seq, state: state.map_err(corrupt)? })
+    }
+}
+
+/// What one storage call tells of a version. Unless the tail is very long, that is all of it.
+pub struct Recipe {
+    seq: Seq,
+    slice: Slice,
+}
+
+impl Recipe {
+    /// Fetches the version `seq`, or the head.
+    pub async fn fetch(storage: &dyn CollabStorage, id: &DocId, seq: Option<Seq>) -> Result<Self> {
+        let slice = match seq {
+            Some(seq) => storage.history(id, Range::new(seq, seq), Budget::REPLY).await?,
+            None => storage.load(id, Budget::REPLY).await?,
+        };
+        let slice = slice.ok_or(Error::DocNotFound)?;
+        let seq = seq.unwrap_or(slice.doc.head_seq);
+        check_version(&slice.doc, seq)?;
+        Ok(Self { seq, slice })
+    }
+
+    pub fn doc(&self) -> &DocInfo {
+        &self.slice.doc
+    }
+
+    /// The snapshot stored at exactly this version, if there is one.
+    pub fn snapshot(&self) -> Option<&Snapshot> {
+        Some(&self.slice.snapshot).filter(|snapshot| snapshot.seq == self.seq)
+    }
+
+    pub async fn replay(self, storage: &dyn CollabStorage, replayer: Replayer) -> Result<Version> {
+        let Self { seq, slice } = self;
+        if slice.more {
+            let (id, uid) = (slice.doc.id.clone(), slice.doc.uid);
+            drop(slice);
+            let mut reader = storage.reader(&id).await?.ok_or(Error::DocNotFound)?;
+            check_uid(reader.doc(), Some(uid))?;
+            return Version::read(reader.as_mut(), replayer, seq).await;
+        }
+        if slice.last_seq() != seq {
+            return Err(gap_after(slice.last_seq()));
+        }
+        Version::open(replayer, slice.snapshot).await?.advance(slice.entries).await
+    }
+}
+
+fn check_version(doc: &DocInfo, seq: Seq) -> Result<()> {
+    if seq > doc.head_seq {
+        return Err(Error::NotFound(format!(
+            "there is no version {seq}; the document's head is at seq {}",
+            doc.head_seq
+        )));
+    }
+    if seq < doc.earliest_seq {
+        return Err(Error::HistoryPruned { earliest: doc.earliest_seq });
+    }
+    Ok(())
+}
+
+pub(super) fn gap_after(seq: Seq) -> Error {
+    Error::Corrupt(format!("the log has a gap after seq {seq}"))
+}

@@ -1,0 +1,32 @@
+//! Where work runs: computation off the async threads, and writes out of reach of cancellation.
+
+use annals_model::Entry;
+use tracing::Instrument;
+
+use crate::{Error, Result};
+
+/// Up to here, handing work to another thread costs about as much as doing it.
+const INLINE_BYTES: usize = 32 << 10;
+
+/// Runs `work`, which handles about `bytes` bytes, on a blocking thread unless it is small.
+pub(crate) async fn compute<T: Send + 'static>(
+    bytes: usize,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
+    if bytes <= INLINE_BYTES {
+        return Ok(work());
+    }
+    tokio::task::spawn_blocking(work).await.map_err(Error::backend)
+}
+
+/// Runs `write` to its end, even if the caller stops waiting.
+pub(crate) async fn finish<T: Send + 'static>(
+    write: impl Future<Output = Result<T>> + Send + 'static,
+) -> Result<T> {
+    tokio::spawn(write.in_current_span()).await.map_err(Error::backend)?
+}
+
+/// The cost of applying `entries`. On a large state, even a short patch can move much of it.
+pub(super) fn cost_of_applying(entries: &[Entry], state_size: usize) -> usize {
+    entries.iter().map(Entry::size).sum::<usize>() + state_size / 32
+}
