@@ -1,1 +1,39 @@
+//! The harness for tests that drive the real `annals` binary against a real PostgreSQL.
+//!
+//! | A test that needs | Starts with |
+//! |---|---|
+//! | a tenant | [`tenant`] |
+//! | the same answers from memory and PostgreSQL | `for t in` [`each_storage`] |
+//! | settings, two nodes, a crash or a whole database to itself | [`Database::fresh`] |
+//! | a command | [`Tenant::annals`], or [`annals`] with no server |
+//! | a real editing history | [`Trace::named`] |
+//!
+//! Every call blocks, so tests are plain `#[test]` functions. [`race`] runs calls side by side and
+//! [`block_on`] runs library code.
+//!
+//! `ANNALS_TEST_DATABASE_URL` names a superuser on a PostgreSQL to use instead of an embedded one.
+//! `ANNALS_TEST_BINARY` names another build of `annals`.
 
+mod client;
+mod command;
+mod database;
+mod node;
+mod reply;
+mod scratch;
+mod tenant;
+mod trace;
+mod wait;
+
+pub use serde_json::{Value, json};
+
+pub use self::{
+    client::{Body, Client, encode},
+    command::{Command, Ran, annals},
+    database::Database,
+    node::{Node, OPERATOR_KEY, SECRET, Settings},
+    reply::Reply,
+    scratch::{scratch, unique},
+    tenant::{Tenant, each_storage, each_storage_with, entry, insert, tenant},
+    trace::{Trace, sha256, shared_file},
+    wait::{block_on, race, wait_for, wait_until},
+};

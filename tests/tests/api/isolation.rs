@@ -1,0 +1,107 @@
+//! Tenants are apart twice: in the service, and in PostgreSQL under it.
+
+use annals_tests::*;
+
+/// Leaves a row of `t` in every tenant table.
+fn furnish(t: &Tenant, text: &str) {
+    t.type_text("same", text);
+    t.put("/v1/docs/same/comments/c", json!({"createdAt": 1, "text": text})).ok();
+}
+
+fn tenant_tables(db: &Database) -> Vec<String> {
+    let tables = db.sql(
+        "SELECT attrelid::regclass FROM pg_attribute JOIN pg_class ON attrelid = oid
+         WHERE attname = 'tenant_id' AND relkind IN ('r', 'p') ORDER BY 1",
+    );
+    assert!(tables.contains(&"annals.segments".to_owned()), "{tables:?}");
+    tables
+}
+
+/// Runs `sql` as the service does, with `tenant` as the transaction's setting.
+fn as_tenant(db: &Database, tenant: &str, sql: &str) -> sqlx::Result<Vec<String>> {
+    db.try_sql(&format!(
+        "BEGIN; SET LOCAL ROLE annals_app; SET LOCAL annals.tenant = '{tenant}'; {sql}; ROLLBACK"
+    ))
+}
+
+#[test]
+fn two_tenants_with_one_document_id_never_meet() {
+    let (a, b) = (tenant(), tenant());
+    furnish(&a, "apple");
+    b.get("/v1/docs/same").assert_problem(404, "doc_not_found");
+    furnish(&b, "birch");
+    race(2, |n| {
+        let (t, letter) = [(&a, "a"), (&b, "b")][n];
+        (6..=15).for_each(|seq| drop(t.append("same", [insert(seq, seq - 1, letter)]).ok()));
+    });
+    assert_eq!(a.state("same", None), "appleaaaaaaaaaa");
+    assert_eq!(b.state("same", None), "birchbbbbbbbbbb");
+
+    let foreign = json!({"uid": a.get("/v1/docs/same")["uid"], "entries": [insert(16, 0, "x")]});
+    b.post("/v1/docs/same/entries", foreign).assert_problem(404, "doc_not_found");
+    b.delete("/v1/docs/same").ok();
+    assert_eq!(a.state("same", 5), "apple");
+    assert_eq!(a.list("/v1/docs/same/comments")[0]["text"], "apple");
+}
+
+#[test]
+fn sql_that_forgets_its_tenant_filter_reaches_one_tenant() {
+    let (a, b) = (tenant(), tenant());
+    furnish(&a, "apple");
+    furnish(&b, "birch");
+    let db = a.node().database();
+    for table in tenant_tables(db) {
+        let owners = format!("SELECT DISTINCT tenant_id FROM {table}");
+        let everyone = db.sql(&owners);
+        assert!(everyone.contains(&b.id().to_owned()), "`furnish` leaves {table} empty");
+        assert_eq!(as_tenant(db, a.id(), &owners).unwrap(), [a.id()], "{table}");
+        assert!(as_tenant(db, "", &owners).unwrap().is_empty(), "{table}");
+        assert!(db.sql(&format!("SET ROLE annals_app; {owners}")).is_empty(), "{table}");
+    }
+    let deleted = as_tenant(db, a.id(), "DELETE FROM annals.comments RETURNING tenant_id");
+    assert_eq!(deleted.unwrap(), [a.id()]);
+    let handed_over = format!("UPDATE annals.comments SET tenant_id = '{}'", b.id());
+    let refusal = as_tenant(db, a.id(), &handed_over).unwrap_err().to_string();
+    assert!(refusal.contains("row-level security"), "{refusal}");
+}
+
+#[test]
+fn every_table_has_a_tenant_and_forced_row_level_security() {
+    let node = Node::shared();
+    let db = node.database();
+    for table in tenant_tables(db) {
+        let security = format!(
+            "SELECT relrowsecurity, relforcerowsecurity FROM pg_class WHERE oid = '{table}'::regclass"
+        );
+        assert_eq!(db.sql(&security), ["t|t"], "{table}");
+    }
+    let powers = "SELECT rolsuper, rolbypassrls FROM pg_roles WHERE rolname = 'annals_app'";
+    assert_eq!(db.sql(powers), ["f|f"]);
+}
+
+/// A policy that hides everything changes the answers only if the service is subject to policies.
+fn check_policies_bind(db: Database) {
+    let t = db.node().tenant();
+    furnish(&t, "apple");
+    assert_eq!(t.state("same", 3), "app");
+    db.sql("CREATE POLICY blind ON annals.documents AS RESTRICTIVE USING (false)");
+    assert!(t.list("/v1/docs").is_empty());
+    t.get("/v1/docs/same").assert_problem(404, "doc_not_found");
+    t.append("same", [insert(6, 0, "x")]).assert_problem(404, "doc_not_found");
+
+    db.sql("DROP POLICY blind ON annals.documents");
+    t.node().restart();
+    assert_eq!(t.state("same", None), "apple");
+    t.node().tenant().get("/v1/docs/same").assert_problem(404, "doc_not_found");
+    assert!(t.node().operator().list("/v1/tenants").len() >= 2);
+}
+
+#[test]
+fn policies_bind_a_superuser() {
+    check_policies_bind(Database::fresh());
+}
+
+#[test]
+fn policies_bind_an_owner_with_no_other_power() {
+    check_policies_bind(Database::owned_by_role("NOSUPERUSER NOCREATEROLE"));
+}

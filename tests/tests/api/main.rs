@@ -1,0 +1,17 @@
+//! Annals as its callers see it. One binary, so that the tests link once and share one PostgreSQL.
+
+mod appends;
+mod comments;
+mod conventions;
+mod documents;
+mod health;
+mod history;
+mod isolation;
+mod keys;
+mod limits;
+mod nodes;
+mod routes;
+mod serve;
+mod state;
+mod tenants;
+mod traces;

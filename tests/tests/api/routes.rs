@@ -1,0 +1,151 @@
+//! Guards that walk the OpenAPI document, so that a new route is covered without being listed.
+
+use annals_tests::*;
+
+const PUBLIC: [&str; 4] = ["/healthz", "/readyz", "/openapi.json", "/v1/signing-key"];
+/// In everything that the victim stores.
+const MARK: &str = "confidential";
+
+struct Operation {
+    method: String,
+    path: String,
+    spec: Value,
+}
+
+impl Operation {
+    fn all() -> Vec<Self> {
+        let document = Node::shared().anonymous().get("/openapi.json").ok();
+        let mut all = Vec::new();
+        for (path, methods) in document["paths"].as_object().unwrap() {
+            for (method, spec) in methods.as_object().unwrap() {
+                all.push(Self {
+                    method: method.to_uppercase(),
+                    path: path.clone(),
+                    spec: spec.clone(),
+                });
+            }
+        }
+        all
+    }
+
+    fn is_operators(&self) -> bool {
+        self.path.starts_with("/v1/tenants") || self.path == "/metrics"
+    }
+
+    /// Calls it on the victim's things, with a body that the victim's own key would get through.
+    fn call(&self, client: &Client, victim: &Victim) -> Reply {
+        let segment = |segment| match segment {
+            "{id}" => "doc",
+            "{commentId}" => "thread",
+            "{seq}" => "1",
+            "{keyId}" => &victim.key_id,
+            "{tenantId}" => victim.tenant.id(),
+            other if other.starts_with('{') => panic!("give the walk a value for {other}"),
+            other => other,
+        };
+        let path = self.path.split('/').map(segment).collect::<Vec<_>>().join("/");
+        let entries = [entry(2, json!([]))];
+        let body = match (self.method.as_str(), self.path.as_str()) {
+            ("GET" | "DELETE", _) => return client.send(&self.method, &path, ""),
+            (_, "/v1/docs/{id}" | "/v1/docs/{id}/snapshots/{seq}") => json!({"snapshot": MARK}),
+            (_, "/v1/docs/{id}/entries") => json!({"entries": entries}),
+            (_, "/v1/docs/{id}/prune") => json!({"keepSnapshots": 1}),
+            (_, "/v1/docs/{id}/comments/{commentId}") => json!({"createdAt": 2}),
+            (_, "/v1/batch") => json!({"appends": [{"docId": "doc", "entries": entries}]}),
+            (_, "/v1/import") => json!({"type": "document", "id": "new", "snapshot": 0}),
+            (_, "/v1/keys" | "/v1/tenants/{tenantId}/keys") => {
+                json!({"name": "new", "scopes": ["read"]})
+            }
+            (_, "/v1/tenants") => json!({"name": unique()}),
+            (method, path) => panic!("give the walk a body for {method} {path}"),
+        };
+        client.send(&self.method, &path, body)
+    }
+}
+
+struct Victim {
+    tenant: Tenant,
+    key_id: String,
+}
+
+impl Victim {
+    fn new() -> Self {
+        let t = tenant();
+        t.create(MARK, "opaque", json!(0));
+        t.create("doc", "opaque", json!(MARK));
+        t.append("doc", [json!({"seq": 1, "clientId": MARK, "userId": MARK, "patches": [MARK]})])
+            .ok();
+        t.put("/v1/docs/doc/snapshots/1", json!({"snapshot": [MARK]})).ok();
+        t.put("/v1/docs/doc/comments/thread", json!({"createdAt": 1, "text": MARK})).ok();
+        let key = t.post("/v1/keys", json!({"name": MARK, "scopes": ["read"]})).ok();
+        Self { key_id: key.str("keyId").to_owned(), tenant: t }
+    }
+
+    fn belongings(&self) -> impl PartialEq + std::fmt::Debug + use<> {
+        let t = &self.tenant;
+        let spare = t.list("/v1/keys").into_iter().find(|key| key["name"] == MARK);
+        let paths = ["", "/doc", "/doc/history", "/doc/comments"];
+        (spare, paths.map(|path| t.get(&format!("/v1/docs{path}")).ok().text))
+    }
+}
+
+#[test]
+fn only_the_public_routes_answer_without_the_right_kind_of_key() {
+    let victim = Victim::new();
+    let (node, before) = (victim.tenant.node(), victim.belongings());
+    for operation in Operation::all() {
+        if PUBLIC.contains(&operation.path.as_str()) {
+            operation.call(&node.anonymous(), &victim).ok();
+            continue;
+        }
+        for stranger in [node.anonymous(), node.client("made-up")] {
+            operation.call(&stranger, &victim).assert_problem(401, "unauthenticated");
+        }
+        let other_kind = if operation.is_operators() { victim.tenant.key() } else { OPERATOR_KEY };
+        let reply = operation.call(&node.client(other_kind), &victim);
+        assert!([401, 403].contains(&reply.status), "{reply:?}");
+    }
+    assert_eq!(victim.belongings(), before);
+}
+
+#[test]
+fn no_route_shows_or_changes_another_tenants_data() {
+    let victim = Victim::new();
+    let before = victim.belongings();
+    for operation in Operation::all().iter().filter(|operation| !operation.is_operators()) {
+        // The same call works for an owner, so a refusal below is not down to a malformed request.
+        let owner = Victim::new();
+        operation.call(&owner.tenant, &owner).ok();
+
+        let reply = operation.call(&tenant(), &victim);
+        assert!(reply.status < 300 || reply.status == 404, "{reply:?}");
+        assert!(
+            !reply.text.contains(MARK) && !reply.text.contains(victim.tenant.id()),
+            "{reply:?}"
+        );
+        assert_eq!(victim.belongings(), before, "after {reply:?}");
+    }
+}
+
+#[test]
+fn the_operations_are_the_published_ones() {
+    let line = |Operation { method, path, spec }: &Operation| {
+        let statuses = spec["responses"].as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+        format!(
+            "{method} {path} {} -> {}\n",
+            spec["operationId"].as_str().unwrap(),
+            statuses.join(" ")
+        )
+    };
+    insta::assert_snapshot!("operations", String::from_iter(Operation::all().iter().map(line)));
+}
+
+#[test]
+fn every_reference_in_the_openapi_document_resolves() {
+    let document = Node::shared().anonymous().get("/openapi.json").ok();
+    let references: Vec<_> = document.text.split(r##""$ref":"#"##).skip(1).collect();
+    assert!(!references.is_empty());
+    for pointer in references.iter().map(|rest| rest.split('"').next().unwrap()) {
+        assert!(document.json().pointer(pointer).is_some(), "{pointer}");
+    }
+}

@@ -1,0 +1,86 @@
+//! Starting the server: its settings, and the embedded database.
+
+use std::path::Path;
+
+use annals_tests::*;
+
+fn embedded(data: &Path) -> Command {
+    Node::command(&[]).env("ANNALS_DATA", data)
+}
+
+#[test]
+fn a_bad_setting_stops_start_up_with_its_name_and_what_is_allowed() {
+    for (name, bad, allowed) in [
+        ("STORAGE", "redis", "embedded"),
+        ("STORAGE", "postgres", "DATABASE_URL"),
+        ("SNAPSHOT_EVERY", "0", "1"),
+        ("SNAPSHOT_EVERY", "often", "number"),
+        ("RETENTION_SNAPSHOTS", "-1", "number"),
+        ("ANNALS_LISTEN", "7420", "127.0.0.1:7420"),
+        ("ANNALS_PUBLIC_URL", "nowhere", "http"),
+        ("ANNALS_SECRET", "short", "32"),
+    ] {
+        let data = scratch().join("data");
+        Node::refusal(embedded(&data).env(name, bad)).assert_failure(&[name, allowed]);
+        assert!(!data.exists(), "{name}={bad} left a data folder");
+    }
+}
+
+#[test]
+fn postgres_needs_a_secret_and_a_database_that_answers() {
+    let db = Database::fresh();
+    Node::refusal(Node::command(&[("DATABASE_URL", db.url())])).assert_failure(&["ANNALS_SECRET"]);
+    let missing = format!("{}&dbname=missing&password=hunter2", db.url());
+    for url in [missing.as_str(), "not a URL hunter2"] {
+        let serve = Node::command(&[("DATABASE_URL", url), ("ANNALS_SECRET", SECRET)]);
+        let refusal = Node::refusal(serve).assert_failure(&["DATABASE_URL"]);
+        assert!(!refusal.stderr.contains("hunter2"), "{refusal:?}");
+    }
+}
+
+#[test]
+fn a_taken_port_is_named() {
+    let first = Node::memory();
+    let address = first.url().replace("http://", "");
+    Node::refusal(Node::command(&[("STORAGE", "memory"), ("ANNALS_LISTEN", &address)]))
+        .assert_failure(&["ANNALS_LISTEN", &address]);
+}
+
+#[test]
+fn a_flag_wins_over_its_variable() {
+    let serve = Node::command(&[("STORAGE", "postgres"), ("SNAPSHOT_EVERY", "100")]);
+    let t = Node::start(serve.arg("--storage=memory").arg("--snapshot-every=2")).tenant();
+    t.type_text("a", "abc");
+    t.get("/v1/docs/a").assert_has(json!({"snapshotSeq": 2}));
+}
+
+#[test]
+fn memory_takes_the_given_key_and_forgets_on_restart() {
+    let key = "a-key-that-the-operator-has-chosen";
+    let node = Node::memory_with(&[("ANNALS_API_KEY", key)]);
+    node.client(key).put("/v1/docs/a", json!({"snapshot": 0})).assert_status(201);
+    assert!(!node.stop().ok().stdout.contains(key));
+    node.restart();
+    node.client(key).get("/v1/docs/a").assert_problem(404, "doc_not_found");
+}
+
+#[test]
+fn with_no_settings_the_first_start_prints_a_key_and_the_data_lasts() {
+    let folder = scratch();
+    let node = Node::start(annals(&["serve"]).current_dir(&folder));
+    assert!(node.stdout().contains("annals import"), "{}", node.stdout());
+    let t = node.tenant();
+    t.type_text("a", "durable");
+
+    Node::refusal(embedded(&folder.join("annals-data")))
+        .assert_failure(&["annals-data", "ANNALS_DATA"]);
+    t.append("a", [insert(8, 7, "!")]).ok();
+
+    node.restart();
+    assert_eq!((t.state("a", None), node.printed_key()), (json!("durable!"), None));
+
+    node.stop().ok();
+    assert_eq!(annals_store::postgres::embedded::running_url(&folder.join("annals-data")), None);
+    node.restart();
+    assert_eq!(t.state("a", 3), "dur");
+}

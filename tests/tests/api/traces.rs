@@ -1,0 +1,37 @@
+//! Real editing histories go in, and every expected version comes out.
+
+use annals_tests::*;
+
+fn shown(t: &Tenant, doc: &str, seq: u64) -> String {
+    t.annals(&["show", doc, "--seq", &seq.to_string()]).run().ok().stdout
+}
+
+#[test]
+fn seph_blog1_is_imported_and_shown_also_after_kill_9() {
+    let Some(trace) = Trace::named("seph-blog1") else { return };
+    let t = Node::start(Node::command(&[]).env("ANNALS_DATA", scratch().join("data"))).tenant();
+    t.annals(&["import"]).arg(&trace.path).run().ok();
+    trace.assert_texts(|seq| shown(&t, "seph-blog1", seq));
+    t.node().restart();
+    trace.assert_texts(|seq| shown(&t, "seph-blog1", seq));
+    assert_eq!(t.head("seph-blog1"), trace.head);
+}
+
+#[test]
+fn clownschool_sent_one_entry_a_request_keeps_its_text_and_authors() {
+    let Some(trace) = Trace::named("clownschool") else { return };
+    let t = tenant();
+    t.create("a", "text", json!(""));
+    for entry in trace.entries() {
+        t.append("a", [entry]).assert_status(200);
+    }
+    trace.assert_texts(|seq| t.state("a", seq).as_str().unwrap().to_owned());
+
+    let stored = t.entries("a");
+    assert_eq!(stored.len() as u64, trace.head);
+    for (stored, sent) in stored.iter().zip(trace.entries()) {
+        for field in ["seq", "clientId", "userId", "patches"] {
+            assert_eq!(stored[field], sent[field], "{field} of entry {}", sent["seq"]);
+        }
+    }
+}
