@@ -8,7 +8,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{ClientId, Entry, FormatName, Snapshot, Uid, UserId};
+use crate::{ClientId, Entry, FormatName, Snapshot, Timestamp, Uid, UserId};
 
 /// A SHA-256 digest, written in hex.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub fn link(previous: Hash, entry: &Entry, actor: Hash) -> Hash {
     Hasher::new("annals.entry.1")
         .fixed(&previous.0)
         .integer(entry.seq.get())
-        .fixed(&entry.created_at.millis().to_be_bytes())
+        .time(entry.created_at)
         .fixed(&actor.0)
         .text(entry.patches.as_str())
         .finish()
@@ -65,8 +65,17 @@ impl Hasher {
         self.fixed(&value.to_be_bytes())
     }
 
+    /// Milliseconds since 1970, in two's complement.
+    pub fn time(self, time: Timestamp) -> Self {
+        self.fixed(&time.millis().to_be_bytes())
+    }
+
+    pub fn bytes(self, bytes: &[u8]) -> Self {
+        Self(self.integer(bytes.len() as u64).0.chain_update(bytes))
+    }
+
     pub fn text(self, text: &str) -> Self {
-        Self(self.integer(text.len() as u64).0.chain_update(text))
+        self.bytes(text.as_bytes())
     }
 
     pub fn finish(self) -> Hash {

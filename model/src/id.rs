@@ -87,6 +87,15 @@ impl Borrow<str> for DocId {
     }
 }
 
+text_id!(
+    /// What the operator calls a tenant. It is unique.
+    TenantName, check
+);
+text_id!(
+    /// What an API key is for.
+    KeyName, check
+);
+
 impl ClientId {
     pub fn erased() -> Self {
         Self("".into())
@@ -127,6 +136,11 @@ random_id!(
 random_id!(
     /// One customer of the service.
     TenantId
+);
+
+random_id!(
+    /// Names an API key, and is no secret.
+    KeyId
 );
 
 #[cfg(test)]

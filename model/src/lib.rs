@@ -24,7 +24,9 @@ pub use comment::{Etag, Thread, ThreadKey};
 pub use document::{DocInfo, Slice, Snapshot};
 pub use entry::{Entry, Patches, Submission};
 pub use format::{Format, FormatName, Replayer, Replica};
-pub use id::{ClientId, CommentId, DocId, TenantId, Uid, UserId, VersionName};
+pub use id::{
+    ClientId, CommentId, DocId, KeyId, KeyName, TenantId, TenantName, Uid, UserId, VersionName,
+};
 pub use input::InputError;
 pub use json::Json;
 pub use limit::Limit;

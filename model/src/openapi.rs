@@ -9,8 +9,8 @@ use utoipa::{
 };
 
 use crate::{
-    ClientId, CommentId, DocId, FormatName, Json, Patches, Seq, TenantId, Thread, Timestamp, Uid,
-    UserId, VersionName, chain::Hash,
+    ClientId, CommentId, DocId, FormatName, Json, KeyId, KeyName, Patches, Seq, TenantId,
+    TenantName, Thread, Timestamp, Uid, UserId, VersionName, chain::Hash,
 };
 
 macro_rules! schema {
@@ -33,14 +33,14 @@ fn any_json() -> ObjectBuilder {
     described(SchemaType::AnyValue, "Any JSON. It comes back byte for byte, less white space.")
 }
 
-schema!(DocId, UserId, CommentId, VersionName =>
+schema!(DocId, UserId, CommentId, VersionName, TenantName, KeyName =>
     described(Type::String, "1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`.")
         .min_length(Some(1))
         .max_length(Some(512)));
 schema!(ClientId =>
     described(Type::String, "An editor's connection. Empty in replies where the user was erased.")
         .max_length(Some(512)));
-schema!(Uid, TenantId =>
+schema!(Uid, TenantId, KeyId =>
     described(Type::String, "A random id.").format(Some(SchemaFormat::Custom("uuid".into()))));
 schema!(Seq =>
     described(Type::Integer, "A position in a document's log.")

@@ -4,6 +4,9 @@
 //! - [`Room`] is the submit path of one document, on any adapter.
 //! - [`Documents`] is what the Annals service does with one tenant's documents.
 
+mod access;
+#[cfg(feature = "postgres")]
+mod choice;
 pub mod contract;
 mod documents;
 mod error;
@@ -18,9 +21,15 @@ pub use annals_model as model;
 pub use async_trait::async_trait;
 
 pub use self::{
+    access::{Scope, Scopes, Secret},
     documents::{Append, Documents, Sequencers},
     error::{Error, Result},
     memory::MemoryStorage,
     room::{Opaque, Policy, Room},
     storage::CollabStorage,
+};
+#[cfg(feature = "postgres")]
+pub use self::{
+    choice::{Opened, StorageChoice, StorageSettings},
+    postgres::PostgresStorage,
 };

@@ -1,0 +1,98 @@
+-- Tenants, their keys, and the row-level security that keeps them apart.
+--
+-- So that the same schema can be distributed by Citus, every key of a tenant's table starts with
+-- tenant_id, and there are no triggers or identity columns.
+
+-- The tenant of this transaction. The setting reads as '' on a connection that had one before.
+CREATE FUNCTION annals.tenant() RETURNS uuid LANGUAGE sql STABLE AS $$
+    SELECT NULLIF(current_setting('annals.tenant', true), '')::uuid
+$$;
+
+-- Whether this transaction works for the operator, who may list tenants but sees no content.
+CREATE FUNCTION annals.is_operator() RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT current_setting('annals.operator', true) = 'on'
+$$;
+
+-- Called for every table that has a tenant_id.
+CREATE PROCEDURE annals.isolate(tenant_table regclass) LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY', tenant_table);
+    EXECUTE format('ALTER TABLE %s FORCE ROW LEVEL SECURITY', tenant_table);
+    EXECUTE format('CREATE POLICY tenant ON %s USING (tenant_id = annals.tenant())', tenant_table);
+END
+$$;
+
+-- Binds the transaction to a tenant, for functions that are a whole request in one round trip.
+CREATE FUNCTION annals.enter(tenant uuid, app_role text) RETURNS text LANGUAGE sql AS $$
+    SELECT set_config('role', app_role, true)
+        || set_config('annals.tenant', tenant::text, true)
+        || set_config('lock_timeout', '10s', true)
+        || CASE current_setting('synchronous_commit')
+               WHEN 'off' THEN set_config('synchronous_commit', 'on', true)
+               ELSE ''
+           END
+$$;
+
+-- The public halves of the keys that ANNALS_SECRET has given. The secret itself is never stored.
+CREATE TABLE annals.signing_keys (
+    public_key bytea PRIMARY KEY,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    retired_at timestamptz
+);
+CREATE UNIQUE INDEX signing_keys_one_current ON annals.signing_keys ((true)) WHERE retired_at IS NULL;
+
+CREATE TABLE annals.tenants (
+    tenant_id  uuid PRIMARY KEY,
+    created_at timestamptz NOT NULL
+);
+CALL annals.isolate('annals.tenants');
+CREATE POLICY operator ON annals.tenants FOR SELECT USING (annals.is_operator());
+
+-- Apart from tenants, because a distributed table cannot keep a column unique across tenants.
+CREATE TABLE annals.tenant_names (
+    name      text COLLATE "C" PRIMARY KEY,
+    tenant_id uuid NOT NULL UNIQUE
+);
+CALL annals.isolate('annals.tenant_names');
+CREATE POLICY operator ON annals.tenant_names FOR SELECT USING (annals.is_operator());
+
+CREATE TABLE annals.keys (
+    tenant_id    uuid NOT NULL REFERENCES annals.tenants ON DELETE CASCADE,
+    key_id       uuid NOT NULL,
+    name         text NOT NULL,
+    scopes       text[] NOT NULL,
+    hash         bytea NOT NULL, -- SHA-256 of the key, which is random and so needs no slow hash
+    mac          bytea NOT NULL,
+    created_at   timestamptz NOT NULL,
+    expires_at   timestamptz,
+    last_used_at timestamptz,
+    PRIMARY KEY (tenant_id, key_id),
+    UNIQUE (tenant_id, hash)
+);
+CREATE INDEX keys_by_age ON annals.keys (tenant_id, created_at, key_id);
+CALL annals.isolate('annals.keys');
+
+-- Finds an unexpired key with its tenant, and records its use at most once a minute.
+CREATE FUNCTION annals.authenticate(_tenant uuid, _role text, _hash bytea, _now timestamptz)
+RETURNS TABLE (key annals.keys, tenant annals.tenants) LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM annals.enter(_tenant, _role);
+
+    SELECT * INTO key
+    FROM annals.keys
+    WHERE tenant_id = _tenant AND hash = _hash AND (expires_at IS NULL OR expires_at > _now);
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+
+    IF key.last_used_at IS NULL OR key.last_used_at < _now - interval '1 minute' THEN
+        UPDATE annals.keys
+        SET last_used_at = _now
+        WHERE tenant_id = _tenant AND hash = _hash
+          AND last_used_at IS NOT DISTINCT FROM key.last_used_at;
+    END IF;
+
+    SELECT * INTO tenant FROM annals.tenants WHERE tenant_id = _tenant;
+    RETURN NEXT;
+END
+$$;

@@ -1,0 +1,141 @@
+-- Documents: their logs, snapshots, authors and comments. Payloads are bytea, never jsonb.
+
+CREATE TABLE annals.documents (
+    tenant_id    uuid NOT NULL REFERENCES annals.tenants,
+    doc_key      bigserial,
+    uid          uuid NOT NULL,
+    -- Raised by whatever changes the past, so that a write from a cached head fails.
+    epoch        bigint NOT NULL,
+    earliest_seq bigint NOT NULL,
+    head_seq     bigint NOT NULL,
+    -- The counts in actors cover the entries up to here.
+    tallied_seq  bigint NOT NULL,
+    stored_bytes bigint NOT NULL,
+    created_at   timestamptz NOT NULL,
+    updated_at   timestamptz NOT NULL,
+    -- The number that the next actor takes. Numbers are never used again.
+    next_actor   integer NOT NULL,
+    id           text COLLATE "C" NOT NULL,
+    format       text NOT NULL,
+    -- The hash chain at earliest_seq and at head_seq.
+    floor_link   bytea NOT NULL,
+    head_link    bytea NOT NULL,
+    mac          bytea NOT NULL,
+    PRIMARY KEY (tenant_id, doc_key),
+    UNIQUE (tenant_id, id)
+) WITH (fillfactor = 70); -- An append changes no indexed column, so its new row stays on the page.
+CALL annals.isolate('annals.documents');
+
+-- A run of entries. There is no foreign key, which would cost every append a second lookup:
+-- segments change only under the lock of their document's row.
+CREATE TABLE annals.segments (
+    tenant_id uuid NOT NULL,
+    doc_key   bigint NOT NULL,
+    first_seq bigint NOT NULL,
+    last_seq  bigint NOT NULL,
+    last_at   timestamptz NOT NULL,
+    size      integer NOT NULL, -- of the patches, uncompressed
+    link      bytea NOT NULL,   -- the hash chain at last_seq
+    data      bytea NOT NULL,
+    PRIMARY KEY (tenant_id, doc_key, last_seq)
+);
+ALTER TABLE annals.segments ALTER data SET STORAGE EXTERNAL, ALTER data SET STATISTICS 0;
+CALL annals.isolate('annals.segments');
+
+-- A pack of neighbouring snapshots, compressed together. Packs do not overlap.
+CREATE TABLE annals.snapshots (
+    tenant_id uuid NOT NULL,
+    doc_key   bigint NOT NULL,
+    first_seq bigint NOT NULL,
+    seqs      bigint[] NOT NULL,
+    mac       bytea NOT NULL,
+    data      bytea NOT NULL,
+    PRIMARY KEY (tenant_id, doc_key, first_seq),
+    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
+);
+ALTER TABLE annals.snapshots ALTER data SET STORAGE EXTERNAL, ALTER data SET STATISTICS 0;
+CALL annals.isolate('annals.snapshots');
+
+-- Who wrote. Entries name an actor by number, so erasing a person changes only these rows.
+CREATE TABLE annals.actors (
+    tenant_id uuid NOT NULL,
+    doc_key   bigint NOT NULL,
+    actor     integer NOT NULL,
+    client_id text NOT NULL,
+    user_id   text COLLATE "C",
+    salt      bytea,
+    -- Once the names and the salt are erased: the hash that stands for them in the chain.
+    digest    bytea,
+    mac       bytea,
+    -- Of the entries between the document's earliest_seq and its tallied_seq.
+    entries   bigint NOT NULL DEFAULT 0,
+    first_seq bigint,
+    last_seq  bigint,
+    first_at  timestamptz,
+    last_at   timestamptz,
+    PRIMARY KEY (tenant_id, doc_key, actor),
+    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE,
+    CHECK ((salt IS NULL) <> (digest IS NULL))
+);
+CREATE INDEX actors_by_user ON annals.actors (tenant_id, user_id, doc_key) WHERE user_id IS NOT NULL;
+ALTER TABLE annals.actors ALTER client_id SET STATISTICS 0, ALTER user_id SET STATISTICS 0;
+CALL annals.isolate('annals.actors');
+
+CREATE TABLE annals.comments (
+    tenant_id  uuid NOT NULL,
+    doc_key    bigint NOT NULL,
+    created_at timestamptz NOT NULL,
+    id         text COLLATE "C" NOT NULL,
+    thread     bytea NOT NULL,
+    PRIMARY KEY (tenant_id, doc_key, id),
+    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
+);
+CREATE INDEX comments_in_order ON annals.comments (tenant_id, doc_key, created_at, id);
+ALTER TABLE annals.comments ALTER id SET STATISTICS 0, ALTER thread SET STATISTICS 0;
+CALL annals.isolate('annals.comments');
+
+-- The planner's statistics would keep copies of values after their erasure.
+ALTER TABLE annals.documents ALTER id SET STATISTICS 0;
+
+-- Appends segments if the document is still as the writer last saw it; false if it is not.
+-- The MAC covers the uid, the epoch and the head, so comparing it compares them all, also after
+-- the database has been restored from a backup.
+CREATE FUNCTION annals.append(
+    _tenant uuid, _role text, _doc bigint, _seen_mac bytea, _mac bytea, _next_actor integer,
+    _first_seqs bigint[], _last_seqs bigint[], _last_ats timestamptz[], _sizes integer[],
+    _links bytea[], _data bytea[],
+    _client_ids text[], _user_ids text[], _salts bytea[]
+) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    segment_count CONSTANT integer := cardinality(_data);
+    actor_count CONSTANT integer := cardinality(_salts);
+    bytes bigint := 0;
+BEGIN
+    PERFORM annals.enter(_tenant, _role);
+    FOR i IN 1..segment_count LOOP
+        bytes := bytes + length(_data[i]);
+    END LOOP;
+
+    UPDATE annals.documents
+    SET head_seq = _last_seqs[segment_count],
+        head_link = _links[segment_count],
+        updated_at = _last_ats[segment_count],
+        next_actor = _next_actor,
+        stored_bytes = stored_bytes + bytes,
+        mac = _mac
+    WHERE tenant_id = _tenant AND doc_key = _doc AND mac = _seen_mac;
+    IF NOT FOUND THEN
+        RETURN false;
+    END IF;
+
+    FOR i IN 1..actor_count LOOP
+        INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
+        VALUES (_tenant, _doc, _next_actor - actor_count + i - 1, _client_ids[i], _user_ids[i], _salts[i]);
+    END LOOP;
+    FOR i IN 1..segment_count LOOP
+        INSERT INTO annals.segments (tenant_id, doc_key, first_seq, last_seq, last_at, size, link, data)
+        VALUES (_tenant, _doc, _first_seqs[i], _last_seqs[i], _last_ats[i], _sizes[i], _links[i], _data[i]);
+    END LOOP;
+    RETURN true;
+END
+$$;

@@ -1,0 +1,106 @@
+//! What grants access: the scopes of a key, and the secret behind all MACs and signatures.
+
+use std::{collections::BTreeSet, fmt, str::FromStr, sync::Arc};
+
+use annals_model::InputError;
+use serde::{Deserialize, Serialize};
+
+use crate::world;
+
+/// One kind of thing that a key may do. No scope implies another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    Read,
+    Write,
+    /// Prune, or replace a snapshot with another.
+    Prune,
+    Erase,
+    Admin,
+}
+
+impl Scope {
+    pub const ALL: [Self; 5] = [Self::Read, Self::Write, Self::Prune, Self::Erase, Self::Admin];
+
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Prune => "prune",
+            Self::Erase => "erase",
+            Self::Admin => "admin",
+        }
+    }
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// A set of scopes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Scopes(BTreeSet<Scope>);
+
+impl Scopes {
+    pub fn all() -> Self {
+        Scope::ALL.into_iter().collect()
+    }
+
+    pub fn contains(&self, scope: Scope) -> bool {
+        self.0.contains(&scope)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn names(&self) -> Vec<&'static str> {
+        self.0.iter().map(|scope| scope.as_str()).collect()
+    }
+}
+
+impl FromIterator<Scope> for Scopes {
+    fn from_iter<I: IntoIterator<Item = Scope>>(scopes: I) -> Self {
+        Self(scopes.into_iter().collect())
+    }
+}
+
+/// The value of `ANNALS_SECRET`.
+#[derive(Clone)]
+pub struct Secret(Arc<str>);
+
+impl Secret {
+    const MIN_CHARS: usize = 32;
+
+    pub fn generate() -> Self {
+        Self(hex::encode(world::random::<32>()).into())
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for Secret {
+    type Err = InputError;
+
+    fn from_str(secret: &str) -> Result<Self, InputError> {
+        if secret.chars().count() < Self::MIN_CHARS {
+            return Err(InputError::Invalid(format!(
+                "must be {} or more characters; `openssl rand -hex 32` makes one",
+                Self::MIN_CHARS
+            )));
+        }
+        Ok(Self(secret.into()))
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret(..)")
+    }
+}

@@ -1,0 +1,241 @@
+//! The `CollabStorage` contract on PostgreSQL.
+
+use annals_model::{
+    Budget, CommentId, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot, TenantId,
+    Thread, ThreadKey, Uid,
+};
+use async_trait::async_trait;
+use uuid::Uuid;
+
+use super::{
+    Database,
+    log::{Reader, Staged},
+    transaction::{Mode, Tx},
+};
+use crate::{
+    CollabStorage, Error, Result, Secret,
+    storage::{
+        Created, DocReader, Entries, IfMatch, NewDoc, OnExisting, Range, Stage, Staging,
+        check_snapshot,
+    },
+};
+
+/// The tenant of a program that uses the storage without the service.
+const LIBRARY_TENANT: TenantId = TenantId(Uuid::from_u128(1));
+
+/// One tenant's data in PostgreSQL. It can name no other tenant's.
+#[derive(Clone)]
+pub struct PostgresStorage {
+    pub(super) database: Database,
+    pub(super) tenant: TenantId,
+    /// Whether `init` and `close` are this handle's to do.
+    owns_database: bool,
+}
+
+impl PostgresStorage {
+    /// A storage of its own, as the tenant `library`. Call it within a Tokio runtime; it connects
+    /// in `init`.
+    pub fn new(url: &str, secret: Secret) -> Result<Self> {
+        Database::unprepared(url, &secret).map(Self::owning)
+    }
+
+    pub fn tenant_id(&self) -> TenantId {
+        self.tenant
+    }
+
+    pub(crate) fn owning(database: Database) -> Self {
+        Self { database, tenant: LIBRARY_TENANT, owns_database: true }
+    }
+
+    pub(super) fn bound(database: Database, tenant: TenantId) -> Self {
+        Self { database, tenant, owns_database: false }
+    }
+
+    pub(super) async fn begin(&self, mode: Mode) -> Result<Tx> {
+        self.database.begin(self.tenant, mode).await
+    }
+
+    /// A snapshot and the entries after it, up to the end of the range that `choose` gives.
+    async fn slice(
+        &self,
+        id: &DocId,
+        budget: Budget,
+        choose: impl FnOnce(&DocInfo) -> Result<(Seq, Seq)>,
+    ) -> Result<Option<Slice>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
+        let (from, to) = choose(&row.doc)?;
+        let snapshot = tx.snapshot_at(&row, from).await?;
+        let entries = tx.entries(&row, snapshot.seq, to, budget).await?;
+        tx.commit().await?;
+        let more = (entries.len() as u64) < to.since(snapshot.seq);
+        Ok(Some(Slice { doc: row.doc, snapshot, entries, more }))
+    }
+}
+
+#[async_trait]
+impl CollabStorage for PostgresStorage {
+    async fn init(&self) -> Result<()> {
+        if !self.owns_database {
+            return Ok(());
+        }
+        self.database.prepare().await?;
+        let mut tx = self.begin(Mode::Write).await?;
+        match tx.insert_tenant(&"library".parse()?).await {
+            Ok(()) => tx.commit().await,
+            Err(Error::AlreadyExists(_)) => self.begin(Mode::Read).await?.require_tenant().await,
+            Err(error) => Err(error),
+        }
+    }
+
+    async fn close(&self) -> Result<()> {
+        if self.owns_database {
+            self.database.close().await;
+        }
+        Ok(())
+    }
+
+    async fn load(&self, id: &DocId, budget: Budget) -> Result<Option<Slice>> {
+        self.slice(id, budget, |doc| Ok((doc.head_seq, doc.head_seq))).await
+    }
+
+    async fn create_doc(&self, new: NewDoc) -> Result<Created> {
+        let mut tx = self.begin(Mode::Write).await?;
+        // The document that took the id can be erased between the two statements.
+        let created = loop {
+            if let Some(row) = tx.find_doc(&new.id).await? {
+                break Created { doc: row.doc, is_new: false };
+            }
+            if let Some(row) = tx.insert_doc(&new).await? {
+                break Created { doc: row.doc, is_new: true };
+            }
+        };
+        tx.commit().await?;
+        Ok(created)
+    }
+
+    async fn append(&self, id: &DocId, uid: Option<Uid>, entries: &[Entry]) -> Result<()> {
+        self.append_entries(id, uid, entries).await
+    }
+
+    async fn save_snapshot(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        snapshot: &Snapshot,
+        existing: OnExisting,
+    ) -> Result<()> {
+        let mut tx = self.begin(Mode::Write).await?;
+        if existing == OnExisting::Replace {
+            tx.lock_tenant_for_deletion().await?;
+        }
+        let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
+        check_snapshot(&row.doc, uid, snapshot.seq)?;
+        if tx.put_snapshot(&mut row, snapshot.clone(), existing).await? {
+            row.epoch += 1;
+        }
+        tx.save_doc(&mut row).await?;
+        tx.commit().await
+    }
+
+    async fn history(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Slice>> {
+        self.slice(id, budget, |doc| range.resolve(doc)).await
+    }
+
+    async fn prune(&self, id: &DocId, keep_snapshots: u64) -> Result<Option<Seq>> {
+        let mut tx = self.begin(Mode::Write).await?;
+        tx.lock_tenant_for_deletion().await?;
+        let Some(mut row) = tx.lock_doc(id).await? else { return Ok(None) };
+        if let Some(floor) = tx.oldest_of_newest_snapshots(&row, keep_snapshots).await? {
+            tx.raise_floor(&mut row, floor).await?;
+        }
+        tx.commit().await?;
+        Ok(Some(row.doc.earliest_seq))
+    }
+
+    async fn list_comments(
+        &self,
+        id: &DocId,
+        page: PageRequest<ThreadKey>,
+    ) -> Result<Page<Thread, ThreadKey>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let Some(row) = tx.find_doc(id).await? else { return Ok(Page::empty()) };
+        let threads = tx.comments(&row, page).await?;
+        tx.commit().await?;
+        Ok(threads)
+    }
+
+    async fn save_comment(&self, id: &DocId, thread: &Thread, condition: &IfMatch) -> Result<()> {
+        let mut tx = self.begin(Mode::Write).await?;
+        tx.lock_tenant_for_deletion().await?;
+        let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
+        condition.check(tx.take_comment(&mut row, thread.id()).await?.as_ref())?;
+        tx.add_comment(&mut row, thread).await?;
+        tx.save_doc(&mut row).await?;
+        tx.commit().await
+    }
+
+    async fn delete_comment(&self, id: &DocId, comment: &CommentId) -> Result<()> {
+        let mut tx = self.begin(Mode::Write).await?;
+        tx.lock_tenant_for_deletion().await?;
+        let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
+        tx.take_comment(&mut row, comment).await?;
+        tx.save_doc(&mut row).await?;
+        tx.commit().await
+    }
+
+    async fn delete_doc(&self, id: &DocId) -> Result<()> {
+        let mut tx = self.begin(Mode::Write).await?;
+        tx.lock_tenant_for_deletion().await?;
+        tx.delete_doc(id).await?;
+        tx.commit().await?;
+        self.database.heads().forget(self.tenant, id);
+        Ok(())
+    }
+
+    async fn list_docs(
+        &self,
+        prefix: &str,
+        page: PageRequest<DocId>,
+    ) -> Result<Page<DocInfo, DocId>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let docs = tx.list_docs(prefix, page).await?;
+        tx.commit().await?;
+        Ok(docs)
+    }
+
+    async fn info(&self, id: &DocId) -> Result<Option<DocInfo>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let row = tx.find_doc(id).await?;
+        tx.commit().await?;
+        Ok(row.map(|row| row.doc))
+    }
+
+    async fn entries(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Entries>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
+        let (after, to) = range.resolve(&row.doc)?;
+        let entries = tx.entries(&row, after, to, budget).await?;
+        tx.commit().await?;
+        let more = (entries.len() as u64) < to.since(after);
+        Ok(Some(Entries { doc: row.doc, entries, more }))
+    }
+
+    async fn comment(&self, id: &DocId, comment: &CommentId) -> Result<Option<Thread>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
+        let thread = tx.comment(&row, comment).await?;
+        tx.commit().await?;
+        Ok(thread)
+    }
+
+    async fn reader<'a>(&'a self, id: &DocId) -> Result<Option<Box<dyn DocReader + 'a>>> {
+        let mut tx = self.database.begin_long(self.tenant, Mode::Read).await?;
+        Ok(tx.find_doc(id).await?.map(|row| Box::new(Reader { tx, row }) as _))
+    }
+
+    async fn stage<'a>(&'a self, stage: Stage) -> Result<Box<dyn Staging + 'a>> {
+        let tx = self.database.begin_long(self.tenant, Mode::Write).await?;
+        Ok(Box::new(Staged::begin(tx, stage).await?))
+    }
+}

@@ -1,0 +1,142 @@
+//! The connection to PostgreSQL that all tenants share.
+
+use std::{
+    str::FromStr,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use annals_model::TenantId;
+use sqlx::{
+    ConnectOptions, Connection, PgPool,
+    postgres::{PgConnectOptions, PgPoolOptions},
+};
+use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
+
+use super::{PostgresStorage, embedded::Embedded, keyring::Keyring, log::Heads, schema};
+use crate::{Error, Result, Secret};
+
+const CONNECTIONS: u32 = 20;
+/// How many of them imports and long reads may hold, so that appends always find one.
+const LONG_CONNECTIONS: usize = 12;
+const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(10);
+/// A busy connection is not pinged before use: that would double an append's round trips.
+const PING_AFTER_IDLE: Duration = Duration::from_secs(1);
+
+/// A PostgreSQL database that holds any number of tenants. Clones share it.
+#[derive(Clone)]
+pub struct Database(Arc<Shared>);
+
+struct Shared {
+    pool: PgPool,
+    long_work: Arc<Semaphore>,
+    secret: Secret,
+    prepared: OnceLock<Prepared>,
+    heads: Heads,
+    embedded: Mutex<Option<Embedded>>,
+}
+
+/// What is known once the schema is in place.
+pub(super) struct Prepared {
+    pub session: schema::Session,
+    pub keyring: Keyring,
+}
+
+impl Database {
+    /// Connects, runs the migrations, and checks that `secret` is the one that the data has.
+    pub async fn connect(url: &str, secret: &Secret) -> Result<Self> {
+        let database = Self::unprepared(url, secret)?;
+        database.prepare().await?;
+        Ok(database)
+    }
+
+    /// As [`Database::connect`], to a server that stops when this is closed.
+    pub async fn embedded(server: Embedded, secret: &Secret) -> Result<Self> {
+        let database = Self::connect(server.url(), secret).await?;
+        *database.0.embedded.lock().await = Some(server);
+        Ok(database)
+    }
+
+    /// The only way to a tenant's data.
+    pub fn storage(&self, tenant: TenantId) -> PostgresStorage {
+        PostgresStorage::bound(self.clone(), tenant)
+    }
+
+    /// Succeeds if the database answers now.
+    pub async fn ping(&self) -> Result<()> {
+        Ok(self.0.pool.acquire().await?.ping().await?)
+    }
+
+    /// Waits for work in flight, then disconnects.
+    pub async fn close(&self) {
+        self.0.pool.close().await;
+        if let Some(server) = self.0.embedded.lock().await.take() {
+            server.stop().await;
+        }
+    }
+
+    pub(super) fn unprepared(url: &str, secret: &Secret) -> Result<Self> {
+        let has_scheme = url.starts_with("postgres://") || url.starts_with("postgresql://");
+        let options = (PgConnectOptions::from_str(url).ok().filter(|_| has_scheme))
+            .ok_or_else(|| {
+                Error::invalid(
+                    "DATABASE_URL must be a URL such as postgres://user:password@host:5432/database?sslmode=verify-full, \
+                     with special characters percent-encoded",
+                )
+            })?
+            .application_name("annals")
+            .disable_statement_logging();
+        let pool = PgPoolOptions::new()
+            .max_connections(CONNECTIONS)
+            .acquire_timeout(WAIT_FOR_CONNECTION)
+            .test_before_acquire(false)
+            .before_acquire(|connection, about| {
+                Box::pin(async move {
+                    Ok(about.idle_for < PING_AFTER_IDLE || connection.ping().await.is_ok())
+                })
+            })
+            .connect_lazy_with(options);
+        Ok(Self(Arc::new(Shared {
+            pool,
+            long_work: Arc::new(Semaphore::new(LONG_CONNECTIONS)),
+            secret: secret.clone(),
+            prepared: OnceLock::new(),
+            heads: Heads::new(),
+            embedded: Mutex::new(None),
+        })))
+    }
+
+    pub(super) async fn prepare(&self) -> Result<()> {
+        if self.0.prepared.get().is_some() {
+            return Ok(());
+        }
+        // Not from the pool, which would retry a refused connection and then hide the reason.
+        let mut connection = self.0.pool.connect_options().connect().await.map_err(|error| {
+            Error::Invalid(format!("cannot connect to PostgreSQL ({error}); check DATABASE_URL"))
+        })?;
+        let session = schema::prepare(&mut connection).await?;
+        let keyring = Keyring::open(&mut connection, &self.0.secret).await?;
+        connection.close().await?;
+        self.0.prepared.get_or_init(|| Prepared { session, keyring });
+        Ok(())
+    }
+
+    pub(super) fn prepared(&self) -> Result<&Prepared> {
+        self.0.prepared.get().ok_or_else(|| Error::invalid("call `init` before using the storage"))
+    }
+
+    pub(super) fn pool(&self) -> &PgPool {
+        &self.0.pool
+    }
+
+    pub(super) fn heads(&self) -> &Heads {
+        &self.0.heads
+    }
+
+    /// The right to hold a connection for as long as a client takes.
+    pub(super) async fn long_work_permit(&self) -> Result<OwnedSemaphorePermit> {
+        let permit = self.0.long_work.clone().acquire_owned();
+        let permit = tokio::time::timeout(WAIT_FOR_CONNECTION, permit).await;
+        permit.map_err(Error::unavailable)?.map_err(Error::unavailable)
+    }
+}

@@ -1,0 +1,35 @@
+//! What a failure of PostgreSQL means for the caller.
+
+use crate::Error;
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        use sqlx::Error::*;
+        match &error {
+            Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed => Self::unavailable(error),
+            Database(refusal) if refusal.code().is_some_and(|code| passes(&code)) => {
+                Self::unavailable(error)
+            }
+            ColumnDecode { index, .. } => Self::Corrupt(format!("column {index} is unreadable")),
+            _ => Self::backend(error),
+        }
+    }
+}
+
+/// Whether a retry can succeed after this SQLSTATE.
+fn passes(code: &str) -> bool {
+    const PASSING: [&str; 7] = [
+        "08",    // the connection failed
+        "25006", // a standby, during a failover
+        "25P03", // idle in a transaction for too long
+        "40",    // a deadlock or a serialization failure
+        "53",    // out of disk, memory or connections
+        "55P03", // waited too long for a lock
+        "57",    // cancelled, or shutting down
+    ];
+    PASSING.iter().any(|class| code.starts_with(class))
+}
+
+pub(super) fn is_duplicate(error: &sqlx::Error) -> bool {
+    error.as_database_error().is_some_and(|error| error.is_unique_violation())
+}

@@ -1,0 +1,207 @@
+//! API keys: issuing, listing, revoking and checking them.
+//!
+//! A key reads `annals_<tenant id>_<random>`. The tenant id routes the lookup; only a hash of the
+//! key is stored, and a MAC keeps someone who can write to the database from adding or widening one.
+
+use annals_model::{
+    KeyId, KeyName, Page, PageRequest, TenantId, Timestamp,
+    chain::{Hash, Hasher},
+};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Database, PostgresStorage,
+    keyring::Mac,
+    transaction::{Mode, Tx},
+};
+use crate::{Error, Result, Scope, Scopes, world};
+
+const PREFIX: &str = "annals_";
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct NewKey {
+    pub name: KeyName,
+    pub scopes: Scopes,
+    pub expires_at: Option<Timestamp>,
+}
+
+/// A key, without its secret.
+#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Key {
+    pub key_id: KeyId,
+    pub name: KeyName,
+    #[sqlx(try_from = "Vec<String>")]
+    pub scopes: Scopes,
+    pub created_at: Timestamp,
+    pub expires_at: Option<Timestamp>,
+    /// To the minute.
+    pub last_used_at: Option<Timestamp>,
+}
+
+/// A new key with its secret, which is shown only here.
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct IssuedKey {
+    #[serde(flatten)]
+    pub key: Key,
+    pub api_key: String,
+}
+
+/// Keys are listed oldest first.
+pub type KeyOrder = (Timestamp, KeyId);
+
+/// What a valid key gives.
+#[derive(Clone)]
+pub struct Grant {
+    pub key_id: KeyId,
+    pub scopes: Scopes,
+    pub storage: PostgresStorage,
+}
+
+#[derive(sqlx::FromRow)]
+struct Presented {
+    #[sqlx(flatten)]
+    key: Key,
+    mac: Mac,
+}
+
+impl From<Vec<String>> for Scopes {
+    fn from(names: Vec<String>) -> Self {
+        let is_named = |scope: &Scope| names.iter().any(|name| name == scope.as_str());
+        Scope::ALL.into_iter().filter(is_named).collect()
+    }
+}
+
+impl Key {
+    fn facts(&self, tenant: TenantId, hash: Hash) -> Hash {
+        Hasher::new("annals.key.1")
+            .fixed(tenant.0.as_bytes())
+            .fixed(self.key_id.0.as_bytes())
+            .fixed(&hash.0)
+            .text(&self.scopes.names().join(" "))
+            .time(self.expires_at.unwrap_or(Timestamp::MAX))
+            .finish()
+    }
+}
+
+fn hash_of(api_key: &str) -> Hash {
+    Hasher::new("annals.key-hash.1").text(api_key).finish()
+}
+
+fn tenant_of(api_key: &str) -> Option<TenantId> {
+    api_key.strip_prefix(PREFIX)?.split_once('_')?.0.parse().ok()
+}
+
+impl Database {
+    /// `None` for a key that is unknown, revoked, expired or forged. Nothing is cached, so a
+    /// revocation holds at once on every node.
+    pub async fn authenticate(&self, api_key: &str) -> Result<Option<Grant>> {
+        let Some(tenant) = tenant_of(api_key) else { return Ok(None) };
+        let (prepared, hash) = (self.prepared()?, hash_of(api_key));
+        let found: Option<Presented> =
+            sqlx::query_as("SELECT (key).* FROM annals.authenticate($1, $2, $3, $4)")
+                .bind(tenant)
+                .bind(prepared.session.role)
+                .bind(hash)
+                .bind(world::now())
+                .fetch_all(self.pool())
+                .await?
+                .pop();
+        Ok(found
+            .filter(|found| prepared.keyring.verifies(found.key.facts(tenant, hash), &found.mac))
+            .map(|Presented { key, .. }| Grant {
+                key_id: key.key_id,
+                scopes: key.scopes,
+                storage: self.storage(tenant),
+            }))
+    }
+}
+
+impl PostgresStorage {
+    pub async fn create_key(&self, new: NewKey) -> Result<IssuedKey> {
+        if new.scopes.is_empty() {
+            let all = Scopes::all().names().join(", ");
+            return Err(Error::Invalid(format!("scopes: give one or more of {all}")));
+        }
+        if new.expires_at.is_some_and(|expiry| expiry <= world::now()) {
+            return Err(Error::invalid(
+                "expiresAt: must be in the future; a number is in milliseconds",
+            ));
+        }
+        let mut tx = self.begin(Mode::Write).await?;
+        tx.require_tenant().await?;
+        let issued = tx.insert_key(new).await?;
+        tx.commit().await?;
+        Ok(issued)
+    }
+
+    pub async fn list_keys(&self, page: PageRequest<KeyOrder>) -> Result<Page<Key, KeyOrder>> {
+        let (after_time, after_id) =
+            page.after.unwrap_or((Timestamp::MIN, KeyId(uuid::Uuid::nil())));
+        let mut tx = self.begin(Mode::Read).await?;
+        tx.require_tenant().await?;
+        let keys = sqlx::query_as(
+            "SELECT * FROM annals.keys
+             WHERE tenant_id = $1 AND (created_at, key_id) > ($2, $3)
+             ORDER BY created_at, key_id
+             LIMIT $4",
+        )
+        .bind(tx.tenant)
+        .bind(after_time)
+        .bind(after_id)
+        .bind(page.limit as i64 + 1)
+        .fetch_all(tx.sql())
+        .await?;
+        tx.commit().await?;
+        Ok(Page::cut(keys, page.limit, |key: &Key| (key.created_at, key.key_id)))
+    }
+
+    pub async fn revoke_key(&self, key_id: KeyId) -> Result<()> {
+        let mut tx = self.begin(Mode::Write).await?;
+        let revoked = sqlx::query("DELETE FROM annals.keys WHERE tenant_id = $1 AND key_id = $2")
+            .bind(tx.tenant)
+            .bind(key_id)
+            .execute(tx.sql())
+            .await?;
+        if revoked.rows_affected() == 0 {
+            return Err(Error::NotFound("no key has that id; it may be revoked already".into()));
+        }
+        tx.commit().await
+    }
+}
+
+impl Tx {
+    pub(super) async fn insert_key(&mut self, new: NewKey) -> Result<IssuedKey> {
+        let random = hex::encode(world::random::<24>());
+        let api_key = format!("{PREFIX}{}_{random}", self.tenant.0.simple());
+        let hash = hash_of(&api_key);
+        let key = Key {
+            key_id: KeyId(world::random_uuid()),
+            name: new.name,
+            scopes: new.scopes,
+            created_at: world::now(),
+            expires_at: new.expires_at,
+            last_used_at: None,
+        };
+        sqlx::query(
+            "INSERT INTO annals.keys (tenant_id, key_id, name, scopes, hash, mac, created_at, expires_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+        )
+        .bind(self.tenant)
+        .bind(key.key_id)
+        .bind(&key.name)
+        .bind(key.scopes.names())
+        .bind(hash)
+        .bind(self.keyring.mac(key.facts(self.tenant, hash)))
+        .bind(key.created_at)
+        .bind(key.expires_at)
+        .execute(self.sql())
+        .await?;
+        Ok(IssuedKey { key, api_key })
+    }
+}

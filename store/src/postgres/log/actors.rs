@@ -1,0 +1,157 @@
+//! Actors: the authors of one document, to whom its entries refer by number.
+
+use std::collections::HashMap;
+
+use annals_model::{
+    ClientId, Entry, UserId,
+    chain::{self, Hash, Salt},
+};
+
+use super::{codec::Record, row::DocRow};
+use crate::{Error, Result, postgres::transaction::Tx, world};
+
+pub(in crate::postgres) type ActorNo = i32;
+
+/// How many actors a writer keeps in mind. One that it forgot gets a second row, which is harmless.
+const REMEMBERED: usize = 256;
+
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub(in crate::postgres) struct Actor {
+    #[sqlx(rename = "actor")]
+    pub number: ActorNo,
+    pub client_id: ClientId,
+    pub user_id: Option<UserId>,
+    /// `None` once erased.
+    pub salt: Option<Salt>,
+    /// `None` until erased.
+    digest: Option<Hash>,
+}
+
+impl Actor {
+    /// What stands for this actor in the chain.
+    pub fn digest(&self) -> Hash {
+        match self.salt {
+            Some(salt) => chain::actor(salt, &self.client_id, self.user_id.as_ref()),
+            None => self.digest.unwrap_or(Hash([0; 32])),
+        }
+    }
+}
+
+/// Some of a document's actors, by number.
+pub(in crate::postgres) struct Actors(HashMap<ActorNo, (Actor, Hash)>);
+
+impl Actors {
+    /// The entry that `record` stands for, and the hash of its author.
+    pub fn entry(&self, record: Record) -> Result<(Entry, Hash)> {
+        let Record { seq, at, actor, patches } = record;
+        let (actor, digest) = (self.0.get(&actor))
+            .ok_or_else(|| Error::Corrupt(format!("the author of entry {seq} is missing")))?;
+        let (client_id, user_id) = (actor.client_id.clone(), actor.user_id.clone());
+        Ok((Entry { seq, client_id, user_id, created_at: at, patches }, *digest))
+    }
+}
+
+/// The actors that a writer can give to new entries, by name.
+#[derive(Clone, Default)]
+pub(super) struct Cast(HashMap<(ClientId, Option<UserId>), (ActorNo, Hash)>);
+
+impl Cast {
+    pub fn find(&self, entry: &Entry) -> Option<(ActorNo, Hash)> {
+        self.0.get(&(entry.client_id.clone(), entry.user_id.clone())).copied()
+    }
+
+    /// Makes the author of `entry` the document's next actor.
+    pub fn enrol(&mut self, row: &mut DocRow, entry: &Entry) -> (Actor, Hash) {
+        let actor = Actor {
+            number: row.next_actor,
+            client_id: entry.client_id.clone(),
+            user_id: entry.user_id.clone(),
+            salt: Some(Salt(world::random())),
+            digest: None,
+        };
+        row.next_actor += 1;
+        if self.0.len() >= 2 * REMEMBERED {
+            self.0.retain(|_, (number, _)| actor.number - *number <= REMEMBERED as i32);
+        }
+        let digest = self.remember(&actor);
+        (actor, digest)
+    }
+
+    fn remember(&mut self, actor: &Actor) -> Hash {
+        let (name, digest) = ((actor.client_id.clone(), actor.user_id.clone()), actor.digest());
+        self.0.insert(name, (actor.number, digest));
+        digest
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn weight(&self) -> usize {
+        let size = |user: &Option<UserId>| user.as_ref().map_or(0, |user| user.as_str().len());
+        self.0.keys().map(|(client, user)| 128 + client.as_str().len() + size(user)).sum()
+    }
+}
+
+impl Tx {
+    /// The newest actors that have not been erased.
+    pub(super) async fn cast(&mut self, row: &DocRow) -> Result<Cast> {
+        let actors: Vec<Actor> = sqlx::query_as(
+            "SELECT actor, client_id, user_id, salt, digest FROM annals.actors
+             WHERE tenant_id = $1 AND doc_key = $2 AND actor >= $3 AND salt IS NOT NULL
+             ORDER BY actor",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(row.next_actor - REMEMBERED as i32)
+        .fetch_all(self.sql())
+        .await?;
+        let mut cast = Cast::default();
+        for actor in &actors {
+            cast.remember(actor);
+        }
+        Ok(cast)
+    }
+
+    pub(in crate::postgres) async fn actors_of(
+        &mut self,
+        row: &DocRow,
+        records: &[Record],
+    ) -> Result<Actors> {
+        let mut numbers: Vec<_> = records.iter().map(|record| record.actor).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let actors: Vec<Actor> = sqlx::query_as(
+            "SELECT actor, client_id, user_id, salt, digest FROM annals.actors
+             WHERE tenant_id = $1 AND doc_key = $2 AND actor = ANY($3)",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(numbers)
+        .fetch_all(self.sql())
+        .await?;
+        let keyed = |actor: Actor| {
+            let digest = actor.digest();
+            (actor.number, (actor, digest))
+        };
+        Ok(Actors(actors.into_iter().map(keyed).collect()))
+    }
+
+    pub(super) async fn insert_actors(&mut self, row: &DocRow, actors: &[Actor]) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
+             SELECT $1, $2, * FROM unnest($3, $4, $5, $6)",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(column(actors, |actor| actor.number))
+        .bind(column(actors, |actor| &actor.client_id))
+        .bind(column(actors, |actor| &actor.user_id))
+        .bind(column(actors, |actor| actor.salt))
+        .execute(self.sql())
+        .await?;
+        Ok(())
+    }
+}
+
+/// One field of each row, to bind as an array.
+pub(super) fn column<'a, R, T>(rows: &'a [R], field: impl Fn(&'a R) -> T) -> Vec<T> {
+    rows.iter().map(field).collect()
+}

@@ -1,0 +1,108 @@
+//! A document's comment threads.
+
+use annals_model::{Budget, CommentId, Json, Page, PageRequest, Thread, ThreadKey, Timestamp};
+
+use super::row::DocRow;
+use crate::{Error, Result, postgres::transaction::Tx};
+
+fn thread((id, json): (CommentId, Json)) -> Result<Thread> {
+    Thread::new(id, json).map_err(|_| Error::Corrupt("a comment thread is unreadable".into()))
+}
+
+impl Tx {
+    pub(in crate::postgres) async fn comments(
+        &mut self,
+        row: &DocRow,
+        page: PageRequest<ThreadKey>,
+    ) -> Result<Page<Thread, ThreadKey>> {
+        let after = page.after.as_ref();
+        // One thread more than the page takes, by count or by size, shows that another follows.
+        let rows = sqlx::query_as(
+            "SELECT id, thread
+             FROM (
+                 SELECT *, sum(length(thread)) OVER (
+                     ORDER BY created_at, id ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING
+                 ) AS bytes_before_previous
+                 FROM annals.comments
+                 WHERE tenant_id = $1 AND doc_key = $2 AND (created_at, id) > ($3, $4)
+                 ORDER BY created_at, id
+                 LIMIT $5
+             ) AS page
+             WHERE coalesce(bytes_before_previous, 0) < $6
+             ORDER BY created_at, id",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(after.map_or(Timestamp::MIN, |key| key.created_at))
+        .bind(after.map_or("", |key| key.id.as_str()))
+        .bind(page.limit as i64 + 1)
+        .bind(Budget::REPLY.bytes as i64)
+        .fetch_all(self.sql())
+        .await?;
+        let threads = rows.into_iter().map(thread).collect::<Result<Vec<_>>>()?;
+        let (key, size) = (|t: &Thread| t.key().clone(), |t: &Thread| t.json().size());
+        Ok(Page::cut_by_size(threads, page.limit, key, size))
+    }
+
+    pub(in crate::postgres) async fn comment(
+        &mut self,
+        row: &DocRow,
+        id: &CommentId,
+    ) -> Result<Option<Thread>> {
+        let found = sqlx::query_as(
+            "SELECT id, thread FROM annals.comments WHERE tenant_id = $1 AND doc_key = $2 AND id = $3",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(id)
+        .fetch_optional(self.sql())
+        .await?;
+        found.map(thread).transpose()
+    }
+
+    /// Stores a thread unless one has its id. Returns whether it did.
+    pub(in crate::postgres) async fn add_comment(
+        &mut self,
+        row: &mut DocRow,
+        thread: &Thread,
+    ) -> Result<bool> {
+        let inserted = sqlx::query(
+            "INSERT INTO annals.comments (tenant_id, doc_key, id, created_at, thread)
+             VALUES ($1, $2, $3, $4, $5)
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(thread.id())
+        .bind(thread.key().created_at)
+        .bind(thread.json())
+        .execute(self.sql())
+        .await?;
+        let is_added = inserted.rows_affected() == 1;
+        if is_added {
+            row.stored_bytes += thread.json().size() as i64;
+        }
+        Ok(is_added)
+    }
+
+    /// Deletes a thread and returns it.
+    pub(in crate::postgres) async fn take_comment(
+        &mut self,
+        row: &mut DocRow,
+        id: &CommentId,
+    ) -> Result<Option<Thread>> {
+        let taken = sqlx::query_as(
+            "DELETE FROM annals.comments
+             WHERE tenant_id = $1 AND doc_key = $2 AND id = $3
+             RETURNING id, thread",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(id)
+        .fetch_optional(self.sql())
+        .await?;
+        let taken = taken.map(thread).transpose()?;
+        row.stored_bytes -= taken.as_ref().map_or(0, |thread| thread.json().size() as i64);
+        Ok(taken)
+    }
+}

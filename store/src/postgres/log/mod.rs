@@ -1,0 +1,18 @@
+//! How a document lies in its tables: its row, segments, snapshots, actors and comments.
+//!
+//! A method that takes `&mut DocRow` changes the document. The caller must have locked the row,
+//! and saves it before the commit.
+
+mod actors;
+mod append;
+mod codec;
+mod comments;
+mod prune;
+mod reader;
+mod row;
+mod segments;
+mod snapshots;
+mod staging;
+mod tally;
+
+pub(super) use self::{append::Heads, reader::Reader, staging::Staged};

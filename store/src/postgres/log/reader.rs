@@ -1,0 +1,35 @@
+//! A read of many steps, all within one transaction and so at one moment.
+
+use annals_model::{Budget, DocInfo, Entry, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey};
+use async_trait::async_trait;
+
+use super::row::DocRow;
+use crate::{Result, postgres::transaction::Tx, storage::DocReader};
+
+pub(in crate::postgres) struct Reader {
+    pub tx: Tx,
+    pub row: DocRow,
+}
+
+#[async_trait]
+impl DocReader for Reader {
+    fn doc(&self) -> &DocInfo {
+        &self.row.doc
+    }
+
+    async fn snapshot_at(&mut self, seq: Seq) -> Result<Snapshot> {
+        self.tx.snapshot_at(&self.row, seq).await
+    }
+
+    async fn snapshots_after(&mut self, after: Seq) -> Result<Vec<Snapshot>> {
+        self.tx.snapshots_after(&self.row, after).await
+    }
+
+    async fn entries(&mut self, after: Seq, to: Seq, budget: Budget) -> Result<Vec<Entry>> {
+        self.tx.entries(&self.row, after, to, budget).await
+    }
+
+    async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>> {
+        self.tx.comments(&self.row, page).await
+    }
+}

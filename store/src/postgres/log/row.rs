@@ -1,0 +1,211 @@
+//! A document's own row: its head, its floor, and the MAC over both.
+
+use annals_model::{
+    DocId, DocInfo, Page, PageRequest, Seq, TenantId,
+    chain::{self, Hash, Hasher},
+};
+use sqlx::{FromRow, Row, postgres::PgRow};
+
+use crate::{
+    Error, Result,
+    postgres::{
+        keyring::{Keyring, Mac},
+        transaction::Tx,
+    },
+    storage::NewDoc,
+};
+
+/// Names a document in the other tables. A re-created id has a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[sqlx(transparent)]
+pub(in crate::postgres) struct DocKey(i64);
+
+#[derive(Clone, Debug)]
+pub(in crate::postgres) struct DocRow {
+    pub key: DocKey,
+    pub doc: DocInfo,
+    pub epoch: i64,
+    pub floor_link: Hash,
+    pub head_link: Hash,
+    pub next_actor: i32,
+    pub tallied_seq: Seq,
+    pub stored_bytes: i64,
+    pub mac: Mac,
+}
+
+impl FromRow<'_, PgRow> for DocRow {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            key: row.try_get("doc_key")?,
+            doc: DocInfo {
+                id: row.try_get("id")?,
+                uid: row.try_get("uid")?,
+                format: row.try_get("format")?,
+                head_seq: row.try_get("head_seq")?,
+                earliest_seq: row.try_get("earliest_seq")?,
+                created_at: row.try_get("created_at")?,
+                updated_at: row.try_get("updated_at")?,
+            },
+            epoch: row.try_get("epoch")?,
+            floor_link: row.try_get("floor_link")?,
+            head_link: row.try_get("head_link")?,
+            next_actor: row.try_get("next_actor")?,
+            tallied_seq: row.try_get("tallied_seq")?,
+            stored_bytes: row.try_get("stored_bytes")?,
+            mac: row.try_get("mac")?,
+        })
+    }
+}
+
+impl DocRow {
+    fn facts(&self, tenant: TenantId) -> Hash {
+        Hasher::new("annals.head.1")
+            .fixed(tenant.0.as_bytes())
+            .text(self.doc.id.as_str())
+            .fixed(self.doc.uid.0.as_bytes())
+            .text(self.doc.format.as_str())
+            .time(self.doc.created_at)
+            .time(self.doc.updated_at)
+            .integer(self.epoch as u64)
+            .integer(self.doc.earliest_seq.get())
+            .fixed(&self.floor_link.0)
+            .integer(self.doc.head_seq.get())
+            .fixed(&self.head_link.0)
+            .finish()
+    }
+
+    /// Renews the MAC. The row must have passed [`DocRow::authentic`] before it was changed.
+    pub fn authenticate(&mut self, tenant: TenantId, keyring: &Keyring) {
+        self.mac = keyring.mac(self.facts(tenant));
+    }
+
+    /// Refuses a row that Annals did not write, so that a forgery is never extended or signed.
+    pub fn authentic(self, tenant: TenantId, keyring: &Keyring) -> Result<Self> {
+        if !keyring.verifies(self.facts(tenant), &self.mac) {
+            return Err(Error::Corrupt("the document's head was changed outside Annals".into()));
+        }
+        Ok(self)
+    }
+}
+
+impl Tx {
+    /// For reading: the row may be forged.
+    pub(in crate::postgres) async fn find_doc(&mut self, id: &DocId) -> Result<Option<DocRow>> {
+        Ok(sqlx::query_as("SELECT * FROM annals.documents WHERE tenant_id = $1 AND id = $2")
+            .bind(self.tenant)
+            .bind(id)
+            .fetch_optional(self.sql())
+            .await?)
+    }
+
+    /// For changing: the row is authentic, and nobody else writes to the document until the commit.
+    pub(in crate::postgres) async fn lock_doc(&mut self, id: &DocId) -> Result<Option<DocRow>> {
+        let row: Option<DocRow> = sqlx::query_as(
+            "SELECT * FROM annals.documents WHERE tenant_id = $1 AND id = $2 FOR NO KEY UPDATE",
+        )
+        .bind(self.tenant)
+        .bind(id)
+        .fetch_optional(self.sql())
+        .await?;
+        row.map(|row| row.authentic(self.tenant, &self.keyring)).transpose()
+    }
+
+    /// Creates a document with its first snapshot. `None` if the id is taken.
+    pub(in crate::postgres) async fn insert_doc(&mut self, new: &NewDoc) -> Result<Option<DocRow>> {
+        let doc = new.to_info();
+        let row = sqlx::query_as(
+            "INSERT INTO annals.documents (
+                 tenant_id, id, uid, format, created_at, updated_at,
+                 earliest_seq, head_seq, tallied_seq, floor_link, head_link,
+                 epoch, next_actor, stored_bytes, mac
+             )
+             VALUES ($1, $2, $3, $4, $5, $5, $6, $6, $6, $7, $7, 0, 0, 0, '')
+             ON CONFLICT (tenant_id, id) DO NOTHING
+             RETURNING *",
+        )
+        .bind(self.tenant)
+        .bind(&doc.id)
+        .bind(doc.uid)
+        .bind(&doc.format)
+        .bind(doc.created_at)
+        .bind(doc.head_seq)
+        .bind(chain::genesis(doc.uid, &doc.format, &new.snapshot))
+        .fetch_optional(self.sql())
+        .await?;
+        let Some(mut row) = row else { return Ok(None) };
+        self.insert_snapshots(&mut row, vec![new.snapshot.clone()]).await?;
+        self.save_doc(&mut row).await?;
+        Ok(Some(row))
+    }
+
+    pub(in crate::postgres) async fn save_doc(&mut self, row: &mut DocRow) -> Result<()> {
+        row.authenticate(self.tenant, &self.keyring);
+        sqlx::query(
+            "UPDATE annals.documents
+             SET epoch = $3, earliest_seq = $4, floor_link = $5, head_seq = $6, head_link = $7,
+                 updated_at = $8, next_actor = $9, tallied_seq = $10, stored_bytes = $11, mac = $12
+             WHERE tenant_id = $1 AND doc_key = $2",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(row.epoch)
+        .bind(row.doc.earliest_seq)
+        .bind(row.floor_link)
+        .bind(row.doc.head_seq)
+        .bind(row.head_link)
+        .bind(row.doc.updated_at)
+        .bind(row.next_actor)
+        .bind(row.tallied_seq)
+        .bind(row.stored_bytes)
+        .bind(&row.mac)
+        .execute(self.sql())
+        .await?;
+        Ok(())
+    }
+
+    /// Reads none of the document, so it works on a corrupt one.
+    pub(in crate::postgres) async fn delete_doc(&mut self, id: &DocId) -> Result<()> {
+        let key: Option<DocKey> = sqlx::query_scalar(
+            "DELETE FROM annals.documents WHERE tenant_id = $1 AND id = $2 RETURNING doc_key",
+        )
+        .bind(self.tenant)
+        .bind(id)
+        .fetch_optional(self.sql())
+        .await?;
+        // A statement of its own, so that it sees an append that the first one waited for.
+        sqlx::query("DELETE FROM annals.segments WHERE tenant_id = $1 AND doc_key = $2")
+            .bind(self.tenant)
+            .bind(key)
+            .execute(self.sql())
+            .await?;
+        Ok(())
+    }
+
+    pub(in crate::postgres) async fn list_docs(
+        &mut self,
+        prefix: &str,
+        page: PageRequest<DocId>,
+    ) -> Result<Page<DocInfo, DocId>> {
+        // No id holds a NUL, and PostgreSQL refuses to compare with one.
+        if prefix.contains('\0') {
+            return Ok(Page::empty());
+        }
+        // Ids with the prefix are neighbours, so the page is cut here rather than by a filter
+        // that would scan the ids after them.
+        let rows: Vec<DocRow> = sqlx::query_as(
+            "SELECT * FROM annals.documents
+             WHERE tenant_id = $1 AND id >= $2 AND id > coalesce($3, '')
+             ORDER BY id
+             LIMIT $4",
+        )
+        .bind(self.tenant)
+        .bind(prefix)
+        .bind(page.after)
+        .bind(page.limit as i64 + 1)
+        .fetch_all(self.sql())
+        .await?;
+        let docs = rows.into_iter().map(|row| row.doc);
+        let docs = docs.take_while(|doc| doc.id.as_str().starts_with(prefix));
+        Ok(Page::cut(docs, page.limit, |doc| doc.id.clone()))
+    }
+}

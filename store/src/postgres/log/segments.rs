@@ -1,0 +1,220 @@
+//! Segments: the rows that hold a log, each a run of entries.
+
+use std::sync::Arc;
+
+use annals_model::{
+    Budget, Entry, Seq, Timestamp,
+    chain::{self, Hash},
+};
+
+use super::{
+    actors::{Actor, Cast, column},
+    codec::{self, Record},
+    row::DocRow,
+};
+use crate::{Error, Result, postgres::transaction::Tx};
+
+/// A segment ends at either bound. Reading one entry costs decoding its whole segment.
+const MAX_ENTRIES: usize = 2048;
+const MAX_BYTES: usize = 512 << 10;
+
+#[derive(Debug, sqlx::FromRow)]
+pub(in crate::postgres) struct Segment {
+    pub first_seq: Seq,
+    pub last_seq: Seq,
+    pub last_at: Timestamp,
+    /// The length of its patches, uncompressed.
+    pub size: i32,
+    /// The chain at `last_seq`.
+    pub link: Hash,
+    pub data: Vec<u8>,
+}
+
+impl Segment {
+    /// `records` must not be empty, and `link` is the chain after them.
+    pub fn of(records: &[Record], link: Hash) -> Result<Self> {
+        let last = &records[records.len() - 1];
+        Ok(Self {
+            first_seq: records[0].seq,
+            last_seq: last.seq,
+            last_at: last.at,
+            size: records.iter().map(|record| record.patches.as_str().len() as i32).sum(),
+            link,
+            data: codec::encode_records(records)?,
+        })
+    }
+
+    /// Its records within `(after, to]`.
+    pub fn records(&self, after: Seq, to: Seq) -> Result<Vec<Record>> {
+        let (first, last) = (self.first_seq, self.last_seq);
+        codec::decode_records(&self.data, (first, last), self.last_at, |seq| {
+            after < seq && seq <= to
+        })
+        .ok_or_else(|| Error::Corrupt(format!("entries {first} to {last} are unreadable")))
+    }
+}
+
+/// New entries as the rows that will hold them.
+pub(super) struct Extension {
+    pub segments: Vec<Segment>,
+    pub new_actors: Vec<Actor>,
+}
+
+impl Extension {
+    /// Moves the head of `row` past `entries`, which must have passed `check_append`.
+    pub async fn chain(row: &mut DocRow, cast: &mut Arc<Cast>, entries: &[Entry]) -> Result<Self> {
+        let (mut runs, mut run, mut run_bytes) = (Vec::new(), Vec::new(), 0);
+        let mut new_actors = Vec::new();
+        for (index, entry) in entries.iter().enumerate() {
+            let (actor, digest) = cast.find(entry).unwrap_or_else(|| {
+                let (actor, digest) = Arc::make_mut(cast).enrol(row, entry);
+                let number = actor.number;
+                new_actors.push(actor);
+                (number, digest)
+            });
+            row.head_link = chain::link(row.head_link, entry, digest);
+            (row.doc.head_seq, row.doc.updated_at) = (entry.seq, entry.created_at);
+            let patches = entry.patches.clone();
+            run_bytes += patches.as_str().len();
+            run.push(Record { seq: entry.seq, at: entry.created_at, actor, patches });
+            if run.len() == MAX_ENTRIES || run_bytes >= MAX_BYTES || index + 1 == entries.len() {
+                runs.push((std::mem::take(&mut run), row.head_link));
+                run_bytes = 0;
+            }
+        }
+        let bytes = entries.iter().map(Entry::size).sum();
+        let encode = move || runs.iter().map(|(run, link)| Segment::of(run, *link)).collect();
+        Ok(Self { segments: codec::compute(bytes, encode).await?, new_actors })
+    }
+}
+
+impl Tx {
+    /// The leading segments that hold `(after, to]`, up to about `bytes` and at least one.
+    pub(in crate::postgres) async fn segments(
+        &mut self,
+        row: &DocRow,
+        (after, to): (Seq, Seq),
+        bytes: usize,
+    ) -> Result<Vec<Segment>> {
+        Ok(sqlx::query_as(
+            "SELECT first_seq, last_seq, last_at, size, link, data
+             FROM (
+                 SELECT *, sum(size) OVER (ORDER BY last_seq) - size AS bytes_before
+                 FROM annals.segments
+                 WHERE tenant_id = $1 AND doc_key = $2 AND last_seq > $3 AND last_seq <= coalesce((
+                     SELECT min(last_seq) FROM annals.segments
+                     WHERE tenant_id = $1 AND doc_key = $2 AND last_seq >= $4
+                 ), $4)
+             ) AS covering
+             WHERE bytes_before < $5
+             ORDER BY last_seq",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(after)
+        .bind(to)
+        .bind(bytes as i64)
+        .fetch_all(self.sql())
+        .await?)
+    }
+
+    /// One step of reading `(after, to]`: its leading records, with no gap, and at least one.
+    pub(in crate::postgres) async fn records(
+        &mut self,
+        row: &DocRow,
+        (after, to): (Seq, Seq),
+        budget: Budget,
+    ) -> Result<Vec<Record>> {
+        let to = to.min(after.plus(budget.entries.min(Budget::REPLY.entries) as u64));
+        let segments =
+            self.segments(row, (after, to), budget.bytes.min(Budget::REPLY.bytes)).await?;
+        let bytes = segments.iter().map(|segment| segment.size as usize).sum();
+        codec::compute(bytes, move || {
+            let mut records = Vec::new();
+            for segment in segments {
+                records.extend(segment.records(after, to)?);
+            }
+            let expected = (1..).map(|count| after.plus(count));
+            let in_order = records.iter().zip(expected).take_while(|(got, seq)| got.seq == *seq);
+            match in_order.count() {
+                count if count > 0 && count == records.len() => Ok(records),
+                count => Err(Error::Corrupt(format!(
+                    "entry {} is missing",
+                    after.plus(count as u64 + 1)
+                ))),
+            }
+        })
+        .await
+    }
+
+    /// The leading entries of `(after, to]` that fit the budget.
+    pub(in crate::postgres) async fn entries(
+        &mut self,
+        row: &DocRow,
+        mut after: Seq,
+        to: Seq,
+        mut budget: Budget,
+    ) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        while after < to && !budget.is_spent() {
+            let records = self.records(row, (after, to), budget).await?;
+            let actors = self.actors_of(row, &records).await?;
+            for record in records {
+                let (entry, _) = actors.entry(record)?;
+                if !budget.admit(&entry) {
+                    break;
+                }
+                after = entry.seq;
+                entries.push(entry);
+            }
+        }
+        Ok(entries)
+    }
+
+    pub(super) async fn insert_segments(
+        &mut self,
+        row: &mut DocRow,
+        segments: &[Segment],
+    ) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO annals.segments (tenant_id, doc_key, first_seq, last_seq, last_at, size, link, data)
+             SELECT $1, $2, * FROM unnest($3, $4, $5, $6, $7, $8)",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(column(segments, |segment| segment.first_seq))
+        .bind(column(segments, |segment| segment.last_seq))
+        .bind(column(segments, |segment| segment.last_at))
+        .bind(column(segments, |segment| segment.size))
+        .bind(column(segments, |segment| segment.link))
+        .bind(column(segments, |segment| &segment.data[..]))
+        .execute(self.sql())
+        .await?;
+        row.stored_bytes += segments.iter().map(|segment| segment.data.len() as i64).sum::<i64>();
+        Ok(())
+    }
+
+    /// Deletes the segments that end within `(after, to]`.
+    pub(super) async fn delete_segments(
+        &mut self,
+        row: &mut DocRow,
+        (after, to): (Seq, Seq),
+    ) -> Result<()> {
+        let freed: i64 = sqlx::query_scalar(
+            "WITH deleted AS (
+                 DELETE FROM annals.segments
+                 WHERE tenant_id = $1 AND doc_key = $2 AND last_seq > $3 AND last_seq <= $4
+                 RETURNING length(data) AS bytes
+             )
+             SELECT coalesce(sum(bytes), 0) FROM deleted",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(after)
+        .bind(to)
+        .fetch_one(self.sql())
+        .await?;
+        row.stored_bytes -= freed;
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! An import of one document: a write of many steps in one transaction.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use annals_model::{Budget, Entry, Seq, Snapshot, Thread};
+use async_trait::async_trait;
+
+use super::{actors::Cast, row::DocRow, segments::Extension};
+use crate::{
+    Error, Result,
+    postgres::transaction::Tx,
+    storage::{OnExisting, Stage, Staging, check_append, check_snapshot, check_uid},
+};
+
+pub(in crate::postgres) struct Staged {
+    tx: Tx,
+    row: DocRow,
+    cast: Arc<Cast>,
+    /// The head that the document had, if it existed. Snapshots past it can only be staged ones.
+    stored_head: Option<Seq>,
+    /// The staged snapshots at or before `stored_head`.
+    staged_early: BTreeSet<Seq>,
+    latest_snapshot: Option<Seq>,
+}
+
+impl Staged {
+    pub async fn begin(mut tx: Tx, stage: Stage) -> Result<Self> {
+        let (row, stored_head) = match stage {
+            Stage::New(new) => (tx.insert_doc(&new).await?.ok_or_else(Stage::id_taken)?, None),
+            Stage::Extend(doc) => {
+                let row = tx.lock_doc(&doc.id).await?.ok_or(Error::DocNotFound)?;
+                check_uid(&row.doc, Some(doc.uid))?;
+                if row.doc.head_seq != doc.head_seq {
+                    return Err(Error::SeqConflict { head: row.doc.head_seq });
+                }
+                (row, Some(doc.head_seq))
+            }
+        };
+        let cast = Arc::new(tx.cast(&row).await?);
+        let latest_snapshot = tx.last_in_pack_at(&row, Seq::MAX).await?;
+        Ok(Self { tx, row, cast, stored_head, staged_early: BTreeSet::new(), latest_snapshot })
+    }
+
+    /// Stores a snapshot among the others, where it may meet one.
+    async fn put_snapshot(&mut self, snapshot: Snapshot) -> Result<()> {
+        let seq = snapshot.seq;
+        if Some(seq) <= self.stored_head && !self.staged_early.contains(&seq) {
+            if self.tx.snapshot_at(&self.row, seq).await?.seq == seq {
+                return Ok(());
+            }
+            self.staged_early.insert(seq);
+        }
+        self.latest_snapshot = self.latest_snapshot.max(Some(seq));
+        self.tx.put_snapshot(&mut self.row, snapshot, OnExisting::Replace).await.map(drop)
+    }
+}
+
+#[async_trait]
+impl Staging for Staged {
+    async fn append(&mut self, entries: Vec<Entry>) -> Result<()> {
+        check_append(&self.row.doc, None, &entries)?;
+        let extension = Extension::chain(&mut self.row, &mut self.cast, &entries).await?;
+        self.tx.insert_actors(&self.row, &extension.new_actors).await?;
+        self.tx.insert_segments(&mut self.row, &extension.segments).await
+    }
+
+    async fn add_snapshots(&mut self, snapshots: Vec<Snapshot>) -> Result<()> {
+        let mut trailing: Vec<Snapshot> = Vec::new();
+        for snapshot in snapshots {
+            check_snapshot(&self.row.doc, None, snapshot.seq)?;
+            if Some(snapshot.seq) > self.latest_snapshot.max(self.stored_head) {
+                self.latest_snapshot = Some(snapshot.seq);
+                trailing.push(snapshot);
+            } else {
+                self.tx.insert_snapshots(&mut self.row, std::mem::take(&mut trailing)).await?;
+                self.put_snapshot(snapshot).await?;
+            }
+        }
+        self.tx.insert_snapshots(&mut self.row, trailing).await
+    }
+
+    async fn add_comment(&mut self, thread: Thread) -> Result<bool> {
+        self.tx.add_comment(&mut self.row, &thread).await
+    }
+
+    async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)> {
+        let snapshot = self.tx.snapshot_at(&self.row, seq).await?;
+        let entries = self.tx.entries(&self.row, snapshot.seq, seq, Budget::UNLIMITED).await?;
+        Ok((snapshot, entries))
+    }
+
+    async fn commit(mut self: Box<Self>) -> Result<()> {
+        self.tx.save_doc(&mut self.row).await?;
+        self.tx.commit().await
+    }
+}

@@ -1,0 +1,115 @@
+//! Creating and listing tenants.
+
+use annals_model::{Page, PageRequest, TenantId, TenantName, Timestamp};
+use serde::Serialize;
+
+use super::{
+    Database, NewKey,
+    failure::is_duplicate,
+    transaction::{Mode, Tx},
+};
+use crate::{Error, Result, Scopes, world};
+
+#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Tenant {
+    pub tenant_id: TenantId,
+    pub name: TenantName,
+    pub created_at: Timestamp,
+}
+
+/// A tenant with its first key, which has every scope and is shown only here.
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct NewTenant {
+    pub tenant_id: TenantId,
+    pub name: TenantName,
+    pub api_key: String,
+}
+
+impl Database {
+    pub async fn create_tenant(&self, name: TenantName) -> Result<NewTenant> {
+        let mut tx = self.begin(TenantId(world::random_uuid()), Mode::Write).await?;
+        tx.insert_tenant(&name).await?;
+        let first = NewKey { name: "first key".parse()?, scopes: Scopes::all(), expires_at: None };
+        let api_key = tx.insert_key(first).await?.api_key;
+        let tenant_id = tx.tenant;
+        tx.commit().await?;
+        Ok(NewTenant { tenant_id, name, api_key })
+    }
+
+    /// Creates the tenant `default` in a database that has none.
+    pub async fn create_first_tenant(&self) -> Result<Option<NewTenant>> {
+        if !self.list_tenants(PageRequest::first(1)).await?.items.is_empty() {
+            return Ok(None);
+        }
+        match self.create_tenant("default".parse()?).await {
+            Err(Error::AlreadyExists(_)) => Ok(None),
+            created => created.map(Some),
+        }
+    }
+
+    /// In the byte order of their names.
+    pub async fn list_tenants(
+        &self,
+        page: PageRequest<TenantName>,
+    ) -> Result<Page<Tenant, TenantName>> {
+        let mut tx = self.begin_as_operator().await?;
+        let tenants = sqlx::query_as(
+            "SELECT * FROM annals.tenant_names JOIN annals.tenants USING (tenant_id)
+             WHERE name > coalesce($1, '')
+             ORDER BY name
+             LIMIT $2",
+        )
+        .bind(page.after)
+        .bind(page.limit as i64 + 1)
+        .fetch_all(&mut *tx)
+        .await?;
+        tx.commit().await?;
+        Ok(Page::cut(tenants, page.limit, |tenant: &Tenant| tenant.name.clone()))
+    }
+}
+
+impl Tx {
+    pub(super) async fn insert_tenant(&mut self, name: &TenantName) -> Result<()> {
+        let named =
+            sqlx::query("INSERT INTO annals.tenant_names (name, tenant_id) VALUES ($1, $2)")
+                .bind(name)
+                .bind(self.tenant)
+                .execute(self.sql())
+                .await;
+        if named.as_ref().is_err_and(is_duplicate) {
+            return Err(Error::AlreadyExists(
+                "name: a tenant has that name; choose another".into(),
+            ));
+        }
+        named?;
+        sqlx::query("INSERT INTO annals.tenants (tenant_id, created_at) VALUES ($1, $2)")
+            .bind(self.tenant)
+            .bind(world::now())
+            .execute(self.sql())
+            .await?;
+        Ok(())
+    }
+
+    /// Fails for a tenant that does not exist.
+    pub(super) async fn require_tenant(&mut self) -> Result<()> {
+        let found = sqlx::query("SELECT FROM annals.tenants WHERE tenant_id = $1")
+            .bind(self.tenant)
+            .fetch_optional(self.sql())
+            .await?;
+        found.map(drop).ok_or_else(|| Error::NotFound("no tenant has that id".into()))
+    }
+
+    /// Comes before the document's lock in whatever destroys data, so that a change to the
+    /// tenant's rules and a deletion under them cannot pass each other.
+    pub(super) async fn lock_tenant_for_deletion(&mut self) -> Result<()> {
+        sqlx::query("SELECT FROM annals.tenants WHERE tenant_id = $1 FOR SHARE")
+            .bind(self.tenant)
+            .execute(self.sql())
+            .await?;
+        Ok(())
+    }
+}

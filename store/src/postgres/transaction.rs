@@ -1,0 +1,76 @@
+//! Transactions, each bound to one tenant by row-level security.
+
+use annals_model::TenantId;
+use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
+use tokio::sync::OwnedSemaphorePermit;
+
+use super::{Database, keyring::Keyring};
+use crate::Result;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// Every statement sees the same moment.
+    Read,
+    /// Every statement sees what has been committed before it, so a lock is followed by a fresh look.
+    Write,
+}
+
+/// One tenant's transaction. Each subject adds its own queries as methods.
+///
+/// Dropping it rolls back. After an error it must be dropped: PostgreSQL would take a commit of
+/// it as a rollback, and report no error.
+pub(super) struct Tx {
+    inner: Transaction<'static, Postgres>,
+    pub tenant: TenantId,
+    pub keyring: Keyring,
+    _permit: Option<OwnedSemaphorePermit>,
+}
+
+impl Tx {
+    pub fn sql(&mut self) -> &mut PgConnection {
+        &mut self.inner
+    }
+
+    pub async fn commit(self) -> Result<()> {
+        Ok(self.inner.commit().await?)
+    }
+}
+
+impl Database {
+    pub(super) async fn begin(&self, tenant: TenantId, mode: Mode) -> Result<Tx> {
+        let inner = self.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
+        Ok(Tx { inner, tenant, keyring: self.prepared()?.keyring.clone(), _permit: None })
+    }
+
+    /// A transaction that lasts as long as a client takes to send or receive.
+    pub(super) async fn begin_long(&self, tenant: TenantId, mode: Mode) -> Result<Tx> {
+        let permit = self.long_work_permit().await?;
+        Ok(Tx { _permit: Some(permit), ..self.begin(tenant, mode).await? })
+    }
+
+    /// A read that sees the list of tenants, and nothing of theirs.
+    pub(super) async fn begin_as_operator(&self) -> Result<Transaction<'static, Postgres>> {
+        self.begin_with(Mode::Read, "annals.operator = 'on'").await
+    }
+
+    /// One round trip. Settings are `SET LOCAL`, which PgBouncer and Citus both carry.
+    async fn begin_with(&self, mode: Mode, bound: &str) -> Result<Transaction<'static, Postgres>> {
+        let session = &self.prepared()?.session;
+        let role = session.role;
+        let level = match mode {
+            Mode::Read => "REPEATABLE READ READ ONLY",
+            Mode::Write => "READ COMMITTED",
+        };
+        let durable = if session.commits_lazily { "SET LOCAL synchronous_commit = on" } else { "" };
+        let begin = format!(
+            "BEGIN ISOLATION LEVEL {level};
+             SET LOCAL ROLE {role};
+             SET LOCAL {bound};
+             SET LOCAL statement_timeout = '5min';
+             SET LOCAL lock_timeout = '10s';
+             SET LOCAL idle_in_transaction_session_timeout = '2min';
+             {durable}"
+        );
+        Ok(self.pool().begin_with(AssertSqlSafe(begin)).await?)
+    }
+}
