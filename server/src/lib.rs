@@ -1,1 +1,20 @@
+//! The Annals service: a hosted store for the edit history of collaborative documents.
+//!
+//! [`start`] runs it inside another program, on the storage that a [`Config`] names or on an
+//! adapter of your own. [`serve`] does so until the process is told to stop.
+
 pub mod cli;
+mod config;
+mod http;
+mod start;
+mod tenancy;
+mod welcome;
+
+pub use annals_model as model;
+pub use annals_store as store;
+
+pub use self::{
+    cli::serve::serve,
+    config::{Config, ConfigError},
+    start::{Server, StartError, start},
+};

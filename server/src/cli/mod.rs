@@ -8,6 +8,7 @@ mod ls;
 mod output;
 mod progress;
 mod remote;
+pub(crate) mod serve;
 mod show;
 
 use std::process::ExitCode;
@@ -18,6 +19,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "annals", bin_name = "annals", version)]
 enum Command {
+    /// Run the server
+    Serve(Box<serve::Args>),
     /// Send an archive of documents to the server
     Import(import::Args),
     /// Write the archive of one document, or of all
@@ -33,6 +36,7 @@ enum Command {
 impl Command {
     async fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Serve(args) => args.run().await,
             Self::Import(args) => args.run().await,
             Self::Export(args) => args.run().await,
             Self::Ls(args) => args.run().await,

@@ -1,0 +1,64 @@
+//! How a server is set up.
+
+mod settings;
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    sync::Arc,
+};
+
+use annals_store::{CollabStorage, Policy, StorageSettings};
+use clap::Parser;
+use url::Url;
+
+pub(crate) use self::settings::Settings;
+
+/// What [`start`](crate::start) needs. The default is that of `annals serve` with no settings.
+#[derive(Clone)]
+pub struct Config {
+    /// An adapter of your own. It wins over `storage_settings`, and serves one tenant.
+    pub storage: Option<Arc<dyn CollabStorage>>,
+    /// Chooses among the built-in storages.
+    pub storage_settings: StorageSettings,
+    /// When tenants' snapshots are taken and how many are kept.
+    pub policy: Policy,
+    /// Port 0 takes any free port; [`Server::address`](crate::Server::address) tells which.
+    pub listen: SocketAddr,
+    /// Where users reach the server, if not at `listen`.
+    pub public_url: Option<Url>,
+    /// Opens the operator's routes. Without it they refuse everyone.
+    pub operator_key: Option<String>,
+    /// The one tenant's key on memory or an adapter. Without it, one is generated and printed.
+    pub api_key: Option<String>,
+    /// Bounds the cache of open documents.
+    pub cache_bytes: u64,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            storage: None,
+            storage_settings: StorageSettings::default(),
+            policy: Policy::default(),
+            listen: (Ipv4Addr::LOCALHOST, 7420).into(),
+            public_url: None,
+            operator_key: None,
+            api_key: None,
+            cache_bytes: 256 << 20,
+        }
+    }
+}
+
+impl Config {
+    /// Reads the environment variables that `annals serve` reads.
+    pub fn from_env() -> Result<Self, ConfigError> {
+        Settings::try_parse_from(["annals"])
+            .map_err(|error| ConfigError(error.to_string()))?
+            .try_into()
+    }
+}
+
+/// A setting has a value that is not allowed. The message names both.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ConfigError(String);

@@ -1,0 +1,129 @@
+//! The settings as flags and environment variables, and their way into a [`Config`].
+
+use std::{ffi::OsString, net::ToSocketAddrs, path::PathBuf};
+
+use annals_store::{Policy, StorageSettings};
+use url::Url;
+
+use super::{Config, ConfigError};
+
+// Values stay text until `try_from`: clap would take an empty variable for a value, name only the
+// flag when it refuses one, and quote a refused secret.
+#[derive(clap::Parser)]
+pub struct Settings {
+    /// embedded, postgres or memory [default: postgres if DATABASE_URL is set, else embedded]
+    #[arg(long, env = "STORAGE", value_name = "KIND")]
+    storage: Option<String>,
+    /// The PostgreSQL database to use, as postgres://USER:PASSWORD@HOST/NAME
+    #[arg(long, env = "DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    database_url: Option<String>,
+    /// Entries between snapshots [default: 200]
+    #[arg(long, env = "SNAPSHOT_EVERY", value_name = "N", allow_negative_numbers = true)]
+    snapshot_every: Option<String>,
+    /// Snapshots to keep of each document; history before them is deleted [default: keep all]
+    #[arg(long, env = "RETENTION_SNAPSHOTS", value_name = "N", allow_negative_numbers = true)]
+    retention_snapshots: Option<String>,
+    /// Where to accept connections [default: 127.0.0.1:7420]
+    #[arg(long, env = "ANNALS_LISTEN", value_name = "HOST:PORT")]
+    listen: Option<String>,
+    /// Where users reach the server [default: from --listen]
+    #[arg(long, env = "ANNALS_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<String>,
+    /// The folder of the embedded database and its secret [default: ./annals-data]
+    #[arg(long, env = "ANNALS_DATA", value_name = "FOLDER")]
+    data: Option<OsString>,
+    /// The folder with initdb and postgres, for the embedded database [default: searched for]
+    #[arg(long, env = "ANNALS_PG_BIN", value_name = "FOLDER")]
+    pg_bin: Option<OsString>,
+    /// 32 or more characters that all nodes share; required with postgres [default: generated]
+    #[arg(long, env = "ANNALS_SECRET", hide_env_values = true)]
+    secret: Option<String>,
+    /// The bearer token for /v1/tenants [default: those routes refuse]
+    #[arg(long, env = "ANNALS_OPERATOR_KEY", value_name = "KEY", hide_env_values = true)]
+    operator_key: Option<String>,
+    /// The one tenant's key on memory [default: generated and printed]
+    #[arg(long, env = "ANNALS_API_KEY", value_name = "KEY", hide_env_values = true)]
+    api_key: Option<String>,
+    /// Memory for the cache of open documents [default: 256]
+    #[arg(long, env = "ANNALS_CACHE_MIB", value_name = "MIB", allow_negative_numbers = true)]
+    cache_mib: Option<String>,
+}
+
+impl TryFrom<Settings> for Config {
+    type Error = ConfigError;
+
+    fn try_from(given: Settings) -> Result<Self, ConfigError> {
+        let default = Self::default();
+        let cache_mib = count("ANNALS_CACHE_MIB", given.cache_mib)?;
+        Ok(Self {
+            storage: None,
+            storage_settings: StorageSettings {
+                storage: text(given.storage),
+                database_url: text(given.database_url),
+                secret: text(given.secret),
+                data: path(given.data),
+                pg_bin: path(given.pg_bin),
+            },
+            policy: Policy {
+                snapshot_every: count("SNAPSHOT_EVERY", given.snapshot_every)?
+                    .unwrap_or(default.policy.snapshot_every),
+                keep_snapshots: count("RETENTION_SNAPSHOTS", given.retention_snapshots)?,
+            },
+            listen: read(
+                "ANNALS_LISTEN",
+                "a host and a port, such as 127.0.0.1:7420 or [::]:7420",
+                given.listen,
+                |address| address.to_socket_addrs().ok()?.next(),
+            )?
+            .unwrap_or(default.listen),
+            public_url: read(
+                "ANNALS_PUBLIC_URL",
+                "an http or https URL with no user or query, such as https://annals.example.com",
+                given.public_url,
+                |url| Url::parse(url).ok().filter(is_base_url),
+            )?,
+            operator_key: key("ANNALS_OPERATOR_KEY", given.operator_key)?,
+            api_key: key("ANNALS_API_KEY", given.api_key)?,
+            cache_bytes: cache_mib
+                .map_or(default.cache_bytes, |mib| mib.get().saturating_mul(1 << 20)),
+        })
+    }
+}
+
+fn text(value: Option<String>) -> Option<String> {
+    value.filter(|value| !value.trim().is_empty())
+}
+
+fn path(value: Option<OsString>) -> Option<PathBuf> {
+    value.filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// Parses a setting that is set. A refusal never quotes the value, which may be a secret.
+fn read<T>(
+    name: &str,
+    allowed: &str,
+    value: Option<String>,
+    parse: impl FnOnce(&str) -> Option<T>,
+) -> Result<Option<T>, ConfigError> {
+    let refusal = || {
+        let flag = name.trim_start_matches("ANNALS_").to_lowercase().replace('_', "-");
+        ConfigError(format!("{name} (--{flag}) must be {allowed}"))
+    };
+    text(value).map(|value| parse(value.trim()).ok_or_else(refusal)).transpose()
+}
+
+fn count(name: &str, value: Option<String>) -> Result<Option<std::num::NonZeroU64>, ConfigError> {
+    read(name, "a whole number, 1 or more, or unset", value, |count| count.parse().ok())
+}
+
+fn key(name: &str, value: Option<String>) -> Result<Option<String>, ConfigError> {
+    read(name, "printable ASCII with no spaces, so that a header can carry it", value, |key| {
+        key.bytes().all(|byte| byte.is_ascii_graphic()).then(|| key.to_owned())
+    })
+}
+
+fn is_base_url(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
+        && !url.authority().contains('@')
+        && url.query().or(url.fragment()).is_none()
+}

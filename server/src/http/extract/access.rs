@@ -1,0 +1,115 @@
+//! Permissions. A handler reaches storage only through these, and only a checked key makes one.
+
+use std::{marker::PhantomData, sync::Arc};
+
+use annals_store::{
+    Documents, Error, Scope, Scopes,
+    postgres::{Database, PostgresStorage},
+};
+use axum::{
+    extract::FromRequestParts,
+    http::{header, request::Parts},
+};
+
+use crate::http::{
+    App,
+    problem::{ApiResult, Code, Problem},
+};
+
+/// The scope that an [`Access`] proves.
+pub trait Needs {
+    const SCOPE: Scope;
+}
+
+macro_rules! scopes {
+    ($($name:ident),+) => {$(
+        pub enum $name {}
+
+        impl Needs for $name {
+            const SCOPE: Scope = Scope::$name;
+        }
+    )+};
+}
+
+scopes!(Read, Write, Prune, Erase, Admin);
+
+/// One tenant's storage, opened by a key that has the scope `S`.
+pub struct Access<S> {
+    documents: Documents,
+    postgres: Option<Arc<PostgresStorage>>,
+    scopes: Scopes,
+    needs: PhantomData<S>,
+}
+
+impl<S> Access<S> {
+    pub fn documents(&self) -> &Documents {
+        &self.documents
+    }
+
+    /// For what lies outside the `CollabStorage` contract. Answers 501 on any other storage.
+    pub fn postgres(&self) -> ApiResult<&PostgresStorage> {
+        Ok(self.postgres.as_deref().ok_or(Error::Unsupported("this route"))?)
+    }
+
+    /// Whether the key has another scope as well.
+    pub fn allows(&self, scope: Scope) -> bool {
+        self.scopes.contains(scope)
+    }
+}
+
+impl<S: Needs> FromRequestParts<Arc<App>> for Access<S> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        let caller = app.tenancy.authenticate(bearer(parts)?).await?.ok_or_else(|| {
+            unauthenticated("the API key is unknown, expired or revoked; use a current one")
+        })?;
+        if !caller.scopes.contains(S::SCOPE) {
+            let detail = format!("this needs the `{}` scope; use a key that has it", S::SCOPE);
+            return Err(Problem::new(Code::Forbidden, detail));
+        }
+        let sequencers = app.sequencers.clone();
+        Ok(Self {
+            documents: Documents::new(caller.storage, caller.tenant, app.policy, sequencers),
+            postgres: caller.postgres,
+            scopes: caller.scopes,
+            needs: PhantomData,
+        })
+    }
+}
+
+/// All tenants, opened by the operator's key.
+pub struct Operator(Arc<App>);
+
+impl Operator {
+    /// Answers 501 on any storage but PostgreSQL.
+    pub fn database(&self) -> ApiResult<&Database> {
+        Ok(self.0.tenancy.database()?)
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Operator {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        let key = app.operator_key.as_ref().ok_or_else(|| {
+            unauthenticated("operator routes are off; start the server with ANNALS_OPERATOR_KEY")
+        })?;
+        if !key.matches(bearer(parts)?) {
+            return Err(unauthenticated("this route takes ANNALS_OPERATOR_KEY; send that key"));
+        }
+        Ok(Self(app.clone()))
+    }
+}
+
+fn bearer(parts: &Parts) -> ApiResult<&str> {
+    let header = parts.headers.get(header::AUTHORIZATION);
+    match header.and_then(|value| value.to_str().ok()?.trim().split_once(' ')) {
+        Some((scheme, key)) if scheme.eq_ignore_ascii_case("Bearer") => Ok(key.trim_start()),
+        _ => Err(unauthenticated("no key was sent; add the header `Authorization: Bearer KEY`")),
+    }
+}
+
+fn unauthenticated(detail: &str) -> Problem {
+    Problem::new(Code::Unauthenticated, detail)
+}

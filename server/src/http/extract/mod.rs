@@ -1,0 +1,16 @@
+//! What handlers take. Each extractor parses at the edge and refuses with a problem.
+//!
+//! [`Access`] or [`Operator`] comes first in a handler's signature, so that nothing is parsed or
+//! read for a caller without a key.
+
+mod access;
+mod body;
+mod list;
+mod params;
+
+pub use self::{
+    access::{Access, Admin, Erase, Operator, Prune, Read, Write},
+    body::{Body, Bounded},
+    list::{List, Paging, PagingQuery},
+    params::{Path, Query, Segment},
+};

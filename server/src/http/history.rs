@@ -1,0 +1,135 @@
+//! Reading a document's log: from the latest snapshot, from an earlier one, or entries alone.
+
+use std::num::NonZeroUsize;
+
+use annals_model::{self as model, Budget, DocId, Entry, FormatName, Seq, Slice, Uid};
+use annals_store::storage::Range;
+use axum::Json;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::{
+    Routes,
+    extract::{Access, Path, Query, Read},
+    problem::ApiResult,
+};
+
+pub fn routes() -> Routes {
+    Routes::default().routes(routes!(load)).routes(routes!(history)).routes(routes!(entries))
+}
+
+/// A snapshot and the entries after it.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct History {
+    uid: Uid,
+    format: FormatName,
+    snapshot_seq: Seq,
+    snapshot: model::Json,
+    entries: Vec<Entry>,
+    head_seq: Seq,
+    earliest_seq: Seq,
+    /// The reply is full. Go on with `entries?after=`.
+    more: bool,
+}
+
+impl From<Slice> for History {
+    fn from(Slice { doc, snapshot, entries, more }: Slice) -> Self {
+        Self {
+            uid: doc.uid,
+            format: doc.format,
+            snapshot_seq: snapshot.seq,
+            snapshot: snapshot.state,
+            entries,
+            head_seq: doc.head_seq,
+            earliest_seq: doc.earliest_seq,
+            more,
+        }
+    }
+}
+
+/// Load a document
+#[utoipa::path(
+    get, path = "/v1/docs/{id}", operation_id = "load", tag = "documents",
+    security(("key" = ["read"])),
+    responses(
+        (status = 200, description = "The latest snapshot and what follows.", body = History),
+        (status = 404, description = "`doc_not_found`"),
+    ),
+)]
+async fn load(access: Access<Read>, Path(id): Path<DocId>) -> ApiResult<Json<History>> {
+    Ok(Json(access.documents().load(&id).await?.into()))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Span {
+    /// Start at the greatest snapshot at or before this. The default is `earliestSeq`.
+    from: Option<Seq>,
+    /// The last entry to return. The default is the head.
+    to: Option<Seq>,
+}
+
+/// Read part of a history
+#[utoipa::path(
+    get, path = "/v1/docs/{id}/history", operation_id = "history", tag = "documents",
+    security(("key" = ["read"])), params(Span),
+    responses(
+        (status = 200, description = "A snapshot and the entries up to `to`.", body = History),
+        (status = 404, description = "`doc_not_found`"),
+        (status = 410, description = "`history_pruned`, with `earliestSeq`."),
+    ),
+)]
+async fn history(
+    access: Access<Read>,
+    Path(id): Path<DocId>,
+    Query(Span { from, to }): Query<Span>,
+) -> ApiResult<Json<History>> {
+    Ok(Json(access.documents().history(&id, Range { from, to }).await?.into()))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Run {
+    /// Start after this entry. The default is `earliestSeq`.
+    after: Option<Seq>,
+    /// The last entry to return. The default is the head.
+    to: Option<Seq>,
+    /// The most entries to return. A reply never carries more than 10,000.
+    #[param(value_type = Option<u64>, minimum = 1)]
+    limit: Option<NonZeroUsize>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Entries {
+    /// Changes if the document was erased and created again between two replies.
+    uid: Uid,
+    entries: Vec<Entry>,
+    head_seq: Seq,
+    /// The reply is full. Ask again after its last entry.
+    more: bool,
+}
+
+/// Read entries
+#[utoipa::path(
+    get, path = "/v1/docs/{id}/entries", operation_id = "listEntries", tag = "documents",
+    security(("key" = ["read"])), params(Run),
+    responses(
+        (status = 200, description = "Entries in order.", body = Entries),
+        (status = 404, description = "`doc_not_found`"),
+        (status = 410, description = "`history_pruned`, with `earliestSeq`."),
+    ),
+)]
+async fn entries(
+    access: Access<Read>,
+    Path(id): Path<DocId>,
+    Query(Run { after, to, limit }): Query<Run>,
+) -> ApiResult<Json<Entries>> {
+    let limit = limit.map_or(usize::MAX, NonZeroUsize::get).min(Budget::REPLY.entries);
+    let range = Range { from: after, to };
+    let read = access.documents().entries(&id, range, Budget::entries(limit)).await?;
+    let (uid, head_seq) = (read.doc.uid, read.doc.head_seq);
+    Ok(Json(Entries { uid, entries: read.entries, head_seq, more: read.more }))
+}

@@ -1,0 +1,196 @@
+//! Writing a document's log: appends, alone and in batches, snapshots and pruning.
+
+use annals_model::{
+    self as model, DocId, InputError, Limit, Seq, Snapshot, Submission, Uid, input,
+};
+use annals_store::{Append, Scope, storage::OnExisting};
+use axum::{Json, http::StatusCode};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{
+    Routes,
+    extract::{Access, Body, Bounded, Path, Prune, Write},
+    problem::{ApiResult, Problem},
+};
+
+pub fn routes() -> Routes {
+    Routes::default()
+        .routes(routes!(append))
+        .routes(routes!(batch))
+        .routes(routes!(save_snapshot))
+        .routes(routes!(prune))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewEntries {
+    #[schema(value_type = Vec<Submission>, max_items = 10000)]
+    entries: Bounded<Submission>,
+    /// Write only to this document, not to a later one with its id.
+    uid: Option<Uid>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Head {
+    head_seq: Seq,
+}
+
+/// Append entries
+///
+/// They are stored together or not at all. Entries that are already stored and identical count as
+/// a retry.
+#[utoipa::path(
+    post, path = "/v1/docs/{id}/entries", operation_id = "append", tag = "documents",
+    security(("key" = ["write"])), request_body = NewEntries,
+    responses(
+        (status = 200, description = "The entries are durable.", body = Head),
+        (status = 404, description = "`doc_not_found`"),
+        (status = 409, description = "`seq_conflict`, with `headSeq`."),
+        (status = 422, description = "`invalid_patch`, with `seq`."),
+    ),
+)]
+async fn append(
+    access: Access<Write>,
+    Path(id): Path<DocId>,
+    Body(body): Body<NewEntries>,
+) -> ApiResult<Json<Head>> {
+    Ok(Json(Head { head_seq: access.documents().append(&id, body.uid, body.entries.0).await? }))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Batch {
+    #[schema(value_type = Vec<BatchAppend>, max_items = 10000)]
+    appends: Bounded<Attempt>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "an append")]
+struct BatchAppend {
+    doc_id: DocId,
+    #[schema(value_type = Vec<Submission>)]
+    entries: Bounded<Submission>,
+    uid: Option<Uid>,
+}
+
+/// One append of a batch, parsed by itself so that a malformed one spares the rest.
+struct Attempt(Result<BatchAppend, InputError>);
+
+impl<'de> Deserialize<'de> for Attempt {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(input::parse(<&RawValue>::deserialize(deserializer)?.get().as_bytes())))
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct BatchResults {
+    /// One for each append, in their order.
+    results: Vec<Outcome>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+enum Outcome {
+    HeadSeq(Seq),
+    Error(Problem),
+}
+
+/// Append to many documents
+///
+/// Each append succeeds or fails by itself. Those to one document apply in order.
+#[utoipa::path(
+    post, path = "/v1/batch", operation_id = "appendBatch", tag = "documents",
+    security(("key" = ["write"])), request_body = Batch,
+    responses((status = 200, description = "How each append ended.", body = BatchResults)),
+)]
+async fn batch(access: Access<Write>, Body(body): Body<Batch>) -> ApiResult<Json<BatchResults>> {
+    let (mut appends, mut refusals) = (Vec::new(), Vec::new());
+    for (index, Attempt(attempt)) in body.appends.0.into_iter().enumerate() {
+        match attempt {
+            Ok(BatchAppend { doc_id, entries, uid }) => {
+                appends.push(Append { doc_id, uid, entries: entries.0 });
+            }
+            Err(InputError::TooLarge(limit @ Limit::EntriesPerRequest)) => return Err(limit.into()),
+            Err(refusal) => refusals.push((index, refusal)),
+        }
+    }
+    Limit::EntriesPerRequest.check(appends.iter().map(|append| append.entries.len()).sum())?;
+
+    let heads = access.documents().append_batch(appends).await.into_iter();
+    let mut results: Vec<_> = heads
+        .map(|head| head.map_or_else(|error| Outcome::Error(error.into()), Outcome::HeadSeq))
+        .collect();
+    for (index, refusal) in refusals {
+        results.insert(index, Outcome::Error(refusal.into()));
+    }
+    Ok(Json(BatchResults { results }))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewSnapshot {
+    snapshot: model::Json,
+    /// Write only to this document, not to a later one with its id.
+    uid: Option<Uid>,
+}
+
+/// Save a snapshot
+///
+/// Replacing a different snapshot at that seq also needs the `prune` scope.
+#[utoipa::path(
+    put, path = "/v1/docs/{id}/snapshots/{seq}", operation_id = "saveSnapshot", tag = "documents",
+    security(("key" = ["write"])), request_body = NewSnapshot,
+    responses(
+        (status = 204, description = "The snapshot is durable."),
+        (status = 404, description = "`doc_not_found`"),
+        (status = 409, description = "`seq_conflict`: past the head."),
+        (status = 410, description = "`history_pruned`, with `earliestSeq`."),
+        (status = 422, description = "`invalid_snapshot`: not the replayed state."),
+    ),
+)]
+async fn save_snapshot(
+    access: Access<Write>,
+    Path(id): Path<DocId>,
+    Path(seq): Path<Seq>,
+    Body(body): Body<NewSnapshot>,
+) -> ApiResult<StatusCode> {
+    let existing =
+        if access.allows(Scope::Prune) { OnExisting::Replace } else { OnExisting::Refuse };
+    let snapshot = Snapshot { seq, state: body.snapshot };
+    access.documents().save_snapshot(&id, body.uid, snapshot, existing).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Keep {
+    /// How many of the newest snapshots stay. Below 1, nothing is deleted.
+    keep_snapshots: i64,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Floor {
+    earliest_seq: Seq,
+}
+
+/// Delete the history before the newest snapshots
+#[utoipa::path(
+    post, path = "/v1/docs/{id}/prune", operation_id = "prune", tag = "documents",
+    security(("key" = ["prune"])), request_body = Keep,
+    responses(
+        (status = 200, description = "The oldest version left; 0 if no such document.", body = Floor),
+    ),
+)]
+async fn prune(
+    access: Access<Prune>,
+    Path(id): Path<DocId>,
+    Body(body): Body<Keep>,
+) -> ApiResult<Json<Floor>> {
+    let floor = access.documents().prune(&id, body.keep_snapshots.try_into().unwrap_or(0)).await?;
+    Ok(Json(Floor { earliest_seq: floor.unwrap_or_default() }))
+}

@@ -1,0 +1,58 @@
+//! The HTTP API. Each subject is a file with its own `routes()`, listed in [`router`].
+
+mod comments;
+mod documents;
+mod extract;
+mod health;
+mod history;
+mod keys;
+mod linger;
+mod log;
+mod openapi;
+mod problem;
+mod replay;
+mod target;
+mod tenants;
+
+use std::sync::Arc;
+
+use annals_store::{Policy, Sequencers};
+use axum::{Router, middleware};
+use tower_http::catch_panic::CatchPanicLayer;
+use utoipa_axum::router::OpenApiRouter;
+
+use self::{problem::Problem, target::KnownParameters};
+use crate::tenancy::{StaticKey, Tenancy};
+
+/// What all requests share. Handlers reach storage through the extractors, never from here.
+pub struct App {
+    pub tenancy: Tenancy,
+    pub operator_key: Option<StaticKey>,
+    pub policy: Policy,
+    pub sequencers: Sequencers,
+}
+
+type Routes = OpenApiRouter<Arc<App>>;
+
+pub fn router(app: App) -> Router {
+    let (router, document) = Routes::with_openapi(openapi::outline())
+        .merge(documents::routes())
+        .merge(log::routes())
+        .merge(history::routes())
+        .merge(comments::routes())
+        .merge(replay::routes())
+        .merge(keys::routes())
+        .merge(tenants::routes())
+        .merge(health::routes())
+        .split_for_parts();
+    let document = openapi::complete(document);
+    let parameters = Arc::new(KnownParameters::of(&document));
+    router
+        .route_layer(middleware::map_request_with_state(parameters, target::check))
+        .route("/openapi.json", openapi::serve(&document))
+        .fallback(async || Problem::no_route())
+        .method_not_allowed_fallback(async || Problem::wrong_method())
+        .layer(middleware::map_request(linger::wrap))
+        .layer(CatchPanicLayer::custom(Problem::panicked))
+        .with_state(Arc::new(app))
+}

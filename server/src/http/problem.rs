@@ -1,0 +1,227 @@
+//! Errors as HTTP: RFC 9457 problems. Every failure's status and code is chosen here.
+
+use std::any::Any;
+
+use annals_model::{InputError, Limit, Seq};
+use annals_store::Error;
+use axum::{
+    Json,
+    http::{HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub const MEDIA_TYPE: &str = "application/problem+json";
+
+pub type ApiResult<T> = Result<T, Problem>;
+
+/// What went wrong, for programs. A code never changes its meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    InvalidRequest,
+    Unauthenticated,
+    Forbidden,
+    DocNotFound,
+    NotFound,
+    MethodNotAllowed,
+    SeqConflict,
+    AlreadyExists,
+    HistoryPruned,
+    VersionMismatch,
+    TooLarge,
+    InvalidPatch,
+    InvalidSnapshot,
+    NotReplayable,
+    Internal,
+    CorruptData,
+    NeedsPostgres,
+    Unavailable,
+}
+
+impl Code {
+    fn status(self) -> StatusCode {
+        match self {
+            Self::InvalidRequest => StatusCode::BAD_REQUEST,
+            Self::Unauthenticated => StatusCode::UNAUTHORIZED,
+            Self::Forbidden => StatusCode::FORBIDDEN,
+            Self::DocNotFound | Self::NotFound => StatusCode::NOT_FOUND,
+            Self::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+            Self::SeqConflict | Self::AlreadyExists => StatusCode::CONFLICT,
+            Self::HistoryPruned => StatusCode::GONE,
+            Self::VersionMismatch => StatusCode::PRECONDITION_FAILED,
+            Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::InvalidPatch | Self::InvalidSnapshot | Self::NotReplayable => {
+                StatusCode::UNPROCESSABLE_ENTITY
+            }
+            Self::Internal | Self::CorruptData => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::NeedsPostgres => StatusCode::NOT_IMPLEMENTED,
+            Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        }
+    }
+}
+
+/// A failure, as RFC 9457 describes it.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Problem {
+    /// The name of the HTTP status.
+    title: &'static str,
+    status: u16,
+    code: Code,
+    /// The cause and the caller's next move, for people.
+    detail: String,
+    #[serde(flatten)]
+    #[schema(inline)]
+    facts: Box<Facts>,
+}
+
+/// What a program needs for its next move.
+#[derive(Debug, Default, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Facts {
+    /// With `seq_conflict`: where the log ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    head_seq: Option<Seq>,
+    /// With `history_pruned`: the oldest version that can be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    earliest_seq: Option<Seq>,
+    /// With `invalid_patch`: the entry that does not apply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seq: Option<Seq>,
+    /// With `too_large`: the greatest amount allowed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<u64>,
+    /// From an import: the line at fault, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+}
+
+const INTERNAL: &str = "the server failed; its log has the cause, so tell its operator";
+
+impl Problem {
+    pub fn new(code: Code, detail: impl Into<String>) -> Self {
+        let status = code.status();
+        let title = status.canonical_reason().unwrap_or_default();
+        Self { title, status: status.as_u16(), code, detail: detail.into(), facts: Box::default() }
+    }
+
+    pub fn invalid(detail: impl Into<String>) -> Self {
+        Self::new(Code::InvalidRequest, detail)
+    }
+
+    pub fn no_route() -> Self {
+        Self::new(
+            Code::NotFound,
+            "no such route; /openapi.json lists them, and a `/` within an id is written `%2F`",
+        )
+    }
+
+    pub fn wrong_method() -> Self {
+        Self::new(Code::MethodNotAllowed, "use one of the methods in this reply's `Allow` header")
+    }
+
+    /// The panic hook has already written the cause to stderr.
+    pub fn panicked(_: Box<dyn Any + Send>) -> Response {
+        Self::new(Code::Internal, INTERNAL).into_response()
+    }
+
+    fn of(error: &Error) -> Self {
+        let mut facts = Facts::default();
+        let code = match error {
+            Error::Invalid(_) => Code::InvalidRequest,
+            Error::DocNotFound => Code::DocNotFound,
+            Error::NotFound(_) => Code::NotFound,
+            Error::AlreadyExists(_) => Code::AlreadyExists,
+            Error::SnapshotExists => Code::Forbidden,
+            Error::VersionMismatch => Code::VersionMismatch,
+            Error::InvalidSnapshot(_) => Code::InvalidSnapshot,
+            Error::NotReplayable(_) => Code::NotReplayable,
+            Error::Unsupported(_) => Code::NeedsPostgres,
+            Error::Unavailable(_) => Code::Unavailable,
+            Error::TooLarge(limit) => {
+                facts.limit = Some(limit.max());
+                Code::TooLarge
+            }
+            Error::SeqConflict { head } => {
+                facts.head_seq = Some(*head);
+                Code::SeqConflict
+            }
+            Error::HistoryPruned { earliest } => {
+                facts.earliest_seq = Some(*earliest);
+                Code::HistoryPruned
+            }
+            Error::InvalidPatch { seq, .. } => {
+                facts.seq = Some(*seq);
+                Code::InvalidPatch
+            }
+            Error::AtLine { line, source } => {
+                let mut problem = Self::of(source);
+                problem.detail = format!("line {line}: {}", problem.detail);
+                problem.facts.line = Some(*line);
+                return problem;
+            }
+            Error::Backend(_) => return Self::new(Code::Internal, INTERNAL),
+            Error::Corrupt(_) => {
+                let advice = "the stored data is corrupt; restore a backup or erase the document";
+                return Self::new(Code::CorruptData, advice);
+            }
+        };
+        Self { facts: Box::new(facts), ..Self::new(code, error.to_string()) }
+    }
+}
+
+impl From<Error> for Problem {
+    /// The cause of a fault goes to the log, never to the caller.
+    fn from(error: Error) -> Self {
+        let problem = Self::of(&error);
+        if matches!(problem.code, Code::Internal | Code::CorruptData | Code::Unavailable) {
+            tracing::error!(error = &error as &dyn std::error::Error, "a request failed");
+        }
+        problem
+    }
+}
+
+impl From<InputError> for Problem {
+    fn from(error: InputError) -> Self {
+        Error::from(error).into()
+    }
+}
+
+impl From<Limit> for Problem {
+    fn from(limit: Limit) -> Self {
+        Error::from(limit).into()
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let advice = match self.code {
+            Code::Unauthenticated => Some((header::WWW_AUTHENTICATE, "Bearer")),
+            Code::Unavailable => Some((header::RETRY_AFTER, "1")),
+            _ => None,
+        };
+        let mut response = (self.code.status(), Json(self)).into_response();
+        for (name, value) in advice.into_iter().chain([(header::CONTENT_TYPE, MEDIA_TYPE)]) {
+            response.headers_mut().insert(name, HeaderValue::from_static(value));
+        }
+        response
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cause_of_a_fault_is_never_sent() {
+        let cause = || "db.internal:5432".to_owned();
+        let faults =
+            || [Error::backend(cause()), Error::unavailable(cause()), Error::Corrupt(cause())];
+        let in_archives = faults().map(|fault| Error::AtLine { line: 3, source: fault.into() });
+        for fault in faults().into_iter().chain(in_archives) {
+            let problem = Problem::from(fault);
+            assert!(problem.status >= 500 && !problem.detail.contains(&cause()), "{problem:?}");
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! A server's life: bind, open the storage, serve, drain, close.
+
+use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+
+use annals_model::TenantId;
+use annals_store::{CollabStorage, Error, Opened, Secret, Sequencers, StorageChoice, world};
+use axum::{Router, serve::ListenerExt};
+use tokio::{net::TcpListener, task::JoinHandle};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use crate::{
+    Config,
+    http::{self, App},
+    tenancy::{StaticKey, Tenancy},
+    welcome::{self, FreshKey},
+};
+
+/// How long requests in flight may take after a stop. Orchestrators commonly kill after 30 s.
+const DRAIN: Duration = Duration::from_secs(20);
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("cannot listen on {address}; stop what is there, or set ANNALS_LISTEN")]
+    Listen { address: SocketAddr, source: io::Error },
+    #[error(transparent)]
+    Storage(#[from] Error),
+}
+
+/// A running server. Dropping it stops it in the background.
+#[must_use = "the server stops when this is dropped"]
+pub struct Server {
+    address: SocketAddr,
+    generated_key: Option<String>,
+    running: DropGuard,
+    task: JoinHandle<Result<(), Error>>,
+}
+
+impl Server {
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// The API key that this start made and printed, if it made one.
+    pub fn generated_key(&self) -> Option<&str> {
+        self.generated_key.as_deref()
+    }
+
+    /// Refuses new connections, lets requests in flight finish, then closes the storage.
+    pub async fn stop(self) -> Result<(), Error> {
+        drop(self.running);
+        self.task.await.map_err(Error::backend)?
+    }
+}
+
+/// Opens the storage and serves the API in the background.
+///
+/// Where it has to make an API key, it prints that to stdout.
+pub async fn start(config: Config) -> Result<Server, StartError> {
+    let source = match &config.storage {
+        Some(adapter) => Source::Adapter(adapter.clone()),
+        None => Source::BuiltIn(StorageChoice::from_settings(config.storage_settings.clone())?),
+    };
+    // The port comes before the storage: nothing may fail between making a key and printing it.
+    let cannot_listen = |source| StartError::Listen { address: config.listen, source };
+    let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
+    let address = listener.local_addr().map_err(cannot_listen)?;
+
+    let (tenancy, fresh_key) = open(source, config.api_key.as_deref()).await?;
+    if let Some(key) = &fresh_key {
+        key.show(&welcome::base_url(config.public_url.as_ref(), address));
+    }
+
+    let router = http::router(App {
+        tenancy: tenancy.clone(),
+        operator_key: config.operator_key.as_deref().map(StaticKey::new),
+        policy: config.policy,
+        sequencers: Sequencers::new(config.cache_bytes),
+    });
+    let stop = CancellationToken::new();
+    let running = stop.clone().drop_guard();
+    let task = tokio::spawn(async move {
+        let served = run(listener, router, stop).await;
+        tenancy.close().await.and(served.map_err(Error::backend))
+    });
+    Ok(Server { address, generated_key: fresh_key.map(FreshKey::into_key), running, task })
+}
+
+enum Source {
+    Adapter(Arc<dyn CollabStorage>),
+    BuiltIn(StorageChoice),
+}
+
+async fn open(source: Source, api_key: Option<&str>) -> Result<(Tenancy, Option<FreshKey>), Error> {
+    let is_embedded = matches!(source, Source::BuiltIn(StorageChoice::Embedded { .. }));
+    let opened = match source {
+        Source::Adapter(adapter) => Opened::Adapter(adapter),
+        Source::BuiltIn(choice) => choice.open().await?,
+    };
+    match opened {
+        Opened::Adapter(storage) => {
+            storage.init().await?;
+            let key = api_key.unwrap_or(Secret::generate().expose()).to_owned();
+            let id = TenantId(world::random_uuid());
+            let tenancy = Tenancy::One { id, storage, key: StaticKey::new(&key) };
+            Ok((tenancy, api_key.is_none().then_some(FreshKey::UntilStop(key))))
+        }
+        Opened::Database(database) => {
+            let first = if is_embedded { database.create_first_tenant().await? } else { None };
+            Ok((Tenancy::Many(database), first.map(|tenant| FreshKey::Stored(tenant.api_key))))
+        }
+    }
+}
+
+/// Serves until `stop`, and then for at most [`DRAIN`].
+async fn run(listener: TcpListener, router: Router, stop: CancellationToken) -> io::Result<()> {
+    // This fails only on a connection that is already gone.
+    let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
+    let serving = axum::serve(listener, router.into_make_service())
+        .with_graceful_shutdown(stop.clone().cancelled_owned());
+    let overdue = async {
+        stop.cancelled().await;
+        tokio::time::sleep(DRAIN).await;
+    };
+    tokio::select! {
+        served = serving => served,
+        () = overdue => {
+            tracing::warn!("stopping with requests still in flight after {DRAIN:?}");
+            Ok(())
+        }
+    }
+}

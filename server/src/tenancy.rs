@@ -1,0 +1,89 @@
+//! Who the tenants are and which key opens which: many in PostgreSQL, or one on an adapter.
+
+use std::sync::Arc;
+
+use annals_model::TenantId;
+use annals_store::{
+    CollabStorage, Error, Result, Scopes,
+    postgres::{Database, PostgresStorage},
+};
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+
+/// A key that a setting gives. Digests are compared, so that timing shows nothing, not even length.
+#[derive(Clone)]
+pub struct StaticKey([u8; 32]);
+
+impl StaticKey {
+    pub fn new(key: &str) -> Self {
+        Self(Sha256::digest(key).into())
+    }
+
+    pub fn matches(&self, key: &str) -> bool {
+        self.0.ct_eq(&Self::new(key).0).into()
+    }
+}
+
+#[derive(Clone)]
+pub enum Tenancy {
+    One { id: TenantId, storage: Arc<dyn CollabStorage>, key: StaticKey },
+    Many(Database),
+}
+
+/// What a valid key opens.
+pub struct Caller {
+    pub tenant: TenantId,
+    pub scopes: Scopes,
+    pub storage: Arc<dyn CollabStorage>,
+    /// The same storage, where it is PostgreSQL.
+    pub postgres: Option<Arc<PostgresStorage>>,
+}
+
+impl Tenancy {
+    /// `None` for a key that is unknown, expired or revoked.
+    pub async fn authenticate(&self, presented: &str) -> Result<Option<Caller>> {
+        Ok(match self {
+            Self::One { id, storage, key } => key.matches(presented).then(|| Caller {
+                tenant: *id,
+                scopes: Scopes::all(),
+                storage: storage.clone(),
+                postgres: None,
+            }),
+            Self::Many(database) => database.authenticate(presented).await?.map(|grant| {
+                let storage = Arc::new(grant.storage);
+                Caller {
+                    tenant: storage.tenant_id(),
+                    scopes: grant.scopes,
+                    storage: storage.clone(),
+                    postgres: Some(storage),
+                }
+            }),
+        })
+    }
+
+    pub fn database(&self) -> Result<&Database> {
+        match self {
+            Self::One { .. } => Err(Error::Unsupported("more than one tenant")),
+            Self::Many(database) => Ok(database),
+        }
+    }
+
+    /// Succeeds if the storage answers.
+    pub async fn ping(&self) -> Result<()> {
+        match self {
+            // The contract has no ping; any read shows the same.
+            Self::One { storage, .. } => storage.info(&"annals:ping".parse()?).await.map(drop),
+            Self::Many(database) => database.ping().await,
+        }
+    }
+
+    pub async fn close(&self) -> Result<()> {
+        match self {
+            Self::One { storage, .. } => storage.close().await,
+            Self::Many(database) => {
+                database.close().await;
+                Ok(())
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! What a starting server tells the person at the terminal.
+
+use std::{
+    io::{Write, stdout},
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
+};
+
+use url::Url;
+
+/// A key that was made at this start, and that nobody has yet.
+pub enum FreshKey {
+    /// The key of the embedded database's first tenant.
+    Stored(String),
+    /// The key of the one tenant on memory or an adapter.
+    UntilStop(String),
+}
+
+impl FreshKey {
+    pub fn into_key(self) -> String {
+        let (Self::Stored(key) | Self::UntilStop(key)) = self;
+        key
+    }
+
+    /// Prints the key, and the next commands to type.
+    pub fn show(&self, url: &str) {
+        let (key, advice) = match self {
+            Self::Stored(key) => (key, "Created the first tenant. Keep its key: it is shown once."),
+            Self::UntilStop(key) => {
+                (key, "This key lasts until the server stops. Set ANNALS_API_KEY to choose one.")
+            }
+        };
+        say(&format!(
+            r#"{advice}
+In another terminal:
+
+  export ANNALS_URL={url}
+  export ANNALS_API_KEY={key}
+  curl -X PUT "$ANNALS_URL/v1/docs/hello" -H "Authorization: Bearer $ANNALS_API_KEY" \
+    -d '{{"format": "text", "snapshot": "Hello"}}'
+
+or bring in an editing history with `annals import FILE`.
+"#
+        ));
+    }
+}
+
+/// Prints a line. A closed stdout is no reason to stop serving.
+pub fn say(line: &str) {
+    _ = writeln!(stdout(), "{line}");
+}
+
+/// Where users reach the server, with no final slash.
+pub fn base_url(public_url: Option<&Url>, mut address: SocketAddr) -> String {
+    if let Some(url) = public_url {
+        return url.as_str().trim_end_matches('/').to_owned();
+    }
+    if address.ip().is_unspecified() {
+        address.set_ip(match address {
+            SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
+            SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
+        });
+    }
+    format!("http://{address}")
+}
