@@ -2,6 +2,8 @@
 
 mod append;
 mod sequencers;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

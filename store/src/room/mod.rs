@@ -6,6 +6,8 @@ mod head;
 mod policy;
 mod sequencer;
 mod snapshots;
+#[cfg(test)]
+pub(crate) mod tests;
 mod version;
 pub(crate) mod work;
 
