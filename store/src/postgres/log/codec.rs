@@ -105,17 +105,6 @@ fn decode<T: DeserializeOwned>(blob: &[u8]) -> Option<T> {
     postcard::from_bytes(&plain).ok()
 }
 
-/// Runs work on `bytes` of data: here if it is quick, otherwise off the async threads.
-pub(super) async fn compute<T: Send + 'static>(
-    bytes: usize,
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    if bytes < 64 << 10 {
-        return work();
-    }
-    tokio::task::spawn_blocking(work).await.map_err(Error::backend)?
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};

@@ -12,7 +12,7 @@ use super::{
     codec::{self, Record},
     row::DocRow,
 };
-use crate::{Error, Result, postgres::transaction::Tx};
+use crate::{Error, Result, postgres::transaction::Tx, room::work};
 
 /// A segment ends at either bound. Reading one entry costs decoding its whole segment.
 const MAX_ENTRIES: usize = 2048;
@@ -83,8 +83,9 @@ impl Extension {
             }
         }
         let bytes = entries.iter().map(Entry::size).sum();
-        let encode = move || runs.iter().map(|(run, link)| Segment::of(run, *link)).collect();
-        Ok(Self { segments: codec::compute(bytes, encode).await?, new_actors })
+        let encode =
+            move || runs.iter().map(|(run, link)| Segment::of(run, *link)).collect::<Result<_>>();
+        Ok(Self { segments: work::compute(bytes, encode).await??, new_actors })
     }
 }
 
@@ -129,7 +130,7 @@ impl Tx {
         let segments =
             self.segments(row, (after, to), budget.bytes.min(Budget::REPLY.bytes)).await?;
         let bytes = segments.iter().map(|segment| segment.size as usize).sum();
-        codec::compute(bytes, move || {
+        work::compute(bytes, move || {
             let mut records = Vec::new();
             for segment in segments {
                 records.extend(segment.records(after, to)?);
@@ -144,7 +145,7 @@ impl Tx {
                 ))),
             }
         })
-        .await
+        .await?
     }
 
     /// The leading entries of `(after, to]` that fit the budget.

@@ -9,6 +9,7 @@ use super::{codec, row::DocRow};
 use crate::{
     Error, Result,
     postgres::{keyring::Mac, transaction::Tx},
+    room::work,
     storage::OnExisting,
 };
 
@@ -158,7 +159,7 @@ impl Tx {
                 seqs.push(seq);
                 states.push(state);
             }
-            let data = codec::compute(bytes, move || codec::encode_states(states.iter())).await?;
+            let data = work::compute(bytes, move || codec::encode_states(states.iter())).await??;
             sqlx::query(
                 "INSERT INTO annals.snapshots (tenant_id, doc_key, first_seq, seqs, mac, data)
                  VALUES ($1, $2, $3[1], $3, $4, $5)",
@@ -220,7 +221,7 @@ impl Tx {
         if !is_authentic || seqs.first() != Some(&first_seq) {
             return Err(corrupt());
         }
-        codec::compute(data.len() * EXPANSION, move || {
+        work::compute(data.len() * EXPANSION, move || {
             let states = codec::decode_states(&data).ok_or_else(corrupt)?;
             (seqs.into_iter().zip(states).filter(|(seq, _)| wanted(*seq)))
                 .map(|(seq, state)| {
@@ -228,7 +229,7 @@ impl Tx {
                 })
                 .collect()
         })
-        .await
+        .await?
     }
 
     /// Deletes the packs that start within `from..=to`.
