@@ -5,6 +5,7 @@
 //! - [`Documents`] is what the Annals service does with one tenant's documents.
 
 mod access;
+pub mod archive;
 #[cfg(feature = "postgres")]
 mod choice;
 pub mod contract;

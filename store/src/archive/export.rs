@@ -1,0 +1,158 @@
+//! Writing documents out as an archive.
+
+use std::time::Duration;
+
+use annals_model::{
+    Budget, DocId, Entry, Page, PageRequest, Seq,
+    archive::{DocumentLine, Line, Writer},
+};
+use bytes::Bytes;
+use futures_util::{Stream, StreamExt, future, stream};
+use tokio::sync::mpsc;
+
+use super::blocking;
+use crate::{CollabStorage, Documents, Error, Result, storage::DocReader};
+
+const PAGE: Budget = Budget { entries: 4096, bytes: 1 << 20 };
+/// Lines are sent once they weigh this much.
+const PIECE_BYTES: usize = 256 << 10;
+/// Roughly what a line takes beside its payload.
+const LINE_BYTES: usize = 100;
+/// A reader may hold a database connection, which a stalled consumer must not keep.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// The documents of an export.
+#[derive(Clone, Debug)]
+pub enum Selection {
+    All,
+    One(DocId),
+}
+
+/// Streams an archive in which each document is as it was at one moment.
+///
+/// An unknown document, or a storage that cannot list, fails here. A later failure is the
+/// stream's last item, and the archive then has no `end` line. Dropping the stream stops the work.
+pub async fn export(
+    documents: Documents,
+    selection: Selection,
+) -> Result<impl Stream<Item = Result<Bytes>> + Send + 'static> {
+    let storage = documents.storage().clone();
+    let first = match &selection {
+        Selection::All => storage.list_docs("", PageRequest::after(None)).await?,
+        Selection::One(id) => {
+            Page { items: vec![storage.info(id).await?.ok_or(Error::DocNotFound)?], next: None }
+        }
+    };
+    let (sender, mut receiver) = mpsc::channel(2);
+    let task = tokio::spawn(async move {
+        let mut out = Output { writer: Some(Writer::start()), lines: Vec::new(), bytes: 0, sender };
+        let mut page = first;
+        loop {
+            for doc in page.items {
+                let found = write_document(&*storage, &doc.id, &mut out).await?;
+                // One of many that was deleted since it was listed is simply not among them.
+                if !found && matches!(selection, Selection::One(_)) {
+                    return Err(Error::DocNotFound);
+                }
+            }
+            if page.next.is_none() {
+                return out.send(true).await;
+            }
+            page = storage.list_docs("", PageRequest::after(page.next)).await?;
+        }
+    });
+    let failure = stream::once(task).filter_map(|outcome| {
+        future::ready(outcome.map_err(Error::backend).flatten().err().map(Err))
+    });
+    Ok(stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok).chain(failure))
+}
+
+/// Each snapshot follows its entry, and comments come last. False if there is no such document.
+async fn write_document(storage: &dyn CollabStorage, id: &DocId, out: &mut Output) -> Result<bool> {
+    let Some(mut reader) = storage.reader(id).await? else { return Ok(false) };
+    let doc = reader.doc().clone();
+    let start = reader.snapshot_at(doc.earliest_seq).await?;
+    out.push(start.state.size(), Line::Document(DocumentLine::new(&doc, start))).await?;
+
+    let mut log = Log { at: doc.earliest_seq, fetched: Vec::new().into_iter() };
+    while log.at < doc.head_seq {
+        let snapshots = reader.snapshots_after(log.at).await?;
+        if snapshots.is_empty() {
+            log.write_through(doc.head_seq, &mut *reader, out).await?;
+        }
+        for snapshot in snapshots {
+            log.write_through(snapshot.seq, &mut *reader, out).await?;
+            out.push(snapshot.state.size(), Line::Snapshot(snapshot)).await?;
+        }
+    }
+
+    let mut after = None;
+    loop {
+        let page = reader.comments(PageRequest::after(after)).await?;
+        for thread in page.items {
+            out.push(thread.json().size(), Line::Comment(thread)).await?;
+        }
+        after = page.next;
+        if after.is_none() {
+            return Ok(true);
+        }
+    }
+}
+
+/// A place in a document's log, which is read in pages however close its snapshots lie.
+struct Log {
+    at: Seq,
+    fetched: std::vec::IntoIter<Entry>,
+}
+
+impl Log {
+    async fn write_through(
+        &mut self,
+        seq: Seq,
+        reader: &mut dyn DocReader,
+        out: &mut Output,
+    ) -> Result<()> {
+        while self.at < seq {
+            if self.fetched.len() == 0 {
+                let head = reader.doc().head_seq;
+                self.fetched = reader.entries(self.at, head, PAGE).await?.into_iter();
+            }
+            let next = self.at.next()?;
+            let entry = self.fetched.next().filter(|entry| entry.seq == next);
+            let entry = entry.ok_or_else(|| Error::Corrupt(format!("entry {next} is missing")))?;
+            self.at = next;
+            out.push(entry.size(), Line::Entry(entry.into())).await?;
+        }
+        Ok(())
+    }
+}
+
+/// Gathers lines into pieces, and sends each as fast as the consumer takes it.
+struct Output {
+    /// `None` once the archive has ended.
+    writer: Option<Writer>,
+    lines: Vec<Line>,
+    bytes: usize,
+    sender: mpsc::Sender<Bytes>,
+}
+
+impl Output {
+    async fn push(&mut self, size: usize, line: Line) -> Result<()> {
+        self.lines.push(line);
+        self.bytes += size + LINE_BYTES;
+        if self.bytes < PIECE_BYTES { Ok(()) } else { self.send(false).await }
+    }
+
+    async fn send(&mut self, is_last: bool) -> Result<()> {
+        let mut writer = self.writer.take().expect("nothing follows the last piece");
+        let lines = std::mem::take(&mut self.lines);
+        let (piece, writer) = blocking(move || {
+            lines.iter().for_each(|line| writer.write(line));
+            Ok(if is_last { (writer.finish(), None) } else { (writer.take(), Some(writer)) })
+        })
+        .await?;
+        (self.writer, self.bytes) = (writer, 0);
+        let sent = self.sender.send_timeout(piece.into(), PATIENCE).await;
+        sent.map_err(|_| Error::unavailable("the export's consumer stopped reading"))
+    }
+}

@@ -1,0 +1,31 @@
+//! Importing and exporting [archives](annals_model::archive), streamed, on any adapter.
+
+mod draft;
+mod export;
+mod import;
+mod overlap;
+mod source;
+mod target;
+#[cfg(test)]
+mod tests;
+
+pub use self::{
+    export::{Selection, export},
+    import::{ImportOptions, import},
+};
+use crate::{Error, Result, room::work::compute};
+
+/// Runs work that follows the size of its input where it cannot stall other requests.
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    compute(usize::MAX, work).await?
+}
+
+/// Blames `line` for an error, unless it already names one.
+fn at_line(line: u64) -> impl Fn(Error) -> Error {
+    move |error| match error {
+        Error::AtLine { .. } => error,
+        source => Error::AtLine { line, source: Box::new(source) },
+    }
+}

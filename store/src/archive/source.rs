@@ -1,0 +1,131 @@
+//! The lines of an incoming archive, read and parsed a bounded chunk at a time.
+
+use std::collections::VecDeque;
+
+use annals_model::{
+    Limit,
+    archive::{Line, MAX_LINE_BYTES},
+};
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
+
+use super::{at_line, blocking};
+use crate::{Error, Result};
+
+/// A chunk ends with the line that crosses this size.
+const CHUNK_BYTES: usize = 512 << 10;
+
+/// Parsed lines, each with its number.
+pub(super) type Lines = VecDeque<(u64, Line)>;
+
+/// A fault surfaces only after the lines before it, so the outcome does not depend on where the
+/// chunks happen to end.
+pub(super) struct Source<R> {
+    reader: R,
+    pub ready: Lines,
+    framing: Framing,
+    /// How the input ended, once it has.
+    ending: Option<Result<()>>,
+}
+
+impl<R: AsyncBufRead + Send + Unpin> Source<R> {
+    pub fn new(reader: R) -> Self {
+        Self { reader, ready: Lines::new(), framing: Framing::default(), ending: None }
+    }
+
+    /// The next line, which stays in `ready`. `None` at the proper end of the archive.
+    pub async fn peek(&mut self) -> Result<Option<&Line>> {
+        while self.ready.is_empty() {
+            if let Some(ending) = &mut self.ending {
+                return std::mem::replace(ending, Ok(())).map(|()| None);
+            }
+            self.refill().await?;
+        }
+        Ok(self.ready.front().map(|(_, line)| line))
+    }
+
+    pub async fn next(&mut self) -> Result<Option<(u64, Line)>> {
+        self.peek().await?;
+        Ok(self.ready.pop_front())
+    }
+
+    async fn refill(&mut self) -> Result<()> {
+        let (chunk, stop) = self.read_chunk().await;
+        let mut framing = self.framing;
+        (self.framing, self.ready, self.ending) = blocking(move || {
+            let mut lines = Lines::new();
+            let ending = match (framing.parse(&chunk, &mut lines), stop) {
+                (Err(fault), _) => Some(Err(at_line(framing.line)(fault))),
+                (Ok(()), Some(Err(fault))) => Some(Err(at_line(framing.line + 1)(fault))),
+                (Ok(()), Some(Ok(()))) => Some(framing.end().map_err(at_line(framing.line.max(1)))),
+                (Ok(()), None) => None,
+            };
+            Ok((framing, lines, ending))
+        })
+        .await?;
+        Ok(())
+    }
+
+    /// Whole lines, and what stopped the reading if it was not the chunk's size.
+    async fn read_chunk(&mut self) -> (Vec<u8>, Option<Result<()>>) {
+        let mut chunk = Vec::new();
+        while chunk.len() < CHUNK_BYTES {
+            let whole = chunk.len();
+            let mut bounded = (&mut self.reader).take(MAX_LINE_BYTES as u64 + 1);
+            let stop = match bounded.read_until(b'\n', &mut chunk).await {
+                Ok(0) => Ok(()),
+                Ok(1..=MAX_LINE_BYTES) => continue,
+                Ok(_) => Err(Limit::RequestBytes.into()),
+                Err(cause) => Err(Error::Invalid(format!(
+                    "the archive is damaged or was cut short here ({cause}); send it again whole"
+                ))),
+            };
+            chunk.truncate(whole);
+            return (chunk, Some(stop));
+        }
+        (chunk, None)
+    }
+}
+
+/// Counts lines, and holds each export to the `end` line that its start promises.
+#[derive(Clone, Copy, Default)]
+struct Framing {
+    line: u64,
+    has_content: bool,
+    /// The line of the `archive` that awaits its `end`.
+    open_since: Option<u64>,
+}
+
+impl Framing {
+    fn parse(&mut self, chunk: &[u8], lines: &mut Lines) -> Result<()> {
+        for text in chunk.split_inclusive(|&byte| byte == b'\n') {
+            self.line += 1;
+            let Some(line) = Line::parse(text)? else { continue };
+            match line {
+                Line::Start => {
+                    self.check_closed()?;
+                    self.open_since = Some(self.line);
+                }
+                Line::End { .. } => self.open_since = None,
+                _ => {}
+            }
+            self.has_content = true;
+            lines.push_back((self.line, line));
+        }
+        Ok(())
+    }
+
+    fn end(self) -> Result<()> {
+        if !self.has_content {
+            return Err(Error::invalid("the archive is empty; check the file that was sent"));
+        }
+        self.check_closed()
+    }
+
+    fn check_closed(self) -> Result<()> {
+        let Some(start) = self.open_since else { return Ok(()) };
+        Err(Error::Invalid(format!(
+            "the export that starts on line {start} was cut short: it has no `end` line, so its \
+             last document was not stored; export it again"
+        )))
+    }
+}

@@ -1,0 +1,105 @@
+//! Where one document of an import is written: in batches, to a staging that opens on demand.
+
+use std::collections::BTreeMap;
+
+use annals_model::{Entry, Json, Seq, Snapshot, Thread};
+
+use super::at_line;
+use crate::{
+    CollabStorage, Error, Result,
+    storage::{Stage, Staging},
+};
+
+const BATCH_ENTRIES: usize = 4096;
+const BATCH_BYTES: usize = 8 << 20;
+/// What holding an item costs beside its content.
+const ITEM_BYTES: usize = 128;
+
+/// What has been checked and is yet to be written.
+#[derive(Default)]
+pub(super) struct Batch {
+    entries: Vec<Entry>,
+    snapshots: BTreeMap<Seq, Json>,
+    /// Each with its line.
+    threads: Vec<(u64, Thread)>,
+    bytes: usize,
+}
+
+impl Batch {
+    pub fn add_entry(&mut self, entry: Entry) {
+        self.bytes += entry.size() + ITEM_BYTES;
+        self.entries.push(entry);
+    }
+
+    pub fn add_snapshot(&mut self, Snapshot { seq, state }: Snapshot) {
+        self.bytes += state.size() + ITEM_BYTES;
+        self.snapshots.insert(seq, state);
+    }
+
+    pub fn add_thread(&mut self, line: u64, thread: Thread) {
+        self.bytes += thread.json().size() + ITEM_BYTES;
+        self.threads.push((line, thread));
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.entries.len() >= BATCH_ENTRIES || self.bytes >= BATCH_BYTES
+    }
+}
+
+/// An open staging may hold the storage's connection, so this hands out one or the other.
+pub(super) struct Target<'a> {
+    storage: &'a dyn CollabStorage,
+    staging: Option<Box<dyn Staging + 'a>>,
+    is_new: bool,
+}
+
+impl<'a> Target<'a> {
+    pub fn new(storage: &'a dyn CollabStorage, is_new: bool) -> Self {
+        Self { storage, staging: None, is_new }
+    }
+
+    /// The storage, to look up what a document already has. `None` once writing has begun.
+    pub fn stored(&self) -> Option<&'a dyn CollabStorage> {
+        (!self.is_new && self.staging.is_none()).then_some(self.storage)
+    }
+
+    /// Writes `batch`, first opening `stage` if nothing is open.
+    pub async fn write(
+        &mut self,
+        stage: impl FnOnce() -> Stage,
+        batch: Batch,
+    ) -> Result<&mut (dyn Staging + 'a)> {
+        let staging = match self.staging.take() {
+            Some(staging) => staging,
+            None => self.storage.stage(stage()).await?,
+        };
+        let staging = self.staging.insert(staging);
+        if !batch.entries.is_empty() {
+            staging.append(batch.entries).await?;
+        }
+        if !batch.snapshots.is_empty() {
+            let snapshots = batch.snapshots.into_iter().map(|(seq, state)| Snapshot { seq, state });
+            staging.add_snapshots(snapshots.collect()).await?;
+        }
+        for (line, thread) in batch.threads {
+            if !staging.add_comment(thread).await? && self.is_new {
+                let twice = "an earlier comment of this document has the same id; keep only one";
+                return Err(at_line(line)(Error::invalid(twice)));
+            }
+        }
+        Ok(staging.as_mut())
+    }
+
+    /// Writes the last batch and makes everything visible. Returns whether there was anything.
+    pub async fn commit(mut self, stage: impl FnOnce() -> Stage, batch: Batch) -> Result<bool> {
+        if self.is_new || batch.bytes > 0 {
+            self.write(stage, batch).await?;
+        }
+        let Some(staging) = self.staging else { return Ok(false) };
+        staging.commit().await.map(|()| true)
+    }
+}
