@@ -1,5 +1,6 @@
 //! The HTTP API. Each subject is a file with its own `routes()`, listed in [`router`].
 
+mod archive;
 mod comments;
 mod documents;
 mod extract;
@@ -41,6 +42,7 @@ pub fn router(app: App) -> Router {
         .merge(history::routes())
         .merge(comments::routes())
         .merge(replay::routes())
+        .merge(archive::routes())
         .merge(keys::routes())
         .merge(tenants::routes())
         .merge(health::routes())

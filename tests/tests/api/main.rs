@@ -1,6 +1,7 @@
 //! Annals as its callers see it. One binary, so that the tests link once and share one PostgreSQL.
 
 mod appends;
+mod archive;
 mod comments;
 mod conventions;
 mod documents;

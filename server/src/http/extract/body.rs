@@ -18,7 +18,7 @@ use crate::http::problem::{ApiResult, Problem};
 /// A larger body would keep an async thread from its other requests.
 const PARSED_IN_PLACE: usize = 64 << 10;
 /// How long an upload may stall.
-const STALL: Duration = Duration::from_secs(60);
+pub const STALL: Duration = Duration::from_secs(60);
 
 /// A JSON object. `Content-Type` is ignored, so a plain `curl -d` works.
 pub struct Body<T>(pub T);

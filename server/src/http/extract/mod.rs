@@ -10,7 +10,7 @@ mod params;
 
 pub use self::{
     access::{Access, Admin, Erase, Operator, Prune, Read, Write},
-    body::{Body, Bounded},
+    body::{Body, Bounded, STALL},
     list::{List, Paging, PagingQuery},
     params::{Path, Query, Segment},
 };

@@ -1,0 +1,124 @@
+//! Importing and exporting archives. Both stream, so only each line has a size limit.
+
+use std::{io, pin::Pin};
+
+use annals_model::{DocId, archive::Imported};
+use annals_store::{
+    Documents,
+    archive::{self, ImportOptions, Selection},
+};
+use async_compression::tokio::bufread::GzipDecoder;
+use axum::{
+    Json,
+    body::Body,
+    extract::Request,
+    http::header,
+    response::{IntoResponse, Response},
+};
+use futures_util::TryStreamExt;
+use http_body_util::BodyExt;
+use serde::Deserialize;
+use tokio::io::{AsyncBufRead, BufReader};
+use tokio_util::io::StreamReader;
+use tower_http::timeout::TimeoutBody;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+use super::{
+    Routes,
+    extract::{Access, Admin, Path, Query, Read, STALL},
+    problem::{ApiResult, Problem},
+};
+
+const MEDIA_TYPE: &str = "application/x-ndjson";
+
+pub fn routes() -> Routes {
+    Routes::default()
+        .routes(routes!(import))
+        .routes(routes!(export_all))
+        .routes(routes!(export_one))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Options {
+    /// Also import documents whose ids were erased.
+    recreate: Option<bool>,
+}
+
+/// Import an archive
+///
+/// Stores what the archive has and the tenant lacks. Each document is stored whole or not at all,
+/// and a problem names its `line`.
+#[utoipa::path(
+    post, path = "/v1/import", operation_id = "importArchive", tag = "archive",
+    security(("key" = ["admin"])), params(Options),
+    request_body(
+        content = String, content_type = MEDIA_TYPE,
+        description = "JSON Lines, plain or with `Content-Encoding: gzip`.",
+    ),
+    responses(
+        (status = 200, description = "Everything is stored.", body = Imported),
+        (status = 409, description = "`already_exists`: the id has another history."),
+        (status = 422, description = "`invalid_patch` or `invalid_snapshot`"),
+    ),
+)]
+async fn import(
+    access: Access<Admin>,
+    Query(Options { recreate }): Query<Options>,
+    request: Request,
+) -> ApiResult<Json<Imported>> {
+    let options = ImportOptions { recreate: recreate.unwrap_or_default() };
+    Ok(Json(archive::import(access.documents(), upload(request)?, options).await?))
+}
+
+/// The request's body, decoded. It fails if the client stalls, since an import holds a transaction.
+fn upload(request: Request) -> ApiResult<Pin<Box<dyn AsyncBufRead + Send>>> {
+    let (parts, body) = request.into_parts();
+    let pieces = TimeoutBody::new(STALL, body).into_data_stream().map_err(io::Error::other);
+    let body = StreamReader::new(pieces);
+    let encoding = parts.headers.get(header::CONTENT_ENCODING);
+    match encoding.map(|name| name.as_bytes().to_ascii_lowercase()).as_deref() {
+        None | Some(b"identity") => Ok(Box::pin(body)),
+        Some(b"gzip" | b"x-gzip") => {
+            let mut decoder = GzipDecoder::new(body);
+            decoder.multiple_members(true);
+            Ok(Box::pin(BufReader::new(decoder)))
+        }
+        Some(_) => Err(Problem::invalid("Content-Encoding: send the archive plain or as `gzip`")),
+    }
+}
+
+/// Export all documents
+#[utoipa::path(
+    get, path = "/v1/export", operation_id = "exportAll", tag = "archive",
+    security(("key" = ["read"])),
+    responses(
+        (status = 200, description = "An archive.", body = String, content_type = MEDIA_TYPE),
+        (status = 501, description = "`needs_postgres`: the storage cannot list documents."),
+    ),
+)]
+async fn export_all(access: Access<Read>) -> ApiResult<Response> {
+    download(access.documents(), Selection::All).await
+}
+
+/// Export a document
+#[utoipa::path(
+    get, path = "/v1/docs/{id}/export", operation_id = "exportDoc", tag = "archive",
+    security(("key" = ["read"])),
+    responses(
+        (status = 200, description = "An archive.", body = String, content_type = MEDIA_TYPE),
+        (status = 404, description = "`doc_not_found`"),
+    ),
+)]
+async fn export_one(access: Access<Read>, Path(id): Path<DocId>) -> ApiResult<Response> {
+    download(access.documents(), Selection::One(id)).await
+}
+
+/// The status has gone out before a later failure, which therefore breaks off the body.
+async fn download(documents: &Documents, selection: Selection) -> ApiResult<Response> {
+    let pieces = archive::export(documents.clone(), selection).await?.inspect_err(|error| {
+        tracing::error!(error = error as &dyn std::error::Error, "an export broke off");
+    });
+    Ok(([(header::CONTENT_TYPE, MEDIA_TYPE)], Body::from_stream(pieces)).into_response())
+}
