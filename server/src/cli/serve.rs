@@ -24,7 +24,9 @@ impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
         let config = self.settings.try_into()?;
         let filter = self.log.as_deref().filter(|log| !log.is_empty()).unwrap_or(DEFAULT_LOG);
-        let filter = EnvFilter::try_new(filter)
+        // A misspelt level parses as a target, which by itself would silence every error.
+        let filter = EnvFilter::try_new(format!("warn,{filter}"))
+            .ok()
             .context("ANNALS_LOG (--log) must be a level, or a list such as warn,annals=debug")?;
         tracing_subscriber::fmt()
             .with_env_filter(filter)

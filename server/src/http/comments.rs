@@ -105,6 +105,7 @@ fn etag(thread: &Thread) -> [(HeaderName, String); 1] {
 }
 
 /// RFC 9110, 13.1.1. The comparison is strong, so a weak or foreign tag matches nothing.
+/// A shell easily drops the quotes, so a tag is also taken without them.
 fn if_match(headers: &HeaderMap) -> ApiResult<IfMatch> {
     let lines = headers.get_all(header::IF_MATCH).iter().map(|line| line.to_str());
     let lines: Vec<_> = (lines.collect::<Result<_, _>>())

@@ -1,7 +1,5 @@
 //! Reading a document's log: from the latest snapshot, from an earlier one, or entries alone.
 
-use std::num::NonZeroUsize;
-
 use annals_model::{self as model, Budget, DocId, Entry, FormatName, Seq, Slice, Uid};
 use annals_store::storage::Range;
 use axum::Json;
@@ -12,7 +10,7 @@ use utoipa_axum::routes;
 use super::{
     Routes,
     extract::{Access, Path, Query, Read},
-    problem::ApiResult,
+    problem::{ApiResult, Problem},
 };
 
 pub fn routes() -> Routes {
@@ -98,7 +96,7 @@ struct Run {
     to: Option<Seq>,
     /// The most entries to return. A reply never carries more than 10,000.
     #[param(value_type = Option<u64>, minimum = 1)]
-    limit: Option<NonZeroUsize>,
+    limit: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -127,7 +125,10 @@ async fn entries(
     Path(id): Path<DocId>,
     Query(Run { after, to, limit }): Query<Run>,
 ) -> ApiResult<Json<Entries>> {
-    let limit = limit.map_or(usize::MAX, NonZeroUsize::get).min(Budget::REPLY.entries);
+    let limit = match limit.map_or(Ok(usize::MAX), |limit| limit.parse()) {
+        Ok(limit @ 1..) => limit.min(Budget::REPLY.entries),
+        _ => return Err(Problem::invalid("limit: must be a whole number, 1 or more")),
+    };
     let range = Range { from: after, to };
     let read = access.documents().entries(&id, range, Budget::entries(limit)).await?;
     let (uid, head_seq) = (read.doc.uid, read.doc.head_seq);
