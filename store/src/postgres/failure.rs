@@ -18,12 +18,13 @@ impl From<sqlx::Error> for Error {
 
 /// Whether a retry can succeed after this SQLSTATE.
 fn passes(code: &str) -> bool {
-    const PASSING: [&str; 7] = [
+    const PASSING: [&str; 8] = [
         "08",    // the connection failed
         "25006", // a standby, during a failover
         "25P03", // idle in a transaction for too long
         "40",    // a deadlock or a serialization failure
         "53",    // out of disk, memory or connections
+        "55000", // the database is closed to connections, as for maintenance
         "55P03", // waited too long for a lock
         "57",    // cancelled, or shutting down
     ];
