@@ -5,6 +5,7 @@ mod archive;
 mod comments;
 mod conventions;
 mod documents;
+mod example;
 mod health;
 mod history;
 mod isolation;
