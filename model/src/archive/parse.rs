@@ -133,6 +133,9 @@ fn explain(line: &[u8], error: InputError) -> InputError {
             "this is pretty-printed JSON, and an archive has one whole object on each line; \
              convert it with `jq -c .`"
         }
+        _ if line.windows(2).any(|pair| pair == b"\r{") => {
+            "the lines end with CR alone; save the archive with LF or CRLF line endings"
+        }
         [b'{', ..] if is_unfinished() => {
             "the line ends in the middle of its JSON; the archive was cut short, \
              or an object is spread over several lines"

@@ -54,6 +54,7 @@ fn refusals_name_the_cause() {
         (b"[{\"type\":\"end\"}]", "JSON array"),
         (b"{\r\n", "pretty-printed"),
         (b"{\"type\":\"entry\",\"seq\":1,\"cli", "cut short"),
+        (b"{\"type\":\"end\"}\r{\"type\":\"end\"}\r", "CR alone"),
         (b"seq,clientId", "one JSON object"),
         (br#"{"seq":1}"#, "missing field `type`"),
         (br#"{"type":"edit"}"#, "`edit`"),
