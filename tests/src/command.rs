@@ -65,6 +65,11 @@ impl Command {
         self.spawn().wait()
     }
 
+    /// Starts it with its output on pipes, for a test that closes one or sends a signal.
+    pub fn piped(mut self) -> Child {
+        spawn(self.inner.stdout(Stdio::piped()).stderr(Stdio::piped()))
+    }
+
     pub(crate) fn spawn(&mut self) -> Process {
         let output = scratch();
         let file = |name| File::create(output.join(name)).expect("a scratch file");

@@ -85,7 +85,7 @@ struct Outcome {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Pruned {
-    earliest_seq: Option<Seq>,
+    earliest_seq: Seq,
 }
 
 impl Client {
@@ -140,8 +140,8 @@ impl Client {
     }
 
     /// Drops the history before the last `keep_snapshots` snapshots, and returns the oldest
-    /// version left.
-    pub async fn prune(&self, doc: &DocId, keep_snapshots: u64) -> Result<Option<Seq>> {
+    /// version left: 0 for an unknown document.
+    pub async fn prune(&self, doc: &DocId, keep_snapshots: u64) -> Result<Seq> {
         let body = serde_json::json!({ "keepSnapshots": keep_snapshots });
         let request = self.call_doc(Method::POST, doc, &["prune"]).json(&body);
         Ok(reply::json::<Pruned>(request).await?.earliest_seq)

@@ -2,6 +2,7 @@
 
 mod appends;
 mod archive;
+mod commands;
 mod comments;
 mod conventions;
 mod documents;
