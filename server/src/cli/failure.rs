@@ -31,6 +31,10 @@ pub fn about(doc: &DocId, error: Error) -> anyhow::Error {
 
 fn explain(error: &Error, cause: &dyn std::error::Error) -> String {
     match error {
+        Error::Connect { origin, .. } if origin.starts_with("https:") => format!(
+            "{error}: {cause}; check ANNALS_URL (or --url), and that this machine trusts the \
+             server's certificate"
+        ),
         Error::Connect { .. } => format!(
             "{error}: {cause}; start a server with `annals serve`, or set ANNALS_URL (or --url) to its address"
         ),

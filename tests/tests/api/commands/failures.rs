@@ -26,6 +26,9 @@ fn no_server_is_running() {
     for command in each_command(&url, "key") {
         assert_one_line(command.run(), &["cannot connect", &url, "annals serve", "ANNALS_URL"]);
     }
+    for command in each_command(&url.replace("http:", "https:"), "key") {
+        assert_one_line(command.run(), &["cannot connect", "certificate", "ANNALS_URL"]);
+    }
 }
 
 #[test]
