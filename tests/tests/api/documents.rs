@@ -10,10 +10,8 @@ fn ids(t: &Tenant, query: &str) -> Vec<Value> {
 fn a_new_document_is_opaque_and_loads_at_seq_0() {
     for t in each_storage() {
         let made = t.put("/v1/docs/a", json!({"snapshot": {"k": 1}})).assert_status(201);
-        let uid = made.str("uid");
-        let info =
-            json!({"id": "a", "uid": uid, "format": "opaque", "headSeq": 0, "earliestSeq": 0});
-        assert_eq!(made.json(), &info);
+        let uid = made.str("uid").to_owned();
+        made.assert_has(json!({"id": "a", "format": "opaque", "headSeq": 0, "earliestSeq": 0}));
         let loaded = t.get("/v1/docs/a").assert_status(200).assert_has(json!({
             "uid": uid, "format": "opaque", "snapshotSeq": 0, "snapshot": {"k": 1},
             "entries": [], "headSeq": 0, "earliestSeq": 0, "more": false,

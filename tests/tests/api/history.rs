@@ -158,3 +158,19 @@ fn no_reader_sees_a_gap_while_pruning_runs_beside_appends() {
         assert_eq!(t.get("/v1/docs/a/history").seqs(), [87, 88, 89, 90]);
     }
 }
+
+/// Everything outside the page is made unreadable, so a read that strays there fails.
+#[test]
+fn a_page_from_the_middle_of_a_log_reads_only_that_page() {
+    let db = Database::fresh();
+    let t = db.node().tenant();
+    t.create("a", "opaque", json!(0));
+    (0..10).for_each(|n| t.fill("a", n * 100 + 1..=n * 100 + 100));
+    db.sql(r"UPDATE annals.snapshots SET data = '\xff'");
+    db.sql(r"UPDATE annals.segments SET data = '\xff' WHERE last_seq <= 400 OR first_seq > 600");
+    for query in ["after=450&limit=100", "after=450&to=550"] {
+        let page = t.get(&format!("/v1/docs/a/entries?{query}")).ok();
+        assert_eq!(page.seqs(), Vec::from_iter(451..=550));
+    }
+    t.get("/v1/docs/a/entries?after=350&limit=100").assert_status(500);
+}

@@ -66,15 +66,18 @@ fn sql_that_forgets_its_tenant_filter_reaches_one_tenant() {
 }
 
 #[test]
-fn every_table_has_a_tenant_and_forced_row_level_security() {
+fn every_table_but_the_shared_ones_has_forced_row_level_security() {
     let node = Node::shared();
     let db = node.database();
-    for table in tenant_tables(db) {
+    let isolated = tenant_tables(db);
+    for table in &isolated {
         let security = format!(
             "SELECT relrowsecurity, relforcerowsecurity FROM pg_class WHERE oid = '{table}'::regclass"
         );
         assert_eq!(db.sql(&security), ["t|t"], "{table}");
     }
+    let shared = Vec::from_iter(db.tables().into_iter().filter(|table| !isolated.contains(table)));
+    assert_eq!(shared, ["annals.migrations", "annals.signing_keys"]);
     let powers = "SELECT rolsuper, rolbypassrls FROM pg_roles WHERE rolname = 'annals_app'";
     assert_eq!(db.sql(powers), ["f|f"]);
 }

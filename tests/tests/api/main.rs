@@ -11,6 +11,7 @@ mod health;
 mod history;
 mod isolation;
 mod keys;
+mod library;
 mod limits;
 mod nodes;
 mod routes;
