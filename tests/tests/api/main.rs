@@ -1,5 +1,6 @@
 //! Annals as its callers see it. One binary, so that the tests link once and share one PostgreSQL.
 
+mod acceptance;
 mod appends;
 mod archive;
 mod commands;
@@ -18,4 +19,3 @@ mod routes;
 mod serve;
 mod state;
 mod tenants;
-mod traces;

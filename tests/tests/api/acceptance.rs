@@ -1,4 +1,6 @@
 //! Real editing histories go in, and every expected version comes out.
+//!
+//! These take longest. Tests start in the order of their names, so the rest run beside them.
 
 use annals_tests::*;
 
