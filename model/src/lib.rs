@@ -3,6 +3,7 @@
 //! Everything here is pure, so the server, the browser and an offline verifier share it.
 
 pub mod archive;
+mod attribution;
 pub mod chain;
 mod comment;
 mod document;
@@ -14,16 +15,18 @@ mod json;
 mod limit;
 #[cfg(feature = "openapi")]
 mod openapi;
+pub mod outline;
 mod page;
 mod seq;
 #[cfg(feature = "sqlx")]
 mod sql;
 mod time;
 
+pub use attribution::{Change, Op, Span};
 pub use comment::{Etag, Thread, ThreadKey};
 pub use document::{DocInfo, Slice, Snapshot};
 pub use entry::{Entry, Patches, Submission};
-pub use format::{Format, FormatName, Replayer, Replica};
+pub use format::{Format, FormatName, Legible, Lens, Purpose, Replayer, Replica, Tracker};
 pub use id::{
     ClientId, CommentId, DocId, KeyId, KeyName, TenantId, TenantName, Uid, UserId, VersionName,
 };

@@ -3,6 +3,7 @@
 //! Replay is a pure function from a snapshot and patches to a state. A built-in format is one
 //! module here and one line in [`BUILT_IN`].
 
+mod legible;
 mod name;
 mod replica;
 pub mod text;
@@ -10,6 +11,7 @@ pub mod text;
 use serde::de::DeserializeOwned;
 
 pub use self::{
+    legible::{Legible, Lens, Purpose, Tracker},
     name::FormatName,
     replica::{Replayer, Replica},
 };

@@ -2,7 +2,7 @@
 
 use std::{any::Any, borrow::Cow};
 
-use super::{Format, FormatName};
+use super::{Format, FormatName, Legible, Lens};
 use crate::{InputError, Json, Patches, input};
 
 /// A [`Format`] as a value.
@@ -11,6 +11,7 @@ pub struct Replayer {
     name: &'static str,
     commutes: bool,
     open: fn(&Json) -> Result<Replica, InputError>,
+    lens: Option<Lens>,
 }
 
 impl Replayer {
@@ -19,7 +20,17 @@ impl Replayer {
             name: F::NAME,
             commutes: F::COMMUTES,
             open: |snapshot| Ok(Replica(Box::new(F::open(snapshot)?))),
+            lens: None,
         }
+    }
+
+    pub const fn legible<F: Legible>() -> Self {
+        Self { lens: Some(Lens::of::<F>()), ..Self::of::<F>() }
+    }
+
+    /// `None` unless the format is [`Legible`], as all built-in ones are.
+    pub fn lens(&self) -> Option<Lens> {
+        self.lens
     }
 
     pub fn name(&self) -> FormatName {

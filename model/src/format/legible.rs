@@ -1,0 +1,76 @@
+//! What a built-in format can do beyond replay: be drawn, blamed, compared and restored.
+
+use super::{Format, Replica};
+use crate::{Change, Entry, InputError, Json, Patches, Seq, Span, outline::Outline};
+
+/// A format whose content people can read.
+pub trait Legible: Format {
+    /// The state, with every origin [`Base`](crate::outline::Origin::Base).
+    fn outline(&self) -> Outline;
+
+    /// The content as plain JSON, where the snapshot does not show it.
+    fn readable(&self) -> Result<Option<Json>, InputError> {
+        Ok(None)
+    }
+
+    /// Starts to follow the content of `snapshot` through the entries after it.
+    fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError>;
+}
+
+/// The methods of [`Legible`], for a format chosen at run time. A replica must be of that format.
+#[derive(Clone, Copy)]
+pub struct Lens {
+    pub outline: fn(&Replica) -> Outline,
+    pub readable: fn(&Replica) -> Result<Option<Json>, InputError>,
+    pub track: fn(&Json, Purpose) -> Tracking,
+}
+
+type Tracking = Result<Box<dyn Tracker>, InputError>;
+
+impl Lens {
+    pub(super) const fn of<F: Legible>() -> Self {
+        fn state<F: Format>(replica: &Replica) -> &F {
+            replica.downcast().expect("a lens is used on replicas of its own format")
+        }
+        Self {
+            outline: |replica| state::<F>(replica).outline(),
+            readable: |replica| state::<F>(replica).readable(),
+            track: F::track,
+        }
+    }
+}
+
+/// What a [`Tracker`] will be asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Who wrote what is there now. Moved content keeps its author, and deleted content is dropped.
+    Blame,
+    /// What changed since the snapshot, and how to undo it. The snapshot's content stays in place
+    /// when it is deleted; when it is moved, the mover has deleted it here and inserted it there.
+    Diff,
+}
+
+/// A replay that remembers where content came from. It reads the log and never compares texts.
+pub trait Tracker: Send {
+    /// Applies the next stored entry. After an error the tracker must be dropped.
+    fn apply(&mut self, entry: &Entry) -> Result<(), InputError>;
+
+    /// The content, with its origins.
+    fn outline(&self) -> Outline;
+
+    /// For [`Purpose::Blame`]. `base` is the seq of the snapshot.
+    fn blame(&self, base: Seq) -> Result<Vec<Span>, InputError> {
+        Ok(self.outline().spans(base))
+    }
+
+    /// For [`Purpose::Diff`].
+    fn diff(&self) -> Result<Vec<Change>, InputError> {
+        Ok(self.outline().changes())
+    }
+
+    /// For [`Purpose::Diff`]: one entry that turns the present content into the snapshot's, and
+    /// leaves alone what both have, so that it keeps its author. The tracker does not change.
+    ///
+    /// `entropy` is random, for a format in which a writer needs an id of its own.
+    fn undo(&self, entropy: u64) -> Result<Patches, InputError>;
+}
