@@ -7,6 +7,7 @@
 //! | settings, two nodes, a crash or a whole database to itself | [`Database::fresh`] |
 //! | a command | [`Tenant::annals`], or [`annals`] with no server |
 //! | a real editing history | [`Trace::named`] |
+//! | the real `slate` or `yjs` | [`editor_script`] |
 //!
 //! Every call blocks, so tests are plain `#[test]` functions. [`race`] runs calls side by side and
 //! [`block_on`] runs library code.
@@ -17,6 +18,7 @@
 mod client;
 mod command;
 mod database;
+mod editors;
 mod node;
 mod reply;
 mod scratch;
@@ -30,6 +32,7 @@ pub use self::{
     client::{Body, Client, encode},
     command::{Command, Ran, annals},
     database::Database,
+    editors::editor_script,
     node::{Node, OPERATOR_KEY, SECRET, Settings},
     reply::Reply,
     scratch::{scratch, unique},

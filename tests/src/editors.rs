@@ -1,0 +1,26 @@
+//! Running the editors' own npm packages.
+
+use std::{
+    fs::{self, File},
+    path::Path,
+    process::Command,
+};
+
+use crate::{Value, scratch};
+
+/// Runs the TypeScript file `script` of tests/editors on `input`, and gives its answer.
+#[track_caller]
+pub fn editor_script(script: &str, input: &Value) -> Value {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("editors");
+    assert!(folder.join("node_modules").exists(), "run `scripts/setup test` to install editors");
+    let stdin = scratch().join("stdin");
+    fs::write(&stdin, input.to_string()).expect("a scratch file");
+    let ran = Command::new("node")
+        .args(["--import", "tsx", script])
+        .current_dir(folder)
+        .stdin(File::open(stdin).expect("a scratch file"))
+        .output()
+        .expect("Node.js on PATH");
+    assert!(ran.status.success(), "{script}: {}", String::from_utf8_lossy(&ran.stderr));
+    serde_json::from_slice(&ran.stdout).expect("JSON on stdout")
+}
