@@ -1,6 +1,8 @@
 //! Parsing what arrives from outside, with errors that name the field at fault.
 
-use serde::Deserialize;
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, de};
 
 use crate::Limit;
 
@@ -39,6 +41,48 @@ pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, InputError> {
         };
         InputError::at(&path, &error.to_string())
     })
+}
+
+/// An offset, a count or an index. Some JSON libraries write 3 as `3.0` or `3e0`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Whole(pub usize);
+
+impl<'de> Deserialize<'de> for Whole {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_u64(WholeVisitor).map(Self)
+    }
+}
+
+/// Reads a [`Whole`], for `deserialize_with`.
+pub fn whole<'de, D: Deserializer<'de>>(number: D) -> Result<usize, D::Error> {
+    Ok(Whole::deserialize(number)?.0)
+}
+
+/// Reads a [`Whole`] or null, for `deserialize_with`.
+pub fn optional_whole<'de, D: Deserializer<'de>>(number: D) -> Result<Option<usize>, D::Error> {
+    Ok(Option::deserialize(number)?.map(|Whole(number)| number))
+}
+
+/// A number too large for `usize` saturates: it is past the end of anything.
+struct WholeVisitor;
+
+impl de::Visitor<'_> for WholeVisitor {
+    type Value = usize;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a whole number, 0 or more")
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<usize, E> {
+        Ok(number.try_into().unwrap_or(usize::MAX))
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<usize, E> {
+        if number < 0.0 || number.fract() != 0.0 {
+            return Err(E::invalid_value(de::Unexpected::Float(number), &self));
+        }
+        Ok(number as usize)
+    }
 }
 
 #[cfg(test)]

@@ -3,9 +3,12 @@
 //! Replay is a pure function from a snapshot and patches to a state. A built-in format is one
 //! module here and one line in [`BUILT_IN`].
 
+#[cfg(test)]
+mod laws;
 mod legible;
 mod name;
 mod replica;
+mod runs;
 pub mod text;
 
 use serde::de::DeserializeOwned;
@@ -18,7 +21,7 @@ pub use self::{
 use crate::{InputError, Json};
 
 /// The formats that the server replays. `opaque` is not among them: it has no meaning to replay.
-pub const BUILT_IN: &[Replayer] = &[Replayer::of::<text::Text>()];
+pub const BUILT_IN: &[Replayer] = &[Replayer::legible::<text::Text>()];
 
 /// A document's state, and how patches change it. Implement it to bring your own patch type.
 pub trait Format: Sized + Send + 'static {

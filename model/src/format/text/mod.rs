@@ -1,10 +1,22 @@
 //! The `text` format: a string, edited at offsets in UTF-16 code units as JavaScript counts them.
 
+#[cfg(test)]
+mod tests;
+mod tracker;
+mod undo;
+
 use ropey::Rope;
 use serde::{Deserialize, Serialize};
 
-use super::Format;
-use crate::{InputError, Json, Limit};
+use self::tracker::TextTracker;
+use super::{
+    Format, Legible, Purpose, Tracker,
+    runs::{inside_a_pair, past_the_end},
+};
+use crate::{
+    InputError, Json, Limit, input,
+    outline::{Kind, Node, Outline, Run},
+};
 
 /// Plain text.
 #[derive(Clone, Debug)]
@@ -18,7 +30,9 @@ pub struct Text {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a text patch: {at, delete?, insert?}")]
 pub struct TextPatch {
+    #[serde(deserialize_with = "input::whole")]
     pub at: usize,
+    #[serde(default, deserialize_with = "input::optional_whole")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delete: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,13 +47,11 @@ impl Text {
     fn char_index(&self, offset: usize) -> Result<usize, InputError> {
         let length = self.rope.len_utf16_cu();
         if offset > length {
-            return Err(InputError::Invalid(format!(
-                "offset {offset} is past the end of the text, which is {length} UTF-16 units long"
-            )));
+            return Err(past_the_end(offset, length));
         }
         let index = self.rope.utf16_cu_to_char(offset);
         if self.rope.char_to_utf16_cu(index) != offset {
-            return Err(InputError::Invalid(format!("offset {offset} splits a surrogate pair")));
+            return Err(inside_a_pair(offset));
         }
         Ok(index)
     }
@@ -50,9 +62,7 @@ impl Format for Text {
     type Patch = TextPatch;
 
     fn open(snapshot: &Json) -> Result<Self, InputError> {
-        let text: String = snapshot.to().map_err(|_| {
-            InputError::invalid("a text snapshot must be a JSON string with no lone surrogate")
-        })?;
+        let text = read(snapshot)?;
         Ok(Self { size: escaped_len(&text) + 2, rope: Rope::from(text) })
     }
 
@@ -84,6 +94,26 @@ impl Format for Text {
     }
 }
 
+impl Legible for Text {
+    fn outline(&self) -> Outline {
+        plain(vec![Run { text: self.content(), ..Run::default() }])
+    }
+
+    fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {
+        Ok(Box::new(TextTracker::new(&read(snapshot)?, purpose)))
+    }
+}
+
+fn read(snapshot: &Json) -> Result<String, InputError> {
+    snapshot.to().map_err(|_| {
+        InputError::invalid("a text snapshot must be a JSON string with no lone surrogate")
+    })
+}
+
+fn plain(runs: Vec<Run>) -> Outline {
+    Outline(vec![Node::Block(Kind::Plain, runs.into_iter().map(Node::Text).collect())])
+}
+
 /// The length of `text` between the quotes of a JSON string.
 pub(crate) fn escaped_len(text: &str) -> usize {
     let escaped = |byte| match byte {
@@ -92,40 +122,4 @@ pub(crate) fn escaped_len(text: &str) -> usize {
         _ => 1,
     };
     text.bytes().map(escaped).sum()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Patches, Replayer};
-
-    fn check(start: &str, patches: &str, expected: Result<&str, &str>) {
-        let mut text = Replayer::of::<Text>().open(&Json::of(start).unwrap()).unwrap();
-        match (text.apply(&Patches::parse(patches).unwrap()), expected) {
-            (Ok(()), Ok(expected)) => {
-                let snapshot = text.snapshot().unwrap();
-                assert_eq!(snapshot, Json::of(expected).unwrap());
-                assert_eq!(text.size(), snapshot.size());
-            }
-            (Err(error), Err(cause)) => assert!(error.to_string().contains(cause), "{error}"),
-            (outcome, _) => panic!("{patches}: {outcome:?}, expected {expected:?}"),
-        }
-    }
-
-    #[test]
-    fn offsets_are_utf16_units() {
-        check("A😀B", r#"[{"at":4,"insert":"x"}]"#, Ok("A😀Bx"));
-        check("A😀B", r#"[{"at":1,"delete":2,"insert":"\u0000\n\""}]"#, Ok("A\0\n\"B"));
-        check("a\u{1}\\b", r#"[{"at":1,"delete":2},{"at":0}]"#, Ok("ab"));
-    }
-
-    #[test]
-    fn refusals_name_the_cause() {
-        check("A😀B", r#"[{"at":2,"insert":"x"}]"#, Err("splits a surrogate pair"));
-        check("A😀B", r#"[{"at":0,"delete":2}]"#, Err("splits a surrogate pair"));
-        check("ab", r#"[{"at":0},{"at":3}]"#, Err("patches[1]: offset 3 is past the end"));
-        check("ab", r#"[{"at":1,"delete":18446744073709551615}]"#, Err("past the end"));
-        check("", r#"[{"at":0,"insert":"\ud800"}]"#, Err("insert: "));
-        check("", r#"[{"at":0,"text":"a"}]"#, Err("unknown field `text`"));
-    }
 }

@@ -1,0 +1,147 @@
+//! What holds for every history of every built-in format.
+
+use proptest::test_runner::{Config, RngSeed};
+
+use super::{Legible, Lens, Purpose, Replayer, Replica, Tracker};
+use crate::{Change, Entry, Json, Op, Patches, Seq, Timestamp, UserId};
+
+/// The same `cases` on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Entries from seq 1, written in turn by `ann`, `bo` and `cy`.
+pub fn entries(log: &[Patches]) -> Vec<Entry> {
+    let authors = ["ann", "bo", "cy"].into_iter().cycle();
+    let entry = |((seq, patches), user): ((u32, &Patches), &str)| Entry {
+        seq: seq.into(),
+        client_id: "editor".parse().unwrap(),
+        user_id: Some(user.parse().unwrap()),
+        created_at: Timestamp::MIN.plus_millis(seq.into()),
+        patches: patches.clone(),
+    };
+    (1..).zip(log).zip(authors).map(entry).collect()
+}
+
+/// A tracker that has followed `entries` from `snapshot`.
+pub fn tracked<F: Legible>(snapshot: &Json, entries: &[Entry], why: Purpose) -> Box<dyn Tracker> {
+    let mut tracker = F::track(snapshot, why).unwrap();
+    for entry in entries {
+        tracker.apply(entry).unwrap_or_else(|error| panic!("{why:?}, {entry:?}: {error}"));
+    }
+    tracker
+}
+
+/// Checks the default [`Laws`] on one history, and returns its last snapshot.
+pub fn check<F: Legible>(start: &Json, log: &[Patches]) -> Json {
+    Laws::default().check::<F>(start, log)
+}
+
+/// Asserts that the changes turn the first snapshot into the second.
+pub type DiffLaw = fn(&Json, &[Change], &Json);
+
+/// Where a format departs from the rest.
+#[derive(Clone, Copy, Default)]
+pub struct Laws {
+    /// `size()` is only an estimate: within a factor of four, give or take a kilobyte.
+    pub rough_size: bool,
+    /// For a format whose blame and diff give paths in place of text.
+    pub by_path: Option<DiffLaw>,
+}
+
+/// One version of the document.
+struct Version {
+    snapshot: Json,
+    readable: Option<Json>,
+    text: String,
+}
+
+impl Version {
+    fn of(replica: &Replica, lens: Lens) -> Self {
+        let (snapshot, readable) = (replica.snapshot().unwrap(), (lens.readable)(replica).unwrap());
+        Self { snapshot, readable, text: (lens.outline)(replica).plain_text() }
+    }
+
+    /// A CRDT's snapshot holds its history too, so there the readable content is compared.
+    fn assert_is_content_of(&self, replica: &Replica, lens: Lens, law: &str) {
+        let actual = Self::of(replica, lens);
+        assert_eq!(actual.readable, self.readable, "{law}");
+        let same = self.readable.is_some() || replica.matches(&self.snapshot).unwrap();
+        assert!(same, "{law}: {:?}, expected {:?}", actual.snapshot, self.snapshot);
+    }
+}
+
+impl Laws {
+    /// Checks every law from every version to the last, and returns the last snapshot.
+    /// The time is quadratic in the length of the log.
+    pub fn check<F: Legible>(self, start: &Json, log: &[Patches]) -> Json {
+        let (replayer, lens, entries) = (Replayer::of::<F>(), Lens::of::<F>(), entries(log));
+        let mut live = replayer.open(start).unwrap();
+        let mut versions = vec![Version::of(&live, lens)];
+        for patches in log {
+            live.apply(patches).unwrap_or_else(|error| panic!("{patches:?}: {error}"));
+            versions.push(Version::of(&live, lens));
+            self.size(live.size(), versions[versions.len() - 1].snapshot.size());
+        }
+        let last = &versions[log.len()];
+        for (seq, old) in versions.iter().enumerate() {
+            let (base, later) = (Seq::ZERO.plus(seq as u64), &entries[seq..]);
+            let mut replica = replayer.open(&old.snapshot).unwrap();
+            self.size(replica.size(), old.snapshot.size());
+            later.iter().for_each(|entry| replica.apply(&entry.patches).unwrap());
+            last.assert_is_content_of(&replica, lens, &format!("replay from {seq}"));
+
+            self.blame(&*tracked::<F>(&old.snapshot, later, Purpose::Blame), base, later, last);
+            let tracker = tracked::<F>(&old.snapshot, later, Purpose::Diff);
+            self.diff(&tracker.diff().unwrap(), old, later, last);
+
+            let undo = tracker.undo(0x5eed_0000 + seq as u64).unwrap();
+            let law = format!("restore of {seq} by {undo:?}");
+            replica.apply(&undo).unwrap_or_else(|error| panic!("{law}: {error}"));
+            old.assert_is_content_of(&replica, lens, &law);
+        }
+        last.snapshot.clone()
+    }
+
+    fn size(self, size: usize, actual: usize) {
+        let close = size.max(actual) <= 4 * size.min(actual) + 1024;
+        assert!(size == actual || self.rough_size && close, "size() is {size}, not {actual}");
+    }
+
+    fn blame(self, tracker: &dyn Tracker, base: Seq, later: &[Entry], last: &Version) {
+        let spans = tracker.blame(base).unwrap();
+        for span in &spans {
+            assert!(span.first_seq <= span.last_seq, "{span:?}");
+            for seq in [span.first_seq, span.last_seq] {
+                let entry = later.iter().find(|entry| entry.seq == seq);
+                assert!(entry.is_some() || seq == base, "blame from {base}: {span:?}");
+                let author = entry.and_then(|entry| entry.user_id.as_ref());
+                assert_eq!(span.user_id.as_ref(), author, "blame from {base}: {span:?}");
+            }
+        }
+        if self.by_path.is_none() {
+            let text = String::from_iter(spans.iter().map(|span| span.text.as_deref().unwrap()));
+            assert_eq!(text, last.text, "blame from {base}");
+        }
+    }
+
+    fn diff(self, changes: &[Change], old: &Version, later: &[Entry], last: &Version) {
+        let wrote = |user: &Option<UserId>| later.iter().any(|entry| entry.user_id == *user);
+        for change in changes {
+            let credited = match change.op {
+                Op::Keep => change.user_id.is_none(),
+                Op::Insert | Op::Delete => wrote(&change.user_id),
+            };
+            assert!(credited, "the author of {change:?}");
+        }
+        if let Some(law) = self.by_path {
+            return law(&old.snapshot, changes, &last.snapshot);
+        }
+        let without = |op| {
+            let rest = changes.iter().filter(|change| change.op != op);
+            String::from_iter(rest.map(|change| change.text.as_deref().unwrap()))
+        };
+        assert_eq!(without(Op::Insert), old.text, "the old side of {changes:?}");
+        assert_eq!(without(Op::Delete), last.text, "the new side of {changes:?}");
+    }
+}
