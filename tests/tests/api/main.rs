@@ -8,6 +8,7 @@ mod comments;
 mod conventions;
 mod documents;
 mod example;
+mod formats;
 mod health;
 mod history;
 mod isolation;

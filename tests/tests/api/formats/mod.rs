@@ -1,0 +1,1 @@
+//! Each built-in format through the API.
