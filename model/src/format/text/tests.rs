@@ -101,6 +101,20 @@ fn a_restore_touches_only_what_changed_and_shrinks_before_it_grows() {
     assert_eq!(undo.as_str(), r#"[{"at":4,"delete":2},{"at":0,"insert":"one"}]"#);
 }
 
+#[test]
+fn a_restore_too_large_for_one_entry_bridges_short_gaps() {
+    // The deleted text alone nearly fills an entry, so the patches for 100 commas cannot fit.
+    let bulk = Limit::EntryBytes.max() as usize - 1000;
+    let start = "x".repeat(bulk) + &"a,".repeat(100) + "end";
+    let cut = |at, count| TextPatch { at, delete: Some(count), insert: None };
+    let cuts = [cut(0, bulk)].into_iter().chain((1..=100).map(|at| cut(at, 1)));
+    let log = [Patches::of(&Vec::from_iter(cuts)).unwrap()];
+    let undo = tracked(&start, &log, Purpose::Diff).undo(0).unwrap();
+    let restored = start.strip_suffix("end").unwrap().to_owned();
+    let expected = TextPatch { insert: Some(restored), ..cut(0, 100) };
+    assert!(undo == Patches::of(&[expected]).unwrap());
+}
+
 proptest! {
     #![proptest_config(laws::seeded(64))]
 
