@@ -12,7 +12,7 @@ use flate2::read::GzDecoder;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use crate::Value;
+use crate::{Reply, Value};
 
 /// A file under `../shared`. Where it is absent the test says that it is skipped, or fails in CI.
 pub fn shared_file(name: &str) -> Option<PathBuf> {
@@ -63,6 +63,20 @@ impl Trace {
             let mut line: Value = serde_json::from_str(&line.expect("a line")).expect("JSON");
             (line.as_object_mut()?.remove("type")? == "entry").then_some(line)
         })
+    }
+
+    /// Checks a blame of the head: its text, and how much of it each author wrote.
+    #[track_caller]
+    pub fn assert_blame(&self, blame: &Reply) {
+        let (mut text, mut characters) = (String::new(), BTreeMap::new());
+        for span in blame.array("spans") {
+            let [written, user] =
+                ["text", "userId"].map(|field| span[field].as_str().expect(field));
+            text.push_str(written);
+            *characters.entry(user.to_owned()).or_default() += written.chars().count() as u64;
+        }
+        assert_eq!(sha256(&text), self.sha256[&self.head], "the text of the spans");
+        assert_eq!(characters, self.characters_by_author);
     }
 
     /// Checks the text that `text_at` gives at every seq with a known hash.
