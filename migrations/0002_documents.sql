@@ -13,6 +13,8 @@ CREATE TABLE annals.documents (
     stored_bytes bigint NOT NULL,
     created_at   timestamptz NOT NULL,
     updated_at   timestamptz NOT NULL,
+    -- The time of the entry at earliest_seq, once a prune has dropped it.
+    floor_at     timestamptz,
     -- The number that the next actor takes. Numbers are never used again.
     next_actor   integer NOT NULL,
     id           text COLLATE "C" NOT NULL,

@@ -17,6 +17,7 @@ mod limit;
 mod openapi;
 pub mod outline;
 mod page;
+mod replay;
 mod seq;
 #[cfg(feature = "sqlx")]
 mod sql;
@@ -34,5 +35,6 @@ pub use input::InputError;
 pub use json::Json;
 pub use limit::Limit;
 pub use page::{Budget, Page, PageRequest};
+pub use replay::{At, Author, Blame, Diff, State};
 pub use seq::Seq;
 pub use time::Timestamp;

@@ -66,8 +66,8 @@ struct BatchBody<'a> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Appended {
-    head_seq: Seq,
+pub(crate) struct Appended {
+    pub head_seq: Seq,
 }
 
 #[derive(Deserialize)]

@@ -24,10 +24,9 @@ mod replay;
 mod reply;
 mod transport;
 
-pub use annals_model as model;
+pub use annals_model::{self as model, At, State};
 pub use archive::ImportOptions;
 pub use client::Client;
 pub use documents::{Append, Created, Listed};
 pub use error::{Error, Problem, Result};
 pub use history::Loaded;
-pub use replay::{At, State};

@@ -1,10 +1,12 @@
 //! The `annals` command line. Each command is a file with its `Args` and their `run`.
 
+mod blame;
 mod export;
 mod failure;
 mod import;
 mod log;
 mod ls;
+mod moment;
 mod output;
 mod progress;
 mod remote;
@@ -31,6 +33,8 @@ enum Command {
     Show(show::Args),
     /// Print a document's edits, oldest first
     Log(log::Args),
+    /// Print who wrote each part of a document
+    Blame(blame::Args),
 }
 
 impl Command {
@@ -42,6 +46,7 @@ impl Command {
             Self::Ls(args) => args.run().await,
             Self::Show(args) => args.run().await,
             Self::Log(args) => args.run().await,
+            Self::Blame(args) => args.run().await,
         }
     }
 }

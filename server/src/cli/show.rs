@@ -1,20 +1,18 @@
 //! `annals show`: one version's content, with nothing added.
 
-use annals_client::At;
-use annals_model::{DocId, Seq, Timestamp};
+use annals_model::DocId;
 
-use super::{failure, output, remote::Remote};
+use super::{failure, moment::Moment, output, remote::Remote};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The document's id
     doc: DocId,
-    /// The version after this entry, instead of the latest
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seq: Option<Seq>,
-    /// The version at this moment: RFC 3339, such as 2024-05-01T12:00:00Z, or epoch milliseconds
-    #[arg(long, value_name = "T", conflicts_with = "seq")]
-    time: Option<Timestamp>,
+    #[command(flatten)]
+    moment: Moment,
+    /// Print the state as JSON in the shape of a snapshot, whatever the format
+    #[arg(long)]
+    snapshot: bool,
     #[command(flatten)]
     remote: Remote,
 }
@@ -23,8 +21,13 @@ impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
         let client = self.remote.client()?;
         let missing = || failure::no_document(&self.doc);
-        let at = self.seq.map(At::Seq).or(self.time.map(At::Time)).unwrap_or(At::Head);
-        let version = client.state(&self.doc, at).await?.ok_or_else(missing)?;
+        let version = client.state(&self.doc, self.moment.at()).await?.ok_or_else(missing)?;
+        if self.snapshot {
+            return output::content(version.state.as_str());
+        }
+        if let Some(readable) = version.json {
+            return output::content(readable.as_str());
+        }
         // A string is the content itself only on `text`, and a state does not name its format.
         if let Ok(text) = version.state.to::<String>() {
             let seq = Some(version.seq);

@@ -35,8 +35,8 @@ struct NewEntries {
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-struct Head {
-    head_seq: Seq,
+pub(super) struct Head {
+    pub head_seq: Seq,
 }
 
 /// Append entries

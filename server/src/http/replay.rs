@@ -1,33 +1,58 @@
-//! What a document said at one of its versions.
+//! What a document said at any moment, who wrote it, and bringing it back.
 
-use annals_model::{self as model, DocId, Seq};
+use annals_model::{
+    At, Author, Blame, Diff, DocId, InputError, Seq, State, Timestamp, Uid, UserId,
+};
+use annals_store::storage::Range;
 use axum::Json;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Access, Path, Query, Read},
-    problem::ApiResult,
+    extract::{Access, Body, List, Paging, PagingQuery, Path, Query, Read, Write},
+    log::Head,
+    problem::{ApiResult, Problem},
 };
 
 pub fn routes() -> Routes {
-    Routes::default().routes(routes!(state))
+    Routes::default()
+        .routes(routes!(state))
+        .routes(routes!(blame))
+        .routes(routes!(diff))
+        .routes(routes!(authors))
+        .routes(routes!(restore))
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct Moment {
-    /// The version to read. The default is the head.
+    /// The version after this entry. The default is the head.
     seq: Option<Seq>,
+    /// In place of `seq`: the version after the last entry made at or before this time.
+    #[param(value_type = Option<Timestamp>)]
+    time: Option<String>,
 }
 
-#[derive(Serialize, ToSchema)]
-struct State {
-    seq: Seq,
-    /// In the shape of the format's snapshots.
-    state: model::Json,
+impl Moment {
+    fn at(self) -> ApiResult<At> {
+        match (self.seq, self.time) {
+            (None, None) => Ok(At::Head),
+            (Some(seq), None) => Ok(At::Seq(seq)),
+            (None, Some(time)) => Ok(At::Time(query_time(&time)?)),
+            (Some(_), Some(_)) => Err(Problem::invalid("give `seq` or `time`, not both")),
+        }
+    }
+}
+
+/// The `+` of an offset arrives as a space unless it was percent-encoded.
+fn query_time(text: &str) -> Result<Timestamp, InputError> {
+    let time = text.parse().or_else(|error| match text.rsplit_once(' ') {
+        Some((local, offset)) => format!("{local}+{offset}").parse(),
+        None => Err(error),
+    });
+    time.map_err(|error: InputError| InputError::at("time", &error.to_string()))
 }
 
 /// Read a version
@@ -36,7 +61,7 @@ struct State {
     security(("key" = ["read"])), params(Moment),
     responses(
         (status = 200, description = "The document after that entry.", body = State),
-        (status = 404, description = "`doc_not_found`, or `not_found` past the head."),
+        (status = 404, description = "`doc_not_found`, or `not_found` outside its lifetime."),
         (status = 410, description = "`history_pruned`, with `earliestSeq`."),
         (status = 422, description = "`not_replayable`: `opaque`, with no snapshot at that seq."),
     ),
@@ -46,6 +71,101 @@ async fn state(
     Path(id): Path<DocId>,
     Query(moment): Query<Moment>,
 ) -> ApiResult<Json<State>> {
-    let snapshot = access.documents().state(&id, moment.seq).await?;
-    Ok(Json(State { seq: snapshot.seq, state: snapshot.state }))
+    Ok(Json(access.documents().state_at(&id, moment.at()?).await?))
+}
+
+/// Find who wrote each part of a version
+#[utoipa::path(
+    get, path = "/v1/docs/{id}/blame", operation_id = "blame", tag = "replay",
+    security(("key" = ["read"])), params(Moment),
+    responses(
+        (status = 200, description = "Runs by one author, in reading order.", body = Blame),
+        (status = 404, description = "`doc_not_found`, or `not_found` outside its lifetime."),
+        (status = 410, description = "`history_pruned`, with `earliestSeq`."),
+        (status = 422, description = "`not_replayable`: the document is `opaque`."),
+    ),
+)]
+async fn blame(
+    access: Access<Read>,
+    Path(id): Path<DocId>,
+    Query(moment): Query<Moment>,
+) -> ApiResult<Json<Blame>> {
+    Ok(Json(access.documents().blame(&id, moment.at()?).await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Versions {
+    /// The earlier version. The default is `earliestSeq`.
+    from: Option<Seq>,
+    /// The later version. The default is the head.
+    to: Option<Seq>,
+}
+
+/// Compare two versions
+#[utoipa::path(
+    get, path = "/v1/docs/{id}/diff", operation_id = "diff", tag = "replay",
+    security(("key" = ["read"])), params(Versions),
+    responses(
+        (status = 200, description = "What was kept, and who changed the rest.", body = Diff),
+        (status = 404, description = "`doc_not_found`"),
+        (status = 410, description = "`history_pruned`, with `earliestSeq`."),
+        (status = 422, description = "`not_replayable`: the document is `opaque`."),
+    ),
+)]
+async fn diff(
+    access: Access<Read>,
+    Path(id): Path<DocId>,
+    Query(Versions { from, to }): Query<Versions>,
+) -> ApiResult<Json<Diff>> {
+    Ok(Json(access.documents().diff(&id, Range { from, to }).await?))
+}
+
+/// List authors, in the order of their first entries
+#[utoipa::path(
+    get, path = "/v1/docs/{id}/authors", operation_id = "listAuthors", tag = "replay",
+    security(("key" = ["read"])), params(PagingQuery),
+    responses(
+        (status = 200, description = "Who made the entries that are kept.", body = List<Author>),
+        (status = 404, description = "`doc_not_found`"),
+    ),
+)]
+async fn authors(
+    access: Access<Read>,
+    Path(id): Path<DocId>,
+    Paging(page): Paging<Seq>,
+) -> ApiResult<Json<List<Author>>> {
+    Ok(List::reply(access.documents().authors(&id, page).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Restore {
+    /// The version to bring back.
+    seq: Seq,
+    /// The author of the new entry.
+    user_id: Option<UserId>,
+    /// Write only to this document, not to a later one with its id.
+    uid: Option<Uid>,
+}
+
+/// Restore a version
+///
+/// Appends one entry that brings its content back. The history stays as it is.
+#[utoipa::path(
+    post, path = "/v1/docs/{id}/restore", operation_id = "restore", tag = "replay",
+    security(("key" = ["write"])), request_body = Restore,
+    responses(
+        (status = 200, description = "The entry is durable.", body = Head),
+        (status = 404, description = "`doc_not_found`, or `not_found` past the head."),
+        (status = 410, description = "`history_pruned`, with `earliestSeq`."),
+        (status = 422, description = "`not_replayable`: the document is `opaque`."),
+    ),
+)]
+async fn restore(
+    access: Access<Write>,
+    Path(id): Path<DocId>,
+    Body(Restore { seq, user_id, uid }): Body<Restore>,
+) -> ApiResult<Json<Head>> {
+    Ok(Json(Head { head_seq: access.documents().restore(&id, uid, seq, user_id).await? }))
 }

@@ -13,13 +13,13 @@ pub use self::{
     export::{Selection, export},
     import::{ImportOptions, import},
 };
-use crate::{Error, Result, room::work::compute};
+use crate::{Error, Result, room::work};
 
 /// Runs work that follows the size of its input where it cannot stall other requests.
 async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    compute(usize::MAX, work).await?
+    work::blocking(work).await?
 }
 
 /// Blames `line` for an error, unless it already names one.

@@ -4,11 +4,15 @@ use std::collections::HashMap;
 
 use annals_model::{DocId, Seq, Submission, Uid};
 use futures_util::{StreamExt, stream};
+use tokio::sync::OwnedMutexGuard;
 
-use super::Documents;
+use super::{
+    Documents,
+    sequencers::{Key, Slot},
+};
 use crate::{
     Result,
-    room::{Batch, work},
+    room::{Batch, Sequencer, work},
 };
 
 /// How many documents of one batch are written at a time.
@@ -20,6 +24,13 @@ pub struct Append {
     pub doc_id: DocId,
     pub uid: Option<Uid>,
     pub entries: Vec<Submission>,
+}
+
+/// The front of one document's queue of writers on this node.
+pub(super) struct Place {
+    key: Key,
+    slot: Slot,
+    sequencer: OwnedMutexGuard<Sequencer>,
 }
 
 impl Documents {
@@ -35,9 +46,18 @@ impl Documents {
         entries: Vec<Submission>,
     ) -> Result<Seq> {
         let batch = Batch::new(uid, entries)?;
+        self.append_from(self.queue_for(id).await, batch).await
+    }
+
+    pub(super) async fn queue_for(&self, id: &DocId) -> Place {
         let key = (self.tenant, id.clone());
         let slot = self.sequencers.slot(&key);
-        let mut sequencer = slot.sequencer.clone().lock_owned().await;
+        let sequencer = slot.sequencer.clone().lock_owned().await;
+        Place { key, slot, sequencer }
+    }
+
+    pub(super) async fn append_from(&self, place: Place, batch: Batch) -> Result<Seq> {
+        let Place { key, slot, mut sequencer } = place;
         let Self { storage, policy, sequencers, .. } = self.clone();
         work::finish(async move {
             let head = match sequencer.append(&*storage, policy, batch).await {

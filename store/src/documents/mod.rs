@@ -1,18 +1,27 @@
 //! What the service does with one tenant's documents, on any storage.
 
 mod append;
+mod attribution;
+mod restore;
 mod sequencers;
+mod state;
 #[cfg(test)]
 mod tests;
+mod trail;
+mod turns;
 
 use std::sync::Arc;
 
 use annals_model::{Budget, DocId, FormatName, Json, Seq, Slice, Snapshot, TenantId, Uid};
 
-pub use self::{append::Append, sequencers::Sequencers};
+pub use self::{
+    append::Append,
+    attribution::{Tracked, View},
+    sequencers::Sequencers,
+};
 use crate::{
     CollabStorage, Error, Result,
-    room::{self, Binding, Policy, Recipe},
+    room::{self, Binding, Policy},
     storage::{Created, Entries, NewDoc, OnExisting, Range, check_uid},
 };
 
@@ -89,21 +98,6 @@ impl Documents {
     /// The entries after the range's start, up to and including its end.
     pub async fn entries(&self, id: &DocId, range: Range, budget: Budget) -> Result<Entries> {
         self.storage.entries(id, range, budget).await?.ok_or(Error::DocNotFound)
-    }
-
-    /// The document at `seq`, or at its head. Without replay, only a snapshot's own seq works.
-    pub async fn state(&self, id: &DocId, seq: Option<Seq>) -> Result<Snapshot> {
-        let recipe = Recipe::fetch(&*self.storage, id, seq).await?;
-        let stored = recipe.snapshot().cloned();
-        let Ok(Some(replayer)) = recipe.doc().format.replayer() else {
-            return stored.ok_or_else(|| Error::NotReplayable(recipe.doc().format.clone()));
-        };
-        // A stored snapshot is replayed too, so that a corrupt one is never served as the state.
-        let version = recipe.replay(&*self.storage, replayer).await?;
-        match stored {
-            Some(snapshot) => Ok(snapshot),
-            None => version.into_snapshot().await,
-        }
     }
 
     /// As [`CollabStorage::prune`]: the floor afterwards, or `None` for an unknown document.

@@ -6,6 +6,7 @@ use annals_model::{DocId, TenantId};
 use moka::{ops::compute::Op, policy::EvictionPolicy, sync::Cache};
 use tokio::sync::Mutex;
 
+use super::turns::Turns;
 use crate::room::{Binding, Sequencer};
 
 /// Roughly what a document takes in the cache besides its state.
@@ -14,11 +15,14 @@ const MAX_IDLE: Duration = Duration::from_secs(600);
 
 pub(super) type Key = (TenantId, DocId);
 
-/// The open documents of all tenants on this node. Clones share them.
+/// The open documents of all tenants on this node, and its turns at long replays. Clones share them.
 ///
 /// Evicting one in use is safe: it then has two sequencers for a moment, as it would on two nodes.
 #[derive(Clone)]
-pub struct Sequencers(Cache<Key, Slot>);
+pub struct Sequencers {
+    cache: Cache<Key, Slot>,
+    pub(super) turns: Arc<Turns>,
+}
 
 #[derive(Clone)]
 pub(super) struct Slot {
@@ -34,11 +38,11 @@ impl Sequencers {
             .weigher(|_, slot: &Slot| slot.weight)
             .eviction_policy(EvictionPolicy::lru())
             .time_to_idle(MAX_IDLE);
-        Self(cache.build())
+        Self { cache: cache.build(), turns: Arc::new(Turns::new()) }
     }
 
     pub(super) fn slot(&self, key: &Key) -> Slot {
-        self.0.get_with_by_ref(key, || Slot {
+        self.cache.get_with_by_ref(key, || Slot {
             sequencer: Arc::new(Mutex::new(Sequencer::new(key.1.clone(), Binding::Service))),
             weight: weight(0),
         })
@@ -50,7 +54,7 @@ impl Sequencers {
         if weight.abs_diff(slot.weight) <= slot.weight / 8 {
             return;
         }
-        self.0.entry(key).and_compute_with(|cached| match cached {
+        self.cache.entry(key).and_compute_with(|cached| match cached {
             Some(cached) if Arc::ptr_eq(&cached.value().sequencer, &slot.sequencer) => {
                 Op::Put(Slot { weight, ..slot })
             }
@@ -59,13 +63,13 @@ impl Sequencers {
     }
 
     pub(super) fn forget(&self, key: &Key) {
-        self.0.invalidate(key);
+        self.cache.invalidate(key);
     }
 
     /// About how many bytes the cache holds, after evicting what is due.
     pub fn bytes(&self) -> u64 {
-        self.0.run_pending_tasks();
-        self.0.weighted_size()
+        self.cache.run_pending_tasks();
+        self.cache.weighted_size()
     }
 }
 

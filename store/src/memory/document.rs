@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use annals_model::{Budget, DocInfo, Entry, Json, Seq, Slice, Snapshot, Uid};
+use annals_model::{Budget, DocInfo, Entry, Json, Seq, Slice, Snapshot, Timestamp, Uid};
 
 use super::threads::Threads;
 use crate::{
@@ -18,6 +18,8 @@ pub(super) struct Document {
     info: DocInfo,
     /// The entries of `(earliest_seq, head_seq]`.
     log: VecDeque<Entry>,
+    /// The time of the last entry that was pruned.
+    floor_time: Option<Timestamp>,
     moment: Moment,
 }
 
@@ -48,11 +50,20 @@ impl Document {
     pub fn new(doc: NewDoc) -> Self {
         let info = doc.to_info();
         let snapshots = Arc::new([(doc.snapshot.seq, Arc::new(doc.snapshot.state))].into());
-        Self { info, log: VecDeque::new(), moment: Moment { snapshots, threads: Arc::default() } }
+        Self {
+            info,
+            log: VecDeque::new(),
+            floor_time: None,
+            moment: Moment { snapshots, threads: Arc::default() },
+        }
     }
 
     pub fn info(&self) -> &DocInfo {
         &self.info
+    }
+
+    pub fn floor_time(&self) -> Option<Timestamp> {
+        self.floor_time
     }
 
     pub fn moment(&self) -> &Moment {
@@ -111,7 +122,8 @@ impl Document {
         {
             self.moment.snapshots =
                 Arc::new(Arc::make_mut(&mut self.moment.snapshots).split_off(&floor));
-            self.log.drain(..self.index(floor));
+            let last = self.log.drain(..self.index(floor)).next_back();
+            self.floor_time = last.map(|entry| entry.created_at);
             self.log.shrink_to(2 * self.log.len());
             self.info.earliest_seq = floor;
         }

@@ -1,6 +1,8 @@
 //! Reading one moment of a document without holding the lock between steps.
 
-use annals_model::{Budget, DocInfo, Entry, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey};
+use annals_model::{
+    Budget, DocInfo, Entry, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey, Timestamp,
+};
 use async_trait::async_trait;
 
 use super::{
@@ -16,12 +18,18 @@ use crate::{
 pub(super) struct MemoryReader<'a> {
     storage: &'a MemoryStorage,
     doc: DocInfo,
+    floor_time: Option<Timestamp>,
     moment: Moment,
 }
 
 impl<'a> MemoryReader<'a> {
     pub fn new(storage: &'a MemoryStorage, doc: &Document) -> Self {
-        Self { storage, doc: doc.info().clone(), moment: doc.moment().clone() }
+        Self {
+            storage,
+            doc: doc.info().clone(),
+            floor_time: doc.floor_time(),
+            moment: doc.moment().clone(),
+        }
     }
 }
 
@@ -29,6 +37,10 @@ impl<'a> MemoryReader<'a> {
 impl DocReader for MemoryReader<'_> {
     fn doc(&self) -> &DocInfo {
         &self.doc
+    }
+
+    fn floor_time(&self) -> Option<Timestamp> {
+        self.floor_time
     }
 
     async fn snapshot_at(&mut self, seq: Seq) -> Result<Snapshot> {

@@ -1,8 +1,8 @@
 //! The `CollabStorage` contract on PostgreSQL.
 
 use annals_model::{
-    Budget, CommentId, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot, TenantId,
-    Thread, ThreadKey, Uid,
+    Author, Budget, CommentId, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot,
+    TenantId, Thread, ThreadKey, Uid,
 };
 use async_trait::async_trait;
 use uuid::Uuid;
@@ -227,6 +227,14 @@ impl CollabStorage for PostgresStorage {
         let thread = tx.comment(&row, comment).await?;
         tx.commit().await?;
         Ok(thread)
+    }
+
+    async fn authors(
+        &self,
+        id: &DocId,
+        page: PageRequest<Seq>,
+    ) -> Result<Option<Page<Author, Seq>>> {
+        self.tallied_authors(id, page).await
     }
 
     async fn reader<'a>(&'a self, id: &DocId) -> Result<Option<Box<dyn DocReader + 'a>>> {

@@ -18,7 +18,11 @@ use tokio::sync::Mutex;
 
 use self::feed::Feed;
 pub(crate) use self::{
-    batch::Batch, head::Binding, sequencer::Sequencer, snapshots::save_snapshot,
+    batch::Batch,
+    head::Binding,
+    sequencer::Sequencer,
+    snapshots::save_snapshot,
+    version::{check_version, gap_after},
 };
 pub use self::{
     feed::Subscription,

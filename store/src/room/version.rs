@@ -1,11 +1,13 @@
 //! Replaying what is stored into the state at one seq.
 
-use annals_model::{Budget, DocId, DocInfo, Entry, Replayer, Replica, Seq, Slice, Snapshot};
+use annals_model::{
+    Budget, DocId, DocInfo, Entry, Json, Lens, Replayer, Replica, Seq, Slice, Snapshot,
+};
 
 use super::{Cadence, work};
 use crate::{
     CollabStorage, Error, Result,
-    storage::{DocReader, Range, check_uid},
+    storage::{DocReader, Range, check_uid, next_entries},
 };
 
 /// A document's state after one entry, replayed from storage.
@@ -32,15 +34,16 @@ impl Version {
     /// The version `seq` of the reader's document, however long the tail before it.
     pub async fn read(reader: &mut dyn DocReader, replayer: Replayer, seq: Seq) -> Result<Self> {
         check_version(reader.doc(), seq)?;
-        let mut version = Self::open(replayer, reader.snapshot_at(seq).await?).await?;
-        while version.seq < seq {
-            let entries = reader.entries(version.seq, seq, Budget::REPLY).await?;
-            if entries.is_empty() {
-                return Err(gap_after(version.seq));
-            }
-            version = version.advance(entries).await?;
+        Self::open(replayer, reader.snapshot_at(seq).await?).await?.read_on(reader, seq).await
+    }
+
+    /// Goes on to the later version `seq` of the reader's document.
+    pub(crate) async fn read_on(mut self, reader: &mut dyn DocReader, seq: Seq) -> Result<Self> {
+        while self.seq < seq {
+            let entries = next_entries(reader, self.seq, seq).await?;
+            self = self.advance(entries).await?;
         }
-        Ok(version)
+        Ok(self)
     }
 
     /// Applies the stored entries that follow this version.
@@ -68,6 +71,15 @@ impl Version {
 
     pub fn replica(&self) -> &Replica {
         &self.replica
+    }
+
+    /// This version, and its content as plain JSON where its snapshot does not show it.
+    pub(crate) async fn with_readable(self, lens: Lens) -> Result<(Self, Option<Json>)> {
+        work::compute(self.replica.size(), move || {
+            let json = (lens.readable)(&self.replica)?;
+            Ok((self, json))
+        })
+        .await?
     }
 
     pub async fn into_snapshot(self) -> Result<Snapshot> {
@@ -122,7 +134,7 @@ impl Recipe {
     }
 }
 
-fn check_version(doc: &DocInfo, seq: Seq) -> Result<()> {
+pub(crate) fn check_version(doc: &DocInfo, seq: Seq) -> Result<()> {
     if seq > doc.head_seq {
         return Err(Error::NotFound(format!(
             "there is no version {seq}; the document's head is at seq {}",
@@ -135,6 +147,6 @@ fn check_version(doc: &DocInfo, seq: Seq) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn gap_after(seq: Seq) -> Error {
+pub(crate) fn gap_after(seq: Seq) -> Error {
     Error::Corrupt(format!("the log has a gap after seq {seq}"))
 }

@@ -16,6 +16,13 @@ pub(crate) async fn compute<T: Send + 'static>(
     if bytes <= INLINE_BYTES {
         return Ok(work());
     }
+    blocking(work).await
+}
+
+/// Runs `work` on a blocking thread, to its end even if the caller stops waiting.
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
     tokio::task::spawn_blocking(work).await.map_err(Error::backend)
 }
 

@@ -1,15 +1,17 @@
 //! The `CollabStorage` contract: what an adapter implements.
 
+mod authors;
 mod reader;
 mod request;
 mod staging;
 
 use annals_model::{
-    Budget, CommentId, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot, Thread,
-    ThreadKey, Uid,
+    Author, Budget, CommentId, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot,
+    Thread, ThreadKey, Uid,
 };
 use async_trait::async_trait;
 
+pub(crate) use self::reader::next_entries;
 pub(crate) use self::staging::{Gathered, check_unmoved};
 pub use self::{
     reader::DocReader,
@@ -115,6 +117,19 @@ pub trait CollabStorage: Send + Sync {
             }
             after = page.next;
         }
+    }
+
+    /// Who made the entries that are kept, in the order of their first ones. Entries without a
+    /// user count as one author. `None` for an unknown document.
+    ///
+    /// The default reads the whole log for each page.
+    async fn authors(
+        &self,
+        id: &DocId,
+        page: PageRequest<Seq>,
+    ) -> Result<Option<Page<Author, Seq>>> {
+        let Some(mut reader) = self.reader(id).await? else { return Ok(None) };
+        authors::count(&mut *reader, page).await.map(Some)
     }
 
     /// Opens a document for a read that takes many steps. `None` for an unknown document.

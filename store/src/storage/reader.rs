@@ -2,11 +2,15 @@
 
 use annals_model::{
     Budget, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot, Thread, ThreadKey,
+    Timestamp,
 };
 use async_trait::async_trait;
 
 use super::{CollabStorage, Entries, Range, check_uid};
-use crate::{Error, Result};
+use crate::{Error, Result, room::gap_after};
+
+/// One step of a long read: small enough that abandoning the read wastes little.
+const STEP: Budget = Budget { entries: 4096, bytes: 1 << 20 };
 
 /// One document as it was at one moment. A step gives that moment's data, or fails.
 ///
@@ -15,6 +19,12 @@ use crate::{Error, Result};
 #[async_trait]
 pub trait DocReader: Send {
     fn doc(&self) -> &DocInfo;
+
+    /// The time of the last entry that was pruned, if the storage remembers it. Without it, the
+    /// version at the floor cannot be found by time.
+    fn floor_time(&self) -> Option<Timestamp> {
+        None
+    }
 
     /// The greatest snapshot at or before `seq`.
     async fn snapshot_at(&mut self, seq: Seq) -> Result<Snapshot>;
@@ -26,6 +36,22 @@ pub trait DocReader: Send {
     async fn entries(&mut self, after: Seq, to: Seq, budget: Budget) -> Result<Vec<Entry>>;
 
     async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>>;
+}
+
+/// One step of reading `(after, to]`: its leading entries, at least one unless it is empty.
+pub(crate) async fn next_entries(
+    reader: &mut dyn DocReader,
+    after: Seq,
+    to: Seq,
+) -> Result<Vec<Entry>> {
+    if after >= to {
+        return Ok(Vec::new());
+    }
+    let entries = reader.entries(after, to, STEP).await?;
+    match entries.first() {
+        Some(first) if first.seq.since(after) == 1 => Ok(entries),
+        _ => Err(gap_after(after)),
+    }
 }
 
 /// A reader for any adapter: one call for each step.

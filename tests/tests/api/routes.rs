@@ -35,6 +35,9 @@ impl Operation {
     /// Calls it on the victim's things, with a body that the victim's own key would get through.
     fn call(&self, client: &Client, victim: &Victim) -> Reply {
         let segment = |segment| match segment {
+            "{id}" if self.spec["tags"][0] == "replay" && !self.path.contains("/versions") => {
+                "text"
+            }
             "{id}" => "doc",
             "{commentId}" => "thread",
             "{seq}" => "1",
@@ -51,6 +54,7 @@ impl Operation {
             (_, "/v1/docs/{id}/entries") => json!({"entries": entries}),
             (_, "/v1/docs/{id}/prune") => json!({"keepSnapshots": 1}),
             (_, "/v1/docs/{id}/comments/{commentId}") => json!({"createdAt": 2}),
+            (_, "/v1/docs/{id}/restore") => json!({"seq": 0}),
             (_, "/v1/batch") => json!({"appends": [{"docId": "doc", "entries": entries}]}),
             (_, "/v1/import") => json!({"type": "document", "id": "new", "snapshot": 0}),
             (_, "/v1/keys" | "/v1/tenants/{tenantId}/keys") => {
@@ -77,6 +81,7 @@ impl Victim {
             .ok();
         t.put("/v1/docs/doc/snapshots/1", json!({"snapshot": [MARK]})).ok();
         t.put("/v1/docs/doc/comments/thread", json!({"createdAt": 1, "text": MARK})).ok();
+        t.type_text("text", MARK);
         let key = t.post("/v1/keys", json!({"name": MARK, "scopes": ["read"]})).ok();
         Self { key_id: key.str("keyId").to_owned(), tenant: t }
     }
@@ -84,7 +89,7 @@ impl Victim {
     fn belongings(&self) -> impl PartialEq + std::fmt::Debug + use<> {
         let t = &self.tenant;
         let spare = t.list("/v1/keys").into_iter().find(|key| key["name"] == MARK);
-        let paths = ["", "/doc", "/doc/history", "/doc/comments"];
+        let paths = ["", "/text", "/doc", "/doc/history", "/doc/comments"];
         (spare, paths.map(|path| t.get(&format!("/v1/docs{path}")).ok().text))
     }
 }

@@ -13,6 +13,7 @@ macro_rules! cases {
     (@need $need:ident) => { Some($crate::contract::Need::$need) };
 }
 
+mod authors;
 mod comments;
 mod documents;
 mod listing;
@@ -25,12 +26,13 @@ mod reader;
 mod snapshots;
 mod staging;
 
-pub(super) const ALL: [&[super::Case]; 11] = [
+pub(super) const ALL: [&[super::Case]; 12] = [
     documents::CASES,
     log::CASES,
     snapshots::CASES,
     ranges::CASES,
     prune::CASES,
+    authors::CASES,
     comments::CASES,
     payloads::CASES,
     listing::CASES,

@@ -5,6 +5,7 @@
 
 mod actors;
 mod append;
+mod authors;
 mod codec;
 mod comments;
 mod prune;

@@ -29,6 +29,7 @@ impl Tx {
         }
         self.delete_snapshots_before(row, floor).await?;
         (row.doc.earliest_seq, row.floor_link) = (floor, floor_link);
+        row.floor_at = cut.records(floor.minus(1), floor)?.pop().map(|record| record.at);
         row.epoch += 1;
         self.save_doc(row).await
     }

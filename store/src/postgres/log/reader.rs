@@ -1,6 +1,8 @@
 //! A read of many steps, all within one transaction and so at one moment.
 
-use annals_model::{Budget, DocInfo, Entry, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey};
+use annals_model::{
+    Budget, DocInfo, Entry, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey, Timestamp,
+};
 use async_trait::async_trait;
 
 use super::row::DocRow;
@@ -15,6 +17,10 @@ pub(in crate::postgres) struct Reader {
 impl DocReader for Reader {
     fn doc(&self) -> &DocInfo {
         &self.row.doc
+    }
+
+    fn floor_time(&self) -> Option<Timestamp> {
+        self.row.floor_at
     }
 
     async fn snapshot_at(&mut self, seq: Seq) -> Result<Snapshot> {

@@ -1,7 +1,7 @@
 //! A document's own row: its head, its floor, and the MAC over both.
 
 use annals_model::{
-    DocId, DocInfo, Page, PageRequest, Seq, TenantId,
+    DocId, DocInfo, Page, PageRequest, Seq, TenantId, Timestamp,
     chain::{self, Hash, Hasher},
 };
 use sqlx::{FromRow, Row, postgres::PgRow};
@@ -25,6 +25,7 @@ pub(in crate::postgres) struct DocRow {
     pub key: DocKey,
     pub doc: DocInfo,
     pub epoch: i64,
+    pub floor_at: Option<Timestamp>,
     pub floor_link: Hash,
     pub head_link: Hash,
     pub next_actor: i32,
@@ -47,6 +48,7 @@ impl FromRow<'_, PgRow> for DocRow {
                 updated_at: row.try_get("updated_at")?,
             },
             epoch: row.try_get("epoch")?,
+            floor_at: row.try_get("floor_at")?,
             floor_link: row.try_get("floor_link")?,
             head_link: row.try_get("head_link")?,
             next_actor: row.try_get("next_actor")?,
@@ -68,6 +70,7 @@ impl DocRow {
             .time(self.doc.updated_at)
             .integer(self.epoch as u64)
             .integer(self.doc.earliest_seq.get())
+            .time(self.floor_at.unwrap_or(Timestamp::MIN))
             .fixed(&self.floor_link.0)
             .integer(self.doc.head_seq.get())
             .fixed(&self.head_link.0)
@@ -143,7 +146,8 @@ impl Tx {
         sqlx::query(
             "UPDATE annals.documents
              SET epoch = $3, earliest_seq = $4, floor_link = $5, head_seq = $6, head_link = $7,
-                 updated_at = $8, next_actor = $9, tallied_seq = $10, stored_bytes = $11, mac = $12
+                 updated_at = $8, next_actor = $9, tallied_seq = $10, stored_bytes = $11, mac = $12,
+                 floor_at = $13
              WHERE tenant_id = $1 AND doc_key = $2",
         )
         .bind(self.tenant)
@@ -158,6 +162,7 @@ impl Tx {
         .bind(row.tallied_seq)
         .bind(row.stored_bytes)
         .bind(&row.mac)
+        .bind(row.floor_at)
         .execute(self.sql())
         .await?;
         Ok(())

@@ -42,8 +42,13 @@ impl Tally {
 impl Tx {
     /// Brings the counts up to the head.
     pub(in crate::postgres) async fn tally(&mut self, row: &mut DocRow) -> Result<()> {
-        while row.tallied_seq < row.doc.head_seq {
-            let (tally, reached) = self.tally_step(row, row.tallied_seq, row.doc.head_seq).await?;
+        let head = row.doc.head_seq;
+        self.tally_through(row, head).await
+    }
+
+    pub(super) async fn tally_through(&mut self, row: &mut DocRow, to: Seq) -> Result<()> {
+        while row.tallied_seq < to {
+            let (tally, reached) = self.tally_step(row, row.tallied_seq, to).await?;
             let shares = tally.into_shares();
             sqlx::query(
                 "UPDATE annals.actors AS a

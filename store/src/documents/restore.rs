@@ -1,0 +1,74 @@
+//! Bringing an earlier version back, as one new entry.
+
+use annals_model::{Budget, DocId, Patches, Purpose, Seq, Submission, Uid, UserId};
+
+use super::{Documents, trail::Trail};
+use crate::{
+    Error, Result,
+    room::{Batch, check_version, work},
+    storage::{Range, check_uid},
+    world,
+};
+
+/// The `clientId` of every restore's entry.
+const CLIENT: &str = "annals-restore";
+/// How often other nodes may append first before the caller is told to come back.
+const MAX_RACES: usize = 50;
+
+impl Documents {
+    /// Appends one entry by `user_id`, after which the content is that of the version `seq`.
+    ///
+    /// It also undoes what others append while it is worked out. Returns the head.
+    pub async fn restore(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        seq: Seq,
+        user_id: Option<UserId>,
+    ) -> Result<Seq> {
+        let turn = self.sequencers.turns.take(self.tenant).await?;
+        let reader = self.reader(id).await?;
+        check_uid(reader.doc(), uid)?;
+        check_version(reader.doc(), seq)?;
+        let ends = (seq, reader.doc().head_seq);
+        let mut trail = Trail::read(turn, reader, Purpose::Diff, ends).await?;
+
+        for _ in 0..MAX_RACES {
+            // From here this node's writers wait, or a busy document would always outrun a restore.
+            let place = self.queue_for(id).await;
+            let patches;
+            (trail, patches) = undo(self.catch_up(id, trail).await?).await?;
+            let entry = Submission {
+                seq: Some(trail.to.next()?),
+                client_id: CLIENT.parse()?,
+                user_id: user_id.clone(),
+                patches,
+            };
+            match self.append_from(place, Batch::new(Some(trail.uid), vec![entry])?).await {
+                Err(Error::SeqConflict { .. }) => {}
+                appended => return appended,
+            }
+        }
+        Err(Error::unavailable("other nodes kept appending to the document first"))
+    }
+
+    async fn catch_up(&self, id: &DocId, mut trail: Trail) -> Result<Trail> {
+        loop {
+            let news = self.entries(id, Range::since(trail.to), Budget::REPLY).await?;
+            check_uid(&news.doc, Some(trail.uid))?;
+            trail = trail.advance(news.entries).await?;
+            if !news.more {
+                return Ok(trail);
+            }
+        }
+    }
+}
+
+async fn undo(trail: Trail) -> Result<(Trail, Patches)> {
+    let entropy = u64::from_le_bytes(world::random());
+    work::blocking(move || {
+        let patches = trail.tracker.undo(entropy)?;
+        Ok((trail, patches))
+    })
+    .await?
+}

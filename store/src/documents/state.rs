@@ -1,0 +1,96 @@
+//! What a document said at a seq, or at a time.
+
+use annals_model::{At, Budget, DocId, Seq, Snapshot, State, Timestamp};
+
+use super::Documents;
+use crate::{
+    Error, Result,
+    room::{Recipe, check_version, gap_after},
+    storage::{DocReader, check_uid},
+};
+
+impl Documents {
+    /// The document at `seq`, or at its head. Without replay, only a snapshot's own seq works.
+    pub async fn state(&self, id: &DocId, seq: Option<Seq>) -> Result<Snapshot> {
+        let recipe = Recipe::fetch(&*self.storage, id, seq).await?;
+        let State { seq, state, .. } = self.replayed(recipe, false).await?;
+        Ok(Snapshot { seq, state })
+    }
+
+    /// As [`Documents::state`], also by time, and with the readable content of a binary format.
+    pub async fn state_at(&self, id: &DocId, at: At) -> Result<State> {
+        let (seq, uid) = match at {
+            At::Head => (None, None),
+            At::Seq(seq) => (Some(seq), None),
+            At::Time(_) => {
+                let mut reader = self.reader(id).await?;
+                (Some(locate(&mut *reader, at).await?), Some(reader.doc().uid))
+            }
+        };
+        let recipe = Recipe::fetch(&*self.storage, id, seq).await?;
+        check_uid(recipe.doc(), uid)?;
+        self.replayed(recipe, true).await
+    }
+
+    pub(super) async fn reader(&self, id: &DocId) -> Result<Box<dyn DocReader + '_>> {
+        self.storage.reader(id).await?.ok_or(Error::DocNotFound)
+    }
+
+    async fn replayed(&self, recipe: Recipe, with_json: bool) -> Result<State> {
+        let stored = recipe.snapshot().cloned();
+        let Ok(Some(replayer)) = recipe.doc().format.replayer() else {
+            let Snapshot { seq, state } =
+                stored.ok_or_else(|| Error::NotReplayable(recipe.doc().format.clone()))?;
+            return Ok(State { seq, state, json: None });
+        };
+        // A stored snapshot is replayed too, so that a corrupt one is never served as the state.
+        let version = recipe.replay(&*self.storage, replayer).await?;
+        let (version, json) = match replayer.lens().filter(|_| with_json) {
+            Some(lens) => version.with_readable(lens).await?,
+            None => (version, None),
+        };
+        let Snapshot { seq, state } = match stored {
+            Some(snapshot) => snapshot,
+            None => version.into_snapshot().await?,
+        };
+        Ok(State { seq, state, json })
+    }
+}
+
+/// The seq of a version that the reader's document keeps.
+pub(super) async fn locate(reader: &mut dyn DocReader, at: At) -> Result<Seq> {
+    match at {
+        At::Head => Ok(reader.doc().head_seq),
+        At::Seq(seq) => check_version(reader.doc(), seq).map(|()| seq),
+        At::Time(time) => last_by(reader, time).await,
+    }
+}
+
+/// Times never run backwards in a log, so bisection finds the last of those at or before `time`.
+async fn last_by(reader: &mut dyn DocReader, time: Timestamp) -> Result<Seq> {
+    let doc = reader.doc().clone();
+    if time < doc.created_at {
+        return Err(Error::NotFound(format!(
+            "the document did not exist at {time}; it was created at {}",
+            doc.created_at
+        )));
+    }
+    if time >= doc.updated_at {
+        return Ok(doc.head_seq);
+    }
+    let (mut found, mut too_late) = (doc.earliest_seq, doc.head_seq);
+    while too_late.since(found) > 1 {
+        let middle = found.plus(too_late.since(found) / 2);
+        let probe = reader.entries(middle.minus(1), middle, Budget::entries(1)).await?.pop();
+        if probe.ok_or_else(|| gap_after(middle.minus(1)))?.created_at <= time {
+            found = middle;
+        } else {
+            too_late = middle;
+        }
+    }
+    let floor_time = if found == Seq::ZERO { Some(doc.created_at) } else { reader.floor_time() };
+    if found == doc.earliest_seq && floor_time.is_none_or(|floor_time| time < floor_time) {
+        return Err(Error::HistoryPruned { earliest: doc.earliest_seq });
+    }
+    Ok(found)
+}
