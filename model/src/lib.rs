@@ -32,7 +32,7 @@ pub use id::{
     ClientId, CommentId, DocId, KeyId, KeyName, TenantId, TenantName, Uid, UserId, VersionName,
 };
 pub use input::InputError;
-pub use json::Json;
+pub use json::{Json, value};
 pub use limit::Limit;
 pub use page::{Budget, Page, PageRequest};
 pub use replay::{At, Author, Blame, Diff, State};

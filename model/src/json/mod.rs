@@ -1,6 +1,7 @@
 //! JSON kept as the text that was sent, less the white space between tokens.
 
 mod members;
+pub mod value;
 
 use std::fmt;
 
