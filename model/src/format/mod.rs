@@ -3,6 +3,7 @@
 //! Replay is a pure function from a snapshot and patches to a state. A built-in format is one
 //! module here and one line in [`BUILT_IN`].
 
+pub mod json_patch;
 #[cfg(test)]
 mod laws;
 mod legible;
@@ -21,7 +22,8 @@ pub use self::{
 use crate::{InputError, Json};
 
 /// The formats that the server replays. `opaque` is not among them: it has no meaning to replay.
-pub const BUILT_IN: &[Replayer] = &[Replayer::legible::<text::Text>()];
+pub const BUILT_IN: &[Replayer] =
+    &[Replayer::legible::<text::Text>(), Replayer::legible::<json_patch::JsonPatch>()];
 
 /// A document's state, and how patches change it. Implement it to bring your own patch type.
 pub trait Format: Sized + Send + 'static {

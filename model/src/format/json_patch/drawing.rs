@@ -1,0 +1,63 @@
+//! A JSON document as an outline: a field for each key or index, and a line for each scalar.
+
+use super::{
+    compare::{Fate, line_up},
+    trail::Traced,
+};
+use crate::{
+    outline::{Edit, Kind, Marks, Node, Origin, Run},
+    value::{Step, Value},
+};
+
+pub(super) fn present(now: Traced<'_>) -> Vec<Node> {
+    draw(now, &|edit| edit.cloned().map_or(Origin::Base, Origin::Inserted))
+}
+
+pub(super) fn deleted(before: &Value, by: &Edit) -> Vec<Node> {
+    draw(Traced::untouched(before), &|_| Origin::Deleted(by.clone()))
+}
+
+/// A value that both versions have, with what it lost in its old places.
+pub(super) fn compared(before: &Value, now: Traced<'_>) -> Vec<Node> {
+    if !now.is_touched() {
+        return present(now);
+    }
+    let mut nodes = Vec::new();
+    for fate in line_up(before, now) {
+        nodes.push(match fate {
+            Fate::Kept(before, child) => field(&child.step, compared(before, child.traced)),
+            Fate::Lost(step, before, by) => field(&step, deleted(before, by)),
+            Fate::Gained(child) => field(&child.step, present(child.traced)),
+        });
+    }
+    if nodes.is_empty() { present(now) } else { nodes }
+}
+
+fn draw(traced: Traced<'_>, origin: &dyn Fn(Option<&Edit>) -> Origin) -> Vec<Node> {
+    let mut nodes = Vec::new();
+    for child in traced.children() {
+        nodes.push(field(&child.step, draw(child.traced, origin)));
+    }
+    if nodes.is_empty() { leaf(traced.value, origin(traced.edit)) } else { nodes }
+}
+
+fn field(step: &Step, content: Vec<Node>) -> Node {
+    let name = match step {
+        Step::Index(index) => index.to_string(),
+        Step::Key(key) => key.to_string(),
+    };
+    Node::Block(Kind::Field(name), content)
+}
+
+/// Scalars other than strings are marked as code, which tells `1` from `"1"`.
+fn leaf(value: &Value, origin: Origin) -> Vec<Node> {
+    let named = |name: &str| vec![Node::Block(Kind::Embed(name.to_owned()), Vec::new())];
+    let (text, code) = match value {
+        Value::Array(_) => return named("empty array"),
+        Value::Object(_) => return named("empty object"),
+        Value::String(text) => (text.to_string(), false),
+        scalar => (scalar.to_string(), true),
+    };
+    let run = Run { text, marks: Marks { code, ..Marks::default() }, origin: origin.clone() };
+    vec![Node::Text(run), Node::Break(origin)]
+}

@@ -1,0 +1,150 @@
+//! The operations that turn the present document back into the snapshot.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{Operation, Pointer, compare::Difference};
+use crate::{
+    Limit,
+    value::{Object, Step, Value},
+};
+
+/// What is left for a value inside an entry's array and operation, or on the [`Shelf`].
+const VALUE_DEPTH: usize = Limit::Depth.max() as usize - 2;
+
+/// Takes out from the last to the first, then puts back from the first to the last. So each
+/// pointer is right as it stands, and the state shrinks before it grows.
+pub(super) fn undo(differences: &[Difference<'_>], base: &Value, now: &Value) -> Vec<Operation> {
+    let moves = moves(differences);
+    let shelf = Shelf::on(base, now, moves.len()).filter(|_| !moves.is_empty());
+    let moves = if shelf.is_some() { moves } else { BTreeMap::new() };
+    let sources: BTreeMap<usize, usize> = moves.iter().map(|(home, at)| (*at, *home)).collect();
+    let is_split = |index| moves.contains_key(&index) || sources.contains_key(&index);
+    let shrinks = |before: &Value, after: &Value| before.size() < after.size();
+    let shelf_path = shelf.as_ref().map(Shelf::pointer);
+    let set_up = |path| Operation::Add { path, value: Object::default().into() };
+    let mut script = Script { operations: Vec::from_iter(shelf_path.clone().map(set_up)), shelf };
+    for (index, Difference { before, after, .. }) in differences.iter().enumerate().rev() {
+        let Some((path, after)) = after else { continue };
+        match (before, sources.get(&index)) {
+            (_, Some(home)) => script.shelve(path, *home),
+            (Some((_, before)), _) if !is_split(index) => {
+                if shrinks(before, after.value) {
+                    script.replace(path, before);
+                }
+            }
+            _ => script.remove(path),
+        }
+    }
+    for (index, Difference { before, after, .. }) in differences.iter().enumerate() {
+        let Some((path, before)) = before else { continue };
+        match after {
+            _ if moves.contains_key(&index) => script.unshelve(index, path),
+            Some((_, after)) if !is_split(index) => {
+                if !shrinks(before, after.value) {
+                    script.replace(path, before);
+                }
+            }
+            _ => script.add(path, before),
+        }
+    }
+    script.operations.extend(shelf_path.map(|path| Operation::Remove { path }));
+    script.operations
+}
+
+/// For each difference whose old value is now elsewhere and unchanged, the difference that has it.
+/// Moving it back keeps its authors, and needs no room in the entry.
+fn moves(differences: &[Difference<'_>]) -> BTreeMap<usize, usize> {
+    let mut present = BTreeMap::new();
+    for (index, Difference { after, .. }) in differences.iter().enumerate() {
+        present.extend(after.as_ref().and_then(|(_, now)| Some((identity(now.value)?, index))));
+    }
+    let found = differences.iter().enumerate().filter_map(|(index, difference)| {
+        let (_, before) = difference.before.as_ref()?;
+        let at = present.remove(&identity(before)?)?;
+        before.nests_within(VALUE_DEPTH).then_some((index, at))
+    });
+    found.collect()
+}
+
+/// A value shares its memory with the snapshot's until it is edited.
+fn identity(value: &Value) -> Option<usize> {
+    match value {
+        Value::Null | Value::Bool(_) => None,
+        Value::Number(number) => Some(number.as_str().as_ptr().addr()),
+        Value::String(text) => Some(Arc::as_ptr(text).addr()),
+        Value::Array(array) => Some(Arc::as_ptr(array).addr()),
+        Value::Object(object) => Some(Arc::as_ptr(object).addr()),
+    }
+}
+
+/// An object in the document, for the length of the entry, where moved values wait between being
+/// taken out and put back. In an array it comes first, so that nothing shifts it.
+struct Shelf(Step);
+
+impl Shelf {
+    /// `None` if a shelf with so many slots might take the state past a limit.
+    fn on(base: &Value, now: &Value, slots: usize) -> Option<Self> {
+        Limit::StateNodes.check(base.nodes().max(now.nodes()) + 1).ok()?;
+        Limit::StateBytes.check(base.size().max(now.size()) + 32 + 16 * slots).ok()?;
+        if now.as_array().is_some() {
+            return Some(Self(Step::Index(0)));
+        }
+        let mut keys = (0u64..).map(|n| Step::Key(format!("restoring-{n}").into()));
+        keys.find(|key| base.get(key).is_none() && now.get(key).is_none()).map(Self)
+    }
+
+    fn pointer(&self) -> Pointer {
+        Pointer::default().join(&self.0)
+    }
+}
+
+struct Script {
+    operations: Vec<Operation>,
+    shelf: Option<Shelf>,
+}
+
+impl Script {
+    fn slot(&self, number: usize) -> Pointer {
+        let shelf = self.shelf.as_ref().expect("values are moved only where there is a shelf");
+        shelf.pointer().join(&Step::Index(number))
+    }
+
+    /// Where the value at `path` is while the shelf stands.
+    fn locate(&self, path: &Pointer) -> Pointer {
+        match self.shelf {
+            Some(Shelf(Step::Index(_))) => path.shifted(),
+            _ => path.clone(),
+        }
+    }
+
+    fn shelve(&mut self, from: &Pointer, slot: usize) {
+        self.operations.push(Operation::Move { from: self.locate(from), path: self.slot(slot) });
+    }
+
+    fn unshelve(&mut self, slot: usize, path: &Pointer) {
+        self.operations.push(Operation::Move { from: self.slot(slot), path: self.locate(path) });
+    }
+
+    fn remove(&mut self, path: &Pointer) {
+        self.operations.push(Operation::Remove { path: self.locate(path) });
+    }
+
+    fn add(&mut self, path: &Pointer, value: &Value) {
+        self.write(path, value, |path, value| Operation::Add { path, value });
+    }
+
+    fn replace(&mut self, path: &Pointer, value: &Value) {
+        self.write(path, value, |path, value| Operation::Replace { path, value });
+    }
+
+    /// A value too deep for an entry is written empty and then filled.
+    fn write(&mut self, path: &Pointer, value: &Value, with: fn(Pointer, Value) -> Operation) {
+        let Some(empty) = value.emptied().filter(|_| !value.nests_within(VALUE_DEPTH)) else {
+            return self.operations.push(with(self.locate(path), value.clone()));
+        };
+        self.operations.push(with(self.locate(path), empty));
+        for (step, child) in value.children() {
+            self.add(&path.join(&step), child);
+        }
+    }
+}
