@@ -1,1 +1,3 @@
 //! Each built-in format through the API.
+
+mod text;
