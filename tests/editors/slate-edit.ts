@@ -53,7 +53,7 @@ function session(seed: number, { steps, start, alphabets }: Input) {
     () => Transforms.delete(editor, { at: range() }),
     () => Transforms.splitNodes(editor, { at: point(), always: true }),
     () => Transforms.splitNodes(editor, { at: point(), mode: "highest", always: true }),
-    () => Transforms.mergeNodes(editor, { at: block() }),
+    () => Transforms.delete(editor, { at: Editor.start(editor, block()), reverse: true }),
     () => Transforms.insertNodes(editor, paragraph(), { at: block() }),
     () => Transforms.insertFragment(editor, [paragraph(), paragraph()], { at: point() }),
     () => Transforms.removeNodes(editor, { at: block() }),
