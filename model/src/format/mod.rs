@@ -10,6 +10,7 @@ mod legible;
 mod name;
 mod replica;
 mod runs;
+pub mod slate;
 pub mod text;
 
 use serde::de::DeserializeOwned;
@@ -22,8 +23,11 @@ pub use self::{
 use crate::{InputError, Json};
 
 /// The formats that the server replays. `opaque` is not among them: it has no meaning to replay.
-pub const BUILT_IN: &[Replayer] =
-    &[Replayer::legible::<text::Text>(), Replayer::legible::<json_patch::JsonPatch>()];
+pub const BUILT_IN: &[Replayer] = &[
+    Replayer::legible::<text::Text>(),
+    Replayer::legible::<slate::Slate>(),
+    Replayer::legible::<json_patch::JsonPatch>(),
+];
 
 /// A document's state, and how patches change it. Implement it to bring your own patch type.
 pub trait Format: Sized + Send + 'static {

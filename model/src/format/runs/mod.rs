@@ -23,11 +23,17 @@ const LONGEST_PIECE: usize = 512;
 pub struct Runs(Tree);
 
 impl Runs {
-    pub fn new(mut text: &str, origin: &Origin) -> Self {
+    pub fn new(text: &str, origin: &Origin) -> Self {
+        Self::placed(text, origin, None)
+    }
+
+    /// Numbers the bytes of `text` from `place`. They keep their numbers wherever they go.
+    pub fn placed(mut text: &str, origin: &Origin, mut place: Option<usize>) -> Self {
         let mut tree = Tree::default();
         while !text.is_empty() {
             let (piece, rest) = text.split_at(text.floor_char_boundary(LONGEST_PIECE));
-            tree = Node::new(piece, origin.clone()).between(tree, Tree::default());
+            tree = Node::new(piece, origin.clone()).placed(place).between(tree, Tree::default());
+            place = place.map(|place| place + piece.len());
             text = rest;
         }
         Self(tree)
@@ -94,6 +100,21 @@ impl Runs {
     /// All text in order, deleted text included. Neighbours may have the same origin.
     pub fn pieces(&self) -> impl Iterator<Item = (&str, &Origin)> {
         self.0.pieces().map(|piece| (&*piece.text, &piece.origin))
+    }
+
+    /// As [`pieces`](Self::pieces), with the number of each one's first byte.
+    pub fn placed_pieces(&self) -> impl Iterator<Item = (&str, &Origin, Option<usize>)> {
+        self.0.pieces().map(|piece| (&*piece.text, &piece.origin, piece.place))
+    }
+
+    /// Gives all numbered text another origin.
+    pub fn credit_placed(&mut self, origin: &Origin) {
+        self.0 = mem::take(&mut self.0).retain(&|piece| {
+            if piece.place.is_some() {
+                piece.origin = origin.clone();
+            }
+            true
+        });
     }
 
     /// The longest runs of one origin, for an outline.

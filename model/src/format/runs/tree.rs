@@ -9,6 +9,8 @@ pub struct Piece {
     pub origin: Origin,
     /// In UTF-16 units. Deleted text has none, so offsets pass over it.
     pub width: usize,
+    /// The number of its first byte, where a format numbers the snapshot's text.
+    pub place: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -27,8 +29,13 @@ impl Node {
     pub fn new(text: &str, origin: Origin) -> Box<Self> {
         let deleted = matches!(origin, Origin::Deleted(_));
         let width = if deleted { 0 } else { text.encode_utf16().count() };
-        let piece = Piece { text: text.into(), origin, width };
+        let piece = Piece { text: text.into(), origin, width, place: None };
         Box::new(Self { left: Tree(None), piece, right: Tree(None), width, height: 1 })
+    }
+
+    pub fn placed(mut self: Box<Self>, place: Option<usize>) -> Box<Self> {
+        self.piece.place = place;
+        self
     }
 
     fn with(mut self: Box<Self>, left: Tree, right: Tree) -> Tree {
@@ -121,10 +128,11 @@ impl Tree {
         } else if at == start {
             Some((left, node.between(Self(None), right)))
         } else {
-            let Piece { text, origin, .. } = node.piece;
+            let Piece { text, origin, place, .. } = node.piece;
             let (head, tail) = text.split_at(byte_offset(&text, at - start)?);
-            let before = Node::new(head, origin.clone()).between(left, Self(None));
-            Some((before, Node::new(tail, origin).between(Self(None), right)))
+            let before = Node::new(head, origin.clone()).placed(place).between(left, Self(None));
+            let tail = Node::new(tail, origin).placed(place.map(|place| place + head.len()));
+            Some((before, tail.between(Self(None), right)))
         }
     }
 

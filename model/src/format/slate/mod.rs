@@ -1,0 +1,79 @@
+//! The `slate` format: Slate's array of nodes, edited by its operations.
+//!
+//! Nothing is normalized here: an editor's normalizations are operations in its log.
+
+mod apply;
+mod draw;
+mod ledger;
+mod node;
+mod operation;
+#[cfg(test)]
+mod tests;
+mod tracker;
+mod undo;
+
+pub use self::operation::Operation;
+use self::{
+    ledger::Ledger,
+    node::{Node, Tally},
+    tracker::SlateTracker,
+};
+use super::{Format, Legible, Purpose, Tracker};
+use crate::{InputError, Json, outline::Outline, value::Value};
+
+/// A Slate document.
+pub struct Slate {
+    /// An element with no properties, as Slate's editor is.
+    root: Node,
+    tally: Tally,
+    /// Each operation may leave its text in more pieces, which cost memory.
+    applied: usize,
+}
+
+impl Slate {
+    /// With `places`, numbers the content so that it can be recognized wherever it goes.
+    fn read(snapshot: &Json, places: Option<usize>) -> Result<Self, InputError> {
+        let root = Node::root(&Value::read(snapshot)?, places)?;
+        Ok(Self { tally: root.deep_tally(), root, applied: 0 })
+    }
+}
+
+impl Format for Slate {
+    const NAME: &'static str = "slate";
+    type Patch = Operation;
+
+    fn open(snapshot: &Json) -> Result<Self, InputError> {
+        Self::read(snapshot, None)
+    }
+
+    fn apply(&mut self, operation: Operation) -> Result<(), InputError> {
+        self.edit(operation, &mut Ledger::default())
+    }
+
+    fn snapshot(&self) -> Result<Json, InputError> {
+        self.root.children_value().to_json()
+    }
+
+    fn size(&self) -> usize {
+        // No comma follows the root.
+        self.tally.bytes - 1
+    }
+
+    fn weight(&self) -> usize {
+        self.size() + 256 * (self.tally.values + self.applied)
+    }
+
+    fn same_content(&self, other: &Self) -> bool {
+        self.root.children_value() == other.root.children_value()
+    }
+}
+
+impl Legible for Slate {
+    fn outline(&self) -> Outline {
+        draw::plain(&self.root)
+    }
+
+    fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {
+        Ok(Box::new(SlateTracker::new(snapshot, purpose)?))
+    }
+}

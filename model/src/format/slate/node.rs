@@ -1,0 +1,191 @@
+//! The tree: Slate's nodes, their sizes, and where their content came from.
+
+use std::ops::{AddAssign, SubAssign};
+
+use crate::{
+    InputError,
+    format::{runs::Runs, text::escaped_len},
+    outline::Origin,
+    value::{Array, Object, Value},
+};
+
+pub struct Node {
+    /// The node's JSON with its `text` or `children` empty, which keeps the order of its keys.
+    pub shell: Object,
+    /// `None` for an element.
+    pub text: Option<Runs>,
+    #[expect(clippy::vec_box, reason = "an insertion shifts pointers, not whole nodes")]
+    pub children: Vec<Box<Node>>,
+    /// There is one exactly if this node and the one before it are elements.
+    pub gap: Option<Gap>,
+    /// Its number in the snapshot, for a diff, until it is moved. Its text is numbered after it.
+    pub place: Option<usize>,
+    /// Its JSON nests no deeper. Removals leave this as it is.
+    pub height: usize,
+}
+
+/// The line feed that the plain text has between two blocks.
+pub struct Gap {
+    pub origin: Origin,
+    pub place: Option<usize>,
+}
+
+/// The length of some JSON, with a comma after each node, and how many values it has.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub bytes: usize,
+    pub values: usize,
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        (self.bytes, self.values) = (self.bytes + other.bytes, self.values + other.values);
+    }
+}
+
+impl SubAssign for Tally {
+    fn sub_assign(&mut self, other: Self) {
+        (self.bytes, self.values) = (self.bytes - other.bytes, self.values - other.values);
+    }
+}
+
+impl Node {
+    /// A leaf with `text`, or else an element, with nothing in it but `shell`.
+    pub fn new(mut shell: Object, text: Option<Runs>) -> Box<Self> {
+        match text {
+            Some(_) => shell.insert("text".into(), "".into()),
+            None => shell.insert("children".into(), Array::default().into()),
+        };
+        let height = shell_height(&shell);
+        Box::new(Self { shell, text, children: Vec::new(), gap: None, place: None, height })
+    }
+
+    pub fn root(snapshot: &Value, mut places: Option<usize>) -> Result<Self, InputError> {
+        let nodes = snapshot.as_array().ok_or_else(|| {
+            InputError::invalid("a slate snapshot must be an array of nodes: editor.children")
+        })?;
+        let mut root = Self::new(Object::default(), None);
+        root.shell = Object::default();
+        root.read_children(nodes, &Origin::Base, &mut places)?;
+        Ok(*root)
+    }
+
+    /// `places` is the next number to give out, if any are.
+    pub fn read(
+        value: &Value,
+        origin: &Origin,
+        places: &mut Option<usize>,
+    ) -> Result<Box<Self>, InputError> {
+        let shapeless = || {
+            InputError::invalid("a node must be an object with a string `text` or array `children`")
+        };
+        let members = value.as_object().ok_or_else(shapeless)?;
+        let text = members.get("text").and_then(Value::as_str);
+        let place = *places;
+        *places = place.map(|place| place + 1 + text.map_or(0, str::len));
+        let runs = text.map(|text| Runs::placed(text, origin, place.map(|place| place + 1)));
+        let mut node = Self::new(members.clone(), runs);
+        node.place = place;
+        if text.is_none() {
+            let children = members.get("children").and_then(Value::as_array);
+            node.read_children(children.ok_or_else(shapeless)?, origin, places)?;
+        }
+        Ok(node)
+    }
+
+    fn read_children(
+        &mut self,
+        values: &Array,
+        origin: &Origin,
+        places: &mut Option<usize>,
+    ) -> Result<(), InputError> {
+        for value in values.iter() {
+            let mut child = Self::read(value, origin, places)?;
+            if child.is_element() && self.children.last().is_some_and(|last| last.is_element()) {
+                child.gap = Some(Gap { origin: origin.clone(), place: child.place });
+            }
+            self.height = self.height.max(child.height + 2);
+            self.children.push(child);
+        }
+        Ok(())
+    }
+
+    pub fn is_element(&self) -> bool {
+        self.text.is_none()
+    }
+
+    /// The length of a leaf in UTF-16 units, or of an element in children.
+    pub fn width(&self) -> usize {
+        self.text.as_ref().map_or(self.children.len(), Runs::width)
+    }
+
+    /// A leaf's text in pieces, each with its origin and its place in the snapshot.
+    pub fn pieces(&self) -> impl Iterator<Item = (&str, &Origin, Option<usize>)> {
+        self.text.iter().flat_map(Runs::placed_pieces)
+    }
+
+    pub fn string(&self) -> String {
+        self.pieces().map(|(text, ..)| text).collect()
+    }
+
+    /// This node and all inside it, in reading order.
+    pub fn walk(&self) -> impl Iterator<Item = &Self> {
+        let mut next = vec![self];
+        std::iter::from_fn(move || {
+            next.pop().inspect(|node| next.extend(node.children.iter().rev().map(|child| &**child)))
+        })
+    }
+
+    pub fn value(&self) -> Value {
+        let mut members = self.shell.clone();
+        match self.text {
+            Some(_) => members.insert("text".into(), self.string().as_str().into()),
+            None => members.insert("children".into(), self.children_value()),
+        };
+        members.into()
+    }
+
+    pub fn children_value(&self) -> Value {
+        let mut array = Array::default();
+        for child in &self.children {
+            array.insert(array.len(), child.value());
+        }
+        array.into()
+    }
+
+    /// Without its text and its children, the last of which needs no comma.
+    pub fn own_tally(&self) -> Tally {
+        let bytes = self.shell.size() + usize::from(self.children.is_empty());
+        Tally { bytes, values: 1 + self.shell.descendants() }
+    }
+
+    pub fn deep_tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        for node in self.walk() {
+            tally += node.own_tally();
+            tally.bytes += node.pieces().map(|(text, ..)| escaped_len(text)).sum::<usize>();
+        }
+        tally
+    }
+
+    /// Makes `height` exact.
+    pub fn measure(&mut self) -> usize {
+        self.height = shell_height(&self.shell);
+        for child in &mut self.children {
+            self.height = self.height.max(child.measure() + 2);
+        }
+        self.height
+    }
+}
+
+pub fn shell_height(shell: &Object) -> usize {
+    1 + shell.iter().map(|(_, value)| height(value)).max().unwrap_or(0)
+}
+
+fn height(value: &Value) -> usize {
+    let mut own = usize::from(matches!(value, Value::Array(_) | Value::Object(_)));
+    for (_, child) in value.children() {
+        own = own.max(height(child) + 1);
+    }
+    own
+}
