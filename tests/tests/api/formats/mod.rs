@@ -1,3 +1,4 @@
 //! Each built-in format through the API.
 
+mod json_patch;
 mod text;
