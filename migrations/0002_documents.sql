@@ -1,4 +1,5 @@
--- Documents: their logs, snapshots, authors and comments. Payloads are bytea, never jsonb.
+-- Documents: their logs, snapshots, authors, comments and named versions.
+-- Payloads are bytea, never jsonb.
 
 CREATE TABLE annals.documents (
     tenant_id    uuid NOT NULL REFERENCES annals.tenants,
@@ -95,6 +96,22 @@ CREATE TABLE annals.comments (
 CREATE INDEX comments_in_order ON annals.comments (tenant_id, doc_key, created_at, id);
 ALTER TABLE annals.comments ALTER id SET STATISTICS 0, ALTER thread SET STATISTICS 0;
 CALL annals.isolate('annals.comments');
+
+-- A named version. It has its own copy of the state, so its seq may lie below the floor.
+CREATE TABLE annals.versions (
+    tenant_id  uuid NOT NULL,
+    doc_key    bigint NOT NULL,
+    seq        bigint NOT NULL,
+    created_at timestamptz NOT NULL,
+    name       text COLLATE "C" NOT NULL,
+    mac        bytea NOT NULL,
+    data       bytea NOT NULL,
+    PRIMARY KEY (tenant_id, doc_key, name),
+    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
+);
+ALTER TABLE annals.versions
+    ALTER data SET STORAGE EXTERNAL, ALTER data SET STATISTICS 0, ALTER name SET STATISTICS 0;
+CALL annals.isolate('annals.versions');
 
 -- The planner's statistics would keep copies of values after their erasure.
 ALTER TABLE annals.documents ALTER id SET STATISTICS 0;

@@ -22,6 +22,7 @@ mod seq;
 #[cfg(feature = "sqlx")]
 mod sql;
 mod time;
+mod version;
 
 pub use attribution::{Change, Op, Span};
 pub use comment::{Etag, Thread, ThreadKey};
@@ -38,3 +39,4 @@ pub use page::{Budget, Page, PageRequest};
 pub use replay::{At, Author, Blame, Diff, State};
 pub use seq::Seq;
 pub use time::Timestamp;
+pub use version::{NamedVersion, VersionInfo};

@@ -23,6 +23,7 @@ mod history;
 mod replay;
 mod reply;
 mod transport;
+mod versions;
 
 pub use annals_model::{self as model, At, State};
 pub use archive::ImportOptions;

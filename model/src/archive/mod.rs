@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::writer::Writer;
 use crate::{
-    ClientId, DocId, DocInfo, Entry, FormatName, Limit, Patches, Seq, Snapshot, Thread, Timestamp,
-    UserId,
+    ClientId, DocId, DocInfo, Entry, FormatName, Json, Limit, NamedVersion, Patches, Seq, Snapshot,
+    Thread, Timestamp, UserId, VersionName,
 };
 
 /// The version of the layout that this module reads and writes.
@@ -32,6 +32,7 @@ pub enum Line {
     Entry(EntryLine),
     Snapshot(Snapshot),
     Comment(Thread),
+    Version(VersionLine),
     /// Closes an export, with the SHA-256 of every byte from its start up to this line.
     End {
         sha256: Option<String>,
@@ -82,6 +83,21 @@ impl EntryLine {
 impl From<Entry> for EntryLine {
     fn from(Entry { seq, client_id, user_id, created_at, patches }: Entry) -> Self {
         Self { seq, client_id, user_id, created_at: Some(created_at), patches }
+    }
+}
+
+/// A [`NamedVersion`] whose time may be unknown, and whose state may be left to replay.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct VersionLine {
+    pub name: VersionName,
+    pub seq: Seq,
+    pub created_at: Option<Timestamp>,
+    pub state: Option<Json>,
+}
+
+impl From<NamedVersion> for VersionLine {
+    fn from(NamedVersion { name, seq, created_at, state }: NamedVersion) -> Self {
+        Self { name, seq, created_at: Some(created_at), state: Some(state) }
     }
 }
 

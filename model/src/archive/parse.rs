@@ -4,12 +4,12 @@
 //! payloads, which must stay byte for byte. Unknown fields are refused, or a misspelt `userId`
 //! would lose the author for good.
 
-use serde::{Deserialize, de::IgnoredAny};
+use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
-use super::{DocumentLine, EntryLine, Line, VERSION};
+use super::{DocumentLine, EntryLine, Line, VERSION, VersionLine};
 use crate::{
     ClientId, CommentId, DocId, FormatName, InputError, Json, Patches, Seq, Snapshot, Thread,
-    Timestamp, UserId, input,
+    Timestamp, UserId, VersionName, input,
 };
 
 #[derive(Deserialize)]
@@ -25,18 +25,19 @@ enum Type {
     Entry,
     Snapshot,
     Comment,
+    Version,
     End,
 }
 
 /// Declares all the fields that one type of line may have.
 macro_rules! fields {
-    ($name:ident { $($field:ident: $kind:ty),* }) => {
+    ($name:ident { $($(#[$rule:meta])* $field:ident: $kind:ty),* }) => {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase", deny_unknown_fields)]
         struct $name {
             #[serde(rename = "type")]
             _type: IgnoredAny,
-            $($field: $kind),*
+            $($(#[$rule])* $field: $kind),*
         }
     };
 }
@@ -58,7 +59,19 @@ fields!(EntryFields {
 });
 fields!(SnapshotFields { seq: Seq, snapshot: Json });
 fields!(CommentFields { id: CommentId, thread: Json });
+fields!(VersionFields {
+    name: VersionName,
+    seq: Seq,
+    created_at: Option<Timestamp>,
+    #[serde(default, deserialize_with = "given")]
+    state: Option<Json>
+});
 fields!(EndFields { sha256: Option<String> });
+
+/// `null` is a state like any other, not a missing one.
+fn given<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D::Error> {
+    Json::deserialize(deserializer).map(Some)
+}
 
 impl Line {
     /// Reads a line, with or without its line ending or a byte order mark. `None` if it is blank.
@@ -108,6 +121,10 @@ fn parse_object(line: &[u8]) -> Result<Line, InputError> {
         Type::Comment => {
             let CommentFields { id, thread, .. } = input::parse(line)?;
             Line::Comment(Thread::new(id, thread)?)
+        }
+        Type::Version => {
+            let VersionFields { name, seq, created_at, state, .. } = input::parse(line)?;
+            Line::Version(VersionLine { name, seq, created_at, state })
         }
         Type::End => Line::End { sha256: input::parse::<EndFields>(line)?.sha256 },
     })

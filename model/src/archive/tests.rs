@@ -17,6 +17,8 @@ fn lines_are_written_as_they_were_read_and_the_end_has_their_digest() {
         r#"{"type":"entry","seq":9,"clientId":"","patches":[]}"#,
         r#"{"type":"snapshot","seq":9,"snapshot":{"z":18446744073709551616,"a":"\u0000"}}"#,
         r#"{"type":"comment","id":"t","thread":{"createdAt":1,"\udc00":1.0}}"#,
+        r#"{"type":"version","name":"v","seq":2,"createdAt":"2023-11-22T04:49:00.000Z","state":null}"#,
+        r#"{"type":"version","name":"w","seq":9}"#,
     ];
     let (mut writer, mut written) = (Writer::start(), Vec::new());
     for line in lines {

@@ -3,8 +3,10 @@
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::{DocumentLine, EntryLine, Line, VERSION};
-use crate::{ClientId, CommentId, DocId, FormatName, Json, Patches, Seq, Timestamp, UserId};
+use super::{DocumentLine, EntryLine, Line, VERSION, VersionLine};
+use crate::{
+    ClientId, CommentId, DocId, FormatName, Json, Patches, Seq, Timestamp, UserId, VersionName,
+};
 
 /// Turns lines into the bytes of one export, which can be taken away piece by piece.
 pub struct Writer {
@@ -73,6 +75,14 @@ enum Written<'a> {
         id: &'a CommentId,
         thread: &'a Json,
     },
+    Version {
+        name: &'a VersionName,
+        seq: &'a Seq,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        created_at: &'a Option<Timestamp>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        state: &'a Option<Json>,
+    },
     End {
         sha256: &'a Option<String>,
     },
@@ -91,6 +101,9 @@ impl<'a> From<&'a Line> for Written<'a> {
             }
             Line::Snapshot(saved) => Self::Snapshot { seq: saved.seq, snapshot: &saved.state },
             Line::Comment(thread) => Self::Comment { id: thread.id(), thread: thread.json() },
+            Line::Version(VersionLine { name, seq, created_at, state }) => {
+                Self::Version { name, seq, created_at, state }
+            }
             Line::End { sha256 } => Self::End { sha256 },
         }
     }

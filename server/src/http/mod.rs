@@ -14,6 +14,7 @@ mod problem;
 mod replay;
 mod target;
 mod tenants;
+mod versions;
 
 use std::sync::Arc;
 
@@ -42,6 +43,7 @@ pub fn router(app: App) -> Router {
         .merge(history::routes())
         .merge(comments::routes())
         .merge(replay::routes())
+        .merge(versions::routes())
         .merge(archive::routes())
         .merge(keys::routes())
         .merge(tenants::routes())

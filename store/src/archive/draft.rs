@@ -80,6 +80,15 @@ impl Draft {
         self.at
     }
 
+    pub fn start_seq(&self) -> Seq {
+        self.start.seq
+    }
+
+    /// The state after the last entry read.
+    pub fn replica(&self) -> Option<&Replica> {
+        self.replay.as_ref().map(|replay| &replay.replica)
+    }
+
     pub fn replayer(&self) -> Option<Replayer> {
         self.replay.as_ref().map(|replay| replay.replayer)
     }

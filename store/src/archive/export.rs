@@ -67,7 +67,9 @@ pub async fn export(
     Ok(stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok).chain(failure))
 }
 
-/// Each snapshot follows its entry, and comments come last. False if there is no such document.
+/// Each snapshot follows its entry, then come named versions and comments.
+///
+/// False if there is no such document.
 async fn write_document(storage: &dyn CollabStorage, id: &DocId, out: &mut Output) -> Result<bool> {
     let Some(mut reader) = storage.reader(id).await? else { return Ok(false) };
     let doc = reader.doc().clone();
@@ -84,6 +86,12 @@ async fn write_document(storage: &dyn CollabStorage, id: &DocId, out: &mut Outpu
             log.write_through(snapshot.seq, &mut *reader, out).await?;
             out.push(snapshot.state.size(), Line::Snapshot(snapshot)).await?;
         }
+    }
+
+    let mut name = None;
+    while let Some(version) = reader.version_after(name).await? {
+        name = Some(version.name.clone());
+        out.push(version.state.size(), Line::Version(version.into())).await?;
     }
 
     let mut after = None;

@@ -8,7 +8,10 @@ use annals_model::{
 };
 use tokio::io::AsyncBufRead;
 
-use super::{at_line, blocking, draft::Draft, overlap::Overlap, source::Source, target::Target};
+use super::{
+    at_line, blocking, draft::Draft, overlap::Overlap, source::Source, target::Target,
+    versions::add_version,
+};
 use crate::{Documents, Error, Result, room::Version, storage::Range};
 
 /// How an import departs from the usual. Start from `default()`.
@@ -32,9 +35,9 @@ pub async fn import(
         let outcome = match line {
             Line::Start | Line::End { .. } => continue,
             Line::Document(line) => import_document(documents, line, &mut source).await,
-            Line::Entry(_) | Line::Snapshot(_) | Line::Comment(_) => Err(Error::invalid(
-                "this line belongs to no document; put a `document` line before it",
-            )),
+            Line::Entry(_) | Line::Snapshot(_) | Line::Comment(_) | Line::Version(_) => Err(
+                Error::invalid("this line belongs to no document; put a `document` line before it"),
+            ),
         };
         imported += outcome.map_err(at_line(number))?;
     }
@@ -62,6 +65,11 @@ async fn import_document(
                 Some((number, Line::Comment(thread))) => {
                     add_comment(draft, number, thread, &mut target).await?
                 }
+                Some((number, Line::Version(version))) => {
+                    add_version(draft, number, version, &mut target)
+                        .await
+                        .map_err(at_line(number))?
+                }
                 _ => unreachable!("the other types of line are matched above"),
             },
         };
@@ -70,8 +78,8 @@ async fn import_document(
             target.write(draft.stage(), batch).await?;
         } else if Limit::RequestBytes.check(draft.batch.bytes()).is_err() {
             return Err(Error::invalid(
-                "over 64 MiB of this document's comments and snapshots come before its first new \
-                 entry; move them after its entries",
+                "over 64 MiB of this document's comments, snapshots and versions come before its \
+                 first new entry; move them after its entries",
             ));
         }
     }

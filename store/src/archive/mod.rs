@@ -8,6 +8,7 @@ mod source;
 mod target;
 #[cfg(test)]
 mod tests;
+mod versions;
 
 pub use self::{
     export::{Selection, export},

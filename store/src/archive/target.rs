@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use annals_model::{Entry, Json, Seq, Snapshot, Thread};
+use annals_model::{Entry, Json, NamedVersion, Seq, Snapshot, Thread};
 
 use super::at_line;
 use crate::{
@@ -22,6 +22,7 @@ pub(super) struct Batch {
     snapshots: BTreeMap<Seq, Json>,
     /// Each with its line.
     threads: Vec<(u64, Thread)>,
+    versions: Vec<(u64, NamedVersion)>,
     bytes: usize,
 }
 
@@ -39,6 +40,11 @@ impl Batch {
     pub fn add_thread(&mut self, line: u64, thread: Thread) {
         self.bytes += thread.json().size() + ITEM_BYTES;
         self.threads.push((line, thread));
+    }
+
+    pub fn add_version(&mut self, line: u64, version: NamedVersion) {
+        self.bytes += version.state.size() + ITEM_BYTES;
+        self.versions.push((line, version));
     }
 
     pub fn bytes(&self) -> usize {
@@ -88,6 +94,12 @@ impl<'a> Target<'a> {
         for (line, thread) in batch.threads {
             if !staging.add_comment(thread).await? && self.is_new {
                 let twice = "an earlier comment of this document has the same id; keep only one";
+                return Err(at_line(line)(Error::invalid(twice)));
+            }
+        }
+        for (line, version) in batch.versions {
+            if !staging.add_version(version).await.map_err(at_line(line))? && self.is_new {
+                let twice = "an earlier version of this document has the same name; keep only one";
                 return Err(at_line(line)(Error::invalid(twice)));
             }
         }

@@ -9,6 +9,7 @@ mod state;
 mod tests;
 mod trail;
 mod turns;
+mod versions;
 
 use std::sync::Arc;
 

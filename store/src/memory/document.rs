@@ -6,12 +6,17 @@ use std::{
     sync::Arc,
 };
 
-use annals_model::{Budget, DocInfo, Entry, Json, Seq, Slice, Snapshot, Timestamp, Uid};
+use annals_model::{
+    Budget, DocInfo, Entry, Json, NamedVersion, Seq, Slice, Snapshot, Timestamp, Uid,
+};
 
-use super::threads::Threads;
+use super::{threads::Threads, versions::Versions};
 use crate::{
     Error, Result,
-    storage::{Entries, NewDoc, OnExisting, Range, check_append, check_snapshot},
+    storage::{
+        Entries, Named, NewDoc, OnExisting, Origin, Range, check_append, check_named_version,
+        check_snapshot,
+    },
 };
 
 pub(super) struct Document {
@@ -28,6 +33,7 @@ pub(super) struct Document {
 pub(super) struct Moment {
     snapshots: Arc<BTreeMap<Seq, Arc<Json>>>,
     pub threads: Arc<Threads>,
+    pub versions: Arc<Versions>,
 }
 
 impl Moment {
@@ -50,11 +56,12 @@ impl Document {
     pub fn new(doc: NewDoc) -> Self {
         let info = doc.to_info();
         let snapshots = Arc::new([(doc.snapshot.seq, Arc::new(doc.snapshot.state))].into());
+        let (threads, versions) = Default::default();
         Self {
             info,
             log: VecDeque::new(),
             floor_time: None,
-            moment: Moment { snapshots, threads: Arc::default() },
+            moment: Moment { snapshots, threads, versions },
         }
     }
 
@@ -76,6 +83,24 @@ impl Document {
 
     pub fn threads_mut(&mut self) -> &mut Threads {
         Arc::make_mut(&mut self.moment.threads)
+    }
+
+    pub fn versions(&self) -> &Versions {
+        &self.moment.versions
+    }
+
+    pub fn versions_mut(&mut self) -> &mut Versions {
+        Arc::make_mut(&mut self.moment.versions)
+    }
+
+    pub fn save_version(
+        &mut self,
+        uid: Uid,
+        version: NamedVersion,
+        origin: Origin,
+    ) -> Result<Named> {
+        check_named_version(&self.info, uid, version.seq, origin)?;
+        Ok(self.versions_mut().save(version))
     }
 
     pub fn append(&mut self, uid: Option<Uid>, entries: Vec<Entry>) -> Result<()> {

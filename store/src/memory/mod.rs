@@ -6,6 +6,7 @@ mod staging;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod versions;
 
 use std::{
     collections::BTreeMap,
@@ -14,15 +15,18 @@ use std::{
 };
 
 use annals_model::{
-    Budget, CommentId, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot, Thread,
-    ThreadKey, Uid,
+    Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
+    Snapshot, Thread, ThreadKey, Uid, VersionInfo, VersionName,
 };
 use async_trait::async_trait;
 
 use self::{document::Document, reader::MemoryReader, staging::MemoryStaging};
 use crate::{
     CollabStorage, Error, Result,
-    storage::{Created, DocReader, Entries, IfMatch, NewDoc, OnExisting, Range, Stage, Staging},
+    storage::{
+        Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Range, Stage,
+        Staging,
+    },
 };
 
 type Docs = BTreeMap<DocId, Document>;
@@ -144,6 +148,33 @@ impl CollabStorage for MemoryStorage {
             .take_while(|(id, _)| id.as_str().starts_with(prefix))
             .map(|(_, doc)| doc.info().clone());
         Ok(Page::cut(listed, page.limit, |doc| doc.id.clone()))
+    }
+
+    async fn save_version(
+        &self,
+        id: &DocId,
+        uid: Uid,
+        version: NamedVersion,
+        origin: Origin,
+    ) -> Result<Named> {
+        self.write(id, |doc| doc.save_version(uid, version, origin)).ok_or(Error::DocNotFound)?
+    }
+
+    async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<Option<NamedVersion>> {
+        Ok(self.read(id, |doc| doc.versions().get(name).cloned()).flatten())
+    }
+
+    async fn list_versions(
+        &self,
+        id: &DocId,
+        page: PageRequest<VersionName>,
+    ) -> Result<Option<Page<VersionInfo, VersionName>>> {
+        Ok(self.read(id, |doc| doc.versions().page(page)))
+    }
+
+    async fn delete_version(&self, id: &DocId, name: &VersionName) -> Result<()> {
+        self.write(id, |doc| doc.versions_mut().delete(name));
+        Ok(())
     }
 
     async fn info(&self, id: &DocId) -> Result<Option<DocInfo>> {

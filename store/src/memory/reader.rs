@@ -1,7 +1,8 @@
 //! Reading one moment of a document without holding the lock between steps.
 
 use annals_model::{
-    Budget, DocInfo, Entry, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey, Timestamp,
+    Budget, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey,
+    Timestamp, VersionName,
 };
 use async_trait::async_trait;
 
@@ -61,5 +62,9 @@ impl DocReader for MemoryReader<'_> {
 
     async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>> {
         Ok(self.moment.threads.page(page))
+    }
+
+    async fn version_after(&mut self, after: Option<VersionName>) -> Result<Option<NamedVersion>> {
+        Ok(self.moment.versions.after(after.as_ref()).next().cloned())
     }
 }

@@ -1,6 +1,6 @@
 //! Staging that is committed under one lock, so that no reader sees part of it.
 
-use annals_model::{Entry, Seq, Snapshot, Thread};
+use annals_model::{Entry, NamedVersion, Seq, Snapshot, Thread};
 use async_trait::async_trait;
 
 use super::{MemoryStorage, document::Document};
@@ -31,12 +31,17 @@ impl Staging for MemoryStaging<'_> {
         self.0.add_comment(thread).await
     }
 
+    async fn add_version(&mut self, version: NamedVersion) -> Result<bool> {
+        self.0.add_version(version).await
+    }
+
     async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)> {
         self.0.version(seq).await
     }
 
     async fn commit(self: Box<Self>) -> Result<()> {
-        let Gathered { storage, stage, entries, snapshots, threads, .. } = self.0;
+        let Gathered { storage, stage, entries, snapshots, threads, versions, .. } = self.0;
+        let origin = stage.origin();
         let fill = |doc: &mut Document| {
             doc.append(None, entries)?;
             for (seq, state) in snapshots {
@@ -49,6 +54,14 @@ impl Staging for MemoryStaging<'_> {
             for (id, thread) in threads {
                 if doc.threads().get(&id).is_none() {
                     doc.threads_mut().save(thread);
+                }
+            }
+            for (name, version) in versions {
+                if doc.versions().get(&name).is_none() {
+                    match doc.save_version(doc.info().uid, version, origin) {
+                        Ok(_) | Err(Error::HistoryPruned { .. }) => {}
+                        Err(error) => return Err(error),
+                    }
                 }
             }
             Ok(())

@@ -1,8 +1,8 @@
 //! The `CollabStorage` contract on PostgreSQL.
 
 use annals_model::{
-    Author, Budget, CommentId, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot,
-    TenantId, Thread, ThreadKey, Uid,
+    Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
+    Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName,
 };
 use async_trait::async_trait;
 use uuid::Uuid;
@@ -15,8 +15,8 @@ use super::{
 use crate::{
     CollabStorage, Error, Result, Secret,
     storage::{
-        Created, DocReader, Entries, IfMatch, NewDoc, OnExisting, Range, Stage, Staging,
-        check_snapshot,
+        Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Range, Stage,
+        Staging, check_named_version, check_snapshot,
     },
 };
 
@@ -202,6 +202,61 @@ impl CollabStorage for PostgresStorage {
         let docs = tx.list_docs(prefix, page).await?;
         tx.commit().await?;
         Ok(docs)
+    }
+
+    async fn save_version(
+        &self,
+        id: &DocId,
+        uid: Uid,
+        version: NamedVersion,
+        origin: Origin,
+    ) -> Result<Named> {
+        let mut tx = self.begin(Mode::Write).await?;
+        tx.lock_tenant_for_deletion().await?;
+        let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
+        check_named_version(&row.doc, uid, version.seq, origin)?;
+        let stored = tx.version_info(&row, &version.name).await?;
+        let named = Named { version: version.info(), is_new: stored.is_none() };
+        match stored {
+            Some(stored) if stored.seq == version.seq => {
+                return Ok(Named { version: stored, ..named });
+            }
+            Some(_) => tx.delete_version(&mut row, &version.name).await?,
+            None => {}
+        }
+        tx.add_version(&mut row, version).await?;
+        tx.save_doc(&mut row).await?;
+        tx.commit().await?;
+        Ok(named)
+    }
+
+    async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<Option<NamedVersion>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
+        let version = tx.named_version(&row, name).await?;
+        tx.commit().await?;
+        Ok(version)
+    }
+
+    async fn list_versions(
+        &self,
+        id: &DocId,
+        page: PageRequest<VersionName>,
+    ) -> Result<Option<Page<VersionInfo, VersionName>>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
+        let versions = tx.versions(&row, page).await?;
+        tx.commit().await?;
+        Ok(Some(versions))
+    }
+
+    async fn delete_version(&self, id: &DocId, name: &VersionName) -> Result<()> {
+        let mut tx = self.begin(Mode::Write).await?;
+        tx.lock_tenant_for_deletion().await?;
+        let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
+        tx.delete_version(&mut row, name).await?;
+        tx.save_doc(&mut row).await?;
+        tx.commit().await
     }
 
     async fn info(&self, id: &DocId) -> Result<Option<DocInfo>> {

@@ -4,10 +4,11 @@ mod authors;
 mod reader;
 mod request;
 mod staging;
+mod versions;
 
 use annals_model::{
-    Author, Budget, CommentId, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot,
-    Thread, ThreadKey, Uid,
+    Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
+    Snapshot, Thread, ThreadKey, Uid, VersionInfo, VersionName,
 };
 use async_trait::async_trait;
 
@@ -20,6 +21,7 @@ pub use self::{
         check_uid,
     },
     staging::{Stage, Staging},
+    versions::{Named, Origin, check_named_version},
 };
 use crate::{Error, Result};
 
@@ -92,6 +94,43 @@ pub trait CollabStorage: Send + Sync {
         _page: PageRequest<DocId>,
     ) -> Result<Page<DocInfo, DocId>> {
         Err(Error::Unsupported("listing documents"))
+    }
+
+    /// Stores a version under the rules of [`check_named_version`]. It stays through every prune
+    /// and goes with its document. A name in use moves; at its own seq, nothing changes.
+    ///
+    /// An adapter has all four methods for named versions, or none.
+    async fn save_version(
+        &self,
+        _id: &DocId,
+        _uid: Uid,
+        _version: NamedVersion,
+        _origin: Origin,
+    ) -> Result<Named> {
+        Err(versions::UNSUPPORTED)
+    }
+
+    /// `None` if the document or the name is unknown.
+    async fn named_version(
+        &self,
+        _id: &DocId,
+        _name: &VersionName,
+    ) -> Result<Option<NamedVersion>> {
+        Err(versions::UNSUPPORTED)
+    }
+
+    /// Named versions in the byte order of their names. `None` for an unknown document.
+    async fn list_versions(
+        &self,
+        _id: &DocId,
+        _page: PageRequest<VersionName>,
+    ) -> Result<Option<Page<VersionInfo, VersionName>>> {
+        Err(versions::UNSUPPORTED)
+    }
+
+    /// Does nothing if the document or the name is unknown.
+    async fn delete_version(&self, _id: &DocId, _name: &VersionName) -> Result<()> {
+        Err(versions::UNSUPPORTED)
     }
 
     /// A document without its content.

@@ -1,8 +1,8 @@
 //! Reading one document in many steps.
 
 use annals_model::{
-    Budget, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot, Thread, ThreadKey,
-    Timestamp,
+    Budget, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice, Snapshot, Thread,
+    ThreadKey, Timestamp, VersionName,
 };
 use async_trait::async_trait;
 
@@ -36,6 +36,13 @@ pub trait DocReader: Send {
     async fn entries(&mut self, after: Seq, to: Seq, budget: Budget) -> Result<Vec<Entry>>;
 
     async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>>;
+
+    /// The named version that follows `after` by name, or the first. None lies past the head.
+    ///
+    /// The default suits an adapter without named versions.
+    async fn version_after(&mut self, _after: Option<VersionName>) -> Result<Option<NamedVersion>> {
+        Ok(None)
+    }
 }
 
 /// One step of reading `(after, to]`: its leading entries, at least one unless it is empty.
@@ -99,6 +106,27 @@ impl<S: CollabStorage + ?Sized> DocReader for Stepwise<'_, S> {
         let doc = self.storage.info(&self.doc.id).await?.ok_or(Error::DocNotFound)?;
         check_uid(&doc, Some(self.doc.uid))?;
         Ok(page)
+    }
+
+    async fn version_after(
+        &mut self,
+        mut after: Option<VersionName>,
+    ) -> Result<Option<NamedVersion>> {
+        let id = &self.doc.id;
+        let found = loop {
+            let page = match self.storage.list_versions(id, PageRequest { after, limit: 1 }).await {
+                Err(Error::Unsupported(_)) => return Ok(None),
+                page => page?.ok_or(Error::DocNotFound)?,
+            };
+            let Some(next) = page.items.into_iter().next() else { break None };
+            // It may have been deleted since, or be of an entry that this reader does not have.
+            match self.storage.named_version(id, &next.name).await? {
+                Some(version) if version.seq <= self.doc.head_seq => break Some(version),
+                _ => after = Some(next.name),
+            }
+        };
+        check_uid(&self.storage.info(id).await?.ok_or(Error::DocNotFound)?, Some(self.doc.uid))?;
+        Ok(found)
     }
 }
 

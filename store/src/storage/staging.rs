@@ -2,10 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use annals_model::{Budget, DocInfo, Entry, Json, Seq, Snapshot, Thread};
+use annals_model::{
+    Budget, DocInfo, Entry, Json, NamedVersion, Seq, Snapshot, Thread, VersionName,
+};
 use async_trait::async_trait;
 
-use super::{CollabStorage, IfMatch, NewDoc, OnExisting, check_append, check_snapshot, check_uid};
+use super::{
+    CollabStorage, IfMatch, NewDoc, OnExisting, Origin, check_append, check_named_version,
+    check_snapshot, check_uid, versions,
+};
 use crate::{Error, Result};
 
 /// The document that a [`Staging`] writes.
@@ -30,8 +35,16 @@ pub trait Staging: Send {
     /// Adds a thread, unless the document has one with its id. Returns whether it was added.
     async fn add_comment(&mut self, thread: Thread) -> Result<bool>;
 
+    /// Adds a named version, unless the document has one with its name. Returns whether it did.
+    ///
+    /// It must not lie past what has been appended. One below the floor is dropped, at the latest
+    /// on commit, unless the document is new.
+    async fn add_version(&mut self, _version: NamedVersion) -> Result<bool> {
+        Err(versions::UNSUPPORTED)
+    }
+
     /// The greatest snapshot at or before `seq` and all entries from there to `seq`, staged or
-    /// stored. `seq` must not be before the head that the staging started from.
+    /// stored. `seq` must not be below the floor.
     async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)>;
 
     async fn commit(self: Box<Self>) -> Result<()>;
@@ -47,6 +60,7 @@ pub(crate) struct Gathered<'a, S: ?Sized> {
     pub entries: Vec<Entry>,
     pub snapshots: BTreeMap<Seq, Json>,
     pub threads: BTreeMap<annals_model::CommentId, Thread>,
+    pub versions: BTreeMap<VersionName, NamedVersion>,
 }
 
 impl<'a, S: CollabStorage + ?Sized> Gathered<'a, S> {
@@ -55,8 +69,8 @@ impl<'a, S: CollabStorage + ?Sized> Gathered<'a, S> {
             Stage::New(new) => new.to_info(),
             Stage::Extend(doc) => doc.clone(),
         };
-        let (entries, snapshots, threads) = Default::default();
-        Self { storage, stage, doc, entries, snapshots, threads }
+        let (entries, snapshots, threads, versions) = Default::default();
+        Self { storage, stage, doc, entries, snapshots, threads, versions }
     }
 
     async fn write(self, doc: &DocInfo) -> Result<()> {
@@ -71,6 +85,12 @@ impl<'a, S: CollabStorage + ?Sized> Gathered<'a, S> {
         }
         for thread in self.threads.values() {
             self.storage.save_comment(id, thread, &IfMatch::Always).await?;
+        }
+        for version in self.versions.into_values() {
+            match self.storage.save_version(id, doc.uid, version, self.stage.origin()).await {
+                Ok(_) | Err(Error::HistoryPruned { .. }) => {}
+                Err(error) => return Err(error),
+            }
         }
         Ok(())
     }
@@ -104,6 +124,16 @@ impl<S: CollabStorage + ?Sized> Staging for Gathered<'_, S> {
         Ok(!is_taken)
     }
 
+    async fn add_version(&mut self, version: NamedVersion) -> Result<bool> {
+        check_named_version(&self.doc, self.doc.uid, version.seq, Origin::Archive)?;
+        let is_taken = self.versions.contains_key(&version.name)
+            || self.storage.named_version(&self.doc.id, &version.name).await?.is_some();
+        if !is_taken {
+            self.versions.insert(version.name.clone(), version);
+        }
+        Ok(!is_taken)
+    }
+
     async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)> {
         let staged = self.snapshots.range(..=seq).next_back();
         let staged = staged.map(|(&seq, state)| Snapshot { seq, state: state.clone() });
@@ -111,8 +141,9 @@ impl<S: CollabStorage + ?Sized> Staging for Gathered<'_, S> {
             (staged, Stage::New(new)) => (staged.unwrap_or_else(|| new.snapshot.clone()), vec![]),
             (Some(staged), Stage::Extend(doc)) if staged.seq > doc.head_seq => (staged, vec![]),
             (staged, Stage::Extend(doc)) => {
-                let head = super::Range::new(doc.head_seq, doc.head_seq);
-                let slice = self.storage.history(&doc.id, head, Budget::UNLIMITED).await?;
+                let last = seq.min(doc.head_seq);
+                let stored = super::Range::new(last, last);
+                let slice = self.storage.history(&doc.id, stored, Budget::UNLIMITED).await?;
                 let mut slice = slice.ok_or(Error::DocNotFound)?;
                 check_uid(&slice.doc, Some(doc.uid))?;
                 let later = staged.filter(|staged| staged.seq > slice.snapshot.seq);
@@ -156,6 +187,14 @@ pub(crate) fn check_unmoved(now: &DocInfo, before: &DocInfo) -> Result<()> {
 }
 
 impl Stage {
+    /// A stored document takes no version from below its floor, where an erasure may have been.
+    pub(crate) fn origin(&self) -> Origin {
+        match self {
+            Self::New(_) => Origin::Archive,
+            Self::Extend(_) => Origin::History,
+        }
+    }
+
     pub(crate) fn id_taken() -> Error {
         Error::AlreadyExists("the document was created during the import; import again".to_owned())
     }

@@ -6,6 +6,7 @@ use annals_tests::*;
 fn furnish(t: &Tenant, text: &str) {
     t.type_text("same", text);
     t.put("/v1/docs/same/comments/c", json!({"createdAt": 1, "text": text})).ok();
+    t.put("/v1/docs/same/versions/v", json!({"seq": 2})).ok();
 }
 
 fn tenant_tables(db: &Database) -> Vec<String> {

@@ -126,6 +126,15 @@ fn an_adapter_wins_over_storage_and_is_opened_and_closed() {
     t.type_text("a", "hello");
     assert_eq!((t.state("a", 4), t.entries("a").len()), (json!("hell"), 5));
     t.get("/v1/docs").assert_problem(501, "needs_postgres");
+    for (method, name) in [("GET", ""), ("GET", "/v"), ("PUT", "/v"), ("DELETE", "/v")] {
+        t.send(method, &format!("/v1/docs/a/versions{name}"), json!({"seq": 1}))
+            .assert_problem(501, "needs_postgres");
+    }
+    t.get("/v1/docs/a/export").ok();
+    let versioned = r#"{"type":"document","id":"b","format":"text","snapshot":""}
+        {"type":"version","name":"v","seq":0}"#;
+    t.post("/v1/import", versioned).assert_problem(501, "needs_postgres").assert_detail("line 2");
+    t.get("/v1/docs/b").assert_problem(404, "doc_not_found");
     t.get("/readyz").ok();
     let stored = block_on(adapter.inner.info(&"a".parse().unwrap())).unwrap().unwrap();
     assert_eq!(stored.head_seq.get(), 5);

@@ -20,3 +20,4 @@ mod routes;
 mod serve;
 mod state;
 mod tenants;
+mod versions;

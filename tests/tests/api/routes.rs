@@ -41,6 +41,7 @@ impl Operation {
             "{id}" => "doc",
             "{commentId}" => "thread",
             "{seq}" => "1",
+            "{name}" => "final",
             "{keyId}" => &victim.key_id,
             "{tenantId}" => victim.tenant.id(),
             other if other.starts_with('{') => panic!("give the walk a value for {other}"),
@@ -55,6 +56,7 @@ impl Operation {
             (_, "/v1/docs/{id}/prune") => json!({"keepSnapshots": 1}),
             (_, "/v1/docs/{id}/comments/{commentId}") => json!({"createdAt": 2}),
             (_, "/v1/docs/{id}/restore") => json!({"seq": 0}),
+            (_, "/v1/docs/{id}/versions/{name}") => json!({"seq": 0}),
             (_, "/v1/batch") => json!({"appends": [{"docId": "doc", "entries": entries}]}),
             (_, "/v1/import") => json!({"type": "document", "id": "new", "snapshot": 0}),
             (_, "/v1/keys" | "/v1/tenants/{tenantId}/keys") => {
@@ -82,6 +84,7 @@ impl Victim {
         t.put("/v1/docs/doc/snapshots/1", json!({"snapshot": [MARK]})).ok();
         t.put("/v1/docs/doc/comments/thread", json!({"createdAt": 1, "text": MARK})).ok();
         t.type_text("text", MARK);
+        t.put("/v1/docs/doc/versions/final", json!({"seq": 1})).ok();
         let key = t.post("/v1/keys", json!({"name": MARK, "scopes": ["read"]})).ok();
         Self { key_id: key.str("keyId").to_owned(), tenant: t }
     }
@@ -89,7 +92,7 @@ impl Victim {
     fn belongings(&self) -> impl PartialEq + std::fmt::Debug + use<> {
         let t = &self.tenant;
         let spare = t.list("/v1/keys").into_iter().find(|key| key["name"] == MARK);
-        let paths = ["", "/text", "/doc", "/doc/history", "/doc/comments"];
+        let paths = ["", "/text", "/doc", "/doc/history", "/doc/comments", "/doc/versions"];
         (spare, paths.map(|path| t.get(&format!("/v1/docs{path}")).ok().text))
     }
 }

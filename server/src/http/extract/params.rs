@@ -2,7 +2,7 @@
 
 use std::{error::Error as _, fmt::Display, str::FromStr};
 
-use annals_model::{CommentId, DocId, InputError, KeyId, Seq, TenantId};
+use annals_model::{CommentId, DocId, InputError, KeyId, Seq, TenantId, VersionName};
 use annals_store::Error;
 use axum::{
     extract::{FromRequestParts, RawPathParams},
@@ -29,6 +29,7 @@ segments! {
     DocId => "id",
     CommentId => "commentId",
     Seq => "seq",
+    VersionName => "name",
     KeyId => "keyId",
     TenantId => "tenantId",
 }

@@ -25,6 +25,7 @@ mod ranges;
 mod reader;
 mod snapshots;
 mod staging;
+mod versions;
 
 pub(super) const ALL: [&[super::Case]; 12] = [
     documents::CASES,
@@ -38,6 +39,7 @@ pub(super) const ALL: [&[super::Case]; 12] = [
     listing::CASES,
     reader::CASES,
     staging::CASES,
+    versions::CASES,
     races::CASES,
 ];
 

@@ -74,7 +74,7 @@ async fn a_staging_extends_a_document_and_keeps_what_it_had(s: Probe) -> Verdict
     staging.add_snapshots(vec![snapshot(1), rival_snapshot(3, 1), snapshot(5)]).await?;
     same("a stored id is added", staging.add_comment(thread("a", 2)).await?, false)?;
     same("a new thread is added", staging.add_comment(thread("b", 1)).await?, true)?;
-    for (at, base) in [(3, 3), (4, 3), (6, 5)] {
+    for (at, base) in [(0, 0), (2, 1), (3, 3), (4, 3), (6, 5)] {
         has_version(&mut *staging, at, base).await?;
     }
     same("load before the commit", &s.latest(&id).await?, &before)?;

@@ -1,8 +1,8 @@
 //! A storage with one chosen fault. Its optional methods are the defaults, which tests those too.
 
 use annals_model::{
-    Budget, CommentId, DocId, DocInfo, Entry, Page, PageRequest, Patches, Seq, Slice, Snapshot,
-    Thread, ThreadKey, Uid,
+    Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Patches, Seq, Slice,
+    Snapshot, Thread, ThreadKey, Uid, VersionInfo, VersionName,
 };
 use async_trait::async_trait;
 use tokio::task::yield_now;
@@ -12,7 +12,8 @@ use crate::{
     CollabStorage, Error, MemoryStorage, Result,
     contract::sample::{new_doc, snapshot},
     storage::{
-        Created, Gathered, IfMatch, NewDoc, OnExisting, Range, Stage, Staging, check_append,
+        Created, Gathered, IfMatch, Named, NewDoc, OnExisting, Origin, Range, Stage, Staging,
+        check_append, check_named_version,
     },
 };
 
@@ -171,6 +172,12 @@ impl CollabStorage for Broken {
             Some(PrunesOnZero) => keep.max(1),
             _ => keep,
         };
+        if self.fault == Some(PruneDropsVersions) {
+            let versions = self.sound.list_versions(id, PageRequest::after(None)).await?;
+            for version in versions.into_iter().flat_map(|page| page.items) {
+                self.sound.delete_version(id, &version.name).await?;
+            }
+        }
         self.sound.prune(id, keep).await
     }
 
@@ -228,6 +235,49 @@ impl CollabStorage for Broken {
             }
             _ => Err(Error::Unsupported("listing documents")),
         }
+    }
+
+    async fn save_version(
+        &self,
+        id: &DocId,
+        uid: Uid,
+        version: NamedVersion,
+        origin: Origin,
+    ) -> Result<Named> {
+        let (mut uid, mut origin) = (uid, origin);
+        match self.fault {
+            Some(NamesPrunedHistory) => origin = Origin::Archive,
+            Some(NamesTheSuccessor) => uid = self.doc(id).await?.uid,
+            Some(NeverMovesAName) => {
+                if let Some(stored) = self.sound.named_version(id, &version.name).await? {
+                    return Ok(Named { version: stored.info(), is_new: false });
+                }
+            }
+            Some(RacyVersion) => {
+                check_named_version(&self.doc(id).await?, uid, version.seq, origin)?;
+                yield_now().await;
+                origin = Origin::Archive;
+            }
+            _ => {}
+        }
+        self.sound.save_version(id, uid, version, origin).await
+    }
+
+    async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<Option<NamedVersion>> {
+        self.sound.named_version(id, name).await
+    }
+
+    async fn list_versions(
+        &self,
+        id: &DocId,
+        mut page: PageRequest<VersionName>,
+    ) -> Result<Option<Page<VersionInfo, VersionName>>> {
+        page.after.take_if(|_| self.fault == Some(IgnoresVersionCursor));
+        self.sound.list_versions(id, page).await
+    }
+
+    async fn delete_version(&self, id: &DocId, name: &VersionName) -> Result<()> {
+        self.sound.delete_version(id, name).await
     }
 
     async fn stage<'a>(&'a self, mut stage: Stage) -> Result<Box<dyn Staging + 'a>> {

@@ -28,6 +28,11 @@ pub enum Fault {
     PrefixIsAPattern,
     StagingCreatesAtOnce,
     PanicsOnUnknown,
+    PruneDropsVersions,
+    NamesPrunedHistory,
+    NamesTheSuccessor,
+    NeverMovesAName,
+    IgnoresVersionCursor,
     // These are right for one caller at a time: they check, yield, and then act on what they saw.
     RacyCreate,
     RacyAppend,
@@ -36,4 +41,5 @@ pub enum Fault {
     BatchShowsEarly,
     TornHistory,
     AppendRevives,
+    RacyVersion,
 }

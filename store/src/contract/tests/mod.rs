@@ -61,6 +61,11 @@ async fn each_fault_is_caught_by_its_case() {
         (PrefixIsAPattern, "a_listing_prefix_is_literal"),
         (StagingCreatesAtOnce, "a_staged_document_appears_only_on_commit"),
         (PanicsOnUnknown, "an_unknown_document_reads_as_none"),
+        (PruneDropsVersions, "a_named_version_outlives_a_prune"),
+        (NamesPrunedHistory, "a_version_must_be_of_the_kept_history"),
+        (NamesTheSuccessor, "versions_go_with_their_document"),
+        (NeverMovesAName, "a_name_is_given_moved_and_deleted"),
+        (IgnoresVersionCursor, "versions_are_listed_in_byte_order_by_pages"),
     ] {
         if !fails(fault, name).await {
             missed.push((fault, name));
@@ -80,6 +85,7 @@ async fn each_racy_fault_is_caught_by_its_race_and_by_no_calm_case() {
         (BatchShowsEarly, "reads_beside_appends_see_whole_batches"),
         (TornHistory, "reads_beside_prune_and_appends_see_no_gap"),
         (AppendRevives, "an_append_beside_delete_leaves_nothing"),
+        (RacyVersion, "racing_a_version_against_a_prune_never_brings_history_back"),
     ] {
         assert!(fails(fault, name).await, "{fault:?} passed {name}");
         let calm = cases().take_while(|case| !case.name.starts_with("racing_"));

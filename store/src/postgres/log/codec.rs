@@ -17,6 +17,8 @@ const ZSTD: u8 = 1;
 const COMPRESS_FROM: usize = 200;
 /// No blob that Annals writes expands to more, so a corrupt one cannot exhaust the memory.
 const MAX_EXPANDED: u64 = 2 * Limit::StateBytes.max();
+/// Roughly how much larger a blob of states is once expanded.
+pub(super) const EXPANSION: usize = 16;
 
 /// An entry as the log stores it, with a number in place of its author.
 #[derive(Clone, Debug, PartialEq, Eq)]

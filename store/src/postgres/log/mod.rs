@@ -1,4 +1,5 @@
-//! How a document lies in its tables: its row, segments, snapshots, actors and comments.
+//! How a document lies in its tables: its row, segments, snapshots, actors, comments and
+//! named versions.
 //!
 //! A method that takes `&mut DocRow` changes the document. The caller must have locked the row,
 //! and saves it before the commit.
@@ -15,5 +16,6 @@ mod segments;
 mod snapshots;
 mod staging;
 mod tally;
+mod versions;
 
 pub(super) use self::{append::Heads, reader::Reader, staging::Staged};

@@ -1,7 +1,8 @@
 //! A read of many steps, all within one transaction and so at one moment.
 
 use annals_model::{
-    Budget, DocInfo, Entry, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey, Timestamp,
+    Budget, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey,
+    Timestamp, VersionName,
 };
 use async_trait::async_trait;
 
@@ -37,5 +38,11 @@ impl DocReader for Reader {
 
     async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>> {
         self.tx.comments(&self.row, page).await
+    }
+
+    async fn version_after(&mut self, after: Option<VersionName>) -> Result<Option<NamedVersion>> {
+        let page = self.tx.versions(&self.row, PageRequest { after, limit: 1 }).await?;
+        let Some(next) = page.items.first() else { return Ok(None) };
+        self.tx.named_version(&self.row, &next.name).await
     }
 }

@@ -16,8 +16,6 @@ use crate::{
 /// A pack ends at either bound. Reading one snapshot costs expanding its whole pack.
 const MAX_SNAPSHOTS: usize = 32;
 const MAX_BYTES: usize = 2 << 20;
-/// Roughly how much larger a pack is once expanded.
-const EXPANSION: usize = 16;
 
 #[derive(sqlx::FromRow)]
 struct Pack {
@@ -221,7 +219,7 @@ impl Tx {
         if !is_authentic || seqs.first() != Some(&first_seq) {
             return Err(corrupt());
         }
-        work::compute(data.len() * EXPANSION, move || {
+        work::compute(data.len() * codec::EXPANSION, move || {
             let states = codec::decode_states(&data).ok_or_else(corrupt)?;
             (seqs.into_iter().zip(states).filter(|(seq, _)| wanted(*seq)))
                 .map(|(seq, state)| {

@@ -2,14 +2,17 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use annals_model::{Budget, Entry, Seq, Snapshot, Thread};
+use annals_model::{Budget, Entry, NamedVersion, Seq, Snapshot, Thread};
 use async_trait::async_trait;
 
 use super::{actors::Cast, row::DocRow, segments::Extension};
 use crate::{
     Error, Result,
     postgres::transaction::Tx,
-    storage::{OnExisting, Stage, Staging, check_append, check_snapshot, check_uid},
+    storage::{
+        OnExisting, Origin, Stage, Staging, check_append, check_named_version, check_snapshot,
+        check_uid,
+    },
 };
 
 pub(in crate::postgres) struct Staged {
@@ -21,10 +24,12 @@ pub(in crate::postgres) struct Staged {
     /// The staged snapshots at or before `stored_head`.
     staged_early: BTreeSet<Seq>,
     latest_snapshot: Option<Seq>,
+    origin: Origin,
 }
 
 impl Staged {
     pub async fn begin(mut tx: Tx, stage: Stage) -> Result<Self> {
+        let origin = stage.origin();
         let (row, stored_head) = match stage {
             Stage::New(new) => (tx.insert_doc(&new).await?.ok_or_else(Stage::id_taken)?, None),
             Stage::Extend(doc) => {
@@ -38,7 +43,15 @@ impl Staged {
         };
         let cast = Arc::new(tx.cast(&row).await?);
         let latest_snapshot = tx.last_in_pack_at(&row, Seq::MAX).await?;
-        Ok(Self { tx, row, cast, stored_head, staged_early: BTreeSet::new(), latest_snapshot })
+        Ok(Self {
+            tx,
+            row,
+            cast,
+            stored_head,
+            staged_early: BTreeSet::new(),
+            latest_snapshot,
+            origin,
+        })
     }
 
     /// Stores a snapshot among the others, where it may meet one.
@@ -81,6 +94,14 @@ impl Staging for Staged {
 
     async fn add_comment(&mut self, thread: Thread) -> Result<bool> {
         self.tx.add_comment(&mut self.row, &thread).await
+    }
+
+    async fn add_version(&mut self, version: NamedVersion) -> Result<bool> {
+        match check_named_version(&self.row.doc, self.row.doc.uid, version.seq, self.origin) {
+            Ok(()) => self.tx.add_version(&mut self.row, version).await,
+            Err(Error::HistoryPruned { .. }) => Ok(false),
+            Err(error) => Err(error),
+        }
     }
 
     async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)> {

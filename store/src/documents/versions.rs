@@ -1,0 +1,43 @@
+//! Giving names to versions, and reading them back.
+
+use annals_model::{DocId, NamedVersion, Seq, Uid, VersionName};
+
+use super::Documents;
+use crate::{
+    Error, Result,
+    storage::{Named, Origin, check_uid},
+    world,
+};
+
+impl Documents {
+    /// Keeps the state at `seq` under `name`, which moves there if it is in use.
+    ///
+    /// Repeating a call changes nothing, and succeeds even if `seq` has been pruned since.
+    pub async fn name_version(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        name: VersionName,
+        seq: Seq,
+    ) -> Result<Named> {
+        // The uid is read before the state, so the state cannot be of an erased predecessor.
+        let doc = self.storage.info(id).await?.ok_or(Error::DocNotFound)?;
+        check_uid(&doc, uid)?;
+        if let Some(stored) = self.storage.named_version(id, &name).await?
+            && stored.seq == seq
+        {
+            return Ok(Named { version: stored.info(), is_new: false });
+        }
+        let state = self.state(id, Some(seq)).await?.state;
+        let version = NamedVersion { name, seq, created_at: world::now(), state };
+        self.storage.save_version(id, doc.uid, version, Origin::History).await
+    }
+
+    pub async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<NamedVersion> {
+        if let Some(version) = self.storage.named_version(id, name).await? {
+            return Ok(version);
+        }
+        self.storage.info(id).await?.ok_or(Error::DocNotFound)?;
+        Err(Error::NotFound("no version has that name; list the document's versions".into()))
+    }
+}

@@ -1,0 +1,158 @@
+//! A document's named versions, each with a compressed copy of its state.
+
+use annals_model::{
+    Json, NamedVersion, Page, PageRequest, Seq, Timestamp, VersionInfo, VersionName,
+    chain::{Hash, Hasher},
+};
+
+use super::{codec, row::DocRow};
+use crate::{
+    Error, Result,
+    postgres::{keyring::Mac, transaction::Tx},
+    room::work,
+};
+
+type Label = (VersionName, Seq, Timestamp);
+
+#[derive(sqlx::FromRow)]
+struct Stored {
+    name: VersionName,
+    seq: Seq,
+    created_at: Timestamp,
+    mac: Mac,
+    data: Vec<u8>,
+}
+
+fn info((name, seq, created_at): Label) -> VersionInfo {
+    VersionInfo { name, seq, created_at }
+}
+
+impl Tx {
+    /// Reads no state, and so checks no MAC.
+    pub(in crate::postgres) async fn versions(
+        &mut self,
+        row: &DocRow,
+        page: PageRequest<VersionName>,
+    ) -> Result<Page<VersionInfo, VersionName>> {
+        let labels = sqlx::query_as(
+            "SELECT name, seq, created_at FROM annals.versions
+             WHERE tenant_id = $1 AND doc_key = $2 AND name > coalesce($3, '')
+             ORDER BY name
+             LIMIT $4",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(page.after)
+        .bind(page.limit as i64 + 1)
+        .fetch_all(self.sql())
+        .await?;
+        Ok(Page::cut(labels.into_iter().map(info), page.limit, |version| version.name.clone()))
+    }
+
+    pub(in crate::postgres) async fn version_info(
+        &mut self,
+        row: &DocRow,
+        name: &VersionName,
+    ) -> Result<Option<VersionInfo>> {
+        let label = sqlx::query_as(
+            "SELECT name, seq, created_at FROM annals.versions
+             WHERE tenant_id = $1 AND doc_key = $2 AND name = $3",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(name)
+        .fetch_optional(self.sql())
+        .await?;
+        Ok(label.map(info))
+    }
+
+    /// Refuses one that Annals did not write: its history may be gone, so nothing else could tell.
+    pub(in crate::postgres) async fn named_version(
+        &mut self,
+        row: &DocRow,
+        name: &VersionName,
+    ) -> Result<Option<NamedVersion>> {
+        let stored = sqlx::query_as(
+            "SELECT name, seq, created_at, mac, data FROM annals.versions
+             WHERE tenant_id = $1 AND doc_key = $2 AND name = $3",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(name)
+        .fetch_optional(self.sql())
+        .await?;
+        let Some(Stored { name, seq, created_at, mac, data }) = stored else { return Ok(None) };
+        let corrupt = move || {
+            Error::Corrupt(format!("the named version at seq {seq} was changed outside Annals"))
+        };
+        let facts = self.version_facts(row, &info((name.clone(), seq, created_at)), &data);
+        if !self.keyring.verifies(facts, &mac) {
+            return Err(corrupt());
+        }
+        let decode = move |data: Vec<u8>| Json::parse(&codec::decode_states(&data)?.pop()?).ok();
+        let state = work::compute(data.len() * codec::EXPANSION, move || decode(data)).await?;
+        Ok(Some(NamedVersion { name, seq, created_at, state: state.ok_or_else(corrupt)? }))
+    }
+
+    /// Stores a version unless one has its name. Returns whether it did.
+    pub(in crate::postgres) async fn add_version(
+        &mut self,
+        row: &mut DocRow,
+        version: NamedVersion,
+    ) -> Result<bool> {
+        let (info, state) = (version.info(), version.state);
+        let data = work::compute(state.size(), move || codec::encode_states([&state].into_iter()));
+        let data = data.await??;
+        let inserted = sqlx::query(
+            "INSERT INTO annals.versions (tenant_id, doc_key, name, seq, created_at, mac, data)
+             VALUES ($1, $2, $3, $4, $5, $6, $7)
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(&info.name)
+        .bind(info.seq)
+        .bind(info.created_at)
+        .bind(self.keyring.mac(self.version_facts(row, &info, &data)))
+        .bind(&data)
+        .execute(self.sql())
+        .await?;
+        let is_added = inserted.rows_affected() == 1;
+        if is_added {
+            row.stored_bytes += data.len() as i64;
+        }
+        Ok(is_added)
+    }
+
+    /// Both deleting and moving a name end here, after `lock_tenant_for_deletion`. It does not read
+    /// the state, so it works on a corrupt one.
+    pub(in crate::postgres) async fn delete_version(
+        &mut self,
+        row: &mut DocRow,
+        name: &VersionName,
+    ) -> Result<()> {
+        let freed: Option<i32> = sqlx::query_scalar(
+            "DELETE FROM annals.versions
+             WHERE tenant_id = $1 AND doc_key = $2 AND name = $3
+             RETURNING length(data)",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(name)
+        .fetch_optional(self.sql())
+        .await?;
+        row.stored_bytes -= freed.map_or(0, i64::from);
+        Ok(())
+    }
+
+    fn version_facts(&self, row: &DocRow, version: &VersionInfo, data: &[u8]) -> Hash {
+        Hasher::new("annals.version.1")
+            .fixed(self.tenant.0.as_bytes())
+            .fixed(row.doc.uid.0.as_bytes())
+            .text(version.name.as_str())
+            .integer(version.seq.get())
+            .time(version.created_at)
+            .bytes(data)
+            .finish()
+    }
+}
