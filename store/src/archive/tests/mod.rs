@@ -3,6 +3,7 @@
 mod again;
 mod refusals;
 mod round_trip;
+mod versions;
 
 use std::{num::NonZeroU64, sync::Arc};
 

@@ -4,6 +4,7 @@ mod appends;
 mod nodes;
 mod snapshots;
 mod states;
+mod versions;
 
 use std::{ops::RangeInclusive, sync::Arc};
 

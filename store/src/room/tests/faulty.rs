@@ -3,15 +3,15 @@
 use std::sync::{Arc, Mutex};
 
 use annals_model::{
-    Budget, CommentId, DocId, DocInfo, Entry, Page, PageRequest, Seq, Slice, Snapshot, Thread,
-    ThreadKey, Uid,
+    Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
+    Snapshot, Thread, ThreadKey, Uid, VersionName,
 };
 use async_trait::async_trait;
 use tokio::sync::oneshot;
 
 use crate::{
     CollabStorage, Error, MemoryStorage, Result,
-    storage::{Created, Entries, IfMatch, NewDoc, OnExisting, Range},
+    storage::{Created, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Range},
 };
 
 #[derive(Default)]
@@ -170,5 +170,19 @@ impl CollabStorage for Faulty {
 
     async fn entries(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Entries>> {
         self.call("entries", self.inner.entries(id, range, budget)).await
+    }
+
+    async fn save_version(
+        &self,
+        id: &DocId,
+        uid: Uid,
+        version: NamedVersion,
+        origin: Origin,
+    ) -> Result<Named> {
+        self.call("save_version", self.inner.save_version(id, uid, version, origin)).await
+    }
+
+    async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<Option<NamedVersion>> {
+        self.call("named_version", self.inner.named_version(id, name)).await
     }
 }
