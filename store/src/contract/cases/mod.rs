@@ -27,7 +27,7 @@ mod snapshots;
 mod staging;
 mod versions;
 
-pub(super) const ALL: [&[super::Case]; 12] = [
+pub(super) const ALL: [&[super::Case]; 13] = [
     documents::CASES,
     log::CASES,
     snapshots::CASES,
