@@ -12,6 +12,7 @@ mod replica;
 mod runs;
 pub mod slate;
 pub mod text;
+pub mod yjs;
 
 use serde::de::DeserializeOwned;
 

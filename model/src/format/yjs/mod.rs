@@ -1,0 +1,220 @@
+//! The `yjs` format: snapshots and patches are Yjs v1 updates, in base64.
+//!
+//! An update is read by `wire`, waits at the `gate` for what it depends on, and is merged by yrs in
+//! `engine`. To be read, blamed or restored, a `history` of updates is laid out as a `layout`.
+
+mod draw;
+mod engine;
+mod gate;
+mod history;
+mod layout;
+mod readable;
+mod stretches;
+#[cfg(test)]
+mod tests;
+mod undo;
+mod wire;
+
+use base64::{
+    Engine as _, alphabet,
+    engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
+};
+use serde::{Deserialize, Serialize};
+
+use self::{
+    engine::Engine,
+    gate::Gate,
+    history::History,
+    stretches::Stretches,
+    wire::{Content, Dialect, Stretch, Update},
+};
+use super::{Format, Legible, Purpose, Tracker};
+use crate::{InputError, Json, Limit, outline::Outline};
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// A Yjs document. Its snapshot has no deleted content, and keeps the updates that still wait for
+/// another. States that have had the same updates have the same snapshot.
+pub struct Yjs {
+    engine: Engine,
+    gate: Gate,
+    /// Deletions of what has not passed the gate.
+    early_deletes: Stretches<()>,
+    updates: usize,
+    /// The snapshot when it was last measured.
+    measured: Extent,
+    /// What has arrived since.
+    arrived: Extent,
+    /// The units deleted since.
+    deleted: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    bytes: usize,
+    nodes: usize,
+}
+
+/// A Yjs v1 update, in base64.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct YjsPatch(pub String);
+
+impl YjsPatch {
+    fn of(update: &Update) -> Self {
+        Self(BASE64.encode(update.encode(Dialect::Yjs)))
+    }
+
+    fn of_snapshot(snapshot: &Json) -> Result<Self, InputError> {
+        let text: String = snapshot.to().map_err(|_| {
+            InputError::invalid(r#"a yjs snapshot must be a Yjs update in base64, or "" for empty"#)
+        })?;
+        Ok(if text.is_empty() { Self::of(&Update::default()) } else { Self(text) })
+    }
+
+    fn decode(&self) -> Result<(Update, Extent), InputError> {
+        let bytes = BASE64.decode(&self.0).map_err(|error| {
+            InputError::Invalid(format!("a Yjs update must be in standard base64: {error}"))
+        })?;
+        let (update, nodes) = Update::decode(&bytes, Dialect::Yjs)?;
+        Ok((update, Extent { bytes: self.0.len(), nodes }))
+    }
+}
+
+impl Yjs {
+    fn merge(&mut self, patch: &YjsPatch) -> Result<(), InputError> {
+        let (update, extent) = patch.decode()?;
+        self.updates += 1;
+        let admitted = self.gate.admit(update.blocks, self.updates);
+        if let Some(fault) = admitted.fault {
+            return Err(fault);
+        }
+        let mut ready = Update { blocks: admitted.blocks, deletes: update.deletes };
+        for block in &ready.blocks {
+            while let Some((due, ())) = self.early_deletes.pop_before(block.id.at(block.end())) {
+                ready.deletes.push(due);
+            }
+        }
+        ready.tidy();
+        ready.deletes.retain_mut(|stretch| {
+            let next = self.gate.next(stretch.start.client);
+            if next.clock < stretch.end {
+                self.early_deletes.fill(Stretch { start: next.max(stretch.start), ..*stretch }, ());
+                stretch.end = next.clock;
+            }
+            stretch.start < next
+        });
+        let deleted = self.engine.apply(&ready)?;
+        self.arrived.bytes += extent.bytes;
+        self.arrived.nodes += extent.nodes + ready.blocks.len() + deleted.len();
+        for Stretch { start, end } in deleted {
+            self.deleted = self.deleted.saturating_add((end - start.clock) as usize);
+        }
+        Ok(())
+    }
+
+    /// The whole state as one update.
+    fn state(&self) -> Result<Update, InputError> {
+        let mut state = self.engine.state()?;
+        state.deletes.extend(self.early_deletes.iter().map(|(stretch, ())| stretch));
+        let cuts = self.early_deletes.iter().flat_map(|(stretch, ())| stretch.edges()).collect();
+        for mut part in self.gate.held().flat_map(|block| block.clone().cut(&cuts)) {
+            if self.early_deletes.get(part.id).is_some() {
+                part.forget_content();
+            }
+            state.blocks.push(part);
+        }
+        let gone = state.blocks.iter().filter(|block| matches!(block.content, Content::Gone(_)));
+        state.deletes.extend(gone.map(|block| block.stretch()));
+        state.tidy();
+        Ok(state)
+    }
+
+    /// Whether the state may be past a limit, or far from its last measure. Measuring takes as long
+    /// as the state is large, so it waits until about as much has changed.
+    fn is_due_a_measure(&self) -> bool {
+        // A block or a deletion splits at most two blocks, and each new part needs a header.
+        const PARTS: usize = 3;
+        const HEADER: usize = 64;
+        let (measured, arrived) = (self.measured, self.arrived);
+        let nodes = PARTS * arrived.nodes;
+        self.deleted.saturating_mul(4).saturating_add(arrived.bytes) > measured.bytes + 512
+            || Limit::StateNodes.check(measured.nodes + nodes).is_err()
+            || Limit::StateBytes.check(self.size() + HEADER * nodes).is_err()
+    }
+
+    /// Reads the snapshot as `open` would, so that what is accepted can be opened again.
+    fn measure(&mut self) -> Result<(), InputError> {
+        let snapshot = YjsPatch::of(&self.state()?);
+        Limit::StateBytes.check(snapshot.0.len() + 2)?;
+        (self.measured, self.arrived, self.deleted) = (snapshot.decode()?.1, Extent::default(), 0);
+        Ok(())
+    }
+
+    fn history(&self) -> Result<History, InputError> {
+        Ok(History::new(self.engine.state()?, Purpose::Blame))
+    }
+}
+
+impl Format for Yjs {
+    const NAME: &'static str = "yjs";
+    const COMMUTES: bool = true;
+    type Patch = YjsPatch;
+
+    fn open(snapshot: &Json) -> Result<Self, InputError> {
+        let mut document = Self {
+            engine: Engine::new(),
+            gate: Gate::default(),
+            early_deletes: Stretches::default(),
+            updates: 0,
+            measured: Extent::default(),
+            arrived: Extent::default(),
+            deleted: 0,
+        };
+        document.merge(&YjsPatch::of_snapshot(snapshot)?)?;
+        document.measure()?;
+        Ok(document)
+    }
+
+    fn apply(&mut self, patch: YjsPatch) -> Result<(), InputError> {
+        self.merge(&patch)?;
+        if self.is_due_a_measure() { self.measure() } else { Ok(()) }
+    }
+
+    fn snapshot(&self) -> Result<Json, InputError> {
+        match self.state()? {
+            state if state.blocks.is_empty() && state.deletes.is_empty() => Json::of(""),
+            state => Json::of(&YjsPatch::of(&state)),
+        }
+    }
+
+    fn size(&self) -> usize {
+        self.measured.bytes + self.arrived.bytes + 2
+    }
+
+    fn weight(&self) -> usize {
+        const NODE: usize = 256;
+        2 * self.size() + NODE * (self.measured.nodes + self.arrived.nodes + self.gate.records())
+    }
+}
+
+impl Legible for Yjs {
+    fn outline(&self) -> Outline {
+        self.history().expect("yrs writes back what it was given").outline()
+    }
+
+    fn readable(&self) -> Result<Option<Json>, InputError> {
+        match readable::json(&self.history()?.layout()) {
+            // The snapshot is within the limits, and must stay readable without its JSON.
+            Err(InputError::TooLarge(_)) => Ok(None),
+            json => json.map(Some),
+        }
+    }
+
+    fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {
+        Ok(Box::new(History::new(YjsPatch::of_snapshot(snapshot)?.decode()?.0, purpose)))
+    }
+}
