@@ -142,6 +142,18 @@ random_id!(
     /// Names an API key, and is no secret.
     KeyId
 );
+random_id!(
+    /// Names a legal hold.
+    HoldId
+);
+random_id!(
+    /// Names the receipt of an erasure.
+    ReceiptId
+);
+random_id!(
+    /// A person's account for the dashboard.
+    MemberId
+);
 
 #[cfg(test)]
 mod tests {

@@ -9,6 +9,7 @@ mod comment;
 mod document;
 mod entry;
 pub mod format;
+pub mod governance;
 mod id;
 pub mod input;
 mod json;
@@ -19,6 +20,7 @@ pub mod outline;
 mod page;
 mod replay;
 mod seq;
+pub mod signature;
 #[cfg(feature = "sqlx")]
 mod sql;
 mod time;
@@ -30,7 +32,8 @@ pub use document::{DocInfo, Slice, Snapshot};
 pub use entry::{Entry, Patches, Submission};
 pub use format::{Format, FormatName, Legible, Lens, Purpose, Replayer, Replica, Tracker};
 pub use id::{
-    ClientId, CommentId, DocId, KeyId, KeyName, TenantId, TenantName, Uid, UserId, VersionName,
+    ClientId, CommentId, DocId, HoldId, KeyId, KeyName, MemberId, ReceiptId, TenantId, TenantName,
+    Uid, UserId, VersionName,
 };
 pub use input::InputError;
 pub use json::{Json, value};

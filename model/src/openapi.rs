@@ -9,8 +9,9 @@ use utoipa::{
 };
 
 use crate::{
-    ClientId, CommentId, DocId, FormatName, Json, KeyId, KeyName, Patches, Seq, TenantId,
-    TenantName, Thread, Timestamp, Uid, UserId, VersionName, chain::Hash,
+    ClientId, CommentId, DocId, FormatName, HoldId, Json, KeyId, KeyName, MemberId, Patches,
+    ReceiptId, Seq, TenantId, TenantName, Thread, Timestamp, Uid, UserId, VersionName, chain::Hash,
+    governance::Principal, signature::PublicKey,
 };
 
 macro_rules! schema {
@@ -40,7 +41,7 @@ schema!(DocId, UserId, CommentId, VersionName, TenantName, KeyName =>
 schema!(ClientId =>
     described(Type::String, "An editor's connection. Empty in replies where the user was erased.")
         .max_length(Some(512)));
-schema!(Uid, TenantId, KeyId =>
+schema!(Uid, TenantId, KeyId, HoldId, ReceiptId, MemberId =>
     described(Type::String, "A random id.").format(Some(SchemaFormat::Custom("uuid".into()))));
 schema!(Seq =>
     described(Type::Integer, "A position in a document's log.")
@@ -53,6 +54,8 @@ schema!(FormatName =>
     described(Type::String, "What a document's snapshots and patches mean.")
         .enum_values(Some(FormatName::built_in().map(|name| name.to_string()))));
 schema!(Hash => described(Type::String, "A SHA-256 digest in hex."));
+schema!(PublicKey => described(Type::String, "An Ed25519 public key in base64."));
+schema!(Principal => described(Type::String, "`key:ID`, `member:ID`, `operator` or `system`."));
 schema!(Json => any_json());
 schema!(Patches => ArrayBuilder::new().items(any_json()));
 schema!(Thread =>

@@ -22,6 +22,8 @@ pub enum Error {
     NotFound(String),
     #[error("{0}")]
     AlreadyExists(String),
+    #[error("a legal hold covers this; release the hold, then try again")]
+    LegalHold,
     /// The log moved on, or has not come that far. Reload from `head` and submit again.
     #[error("the log's head is at seq {head}; reload and continue from there")]
     SeqConflict { head: Seq },

@@ -2,7 +2,7 @@
 
 use annals_model::{
     Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
-    Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName,
+    Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName, governance::Principal,
 };
 use async_trait::async_trait;
 use uuid::Uuid;
@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::{
     Database,
     log::{Reader, Staged},
-    transaction::{Mode, Tx},
+    transaction::Mode,
 };
 use crate::{
     CollabStorage, Error, Result, Secret,
@@ -28,6 +28,7 @@ const LIBRARY_TENANT: TenantId = TenantId(Uuid::from_u128(1));
 pub struct PostgresStorage {
     pub(super) database: Database,
     pub(super) tenant: TenantId,
+    pub(super) principal: Principal,
     /// Whether `init` and `close` are this handle's to do.
     owns_database: bool,
 }
@@ -43,16 +44,17 @@ impl PostgresStorage {
         self.tenant
     }
 
+    /// The same storage, with `principal` as the actor of what it audits.
+    pub fn acting_as(self, principal: Principal) -> Self {
+        Self { principal, ..self }
+    }
+
     pub(crate) fn owning(database: Database) -> Self {
-        Self { database, tenant: LIBRARY_TENANT, owns_database: true }
+        Self { owns_database: true, ..Self::bound(database, LIBRARY_TENANT) }
     }
 
     pub(super) fn bound(database: Database, tenant: TenantId) -> Self {
-        Self { database, tenant, owns_database: false }
-    }
-
-    pub(super) async fn begin(&self, mode: Mode) -> Result<Tx> {
-        self.database.begin(self.tenant, mode).await
+        Self { database, tenant, principal: Principal::System, owns_database: false }
     }
 
     /// A snapshot and the entries after it, up to the end of the range that `choose` gives.
@@ -293,12 +295,12 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn reader<'a>(&'a self, id: &DocId) -> Result<Option<Box<dyn DocReader + 'a>>> {
-        let mut tx = self.database.begin_long(self.tenant, Mode::Read).await?;
+        let mut tx = self.begin_long(Mode::Read).await?;
         Ok(tx.find_doc(id).await?.map(|row| Box::new(Reader { tx, row }) as _))
     }
 
     async fn stage<'a>(&'a self, stage: Stage) -> Result<Box<dyn Staging + 'a>> {
-        let tx = self.database.begin_long(self.tenant, Mode::Write).await?;
+        let tx = self.begin_long(Mode::Write).await?;
         Ok(Box::new(Staged::begin(tx, stage).await?))
     }
 }

@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
-use annals_model::chain::Hash;
+use annals_model::{
+    TenantId,
+    chain::{Hash, Hasher},
+    governance::{Subject, SubjectHash},
+    signature::{PublicKey, Signed, Statement},
+};
 use ed25519_dalek::SigningKey;
 use hmac::{Hmac, KeyInit, Mac as _};
 use sha2::Sha256;
@@ -11,8 +16,6 @@ use subtle::ConstantTimeEq;
 
 use crate::{Error, Result, Secret};
 
-/// The first bytes of a key's public half, which name it in each MAC.
-const KEY_ID_BYTES: usize = 4;
 const TAG_BYTES: usize = 16;
 
 /// Shows that a row was written by a holder of the secret: a key id, then a truncated HMAC-SHA-256.
@@ -26,7 +29,9 @@ pub(super) struct Keyring(Arc<Keys>);
 /// Everything that one secret gives.
 struct Keys {
     public_key: [u8; 32],
+    signing: SigningKey,
     mac: Hmac<Sha256>,
+    subjects: [u8; 32],
 }
 
 impl Keys {
@@ -36,12 +41,14 @@ impl Keys {
         Self {
             public_key: signing.verifying_key().to_bytes(),
             mac: keyed(&derive(&seed, "annals.mac.1")),
+            subjects: derive(&seed, "annals.subjects.1"),
+            signing,
         }
     }
 
     fn mac(&self, facts: Hash) -> Mac {
         let tag = self.mac.clone().chain_update(facts.0).finalize().into_bytes();
-        Mac([&self.public_key[..KEY_ID_BYTES], &tag[..TAG_BYTES]].concat())
+        Mac([&self.public_key[..PublicKey::ID_BYTES], &tag[..TAG_BYTES]].concat())
     }
 }
 
@@ -71,6 +78,25 @@ impl Keyring {
     /// `facts` must start with a label of their own, and name the tenant.
     pub fn mac(&self, facts: Hash) -> Mac {
         self.0.mac(facts)
+    }
+
+    pub fn hash_of(&self, tenant: TenantId, subject: Subject) -> SubjectHash {
+        let (kind, id) = match subject {
+            Subject::Document(id) => ("document", id.as_str()),
+            Subject::User(id) => ("user", id.as_str()),
+            Subject::Tenant => ("tenant", ""),
+        };
+        let facts = Hasher::new("annals.subject.1").fixed(tenant.0.as_bytes()).text(kind).text(id);
+        Hash(keyed(&self.0.subjects).chain_update(facts.finish().0).finalize().into_bytes().into())
+    }
+
+    pub fn sign<T: Statement>(&self, statement: T) -> Signed<T> {
+        Signed::new(statement, &self.0.signing)
+    }
+
+    /// Whether a key of this database signed it.
+    pub fn has_signed<T: Statement>(&self, signed: &Signed<T>) -> bool {
+        signed.is_signed_by(&PublicKey(self.0.signing.verifying_key()))
     }
 
     pub fn verifies(&self, facts: Hash, mac: &Mac) -> bool {

@@ -6,6 +6,7 @@
 use annals_model::{
     KeyId, KeyName, Page, PageRequest, TenantId, Timestamp,
     chain::{Hash, Hasher},
+    governance::Principal,
 };
 use serde::{Deserialize, Serialize};
 
@@ -117,7 +118,7 @@ impl Database {
             .map(|Presented { key, .. }| Grant {
                 key_id: key.key_id,
                 scopes: key.scopes,
-                storage: self.storage(tenant),
+                storage: self.storage(tenant).acting_as(Principal::Key(key.key_id)),
             }))
     }
 }

@@ -4,9 +4,13 @@
 //! tenant's data.
 
 mod adapter;
+mod audit;
 mod database;
 pub mod embedded;
 mod failure;
+#[allow(dead_code)]
+mod holds;
+#[allow(dead_code)]
 mod keyring;
 mod keys;
 mod log;
@@ -16,6 +20,7 @@ mod transaction;
 
 pub use self::{
     adapter::PostgresStorage,
+    audit::Event,
     database::Database,
     keys::{Grant, IssuedKey, Key, KeyOrder, NewKey},
     tenants::{NewTenant, Tenant},

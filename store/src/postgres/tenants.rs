@@ -1,10 +1,13 @@
 //! Creating and listing tenants.
 
-use annals_model::{Page, PageRequest, TenantId, TenantName, Timestamp};
+use annals_model::{
+    Page, PageRequest, TenantId, TenantName, Timestamp,
+    governance::{Action, Principal},
+};
 use serde::Serialize;
 
 use super::{
-    Database, NewKey,
+    Database, Event, NewKey,
     failure::is_duplicate,
     transaction::{Mode, Tx},
 };
@@ -31,7 +34,8 @@ pub struct NewTenant {
 
 impl Database {
     pub async fn create_tenant(&self, name: TenantName) -> Result<NewTenant> {
-        let mut tx = self.begin(TenantId(world::random_uuid()), Mode::Write).await?;
+        let storage = self.storage(TenantId(world::random_uuid())).acting_as(Principal::Operator);
+        let mut tx = storage.begin(Mode::Write).await?;
         tx.insert_tenant(&name).await?;
         let first = NewKey { name: "first key".parse()?, scopes: Scopes::all(), expires_at: None };
         let api_key = tx.insert_key(first).await?.api_key;
@@ -91,7 +95,8 @@ impl Tx {
             .bind(world::now())
             .execute(self.sql())
             .await?;
-        Ok(())
+        self.start_audit_log().await?;
+        self.audit(Event::new(Action::TenantCreate)).await
     }
 
     /// Fails for a tenant that does not exist.

@@ -1,10 +1,13 @@
 //! Transactions, each bound to one tenant by row-level security.
 
-use annals_model::TenantId;
+use annals_model::{
+    TenantId,
+    governance::{Principal, Subject, SubjectHash},
+};
 use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::{Database, keyring::Keyring};
+use super::{Database, PostgresStorage, keyring::Keyring};
 use crate::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,6 +25,8 @@ pub(super) enum Mode {
 pub(super) struct Tx {
     inner: Transaction<'static, Postgres>,
     pub tenant: TenantId,
+    /// Who the audit log will name.
+    pub principal: Principal,
     pub keyring: Keyring,
     _permit: Option<OwnedSemaphorePermit>,
 }
@@ -31,23 +36,31 @@ impl Tx {
         &mut self.inner
     }
 
+    pub fn hash_of(&self, subject: Subject) -> SubjectHash {
+        self.keyring.hash_of(self.tenant, subject)
+    }
+
     pub async fn commit(self) -> Result<()> {
         Ok(self.inner.commit().await?)
     }
 }
 
-impl Database {
-    pub(super) async fn begin(&self, tenant: TenantId, mode: Mode) -> Result<Tx> {
-        let inner = self.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
-        Ok(Tx { inner, tenant, keyring: self.prepared()?.keyring.clone(), _permit: None })
+impl PostgresStorage {
+    pub(super) async fn begin(&self, mode: Mode) -> Result<Tx> {
+        let (tenant, principal) = (self.tenant, self.principal);
+        let inner = self.database.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
+        let keyring = self.database.prepared()?.keyring.clone();
+        Ok(Tx { inner, tenant, principal, keyring, _permit: None })
     }
 
     /// A transaction that lasts as long as a client takes to send or receive.
-    pub(super) async fn begin_long(&self, tenant: TenantId, mode: Mode) -> Result<Tx> {
-        let permit = self.long_work_permit().await?;
-        Ok(Tx { _permit: Some(permit), ..self.begin(tenant, mode).await? })
+    pub(super) async fn begin_long(&self, mode: Mode) -> Result<Tx> {
+        let permit = self.database.long_work_permit().await?;
+        Ok(Tx { _permit: Some(permit), ..self.begin(mode).await? })
     }
+}
 
+impl Database {
     /// A read that sees the list of tenants, and nothing of theirs.
     pub(super) async fn begin_as_operator(&self) -> Result<Transaction<'static, Postgres>> {
         self.begin_with(Mode::Read, "annals.operator = 'on'").await

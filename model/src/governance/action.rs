@@ -1,0 +1,82 @@
+//! What the audit log records.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::InputError;
+
+macro_rules! actions {
+    ($($variant:ident = $name:literal, $label:literal;)+) => {
+        /// Something that changes access or policy, destroys data or reads the past.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+        pub enum Action {
+            $(#[serde(rename = $name)] $variant,)+
+        }
+
+        impl Action {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// The name that is stored, and that the API gives and takes.
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+
+            /// The same for people.
+            pub const fn label(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $label,)+
+                }
+            }
+        }
+    };
+}
+
+actions! {
+    DocumentRead = "document.read", "Read a document's past";
+    DocumentExport = "document.export", "Export a document";
+    DocumentImport = "document.import", "Import a document";
+    DocumentRestore = "document.restore", "Restore a version";
+    DocumentPrune = "document.prune", "Prune a history";
+    SnapshotReplace = "snapshot.replace", "Replace a snapshot";
+    VersionDelete = "version.delete", "Delete a named version";
+    VersionMove = "version.move", "Move a named version";
+    CommentDelete = "comment.delete", "Delete a comment thread";
+    DocumentErase = "document.erase", "Erase a document";
+    HistoryErase = "history.erase", "Erase a document's history";
+    UserErase = "user.erase", "Erase a user";
+    UserExport = "user.export", "Export a user's data";
+    ErasureReplay = "erasure.replay", "Apply a receipt again";
+    HoldPlace = "hold.place", "Place a hold";
+    HoldRelease = "hold.release", "Release a hold";
+    HoldExport = "hold.export", "Export what a hold covers";
+    SettingsChange = "settings.change", "Change the settings";
+    RetentionRun = "retention.run", "Apply retention";
+    KeyCreate = "key.create", "Create a key";
+    KeyRevoke = "key.revoke", "Revoke a key";
+    TenantCreate = "tenant.create", "Create the tenant";
+    TenantChange = "tenant.change", "Change the tenant's name, quota or suspension";
+    TenantExport = "tenant.export", "Export every document";
+    TenantErase = "tenant.erase", "Erase the tenant";
+    SecretRotate = "secret.rotate", "Rotate the secret";
+}
+
+impl FromStr for Action {
+    type Err = InputError;
+
+    fn from_str(name: &str) -> Result<Self, InputError> {
+        Self::ALL.iter().copied().find(|action| action.as_str() == name).ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|action| action.as_str()).collect();
+            InputError::Invalid(format!("must be one of {}", names.join(", ")))
+        })
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}

@@ -1,0 +1,42 @@
+//! What is about to be written to the audit log.
+
+use annals_model::{DocId, UserId, governance::Action};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+/// One act. Its document and user are stored as keyed hashes, so erasing them leaves no trace here.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Event {
+    pub(super) action: Action,
+    pub(super) doc: Option<DocId>,
+    pub(super) user: Option<UserId>,
+    pub(super) details: Map<String, Value>,
+    pub(super) refusal: Option<&'static str>,
+}
+
+impl Event {
+    pub fn new(action: Action) -> Self {
+        Self { action, doc: None, user: None, details: Map::new(), refusal: None }
+    }
+
+    pub fn doc(self, id: &DocId) -> Self {
+        Self { doc: Some(id.clone()), ..self }
+    }
+
+    pub fn user(self, id: &UserId) -> Self {
+        Self { user: Some(id.clone()), ..self }
+    }
+
+    /// Details are kept for good, so they never hold an id that a client chose, or content.
+    pub fn detail(mut self, name: &str, value: impl Serialize) -> Self {
+        let value = serde_json::to_value(value).expect("a detail has only string keys");
+        self.details.insert(name.to_owned(), value);
+        self
+    }
+
+    /// The act was attempted, and refused with the API's `code`.
+    pub fn refused(self, code: &'static str) -> Self {
+        Self { refusal: Some(code), ..self }
+    }
+}

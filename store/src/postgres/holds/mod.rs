@@ -1,0 +1,3 @@
+//! Legal holds: while one covers a document, nothing of it is destroyed.
+
+mod check;
