@@ -4,6 +4,37 @@
 
 use annals_tests::*;
 
+/// Imports a trace, checks its texts and its blame, then compares and restores its middle.
+fn check_trace(name: &str, text_of: fn(&Reply) -> &Value) {
+    let Some(trace) = Trace::named(name) else { return };
+    let (t, path) = (tenant(), format!("/v1/docs/{name}"));
+    t.annals(&["import"]).arg(&trace.path).run().ok();
+    let text_at = |seq: u64| {
+        text_of(&t.get(&format!("{path}/state?seq={seq}")).ok()).as_str().unwrap().to_owned()
+    };
+    trace.assert_texts(text_at);
+    trace.assert_blame(&t.get(&format!("{path}/blame")).ok());
+
+    let diff = t.get(&format!("{path}/diff?from=9999")).ok();
+    for (left_out, seq) in [("insert", 9999), ("delete", trace.head)] {
+        let changes = diff.array("changes").iter().filter(|change| change["op"] != left_out);
+        let text = String::from_iter(changes.map(|change| change["text"].as_str().unwrap()));
+        assert_eq!(sha256(&text), trace.sha256[&seq]);
+    }
+    t.post(&format!("{path}/restore"), json!({"seq": 9999})).ok();
+    assert_eq!(sha256(&text_at(trace.head + 1)), trace.sha256[&9999]);
+}
+
+#[test]
+fn clownschool_is_replayed() {
+    check_trace("clownschool", |version| &version["state"]);
+}
+
+#[test]
+fn json_crdt_patch_is_replayed() {
+    check_trace("json-crdt-patch", |version| &version["state"]);
+}
+
 fn shown(t: &Tenant, doc: &str, seq: u64) -> String {
     t.annals(&["show", doc, "--seq", &seq.to_string()]).run().ok().stdout
 }
@@ -18,25 +49,6 @@ fn seph_blog1_is_imported_and_shown_also_after_kill_9() {
     trace.assert_texts(|seq| shown(&t, "seph-blog1", seq));
     assert_eq!(t.head("seph-blog1"), trace.head);
     trace.assert_blame(&t.get("/v1/docs/seph-blog1/blame").ok());
-}
-
-#[test]
-fn json_crdt_patch_is_blamed_compared_and_restored() {
-    let Some(trace) = Trace::named("json-crdt-patch") else { return };
-    let (t, doc) = (tenant(), "json-crdt-patch");
-    t.annals(&["import"]).arg(&trace.path).run().ok();
-    trace.assert_texts(|seq| shown(&t, doc, seq));
-    trace.assert_blame(&t.get(&format!("/v1/docs/{doc}/blame")).ok());
-
-    let diff = t.get(&format!("/v1/docs/{doc}/diff?from=9319&to={}", trace.head)).ok();
-    for (without, seq) in [("insert", 9319), ("delete", trace.head)] {
-        let side = diff.array("changes").iter().filter(|change| change["op"] != without);
-        let text = String::from_iter(side.map(|change| change["text"].as_str().unwrap()));
-        assert_eq!(sha256(&text), trace.sha256[&seq], "the diff's side at {seq}");
-    }
-
-    t.post(&format!("/v1/docs/{doc}/restore"), json!({"seq": 9319})).ok();
-    assert_eq!(sha256(&shown(&t, doc, trace.head + 1)), trace.sha256[&9319]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The adapter that the docs offer as a starting point keeps the contract.
 
 #[path = "../../../server/examples/custom_adapter/adapter.rs"]
-mod adapter;
+pub(crate) mod adapter;
 
 use std::sync::Arc;
 

@@ -16,6 +16,7 @@ mod keys;
 mod library;
 mod limits;
 mod nodes;
+mod replay;
 mod routes;
 mod serve;
 mod state;

@@ -2,6 +2,7 @@
 
 mod appends;
 mod nodes;
+mod replays;
 mod snapshots;
 mod states;
 mod versions;
