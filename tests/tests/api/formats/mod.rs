@@ -1,4 +1,5 @@
 //! Each built-in format through the API.
 
 mod json_patch;
+mod slate;
 mod text;

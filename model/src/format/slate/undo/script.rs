@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    InputError, Patches,
+    InputError, Limit, Patches,
     format::slate::{
         node::Node,
         operation::{Action, Operation},
@@ -17,6 +17,8 @@ const LONGEST_QUOTE: usize = 256;
 #[derive(Default)]
 pub struct Script {
     operations: Vec<Operation>,
+    /// The operations' paths take at least this many bytes.
+    path_bytes: usize,
     /// Leaves out the copy of what is removed, which Slate needs only to invert an operation.
     terse: bool,
 }
@@ -31,14 +33,20 @@ fn next(path: &[usize]) -> Vec<usize> {
 
 impl Script {
     pub fn new(terse: bool) -> Self {
-        Self { operations: Vec::new(), terse }
+        Self { terse, ..Self::default() }
     }
 
     pub fn finish(self) -> Result<Patches, InputError> {
+        Limit::EntryBytes.check(self.path_bytes)?;
         Patches::of(&self.operations)
     }
 
     fn push(&mut self, action: Action, path: &[usize]) -> &mut Operation {
+        self.path_bytes = self.path_bytes.saturating_add(r#""path":["#.len() + 2 * path.len());
+        if Limit::EntryBytes.check(self.path_bytes).is_err() {
+            // `finish` will refuse, so there is no need to hold on to them.
+            self.operations.clear();
+        }
         let path = Some(path.to_vec());
         self.operations.push_mut(Operation { action, path, ..Operation::default() })
     }
