@@ -28,6 +28,7 @@ pub const BUILT_IN: &[Replayer] = &[
     Replayer::legible::<text::Text>(),
     Replayer::legible::<slate::Slate>(),
     Replayer::legible::<json_patch::JsonPatch>(),
+    Replayer::legible::<yjs::Yjs>(),
 ];
 
 /// A document's state, and how patches change it. Implement it to bring your own patch type.

@@ -3,3 +3,4 @@
 mod json_patch;
 mod slate;
 mod text;
+mod yjs;

@@ -1,0 +1,82 @@
+//! `yjs` beside the real package, a real history and bad updates.
+
+use annals_tests::*;
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+/// Client 1 types `h`, and then `e`, into the text named `text`.
+const TYPED: [&str; 2] = ["AQEBAAQBBHRleHQBaAA=", "AQEBAYQBAAFlAA=="];
+
+/// A text that has marks and no characters is a root to Annals, and empty to the script.
+fn content(t: &Tenant, doc: &str, seq: u64) -> Value {
+    let mut json = t.get(&format!("/v1/docs/{doc}/state?seq={seq}")).ok()["json"].clone();
+    json.as_object_mut().unwrap().retain(|_, root| root != "");
+    json
+}
+
+#[test]
+fn concurrent_edits_and_restores_agree_with_the_real_package() {
+    let alphabets = json!({"ann": "abcé", "bo": "XYZ", "cy": "123語"});
+    let input = json!({"seeds": [1, 2, 3, 4, 5, 6], "steps": 120, "alphabets": alphabets});
+    let sessions = editor_script("yjs-edit.ts", &input);
+    let t = tenant();
+    let (mut logs, mut expected) = (Vec::new(), Vec::new());
+    for (index, session) in sessions.as_array().unwrap().iter().enumerate() {
+        let doc = &format!("d{index}");
+        t.create(doc, "yjs", json!(""));
+        t.append(doc, session["entries"].as_array().unwrap().clone()).ok();
+        let versions = session["versions"].as_array().unwrap();
+        assert!(versions.len() > 20);
+        for version in versions.iter().step_by(3) {
+            let seq = version["seq"].as_u64().unwrap();
+            assert_eq!(content(&t, doc, seq), version["json"], "{doc} at {seq}");
+        }
+        for span in t.get(&format!("/v1/docs/{doc}/blame")).ok().array("spans") {
+            let own = alphabets[span["userId"].as_str().unwrap()].as_str().unwrap();
+            let text = span["text"].as_str().unwrap();
+            assert!(text.chars().all(|letter| letter == '\n' || own.contains(letter)), "{span}");
+        }
+        for old in [2, 5].map(|part| &versions[versions.len() / part]) {
+            t.post(&format!("/v1/docs/{doc}/restore"), json!({"seq": old["seq"]})).ok();
+            assert_eq!(content(&t, doc, t.head(doc)), old["json"], "{doc}");
+            let log = t.entries(doc).into_iter().map(|entry| entry["patches"][0].clone());
+            logs.extend([log.collect(), json!([t.state(doc, None)])]);
+            expected.extend([&old["json"]; 2]);
+        }
+    }
+    assert_eq!(editor_script("yjs-apply.ts", &json!(logs)), json!(expected));
+}
+
+#[test]
+fn a_real_history_has_the_text_and_the_authors_of_its_plain_twin() {
+    let Some(trace) = Trace::named("clownschool-yjs") else { return };
+    let t = tenant();
+    t.annals(&["import"]).arg(&trace.path).run().ok();
+    trace.assert_texts(|seq| content(&t, "clownschool-yjs", seq)["text"].as_str().unwrap().into());
+    trace.assert_blame(&t.get("/v1/docs/clownschool-yjs/blame").ok());
+}
+
+#[test]
+fn a_refused_last_update_leaves_no_mark() {
+    let value = |value: &[u8]| [b"\x01\x01\x02\0\x08\x01\x01a\x01", value, b"\0"].concat();
+    let refusals = [
+        (b"not an update".to_vec(), 422, "invalid_patch"),
+        (value(b"\x75\xff\xff\xff\xff\x0f"), 422, "invalid_patch"),
+        (value(&b"\x75\x01".repeat(100_000)), 413, "too_large"),
+        (value(&[b"\x75\x80\x80\x40".as_slice(), &[126; 1 << 20]].concat()), 413, "too_large"),
+    ];
+    for t in each_storage() {
+        t.create("a", "yjs", json!(""));
+        t.append("a", [entry(1, json!([TYPED[0]]))]).ok();
+        for (update, status, code) in &refusals {
+            let patches = json!([TYPED[1], BASE64_STANDARD.encode(update)]);
+            t.append("a", [entry(2, patches)]).assert_problem(*status, code);
+            assert_eq!(content(&t, "a", 1), json!({"text": "h"}));
+        }
+        t.append("a", [json!({"clientId": "c", "userId": "bo", "patches": [TYPED[1]]})]).ok();
+        let changes = json!([
+            {"op": "keep", "text": "h", "userId": null},
+            {"op": "insert", "text": "e", "userId": "bo"},
+        ]);
+        assert_eq!(t.get("/v1/docs/a/diff?from=1&to=2").ok()["changes"], changes);
+    }
+}
