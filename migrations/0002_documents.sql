@@ -12,6 +12,8 @@ CREATE TABLE annals.documents (
     -- The counts in actors cover the entries up to here.
     tallied_seq  bigint NOT NULL,
     stored_bytes bigint NOT NULL,
+    -- Raised by each change to a thread, so that streams of events need not list them to find out.
+    comment_revision bigint NOT NULL,
     created_at   timestamptz NOT NULL,
     updated_at   timestamptz NOT NULL,
     -- The time of the entry at earliest_seq, once a prune has dropped it.

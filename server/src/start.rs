@@ -70,13 +70,14 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         key.show(&welcome::base_url(config.public_url.as_ref(), address));
     }
 
+    let stop = CancellationToken::new();
     let router = http::router(App {
         tenancy: tenancy.clone(),
         operator_key: config.operator_key.as_deref().map(StaticKey::new),
         policy: config.policy,
         sequencers: Sequencers::new(config.cache_bytes),
+        stopping: stop.clone(),
     });
-    let stop = CancellationToken::new();
     let running = stop.clone().drop_guard();
     let task = tokio::spawn(async move {
         let served = run(listener, router, stop).await;

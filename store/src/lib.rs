@@ -23,7 +23,7 @@ pub use async_trait::async_trait;
 
 pub use self::{
     access::{Scope, Scopes, Secret},
-    documents::{Append, Documents, Sequencers, Tracked, View},
+    documents::{Append, Documents, Event, Permit, Sequencers, Tracked, View},
     error::{Error, Result},
     memory::MemoryStorage,
     room::{Opaque, Policy, Room},

@@ -19,6 +19,7 @@ mod client;
 mod command;
 mod database;
 mod editors;
+mod events;
 mod node;
 mod reply;
 mod scratch;
@@ -33,6 +34,7 @@ pub use self::{
     command::{Command, Ran, annals},
     database::Database,
     editors::editor_script,
+    events::{Event, Events},
     node::{Node, OPERATOR_KEY, SECRET, Settings},
     reply::Reply,
     scratch::{scratch, unique},

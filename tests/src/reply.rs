@@ -4,23 +4,35 @@ use std::{fmt, ops::Index, sync::OnceLock};
 
 use reqwest::header::HeaderMap;
 
-use crate::Value;
+use crate::{Events, Value};
 
 /// Index it for a field of its JSON. Assertions hand it back, so they chain.
 pub struct Reply {
     pub status: u16,
     pub headers: HeaderMap,
-    /// The body exactly as it came.
+    /// The body exactly as it came, unless it is a stream of events.
     pub text: String,
     request: String,
+    events: Option<Events>,
     json: OnceLock<Value>,
 }
 
 impl Reply {
     pub(crate) async fn read(request: String, reply: reqwest::Response) -> reqwest::Result<Self> {
         let (status, headers) = (reply.status().as_u16(), reply.headers().clone());
-        let text = String::from_utf8(reply.bytes().await?.into()).expect("a reply in UTF-8");
-        Ok(Self { status, headers, text, request, json: OnceLock::new() })
+        let is_stream = headers.get("content-type").is_some_and(|it| it == "text/event-stream");
+        let (text, events) = match is_stream {
+            true => (String::new(), Some(Events::of(reply))),
+            false => (String::from_utf8(reply.bytes().await?.into()).expect("UTF-8"), None),
+        };
+        Ok(Self { status, headers, text, request, events, json: OnceLock::new() })
+    }
+
+    /// The body of a stream, which is read as it is asked for.
+    #[track_caller]
+    pub fn events(mut self) -> Events {
+        let Some(events) = self.events.take() else { panic!("no stream of events: {self:?}") };
+        events
     }
 
     pub fn json(&self) -> &Value {

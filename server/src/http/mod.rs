@@ -3,6 +3,7 @@
 mod archive;
 mod comments;
 mod documents;
+mod events;
 mod extract;
 mod health;
 mod history;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 use annals_store::{Policy, Sequencers};
 use axum::{Router, middleware};
+use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
 use utoipa_axum::router::OpenApiRouter;
 
@@ -32,6 +34,8 @@ pub struct App {
     pub operator_key: Option<StaticKey>,
     pub policy: Policy,
     pub sequencers: Sequencers,
+    /// Cancelled when the server is told to stop.
+    pub stopping: CancellationToken,
 }
 
 type Routes = OpenApiRouter<Arc<App>>;
@@ -42,6 +46,7 @@ pub fn router(app: App) -> Router {
         .merge(log::routes())
         .merge(history::routes())
         .merge(comments::routes())
+        .merge(events::routes())
         .merge(replay::routes())
         .merge(versions::routes())
         .merge(archive::routes())

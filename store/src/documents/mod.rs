@@ -2,6 +2,7 @@
 
 mod append;
 mod attribution;
+mod events;
 mod restore;
 mod sequencers;
 mod state;
@@ -18,6 +19,7 @@ use annals_model::{Budget, DocId, FormatName, Json, Seq, Slice, Snapshot, Tenant
 pub use self::{
     append::Append,
     attribution::{Tracked, View},
+    events::{Event, Permit},
     sequencers::Sequencers,
 };
 use crate::{

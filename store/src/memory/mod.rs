@@ -24,8 +24,8 @@ use self::{document::Document, reader::MemoryReader, staging::MemoryStaging};
 use crate::{
     CollabStorage, Error, Result,
     storage::{
-        Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Range, Stage,
-        Staging,
+        Bells, Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Pulse,
+        Range, Stage, Staging, Topic, Watch,
     },
 };
 
@@ -35,6 +35,7 @@ type Docs = BTreeMap<DocId, Document>;
 #[derive(Default)]
 pub struct MemoryStorage {
     docs: RwLock<Docs>,
+    bells: Bells,
 }
 
 impl MemoryStorage {
@@ -55,8 +56,14 @@ impl MemoryStorage {
     }
 
     fn write<T>(&self, id: &DocId, write: impl FnOnce(&mut Document) -> T) -> Option<T> {
-        self.docs_mut().get_mut(id).map(write)
+        let outcome = self.docs_mut().get_mut(id).map(write);
+        self.bells.ring(topic(id));
+        outcome
     }
+}
+
+fn topic(id: &DocId) -> Topic {
+    Topic::of(&[], id)
 }
 
 #[async_trait]
@@ -130,6 +137,7 @@ impl CollabStorage for MemoryStorage {
     async fn delete_doc(&self, id: &DocId) -> Result<()> {
         // Bound to a name so that a long log is freed after the lock is released.
         let _erased = self.docs_mut().remove(id);
+        self.bells.ring(topic(id));
         Ok(())
     }
 
@@ -187,6 +195,17 @@ impl CollabStorage for MemoryStorage {
 
     async fn comment(&self, id: &DocId, comment: &CommentId) -> Result<Option<Thread>> {
         Ok(self.read(id, |doc| doc.threads().get(comment).cloned()).flatten())
+    }
+
+    fn watch(&self, id: &DocId) -> Watch {
+        self.bells.watch(topic(id))
+    }
+
+    async fn pulse(&self, id: &DocId) -> Result<Option<Pulse>> {
+        Ok(self.read(id, |doc| Pulse {
+            doc: doc.info().clone(),
+            comment_revision: Some(doc.threads().revision()),
+        }))
     }
 
     async fn reader<'a>(&'a self, id: &DocId) -> Result<Option<Box<dyn DocReader + 'a>>> {

@@ -12,9 +12,14 @@ use annals_model::{CommentId, Page, PageRequest, Thread, ThreadKey};
 pub(super) struct Threads {
     by_id: HashMap<CommentId, Arc<Thread>>,
     in_order: BTreeMap<ThreadKey, Arc<Thread>>,
+    revision: u64,
 }
 
 impl Threads {
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     pub fn get(&self, id: &CommentId) -> Option<&Thread> {
         self.by_id.get(id).map(Arc::as_ref)
     }
@@ -34,6 +39,7 @@ impl Threads {
     }
 
     pub fn delete(&mut self, id: &CommentId) {
+        self.revision += 1;
         if let Some(thread) = self.by_id.remove(id) {
             self.in_order.remove(thread.key());
         }

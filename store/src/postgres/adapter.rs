@@ -8,15 +8,15 @@ use async_trait::async_trait;
 use uuid::Uuid;
 
 use super::{
-    Database,
+    Database, hints,
     log::{Reader, Staged},
     transaction::Mode,
 };
 use crate::{
     CollabStorage, Error, Result, Secret,
     storage::{
-        Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Range, Stage,
-        Staging, check_named_version, check_snapshot,
+        Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Pulse, Range,
+        Stage, Staging, Watch, check_named_version, check_snapshot,
     },
 };
 
@@ -292,6 +292,18 @@ impl CollabStorage for PostgresStorage {
         page: PageRequest<Seq>,
     ) -> Result<Option<Page<Author, Seq>>> {
         self.tallied_authors(id, page).await
+    }
+
+    fn watch(&self, id: &DocId) -> Watch {
+        self.database.hints().watch(hints::topic(self.tenant, id))
+    }
+
+    async fn pulse(&self, id: &DocId) -> Result<Option<Pulse>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let row = tx.find_doc(id).await?;
+        tx.commit().await?;
+        Ok(row
+            .map(|row| Pulse { doc: row.doc, comment_revision: Some(row.comment_revision as u64) }))
     }
 
     async fn reader<'a>(&'a self, id: &DocId) -> Result<Option<Box<dyn DocReader + 'a>>> {

@@ -13,7 +13,9 @@ use sqlx::{
 };
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 
-use super::{PostgresStorage, embedded::Embedded, keyring::Keyring, log::Heads, schema};
+use super::{
+    PostgresStorage, embedded::Embedded, hints::Hints, keyring::Keyring, log::Heads, schema,
+};
 use crate::{Error, Result, Secret};
 
 const CONNECTIONS: u32 = 20;
@@ -33,6 +35,7 @@ struct Shared {
     secret: Secret,
     prepared: OnceLock<Prepared>,
     heads: Heads,
+    hints: Hints,
     embedded: Mutex<Option<Embedded>>,
 }
 
@@ -69,6 +72,7 @@ impl Database {
 
     /// Waits for work in flight, then disconnects.
     pub async fn close(&self) {
+        self.0.hints.close();
         self.0.pool.close().await;
         if let Some(server) = self.0.embedded.lock().await.take() {
             server.stop().await;
@@ -97,6 +101,7 @@ impl Database {
             })
             .connect_lazy_with(options);
         Ok(Self(Arc::new(Shared {
+            hints: Hints::new(pool.clone()),
             pool,
             long_work: Arc::new(Semaphore::new(LONG_CONNECTIONS)),
             secret: secret.clone(),
@@ -131,6 +136,10 @@ impl Database {
 
     pub(super) fn heads(&self) -> &Heads {
         &self.0.heads
+    }
+
+    pub(super) fn hints(&self) -> &Hints {
+        &self.0.hints
     }
 
     /// The right to hold a connection for as long as a client takes.

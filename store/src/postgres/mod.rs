@@ -8,6 +8,7 @@ mod audit;
 mod database;
 pub mod embedded;
 mod failure;
+mod hints;
 #[allow(dead_code)]
 mod holds;
 #[allow(dead_code)]

@@ -1,14 +1,14 @@
 //! Transactions, each bound to one tenant by row-level security.
 
 use annals_model::{
-    TenantId,
+    DocId, TenantId,
     governance::{Principal, Subject, SubjectHash},
 };
 use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::{Database, PostgresStorage, keyring::Keyring};
-use crate::Result;
+use super::{Database, PostgresStorage, hints, keyring::Keyring};
+use crate::{Result, storage::Topic};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -28,6 +28,8 @@ pub(super) struct Tx {
     /// Who the audit log will name.
     pub principal: Principal,
     pub keyring: Keyring,
+    database: Database,
+    changed: Vec<Topic>,
     _permit: Option<OwnedSemaphorePermit>,
 }
 
@@ -40,8 +42,15 @@ impl Tx {
         self.keyring.hash_of(self.tenant, subject)
     }
 
+    /// Has the document's followers woken after the commit.
+    pub fn note_change(&mut self, id: &DocId) {
+        self.changed.push(hints::topic(self.tenant, id));
+    }
+
     pub async fn commit(self) -> Result<()> {
-        Ok(self.inner.commit().await?)
+        self.inner.commit().await?;
+        self.changed.into_iter().for_each(|topic| self.database.hints().announce(topic));
+        Ok(())
     }
 }
 
@@ -50,7 +59,15 @@ impl PostgresStorage {
         let (tenant, principal) = (self.tenant, self.principal);
         let inner = self.database.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
         let keyring = self.database.prepared()?.keyring.clone();
-        Ok(Tx { inner, tenant, principal, keyring, _permit: None })
+        Ok(Tx {
+            inner,
+            tenant,
+            principal,
+            keyring,
+            database: self.database.clone(),
+            changed: Vec::new(),
+            _permit: None,
+        })
     }
 
     /// A transaction that lasts as long as a client takes to send or receive.

@@ -43,6 +43,11 @@ impl Feed {
         self.channel().sender.subscribe()
     }
 
+    /// The last seq that the room has seen.
+    pub fn head(&self) -> Seq {
+        self.channel().sent_to
+    }
+
     /// Ends every subscription.
     pub fn close(&self) {
         self.channel().sender = broadcast::Sender::new(BACKLOG);

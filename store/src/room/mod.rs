@@ -2,6 +2,7 @@
 
 mod batch;
 mod feed;
+mod follow;
 mod head;
 mod policy;
 mod sequencer;
@@ -37,8 +38,8 @@ use crate::{
 /// One open document of the format `F`, on any storage. Clones share it.
 ///
 /// Submits run one at a time, and each entry is durable before it is broadcast. Other rooms and
-/// nodes may write to the same document. Once it is erased every write fails with
-/// [`Error::DocNotFound`], even if a new document has taken its id.
+/// nodes may write to the same document, and the room catches up with them by itself. Once it is
+/// erased every write fails with [`Error::DocNotFound`], even if a new document has taken its id.
 pub struct Room<F> {
     shared: Arc<Shared>,
     sequencer: Arc<Mutex<Sequencer>>,
@@ -125,10 +126,13 @@ impl<F> Room<F> {
             )));
         }
         let uid = doc.uid;
+        let watch = storage.watch(&id);
         let mut sequencer = Sequencer::new(id.clone(), Binding::Room { uid, replayer });
         let feed = Feed::new(sequencer.refresh(&*storage, policy).await?);
         let shared = Arc::new(Shared { storage, policy, id, uid, replayer, feed });
-        Ok(Self { shared, sequencer: Arc::new(Mutex::new(sequencer)), format: PhantomData })
+        let sequencer = Arc::new(Mutex::new(sequencer));
+        tokio::spawn(follow::follow(watch, Arc::downgrade(&shared), Arc::downgrade(&sequencer)));
+        Ok(Self { shared, sequencer, format: PhantomData })
     }
 
     pub fn id(&self) -> &DocId {
@@ -157,6 +161,8 @@ impl<F> Room<F> {
     }
 
     /// Applies and broadcasts what others have written to the storage, and returns the head.
+    ///
+    /// The room does so unasked within about a second; call this to be sure that it has.
     pub async fn catch_up(&self) -> Result<Seq> {
         self.shared.catch_up(&mut *self.sequencer.lock().await).await
     }

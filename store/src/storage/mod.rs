@@ -5,6 +5,9 @@ mod reader;
 mod request;
 mod staging;
 mod versions;
+mod watch;
+
+use std::time::Duration;
 
 use annals_model::{
     Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
@@ -14,6 +17,7 @@ use async_trait::async_trait;
 
 pub(crate) use self::reader::next_entries;
 pub(crate) use self::staging::{Gathered, check_unmoved};
+pub(crate) use self::watch::{Bells, Topic};
 pub use self::{
     reader::DocReader,
     request::{
@@ -22,6 +26,7 @@ pub use self::{
     },
     staging::{Stage, Staging},
     versions::{Named, Origin, check_named_version},
+    watch::{Pulse, Watch},
 };
 use crate::{Error, Result};
 
@@ -169,6 +174,16 @@ pub trait CollabStorage: Send + Sync {
     ) -> Result<Option<Page<Author, Seq>>> {
         let Some(mut reader) = self.reader(id).await? else { return Ok(None) };
         authors::count(&mut *reader, page).await.map(Some)
+    }
+
+    /// Tells a stream of events or a room when to read the document again. The default polls.
+    fn watch(&self, _id: &DocId) -> Watch {
+        Watch::polling(Duration::from_millis(250))
+    }
+
+    /// What a stream of events reads at each poll. With the default, it also lists the threads.
+    async fn pulse(&self, id: &DocId) -> Result<Option<Pulse>> {
+        Ok(self.info(id).await?.map(|doc| Pulse { doc, comment_revision: None }))
     }
 
     /// Opens a document for a read that takes many steps. `None` for an unknown document.

@@ -55,6 +55,7 @@ fn each_call_needs_its_scope_and_no_other() {
         ("read", "GET", "/v1/docs/a/state", Value::Null),
         ("read", "GET", "/v1/docs/a/comments", Value::Null),
         ("read", "GET", "/v1/docs/a/comments/c", Value::Null),
+        ("read", "GET", "/v1/docs/a/events", Value::Null),
         ("read", "GET", "/v1/docs/a/export", Value::Null),
         ("read", "GET", "/v1/export", Value::Null),
         ("write", "DELETE", "/v1/docs/a/comments/c", Value::Null),

@@ -139,6 +139,10 @@ fn an_adapter_wins_over_storage_and_is_opened_and_closed() {
     let stored = block_on(adapter.inner.info(&"a".parse().unwrap())).unwrap().unwrap();
     assert_eq!(stored.head_seq.get(), 5);
 
+    t.delete("/v1/docs/a").ok();
+    crate::events::check_life(&t, &t);
+    crate::events::check_room(adapter.clone(), &t);
+
     block_on(server.stop()).unwrap();
     assert_eq!(*adapter.finished.lock().unwrap(), ["init", "close"]);
 }

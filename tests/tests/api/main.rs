@@ -7,6 +7,7 @@ mod commands;
 mod comments;
 mod conventions;
 mod documents;
+mod events;
 mod example;
 mod formats;
 mod health;

@@ -102,7 +102,7 @@ impl FromRequestParts<Arc<App>> for Operator {
     }
 }
 
-fn bearer(parts: &Parts) -> ApiResult<&str> {
+pub(super) fn bearer(parts: &Parts) -> ApiResult<&str> {
     let header = parts.headers.get(header::AUTHORIZATION);
     match header.and_then(|value| value.to_str().ok()?.trim().split_once(' ')) {
         Some((scheme, key)) if scheme.eq_ignore_ascii_case("Bearer") => Ok(key.trim_start()),

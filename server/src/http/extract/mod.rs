@@ -5,12 +5,14 @@
 
 mod access;
 mod body;
+mod lease;
 mod list;
 mod params;
 
 pub use self::{
     access::{Access, Admin, Erase, Operator, Prune, Read, Write},
     body::{Body, Bounded, STALL},
+    lease::Lease,
     list::{List, Paging, PagingQuery},
     params::{Path, Query, Segment},
 };

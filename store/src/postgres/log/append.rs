@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    postgres::{PostgresStorage, transaction::Mode},
+    postgres::{PostgresStorage, hints, transaction::Mode},
     storage::check_append,
 };
 
@@ -73,6 +73,7 @@ impl PostgresStorage {
             }
             if let Some(head) = self.extend(head, entries).await? {
                 heads.insert(key, head);
+                self.database.hints().announce(hints::topic(self.tenant, id));
                 return Ok(());
             }
             heads.invalidate(&key);

@@ -81,6 +81,7 @@ impl Tx {
         let is_added = inserted.rows_affected() == 1;
         if is_added {
             row.stored_bytes += thread.json().size() as i64;
+            row.comment_revision += 1;
         }
         Ok(is_added)
     }
@@ -103,6 +104,7 @@ impl Tx {
         .await?;
         let taken = taken.map(thread).transpose()?;
         row.stored_bytes -= taken.as_ref().map_or(0, |thread| thread.json().size() as i64);
+        row.comment_revision += i64::from(taken.is_some());
         Ok(taken)
     }
 }

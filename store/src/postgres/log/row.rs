@@ -31,6 +31,7 @@ pub(in crate::postgres) struct DocRow {
     pub next_actor: i32,
     pub tallied_seq: Seq,
     pub stored_bytes: i64,
+    pub comment_revision: i64,
     pub mac: Mac,
 }
 
@@ -54,6 +55,7 @@ impl FromRow<'_, PgRow> for DocRow {
             next_actor: row.try_get("next_actor")?,
             tallied_seq: row.try_get("tallied_seq")?,
             stored_bytes: row.try_get("stored_bytes")?,
+            comment_revision: row.try_get("comment_revision")?,
             mac: row.try_get("mac")?,
         })
     }
@@ -120,9 +122,9 @@ impl Tx {
             "INSERT INTO annals.documents (
                  tenant_id, id, uid, format, created_at, updated_at,
                  earliest_seq, head_seq, tallied_seq, floor_link, head_link,
-                 epoch, next_actor, stored_bytes, mac
+                 epoch, next_actor, stored_bytes, comment_revision, mac
              )
-             VALUES ($1, $2, $3, $4, $5, $5, $6, $6, $6, $7, $7, 0, 0, 0, '')
+             VALUES ($1, $2, $3, $4, $5, $5, $6, $6, $6, $7, $7, 0, 0, 0, 0, '')
              ON CONFLICT (tenant_id, id) DO NOTHING
              RETURNING *",
         )
@@ -143,11 +145,12 @@ impl Tx {
 
     pub(in crate::postgres) async fn save_doc(&mut self, row: &mut DocRow) -> Result<()> {
         row.authenticate(self.tenant, &self.keyring);
+        self.note_change(&row.doc.id);
         sqlx::query(
             "UPDATE annals.documents
              SET epoch = $3, earliest_seq = $4, floor_link = $5, head_seq = $6, head_link = $7,
                  updated_at = $8, next_actor = $9, tallied_seq = $10, stored_bytes = $11, mac = $12,
-                 floor_at = $13
+                 floor_at = $13, comment_revision = $14
              WHERE tenant_id = $1 AND doc_key = $2",
         )
         .bind(self.tenant)
@@ -163,6 +166,7 @@ impl Tx {
         .bind(row.stored_bytes)
         .bind(&row.mac)
         .bind(row.floor_at)
+        .bind(row.comment_revision)
         .execute(self.sql())
         .await?;
         Ok(())
@@ -170,6 +174,7 @@ impl Tx {
 
     /// Reads none of the document, so it works on a corrupt one.
     pub(in crate::postgres) async fn delete_doc(&mut self, id: &DocId) -> Result<()> {
+        self.note_change(id);
         let key: Option<DocKey> = sqlx::query_scalar(
             "DELETE FROM annals.documents WHERE tenant_id = $1 AND id = $2 RETURNING doc_key",
         )

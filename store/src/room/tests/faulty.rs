@@ -1,6 +1,9 @@
 //! A memory storage that records its calls, and fails or holds one when told to.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use annals_model::{
     Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
@@ -11,7 +14,7 @@ use tokio::sync::oneshot;
 
 use crate::{
     CollabStorage, Error, MemoryStorage, Result,
-    storage::{Created, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Range},
+    storage::{Created, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Range, Watch},
 };
 
 #[derive(Default)]
@@ -106,6 +109,11 @@ impl Faulty {
 
 #[async_trait]
 impl CollabStorage for Faulty {
+    /// Never fires, so that every call and every fault belongs to the test.
+    fn watch(&self, _: &DocId) -> Watch {
+        Watch::polling(Duration::MAX)
+    }
+
     async fn init(&self) -> Result<()> {
         self.inner.init().await
     }

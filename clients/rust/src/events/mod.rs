@@ -1,0 +1,147 @@
+//! Following a document through its server-sent events, across lost connections.
+
+mod frames;
+
+use std::time::Duration;
+
+use annals_model::{CommentId, DocId, Entry, Json, Seq, Uid, input};
+use futures_util::{Stream, stream};
+use reqwest::{Method, Response, StatusCode};
+use serde::{Deserialize, de::DeserializeOwned};
+
+use self::frames::{Frame, Frames};
+use crate::{Client, Error, Result, error::found, reply};
+
+/// The waits before each attempt to resume, in milliseconds. After the last, the stream fails.
+const BACKOFF: [u64; 8] = [100, 400, 1000, 2000, 4000, 8000, 15_000, 30_000];
+
+/// Something that happened to a document.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// Each entry comes once, in order.
+    Entry(Entry),
+    /// A thread as it is now, or `None` if it was deleted.
+    Comment { id: CommentId, thread: Option<Json> },
+    /// The connection was replaced. No entry is missed, but threads may have changed unreported.
+    Resumed,
+    /// The last event.
+    Erased,
+}
+
+#[derive(Deserialize)]
+struct Comment {
+    id: CommentId,
+    thread: Option<Json>,
+}
+
+impl Client {
+    /// The entries after `after`, then whatever happens to the document. `uid` and `after` come
+    /// from [`load`](Self::load), or from any other read that the events are to continue.
+    ///
+    /// A lost connection is resumed, for about a minute. The stream ends with [`Event::Erased`] or
+    /// with an error, such as `unauthenticated` or `history_pruned`.
+    pub async fn events(
+        &self,
+        doc: &DocId,
+        uid: Uid,
+        after: Seq,
+    ) -> Result<impl Stream<Item = Result<Event>> + Send + use<>> {
+        let place = Place { client: self.clone(), doc: doc.clone(), uid, after };
+        let reader = Reader { response: place.connect().await?, frames: Frames::default(), place };
+        Ok(stream::try_unfold(Some(reader), |reader| async {
+            let Some(mut reader) = reader else { return Ok(None) };
+            let event = reader.next().await?;
+            let rest = (event != Event::Erased).then_some(reader);
+            Ok(Some((event, rest)))
+        }))
+    }
+}
+
+/// How far a reader has come.
+struct Place {
+    client: Client,
+    doc: DocId,
+    uid: Uid,
+    after: Seq,
+}
+
+impl Place {
+    async fn connect(&self) -> Result<Response> {
+        let request = self.client.call_doc(Method::GET, &self.doc, &["events"]);
+        let request = request.query(&[("after", self.after)]).query(&[("uid", self.uid)]);
+        let response = reply::send(request).await?;
+        if !reply::has_type(&response, "text/event-stream") {
+            return Err(reply::unexpected(response.status(), "it is not a stream of events"));
+        }
+        Ok(response)
+    }
+
+    async fn reconnect(&self) -> Result<Response> {
+        let mut waits = BACKOFF.into_iter().map(Duration::from_millis).peekable();
+        loop {
+            tokio::time::sleep(waits.next().unwrap_or_default()).await;
+            match self.connect().await {
+                Err(error) if may_pass(&error) && waits.peek().is_some() => {}
+                outcome => return outcome,
+            }
+        }
+    }
+}
+
+struct Reader {
+    place: Place,
+    response: Response,
+    frames: Frames,
+}
+
+impl Reader {
+    async fn next(&mut self) -> Result<Event> {
+        loop {
+            while let Some(frame) = self.frames.pop() {
+                if let Some(event) = self.decode(&frame)? {
+                    return Ok(event);
+                }
+            }
+            // Whether the stream ended or broke, asking again either resumes it or tells why not.
+            let Ok(Some(bytes)) = self.response.chunk().await else { break };
+            self.frames.push(&bytes);
+        }
+        let Some(response) = found(self.place.reconnect().await)? else { return Ok(Event::Erased) };
+        (self.response, self.frames) = (response, Frames::default());
+        Ok(Event::Resumed)
+    }
+
+    /// `None` for a keep-alive, or an event that a later server adds.
+    fn decode(&mut self, frame: &Frame) -> Result<Option<Event>> {
+        Ok(Some(match &frame.name[..] {
+            b"entry" => {
+                let entry: Entry = data(frame)?;
+                if entry.seq != self.place.after.plus(1) {
+                    let reason = format!("entry {} follows {}", entry.seq, self.place.after);
+                    return Err(reply::unexpected(StatusCode::OK, reason));
+                }
+                self.place.after = entry.seq;
+                Event::Entry(entry)
+            }
+            b"comment" => {
+                data(frame).map(|Comment { id, thread }| Event::Comment { id, thread })?
+            }
+            b"erased" => Event::Erased,
+            _ => return Ok(None),
+        }))
+    }
+}
+
+fn data<T: DeserializeOwned>(frame: &Frame) -> Result<T> {
+    input::parse(&frame.data)
+        .map_err(|error| reply::unexpected(StatusCode::OK, format!("an event is wrong ({error})")))
+}
+
+/// What a restart of the server looks like, also through a proxy.
+fn may_pass(error: &Error) -> bool {
+    match error {
+        Error::Connect { .. } | Error::Connection(_) => true,
+        Error::Unexpected { status, .. } => matches!(status, 502..=504),
+        _ => matches!(error.code(), Some("unavailable" | "rate_limited")),
+    }
+}

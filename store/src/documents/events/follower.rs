@@ -1,0 +1,140 @@
+//! The task that reads a document for one stream, a page ahead of its reader at most.
+
+use std::{sync::Arc, time::Duration};
+
+use annals_model::{Budget, DocId, Seq, Uid};
+use tokio::{sync::mpsc, time::sleep};
+
+use super::{
+    Event, Permit,
+    threads::{Scan, Threads},
+};
+use crate::{
+    CollabStorage, Error, Result,
+    storage::{Pulse, Range, Watch, check_uid},
+};
+
+pub(super) const PAGE: Budget = Budget { entries: 500, bytes: 256 << 10 };
+/// A reader that takes no page for this long is dropped.
+const STALL: Duration = Duration::from_secs(30);
+/// Between two looks at a busy document, so that its appends are read together.
+const REST: Duration = Duration::from_millis(20);
+
+pub(super) struct Follower {
+    pub storage: Arc<dyn CollabStorage>,
+    pub watch: Watch,
+    pub outlet: Outlet,
+    pub id: DocId,
+    pub uid: Uid,
+    pub sent_to: Seq,
+    pub threads: Threads,
+}
+
+pub(super) struct Outlet {
+    pub permit: Box<dyn Permit>,
+    pub sender: mpsc::Sender<Vec<Event>>,
+}
+
+/// Why a look was cut short.
+enum Halt {
+    /// The reader has left, stalled or lost its permit.
+    Reader,
+    Storage(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Storage(error)
+    }
+}
+
+impl Follower {
+    pub async fn run(mut self) {
+        let sender = self.outlet.sender.clone();
+        loop {
+            match self.look().await {
+                Ok(()) | Err(Halt::Storage(Error::Unavailable(_))) => {}
+                Err(Halt::Reader | Halt::Storage(Error::HistoryPruned { .. })) => return,
+                Err(Halt::Storage(Error::DocNotFound)) => {
+                    _ = self.pass_on(vec![Event::Erased { uid: self.uid }]).await;
+                    return;
+                }
+                Err(Halt::Storage(error)) => {
+                    let error = &error as &dyn std::error::Error;
+                    return tracing::error!(uid = %self.uid, error, "a stream of events broke off");
+                }
+            }
+            sleep(REST).await;
+            tokio::select! {
+                () = self.watch.changed() => {}
+                () = sender.closed() => return,
+            }
+        }
+    }
+
+    /// Passes on all that is new. After a failure, the next look goes on where this one stopped.
+    async fn look(&mut self) -> Result<(), Halt> {
+        let pulse = self.in_turn(self.pulse()).await?;
+        if pulse.doc.head_seq <= self.sent_to {
+            self.pass_on(Vec::new()).await?;
+        }
+        while self.sent_to < pulse.doc.head_seq {
+            self.pass_on_entries().await?;
+        }
+        if !self.threads.are_at(&pulse) {
+            self.pass_on_threads().await?;
+            self.threads.settle_at(&pulse);
+        }
+        Ok(())
+    }
+
+    async fn pass_on_entries(&mut self) -> Result<(), Halt> {
+        let page = self.storage.entries(&self.id, Range::since(self.sent_to), PAGE);
+        let page = self.in_turn(page).await?.ok_or(Error::DocNotFound)?;
+        check_uid(&page.doc, Some(self.uid))?;
+        if page.entries.first().map(|entry| entry.seq) != Some(self.sent_to.plus(1)) {
+            return Err(Error::Corrupt(format!("no entry follows seq {}", self.sent_to)).into());
+        }
+        let last = self.sent_to.plus(page.entries.len() as u64);
+        self.pass_on(page.entries.into_iter().map(Event::Entry).collect()).await?;
+        self.sent_to = last;
+        Ok(())
+    }
+
+    async fn pass_on_threads(&mut self) -> Result<(), Halt> {
+        let mut scan = Scan::of(&self.threads);
+        while let Some(events) =
+            self.in_turn(scan.step(&*self.storage, &self.id, &self.threads)).await?
+        {
+            if !events.is_empty() {
+                // Threads are read by the document's id, which may have changed hands.
+                self.in_turn(self.pulse()).await?;
+                let notes = Threads::notes(&events);
+                self.pass_on(events).await?;
+                self.threads.record(notes);
+            }
+        }
+        Ok(())
+    }
+
+    /// The permit is checked after the read, so nothing written since it lapsed gets through.
+    async fn pass_on(&self, events: Vec<Event>) -> Result<(), Halt> {
+        if !self.in_turn(self.outlet.permit.holds()).await? {
+            return Err(Halt::Reader);
+        }
+        if events.is_empty() {
+            return Ok(());
+        }
+        self.outlet.sender.send_timeout(events, STALL).await.or(Err(Halt::Reader))
+    }
+
+    async fn pulse(&self) -> Result<Pulse> {
+        let pulse = self.storage.pulse(&self.id).await?.ok_or(Error::DocNotFound)?;
+        check_uid(&pulse.doc, Some(self.uid)).map(|()| pulse)
+    }
+
+    async fn in_turn<T>(&self, read: impl Future<Output = T>) -> T {
+        let _turn = self.watch.turn().await;
+        read.await
+    }
+}

@@ -1,0 +1,145 @@
+//! Learning that a document may have changed. It is a hint: only a read tells what did.
+
+use std::{
+    collections::HashMap,
+    future::pending,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use annals_model::{DocId, DocInfo};
+use sha2::{Digest, Sha256};
+use tokio::sync::{Semaphore, SemaphorePermit, watch};
+
+/// The longest that a lost hint delays a follower.
+const POLL_BEHIND_HINTS: Duration = Duration::from_secs(1);
+/// How many followers of one storage read at a time, so that appends always find a connection.
+const CONCURRENT_READS: usize = 4;
+
+/// The little that a follower reads to tell whether there is more to read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pulse {
+    pub doc: DocInfo,
+    /// Changes whenever a thread does. With `None`, followers list the threads to find out.
+    pub comment_revision: Option<u64>,
+}
+
+/// Tells a follower of one document when to read again.
+pub struct Watch {
+    interval: Duration,
+    ear: Option<Ear>,
+}
+
+impl Watch {
+    /// For a storage that gives no hints.
+    pub const fn polling(interval: Duration) -> Self {
+        Self { interval, ear: None }
+    }
+
+    /// Returns at a hint given since the last call, or else when it is time to poll.
+    pub async fn changed(&mut self) {
+        let hint = async {
+            match &mut self.ear {
+                Some(ear) => _ = ear.rings.changed().await,
+                None => pending().await,
+            }
+        };
+        _ = tokio::time::timeout(self.interval, hint).await;
+    }
+
+    /// Hold this while reading from the storage, and never while waiting for a client.
+    pub(crate) async fn turn(&self) -> Option<SemaphorePermit<'_>> {
+        self.ear.as_ref()?.bells.0.reads.acquire().await.ok()
+    }
+}
+
+/// Stands for a document in a hint. It is too short to name one: a collision costs a needless read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Topic(pub [u8; 3]);
+
+impl Topic {
+    pub fn of(tenant: &[u8], id: &DocId) -> Self {
+        let digest = Sha256::new().chain_update(tenant).chain_update(id.as_str()).finalize();
+        Self([digest[0], digest[1], digest[2]])
+    }
+}
+
+/// Passes hints to the watches in this process. Clones share them.
+#[derive(Clone)]
+pub(crate) struct Bells(Arc<Shared>);
+
+struct Shared {
+    watched: Mutex<HashMap<Topic, Bell>>,
+    reads: Semaphore,
+}
+
+#[derive(Default)]
+struct Bell {
+    sender: watch::Sender<()>,
+    ears: usize,
+}
+
+struct Ear {
+    bells: Bells,
+    topic: Topic,
+    rings: watch::Receiver<()>,
+}
+
+impl Default for Bells {
+    fn default() -> Self {
+        let reads = Semaphore::new(CONCURRENT_READS);
+        Self(Arc::new(Shared { watched: Mutex::default(), reads }))
+    }
+}
+
+impl Bells {
+    pub fn watch(&self, topic: Topic) -> Watch {
+        let mut watched = self.watched();
+        let bell = watched.entry(topic).or_default();
+        bell.ears += 1;
+        let ear = Ear { bells: self.clone(), topic, rings: bell.sender.subscribe() };
+        Watch { interval: POLL_BEHIND_HINTS, ear: Some(ear) }
+    }
+
+    /// Call it once the change can be read.
+    pub fn ring(&self, topic: Topic) {
+        if let Some(bell) = self.watched().get(&topic) {
+            bell.sender.send_replace(());
+        }
+    }
+
+    fn watched(&self) -> MutexGuard<'_, HashMap<Topic, Bell>> {
+        self.0.watched.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Ear {
+    fn drop(&mut self) {
+        let mut watched = self.bells.watched();
+        let bell = watched.get_mut(&self.topic).expect("a bell outlives its ears");
+        bell.ears -= 1;
+        if bell.ears == 0 {
+            watched.remove(&self.topic);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_hint_waits_for_each_watch_of_its_topic_and_the_last_watch_frees_the_bell() {
+        let bells = Bells::default();
+        let mut watches = [1, 1, 2].map(|topic| bells.watch(Topic([topic; 3])));
+        let mut woken = || watches.each_mut().map(|it| it.changed().now_or_never().is_some());
+        bells.ring(Topic([1; 3]));
+        bells.ring(Topic([1; 3]));
+        assert_eq!(woken(), [true, true, false]);
+        assert_eq!(woken(), [false; 3]);
+        drop(watches);
+        assert!(bells.watched().is_empty());
+    }
+}
