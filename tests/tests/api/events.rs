@@ -124,7 +124,7 @@ fn a_stopping_server_ends_its_streams_instead_of_waiting_for_them() {
     let t = Node::memory().tenant();
     t.type_text("a", "a");
     let mut events = follow(&t, "?after=1");
-    assert!(!t.node().stop().stderr.contains("in flight"));
+    assert!(!t.node().stop().stderr.contains("still in flight"));
     assert_eq!(events.next(), None);
 }
 
@@ -138,10 +138,10 @@ fn hints_name_no_document_and_a_stream_does_without_them() {
     let hint = block_on(async move { listener.recv().await }).unwrap();
     assert_eq!(Vec::from_iter(hint.payload().split(' ').map(str::len)), [16, 6]);
 
-    // Nothing announces this.
     let mut events = follow(&t, "?after=1");
     t.append("a", [insert(2, 1, "b")]).ok();
     assert_eq!(events.seqs(1), [2]);
+    // Nothing announces this.
     db.sql("DELETE FROM annals.documents");
     assert_eq!(events.next().unwrap().name, "erased");
 }

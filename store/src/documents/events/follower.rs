@@ -15,8 +15,6 @@ use crate::{
 };
 
 pub(super) const PAGE: Budget = Budget { entries: 500, bytes: 256 << 10 };
-/// A reader that takes no page for this long is dropped.
-const STALL: Duration = Duration::from_secs(30);
 /// Between two looks at a busy document, so that its appends are read together.
 const REST: Duration = Duration::from_millis(20);
 
@@ -33,6 +31,8 @@ pub(super) struct Follower {
 pub(super) struct Outlet {
     pub permit: Box<dyn Permit>,
     pub sender: mpsc::Sender<Vec<Event>>,
+    /// A reader that takes no page for this long is dropped.
+    pub patience: Duration,
 }
 
 /// Why a look was cut short.
@@ -125,7 +125,7 @@ impl Follower {
         if events.is_empty() {
             return Ok(());
         }
-        self.outlet.sender.send_timeout(events, STALL).await.or(Err(Halt::Reader))
+        self.outlet.sender.send_timeout(events, self.outlet.patience).await.or(Err(Halt::Reader))
     }
 
     async fn pulse(&self) -> Result<Pulse> {

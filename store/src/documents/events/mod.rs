@@ -7,6 +7,8 @@ mod follower;
 mod tests;
 mod threads;
 
+use std::time::Duration;
+
 use annals_model::{CommentId, DocId, Entry, Seq, Thread, Uid};
 use async_trait::async_trait;
 use futures_util::{Stream, StreamExt, stream};
@@ -69,7 +71,7 @@ impl Documents {
         let threads = Threads::read(&*storage, &pulse).await?;
 
         let (sender, mut pages) = mpsc::channel(1);
-        let outlet = Outlet { permit: Box::new(permit), sender };
+        let outlet = Outlet { permit: Box::new(permit), sender, patience: Duration::from_secs(30) };
         let (id, uid) = (pulse.doc.id, pulse.doc.uid);
         tokio::spawn(Follower { storage, watch, outlet, id, uid, sent_to, threads }.run());
         Ok(stream::poll_fn(move |context| pages.poll_recv(context)).flat_map(stream::iter))

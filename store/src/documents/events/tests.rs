@@ -6,9 +6,9 @@ use annals_model::TenantId;
 
 use super::{follower::PAGE, *};
 use crate::{
-    Sequencers,
+    CollabStorage, Sequencers,
     room::tests::{faulty::Faulty, fixtures::*},
-    storage::OnExisting,
+    storage::{OnExisting, Watch},
     world,
 };
 
@@ -24,7 +24,7 @@ impl Permit for Counting {
     }
 }
 
-async fn filled(storage: Arc<dyn crate::CollabStorage>, seqs: RangeInclusive<u32>) -> Documents {
+async fn filled(storage: Arc<dyn CollabStorage>, seqs: RangeInclusive<u32>) -> Documents {
     let tenant = TenantId(world::random_uuid());
     let documents = Documents::new(storage, tenant, policy(200, 0), Sequencers::new(1 << 20));
     documents.create(id(), None, json("0")).await.unwrap();
@@ -63,4 +63,20 @@ async fn a_dropped_stream_ends_its_task() {
     let events = documents.follow(&id(), None, None, Counting(permit)).await.unwrap();
     assert_eq!(events.take(1).map(seq_of).collect::<Vec<_>>().await, [1]);
     assert_eq!((pages.recv().await, pages.recv().await), (Some(()), None));
+}
+
+#[tokio::test]
+async fn a_follower_rides_out_a_passing_fault_and_drops_a_reader_that_takes_nothing() {
+    let storage = Faulty::new();
+    filled(storage.clone(), 1..=LONG).await;
+    let pulse = storage.pulse(&id()).await.unwrap().unwrap();
+    let threads = Threads::read(&*storage, &pulse).await.unwrap();
+    let ((permit, _checks), (sender, mut pages)) = (mpsc::unbounded_channel(), mpsc::channel(1));
+    let outlet = Outlet { permit: Box::new(Counting(permit)), sender, patience: Duration::ZERO };
+    let (watch, uid) = (Watch::polling(Duration::ZERO), pulse.doc.uid);
+    storage.fail("entries");
+
+    Follower { storage, watch, outlet, id: id(), uid, sent_to: Seq::ZERO, threads }.run().await;
+    let seqs = Vec::from_iter(pages.recv().await.unwrap().into_iter().map(seq_of));
+    assert_eq!((seqs, pages.recv().await), (Vec::from_iter(1..=PAGE.entries as u64), None));
 }
