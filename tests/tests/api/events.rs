@@ -202,8 +202,10 @@ pub fn check_room(storage: Arc<dyn CollabStorage>, t: &Tenant) {
     let mut entries = room.subscribe();
     t.append("room", [insert(3, 2, "!")]).ok();
     assert_eq!(block_on(entries.recv()).unwrap().seq.get(), 3);
+    t.post("/v1/docs/room/restore", json!({"seq": 1})).ok();
+    assert_eq!(block_on(entries.recv()).unwrap().seq.get(), 4);
     let state = block_on(room.read(|_, text| annals_model::Format::snapshot(text)));
-    assert_eq!(state.unwrap().unwrap().as_str(), r#""hi!""#);
+    assert_eq!(state.unwrap().unwrap().as_str(), r#""h""#);
     t.delete("/v1/docs/room").ok();
     assert_eq!(block_on(entries.recv()), Err(RecvError::Closed));
 }
