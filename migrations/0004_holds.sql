@@ -13,7 +13,7 @@ CREATE INDEX holds_by_subject ON annals.holds (tenant_id, kind, id);
 ALTER TABLE annals.holds ALTER id SET STATISTICS 0, ALTER reason SET STATISTICS 0;
 CALL annals.isolate('annals.holds');
 
--- Who has messages in which thread.
+-- Whom each thread names. Someone who only began or resolved it has 0 messages.
 CREATE TABLE annals.commenters (
     tenant_id  uuid NOT NULL,
     doc_key    bigint NOT NULL,
@@ -21,8 +21,36 @@ CREATE TABLE annals.commenters (
     comment_id text COLLATE "C" NOT NULL,
     user_id    text COLLATE "C" NOT NULL,
     PRIMARY KEY (tenant_id, doc_key, comment_id, user_id),
-    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
+    FOREIGN KEY (tenant_id, doc_key, comment_id) REFERENCES annals.comments ON DELETE CASCADE
 );
 CREATE INDEX commenters_by_user ON annals.commenters (tenant_id, user_id, doc_key);
 ALTER TABLE annals.commenters ALTER comment_id SET STATISTICS 0, ALTER user_id SET STATISTICS 0;
 CALL annals.isolate('annals.commenters');
+
+-- A thread as it was before it was overwritten or deleted under a hold. Only a held document has
+-- any: releasing its last hold deletes them in the same transaction.
+CREATE TABLE annals.kept_threads (
+    tenant_id  uuid NOT NULL,
+    doc_key    bigint NOT NULL,
+    revision   bigint NOT NULL, -- the document's comment_revision before the change
+    kept_at    timestamptz NOT NULL,
+    is_deleted boolean NOT NULL,
+    comment_id text COLLATE "C" NOT NULL,
+    thread     bytea NOT NULL,
+    PRIMARY KEY (tenant_id, doc_key, revision),
+    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
+);
+ALTER TABLE annals.kept_threads ALTER comment_id SET STATISTICS 0, ALTER thread SET STATISTICS 0;
+CALL annals.isolate('annals.kept_threads');
+
+-- Whom a document's kept threads name, so that deleting a message does not lift its author's hold.
+CREATE TABLE annals.kept_commenters (
+    tenant_id uuid NOT NULL,
+    doc_key   bigint NOT NULL,
+    user_id   text COLLATE "C" NOT NULL,
+    PRIMARY KEY (tenant_id, doc_key, user_id),
+    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
+);
+CREATE INDEX kept_commenters_by_user ON annals.kept_commenters (tenant_id, user_id, doc_key);
+ALTER TABLE annals.kept_commenters ALTER user_id SET STATISTICS 0;
+CALL annals.isolate('annals.kept_commenters');

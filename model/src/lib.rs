@@ -27,7 +27,7 @@ mod time;
 mod version;
 
 pub use attribution::{Change, Op, Span};
-pub use comment::{Etag, Thread, ThreadKey};
+pub use comment::{Etag, Message, Thread, ThreadKey};
 pub use document::{DocInfo, Slice, Snapshot};
 pub use entry::{Entry, Patches, Submission};
 pub use format::{Format, FormatName, Legible, Lens, Purpose, Replayer, Replica, Tracker};

@@ -1,10 +1,17 @@
 //! Comment threads: JSON objects of the editor's own shape.
 
+mod message;
+mod redact;
+mod shape;
+#[cfg(test)]
+mod tests;
+
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
+pub use self::message::Message;
 use crate::{CommentId, InputError, Json, Limit, Timestamp, json::Members};
 
 /// A thread, byte for byte, with the two facts that order it.
@@ -85,38 +92,5 @@ impl FromStr for Etag {
         hex::FromHex::from_hex(text)
             .map(Self)
             .map_err(|_| InputError::invalid("not an ETag that Annals gave"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn thread(json: &str) -> Result<Thread, InputError> {
-        Thread::new("7".parse().unwrap(), Json::parse(json).unwrap())
-    }
-
-    #[test]
-    fn any_object_with_a_time_is_a_thread() {
-        for json in [
-            r#"{"createdAt":1000}"#,
-            r#"{"id":7,"createdAt":"1970-01-01T00:00:01Z"}"#,
-            r#"{"\ud800":1e400,"id":"7","created\u0041t":1000}"#,
-        ] {
-            let thread = thread(json).unwrap();
-            assert_eq!((thread.key().created_at.millis(), thread.json().as_str()), (1000, json));
-        }
-    }
-
-    #[test]
-    fn refusals_name_the_cause() {
-        for (json, cause) in [
-            ("[1000]", "JSON object"),
-            ("{}", "`createdAt`"),
-            (r#"{"createdAt":"today"}"#, "createdAt: must be a time"),
-            (r#"{"createdAt":1,"id":"8"}"#, "another id"),
-        ] {
-            assert!(thread(json).unwrap_err().to_string().contains(cause), "{json}");
-        }
     }
 }

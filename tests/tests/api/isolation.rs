@@ -5,12 +5,14 @@ use annals_tests::*;
 /// Leaves a row of `t` in every tenant table.
 fn furnish(t: &Tenant, text: &str) {
     t.type_text("same", text);
-    t.put("/v1/docs/same/comments/c", json!({"createdAt": 1, "text": text})).ok();
+    t.put("/v1/docs/same/comments/c", json!({"createdAt": 1, "userId": "ann", "text": text})).ok();
     t.put("/v1/docs/same/versions/v", json!({"seq": 2})).ok();
     t.node().database().sql(&format!(
         "INSERT INTO annals.holds VALUES ('{0}', gen_random_uuid(), now(), 'document', 'x', 'y');
-         INSERT INTO annals.commenters
-         SELECT tenant_id, doc_key, 1, 'c', 'ann' FROM annals.documents WHERE tenant_id = '{0}'",
+         INSERT INTO annals.kept_threads
+         SELECT tenant_id, doc_key, 0, now(), true, id, thread FROM annals.comments WHERE tenant_id = '{0}';
+         INSERT INTO annals.kept_commenters
+         SELECT tenant_id, doc_key, user_id FROM annals.commenters WHERE tenant_id = '{0}'",
         t.id()
     ));
 }

@@ -1,6 +1,8 @@
 //! A document's comment threads.
 
-use annals_model::{Budget, CommentId, Json, Page, PageRequest, Thread, ThreadKey, Timestamp};
+use annals_model::{
+    Budget, CommentId, Json, Page, PageRequest, Thread, ThreadKey, Timestamp, UserId,
+};
 
 use super::row::DocRow;
 use crate::{Error, Result, postgres::transaction::Tx};
@@ -82,11 +84,28 @@ impl Tx {
         if is_added {
             row.stored_bytes += thread.json().size() as i64;
             row.comment_revision += 1;
+            self.index_commenters(row, thread).await?;
         }
         Ok(is_added)
     }
 
-    /// Deletes a thread and returns it.
+    async fn index_commenters(&mut self, row: &DocRow, thread: &Thread) -> Result<()> {
+        let commenters = thread.commenters();
+        sqlx::query(
+            "INSERT INTO annals.commenters (tenant_id, doc_key, comment_id, user_id, messages)
+             SELECT $1, $2, $3, * FROM unnest($4::text[], $5::integer[])",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(thread.id())
+        .bind(commenters.keys().map(UserId::as_str).collect::<Vec<_>>())
+        .bind(commenters.values().map(|count| *count as i32).collect::<Vec<_>>())
+        .execute(self.sql())
+        .await?;
+        Ok(())
+    }
+
+    /// Deletes a thread, and with it its rows in `commenters`, and returns it.
     pub(in crate::postgres) async fn take_comment(
         &mut self,
         row: &mut DocRow,

@@ -1,0 +1,153 @@
+use super::*;
+
+fn thread(json: &str) -> Result<Thread, InputError> {
+    Thread::new("7".parse().unwrap(), Json::parse(json).unwrap())
+}
+
+#[test]
+fn any_object_with_a_time_is_a_thread() {
+    for json in [
+        r#"{"createdAt":1000}"#,
+        r#"{"id":7,"createdAt":"1970-01-01T00:00:01Z"}"#,
+        r#"{"\ud800":1e400,"id":"7","created\u0041t":1000}"#,
+    ] {
+        let thread = thread(json).unwrap();
+        assert_eq!((thread.key().created_at.millis(), thread.json().as_str()), (1000, json));
+    }
+}
+
+#[test]
+fn refusals_name_the_cause() {
+    for (json, cause) in [
+        ("[1000]", "JSON object"),
+        ("{}", "`createdAt`"),
+        (r#"{"createdAt":"today"}"#, "createdAt: must be a time"),
+        (r#"{"createdAt":1,"id":"8"}"#, "another id"),
+    ] {
+        assert!(thread(json).unwrap_err().to_string().contains(cause), "{json}");
+    }
+}
+
+/// Checks what is left of a thread's `members` without Ann's name, and without her messages.
+fn check(members: &str, anonymous: &str, deleted: Option<&str>) {
+    let whole = |members: &str| format!(r#"{{"createdAt":1,{members}}}"#).replace(",}", "}");
+    let is_ann = |user: &crate::UserId, _| user.as_str() == "ann";
+    let thread = thread(&whole(members)).unwrap();
+    let mut others = thread.commenters();
+    others.retain(|user, _| !is_ann(user, None));
+
+    let rest = thread.without_authors(is_ann);
+    assert_eq!(rest.json().as_str(), whole(anonymous));
+    assert_eq!(rest.commenters(), others);
+    assert_eq!(rest.without_messages(is_ann), Some(rest));
+
+    let rest = thread.without_messages(is_ann);
+    assert_eq!(rest.as_ref().map(|rest| rest.json().as_str().to_owned()), deleted.map(whole));
+    assert_eq!(rest.map(|rest| rest.commenters()).unwrap_or_default(), others);
+}
+
+#[test]
+fn a_message_loses_its_whole_author_in_every_shape() {
+    for list in ["comments", "messages", "replies"] {
+        for author in [
+            r#""userId":"ann","userName":"Ann","email":"a@example.com""#,
+            r#""authorId":"\u0061nn","author":"Ann","author_email":"a@example.com""#,
+            r#""auth\u006fr":{"id":"ann","name":"Ann"}"#,
+            r#""userId":"ann","userId":null"#,
+        ] {
+            let bob = r#"{"userId":"bob","userName":"Bob","body":"\ud800","n":1e400}"#;
+            check(
+                &format!(r#""{list}":[{{{author},"text":"a","authoredAt":1.0}},{bob},7]"#),
+                &format!(r#""{list}":[{{"text":"a","authoredAt":1.0}},{bob},7]"#),
+                Some(&format!(r#""{list}":[{bob},7]"#)),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_thread_goes_with_its_last_message() {
+    check(r#""userId":"ann","content":[1],"at":4"#, r#""content":[1],"at":4"#, None);
+    check(r#""comments":[{"userId":"ann","text":"a"}]"#, r#""comments":[{"text":"a"}]"#, None);
+}
+
+#[test]
+fn replies_outlive_the_message_that_they_answer() {
+    let replies = r#""replies":[{"userId":"bob","text":"b"}]"#;
+    check(
+        &format!(r#""userId":"ann","text":"a","at":4,{replies}"#),
+        &format!(r#""text":"a","at":4,{replies}"#),
+        Some(&format!(r#""at":4,{replies}"#)),
+    );
+    check(
+        &format!(r#""comments":[{{"id":1,"userId":"ann","html":"a",{replies}}}]"#),
+        &format!(r#""comments":[{{"id":1,"html":"a",{replies}}}]"#),
+        Some(&format!(r#""comments":[{{"id":1,{replies}}}]"#)),
+    );
+}
+
+#[test]
+fn whoever_began_or_resolved_a_thread_is_taken_out_too() {
+    check(r#""userId":"ann","comments":[]"#, r#""comments":[]"#, Some(r#""comments":[]"#));
+    check(r#""resolvedBy":{"id":"ann","name":"Ann"}"#, "", Some(""));
+    check(r#""resolvedBy":"ann""#, "", Some(""));
+}
+
+#[test]
+fn other_shapes_are_left_alone() {
+    let members = r#""notes":[{"userId":"ann"}],"replies":{"userId":"ann"},"\ud800":"ann""#;
+    check(members, members, Some(members));
+}
+
+#[test]
+fn the_deepest_thread_is_read_to_its_end() {
+    let nested = |last| r#""replies":[{"#.repeat(255) + last + &"}]".repeat(255);
+    let emptied = r#""replies":[{"#.repeat(254) + r#""replies":[]"# + &"}]".repeat(254);
+    check(&nested(r#""userId":"ann","text":"a""#), &nested(r#""text":"a""#), Some(&emptied));
+}
+
+#[test]
+fn messages_can_be_chosen_by_their_time() {
+    let json = r#"{"createdAt":1,"userId":"ann","replies":[{"createdAt":9,"userId":"ann"}]}"#;
+    let rest = thread(json).unwrap().without_authors(|_, at| at.unwrap().millis() < 5);
+    assert_eq!(rest.json().as_str(), json.replacen(r#""userId":"ann","#, "", 1));
+}
+
+#[test]
+fn messages_are_read_in_order_without_their_replies() {
+    let thread = thread(
+        r#"{"createdAt":1,"authorId":"cy","comments":[
+            {"author":{"id":42,"name":"Ann"},"body":"a","createdAt":2,"replies":[{"text":"b"}]},
+            {"userId":"42","content":{"rich":true}}
+        ]}"#,
+    )
+    .unwrap();
+    let [first, reply, rich] = &thread.messages()[..] else { panic!("three messages") };
+    let json = r#"{"author":{"id":42,"name":"Ann"},"body":"a","createdAt":2}"#;
+    let expected = Message {
+        author: "42".parse().ok(),
+        author_name: Some("Ann".into()),
+        created_at: serde_json::from_str("2").ok(),
+        text: Some("a".into()),
+        json: Json::parse(json).unwrap(),
+    };
+    assert_eq!(first, &expected);
+    assert_eq!((&reply.author, reply.text.as_deref()), (&None, Some("b")));
+    assert_eq!((&rich.author, &rich.text), (&expected.author, &None));
+    let counts = [("42", 2), ("cy", 0)].map(|(user, count)| (user.parse().unwrap(), count));
+    assert_eq!(thread.commenters(), counts.into());
+}
+
+#[test]
+fn either_field_resolves_a_thread() {
+    for (members, expected) in [
+        (r#""resolved":true"#, true),
+        (r#""resolvedAt":5"#, true),
+        (r#""resolvedAt":null"#, false),
+        (r#""resolved":false,"resolvedAt":5"#, false),
+        (r#""text":"a""#, false),
+    ] {
+        let thread = thread(&format!(r#"{{"createdAt":1,{members}}}"#)).unwrap();
+        assert_eq!(thread.is_resolved(), expected, "{members}");
+    }
+}
