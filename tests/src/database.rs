@@ -141,11 +141,4 @@ impl Database {
             "SELECT 'annals.' || tablename FROM pg_tables WHERE schemaname = 'annals' ORDER BY 1",
         )
     }
-
-    /// Whether any row holds these bytes, as text or inside an uncompressed `bytea`.
-    pub fn holds(&self, needle: &str) -> bool {
-        let rows = |table: &String| self.sql(&format!("SELECT t::text FROM {table} t"));
-        let in_hex = hex::encode(needle);
-        self.tables().iter().flat_map(rows).any(|row| row.contains(needle) || row.contains(&in_hex))
-    }
 }

@@ -22,6 +22,7 @@ mod editors;
 mod events;
 mod node;
 mod reply;
+mod scan;
 mod scratch;
 mod tenant;
 mod trace;
@@ -37,6 +38,7 @@ pub use self::{
     events::{Event, Events},
     node::{Node, OPERATOR_KEY, SECRET, Settings},
     reply::Reply,
+    scan::Scan,
     scratch::{scratch, unique},
     tenant::{Tenant, each_storage, each_storage_with, entry, insert, tenant},
     trace::{Trace, sha256, shared_file},

@@ -110,10 +110,17 @@ pub struct Imported {
     pub documents: u64,
     /// Entries that were stored.
     pub entries: u64,
-    /// Entries that were already stored, or have been pruned since.
+    /// Entries that were already stored, or have been pruned or erased since.
     pub skipped: u64,
     /// Documents to which the archive added nothing.
     pub skipped_documents: u64,
+    /// Those of them that were left out because their ids have been erased. Absent if none.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub erased: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl std::ops::AddAssign for Imported {
@@ -122,5 +129,6 @@ impl std::ops::AddAssign for Imported {
         self.entries += other.entries;
         self.skipped += other.skipped;
         self.skipped_documents += other.skipped_documents;
+        self.erased += other.erased;
     }
 }

@@ -2,10 +2,12 @@
 
 mod action;
 mod principal;
+mod receipt;
 mod subject;
 
 pub use self::{
     action::Action,
     principal::Principal,
+    receipt::{CommentFate, ErasureCounts, ErasureKind, Receipt, ReceiptOrder},
     subject::{Subject, SubjectHash},
 };

@@ -96,5 +96,9 @@ fn summary(imported: &Imported) -> String {
         summary +=
             &format!("Skipped {documents} and {entries}: already stored, or removed since.\n");
     }
+    if imported.erased > 0 {
+        let erased = count(imported.erased, "document was", "documents were");
+        summary += &format!("{erased} erased earlier; --recreate imports those too.\n");
+    }
     summary
 }

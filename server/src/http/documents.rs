@@ -1,7 +1,13 @@
 //! Documents as wholes: creating, listing and erasing them.
 
-use annals_model::{self as model, DocId, DocInfo, FormatName};
-use axum::{Json, http::StatusCode};
+use annals_model::{
+    self as model, DocId, DocInfo, FormatName, governance::Receipt, signature::Signed,
+};
+use axum::{
+    Json,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -75,9 +81,17 @@ async fn list(
 #[utoipa::path(
     delete, path = "/v1/docs/{id}", operation_id = "deleteDoc", tag = "documents",
     security(("key" = ["erase"])),
-    responses((status = 204, description = "It is gone, or was never there.")),
+    responses(
+        (status = 200, description = "Its receipt.", body = Signed<Receipt>),
+        (status = 204, description = "It was not there, or the storage gives no receipts."),
+        (status = 409, description = "`legal_hold`"),
+    ),
 )]
-async fn delete(access: Access<Erase>, Path(id): Path<DocId>) -> ApiResult<StatusCode> {
-    access.documents().delete(&id).await?;
-    Ok(StatusCode::NO_CONTENT)
+async fn delete(access: Access<Erase>, Path(id): Path<DocId>) -> ApiResult<Response> {
+    let receipt = match access.postgres() {
+        Ok(storage) => storage.erase_document(&id, None).await?,
+        Err(_) => access.documents().delete(&id).await.map(|()| None)?,
+    };
+    access.documents().forget(&id);
+    Ok(receipt.map_or(StatusCode::NO_CONTENT.into_response(), |it| Json(it).into_response()))
 }

@@ -1,9 +1,11 @@
 //! Writing a document's log: appends, alone and in batches, snapshots and pruning.
 
+use std::collections::HashSet;
+
 use annals_model::{
     self as model, DocId, InputError, Limit, Seq, Snapshot, Submission, Uid, input,
 };
-use annals_store::{Append, Scope, storage::OnExisting};
+use annals_store::{Append, Error, Scope, storage::OnExisting};
 use axum::{Json, http::StatusCode};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
@@ -120,14 +122,33 @@ async fn batch(access: Access<Write>, Body(body): Body<Batch>) -> ApiResult<Json
     }
     Limit::EntriesPerRequest.check(appends.iter().map(|append| append.entries.len()).sum())?;
 
-    let heads = access.documents().append_batch(appends).await.into_iter();
-    let mut results: Vec<_> = heads
-        .map(|head| head.map_or_else(|error| Outcome::Error(error.into()), Outcome::HeadSeq))
-        .collect();
+    let ids: Vec<_> = appends.iter().map(|append| append.doc_id.clone()).collect();
+    let heads = access.documents().append_batch(appends).await;
+    let erased = erased_among_missing(&access, &ids, &heads).await;
+    let outcome = |(head, id)| match head {
+        Ok(head) => Outcome::HeadSeq(head),
+        Err(Error::DocNotFound) if erased.contains(id) => Outcome::Error(Problem::erased()),
+        Err(error) => Outcome::Error(error.into()),
+    };
+    let mut results: Vec<_> = heads.into_iter().zip(&ids).map(outcome).collect();
     for (index, refusal) in refusals {
         results.insert(index, Outcome::Error(refusal.into()));
     }
     Ok(Json(BatchResults { results }))
+}
+
+/// Empty after a fault, which must not cost the caller the results of appends that are stored.
+async fn erased_among_missing(
+    access: &Access<Write>,
+    ids: &[DocId],
+    heads: &[Result<Seq, Error>],
+) -> HashSet<DocId> {
+    let missing = ids.iter().zip(heads).filter(|(_, head)| matches!(head, Err(Error::DocNotFound)));
+    let missing: Vec<_> = missing.map(|(id, _)| id.clone()).collect();
+    if missing.is_empty() {
+        return HashSet::new();
+    }
+    access.documents().storage().erased_among(&missing).await.into_iter().flatten().collect()
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -3,6 +3,7 @@
 mod archive;
 mod comments;
 mod documents;
+mod erasures;
 mod events;
 mod extract;
 mod health;
@@ -50,18 +51,21 @@ pub fn router(app: App) -> Router {
         .merge(replay::routes())
         .merge(versions::routes())
         .merge(archive::routes())
+        .merge(erasures::routes())
         .merge(keys::routes())
         .merge(tenants::routes())
         .merge(health::routes())
         .split_for_parts();
     let document = openapi::complete(document);
     let parameters = Arc::new(KnownParameters::of(&document));
+    let app = Arc::new(app);
     router
+        .route_layer(middleware::from_fn_with_state(app.clone(), erasures::explain_absence))
         .route_layer(middleware::map_request_with_state(parameters, target::check))
         .route("/openapi.json", openapi::serve(&document))
         .fallback(async || Problem::no_route())
         .method_not_allowed_fallback(async || Problem::wrong_method())
         .layer(middleware::map_request(linger::wrap))
         .layer(CatchPanicLayer::custom(Problem::panicked))
-        .with_state(Arc::new(app))
+        .with_state(app)
 }

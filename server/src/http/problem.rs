@@ -5,7 +5,7 @@ use std::any::Any;
 use annals_model::{InputError, Limit, Seq};
 use annals_store::Error;
 use axum::{
-    Json,
+    Extension, Json,
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
@@ -84,6 +84,9 @@ struct Facts {
     /// With `seq_conflict`: where the log ends.
     #[serde(skip_serializing_if = "Option::is_none")]
     head_seq: Option<Seq>,
+    /// With `doc_not_found`: true if a document with that id was erased.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    erased: Option<bool>,
     /// With `history_pruned`: the oldest version that can be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     earliest_seq: Option<Seq>,
@@ -109,6 +112,12 @@ impl Problem {
 
     pub fn invalid(detail: impl Into<String>) -> Self {
         Self::new(Code::InvalidRequest, detail)
+    }
+
+    pub fn erased() -> Self {
+        let facts = Box::new(Facts { erased: Some(true), ..Facts::default() });
+        let detail = "the document has been erased; close it in any editor that still has it open";
+        Self { facts, ..Self::new(Code::DocNotFound, detail) }
     }
 
     pub fn no_route() -> Self {
@@ -203,7 +212,7 @@ impl IntoResponse for Problem {
             Code::Unavailable => Some((header::RETRY_AFTER, "1")),
             _ => None,
         };
-        let mut response = (self.code.status(), Json(self)).into_response();
+        let mut response = (self.code.status(), Extension(self.code), Json(self)).into_response();
         for (name, value) in advice.into_iter().chain([(header::CONTENT_TYPE, MEDIA_TYPE)]) {
             response.headers_mut().insert(name, HeaderValue::from_static(value));
         }

@@ -1,6 +1,6 @@
 //! Reading an archive into a storage, one document at a time.
 
-use std::mem;
+use std::{mem, slice};
 
 use annals_model::{
     Budget, Limit, Snapshot, Thread,
@@ -17,7 +17,7 @@ use crate::{Documents, Error, Result, room::Version, storage::Range};
 /// How an import departs from the usual. Start from `default()`.
 #[derive(Clone, Debug, Default)]
 pub struct ImportOptions {
-    /// Also imports ids that were erased. No storage remembers those yet, so they always are.
+    /// Also imports ids that were erased.
     pub recreate: bool,
 }
 
@@ -28,13 +28,13 @@ pub struct ImportOptions {
 pub async fn import(
     documents: &Documents,
     archive: impl AsyncBufRead + Send + Unpin,
-    ImportOptions { recreate: _ }: ImportOptions,
+    options: ImportOptions,
 ) -> Result<Imported> {
     let (mut source, mut imported) = (Source::new(archive), Imported::default());
     while let Some((number, line)) = source.next().await? {
         let outcome = match line {
             Line::Start | Line::End { .. } => continue,
-            Line::Document(line) => import_document(documents, line, &mut source).await,
+            Line::Document(line) => import_document(documents, line, &mut source, &options).await,
             Line::Entry(_) | Line::Snapshot(_) | Line::Comment(_) | Line::Version(_) => Err(
                 Error::invalid("this line belongs to no document; put a `document` line before it"),
             ),
@@ -48,9 +48,16 @@ async fn import_document(
     documents: &Documents,
     line: DocumentLine,
     source: &mut Source<impl AsyncBufRead + Send + Unpin>,
+    options: &ImportOptions,
 ) -> Result<Imported> {
     let (id, policy) = (line.id.clone(), documents.policy());
-    let overlap = Overlap::find(documents, &line).await?;
+    let overlap = Overlap::find(documents, &line).await;
+    // In this order, an erasure in between is not mistaken for a free id.
+    let ids = slice::from_ref(&id);
+    if !options.recreate && !documents.storage().erased_among(ids).await?.is_empty() {
+        return skip_erased(source).await;
+    }
+    let overlap = overlap?;
     let mut target = Target::new(&**documents.storage(), overlap.is_none());
     let mut draft = blocking(move || Draft::new(line, overlap, policy)).await?;
 
@@ -93,6 +100,17 @@ async fn import_document(
     }
     let (changed, unchanged) = (u64::from(is_changed), u64::from(!is_changed));
     Ok(Imported { documents: changed, skipped_documents: unchanged, ..draft.counts })
+}
+
+async fn skip_erased(source: &mut Source<impl AsyncBufRead + Send + Unpin>) -> Result<Imported> {
+    let mut counts = Imported { skipped_documents: 1, erased: 1, ..Imported::default() };
+    loop {
+        match source.peek().await? {
+            None | Some(Line::Start | Line::End { .. } | Line::Document(_)) => return Ok(counts),
+            Some(line) => counts.skipped += u64::from(matches!(line, Line::Entry(_))),
+        }
+        source.ready.pop_front();
+    }
 }
 
 async fn add_entries<R>(

@@ -108,6 +108,11 @@ impl Documents {
         self.storage.prune(id, keep_snapshots).await
     }
 
+    /// Drops this node's copy of a document's content, after an erasure that went past this handle.
+    pub fn forget(&self, id: &DocId) {
+        self.sequencers.forget(&(self.tenant, id.clone()));
+    }
+
     /// Erases a document, whatever state it is in. Does nothing if it is unknown.
     pub async fn delete(&self, id: &DocId) -> Result<()> {
         let (this, key) = (self.clone(), (self.tenant, id.clone()));

@@ -187,12 +187,11 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn delete_doc(&self, id: &DocId) -> Result<()> {
-        let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        tx.delete_doc(id).await?;
-        tx.commit().await?;
-        self.database.heads().forget(self.tenant, id);
-        Ok(())
+        self.erase_document(id, None).await.map(drop)
+    }
+
+    async fn erased_among(&self, ids: &[DocId]) -> Result<Vec<DocId>> {
+        self.erased_ids(ids).await
     }
 
     async fn list_docs(

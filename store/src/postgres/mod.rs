@@ -7,6 +7,7 @@ mod adapter;
 mod audit;
 mod database;
 pub mod embedded;
+mod erasure;
 mod failure;
 mod hints;
 #[allow(dead_code)]

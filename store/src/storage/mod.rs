@@ -92,6 +92,11 @@ pub trait CollabStorage: Send + Sync {
     /// Erases a document and all of its data. Does nothing if it is unknown.
     async fn delete_doc(&self, id: &DocId) -> Result<()>;
 
+    /// Those of `ids` that an erased document had. The default remembers none.
+    async fn erased_among(&self, _ids: &[DocId]) -> Result<Vec<DocId>> {
+        Ok(Vec::new())
+    }
+
     /// Documents whose id starts with `prefix`, in the byte order of their ids.
     async fn list_docs(
         &self,

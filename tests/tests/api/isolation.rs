@@ -7,6 +7,8 @@ fn furnish(t: &Tenant, text: &str) {
     t.type_text("same", text);
     t.put("/v1/docs/same/comments/c", json!({"createdAt": 1, "userId": "ann", "text": text})).ok();
     t.put("/v1/docs/same/versions/v", json!({"seq": 2})).ok();
+    t.type_text("erased", text);
+    t.delete("/v1/docs/erased").ok();
     t.node().database().sql(&format!(
         "INSERT INTO annals.holds VALUES ('{0}', gen_random_uuid(), now(), 'document', 'x', 'y');
          INSERT INTO annals.kept_threads

@@ -10,6 +10,7 @@ mod documents;
 mod events;
 mod example;
 mod formats;
+mod governance;
 mod health;
 mod history;
 mod isolation;

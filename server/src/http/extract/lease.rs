@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use annals_model::DocId;
 use annals_store::{Permit, Result, async_trait};
 use axum::{extract::FromRequestParts, http::request::Parts};
 use tokio_util::sync::WaitForCancellationFutureOwned;
@@ -21,6 +22,14 @@ pub struct Lease {
 impl Lease {
     pub fn server_stopping(&self) -> WaitForCancellationFutureOwned {
         self.app.stopping.clone().cancelled_owned()
+    }
+
+    /// Whether the key's tenant has erased a document with this id.
+    pub async fn finds_erased(&self, id: DocId) -> Result<bool> {
+        let Some(caller) = self.app.tenancy.authenticate(&self.key).await? else {
+            return Ok(false);
+        };
+        Ok(!caller.storage.erased_among(&[id]).await?.is_empty())
     }
 }
 

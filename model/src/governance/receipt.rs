@@ -1,0 +1,113 @@
+//! The signed proof of an erasure.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+use super::SubjectHash;
+use crate::{ReceiptId, Seq, TenantId, Timestamp, Uid, chain::Hash, signature::Statement};
+
+/// What was erased, without naming it. It is also all that erasing it again after a restore takes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Receipt {
+    pub receipt_id: ReceiptId,
+    pub tenant_id: TenantId,
+    pub kind: ErasureKind,
+    /// A keyed hash of the id.
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
+    pub subject: SubjectHash,
+    /// For a user, what they had written by then is covered.
+    pub erased_at: Timestamp,
+    pub counts: ErasureCounts,
+    /// For a document or a history: which of the documents that have had that id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uid: Option<Uid>,
+    /// For a history: the version where it now starts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seq: Option<Seq>,
+    /// For a history: the chain at `seq`. It tells that history from one that went another way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link: Option<Hash>,
+    /// For a user: what became of their messages.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comments: Option<CommentFate>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Statement for Receipt {
+    const LABEL: &'static str = "annals.receipt.1";
+}
+
+/// The order of a tenant's receipts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReceiptOrder(pub Timestamp, pub ReceiptId);
+
+/// What an erasure removes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub enum ErasureKind {
+    Document,
+    History,
+    User,
+    Tenant,
+}
+
+impl ErasureKind {
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Document => "document",
+            Self::History => "history",
+            Self::User => "user",
+            Self::Tenant => "tenant",
+        }
+    }
+}
+
+/// What erasing a user does to their messages: they lose their author, or go altogether.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub enum CommentFate {
+    #[default]
+    #[serde(alias = "anonymise")]
+    Anonymize,
+    Delete,
+}
+
+/// How much an erasure touched, and what it left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct ErasureCounts {
+    pub documents: u64,
+    /// Deleted or, for a user, made anonymous.
+    pub entries: u64,
+    pub snapshots: u64,
+    /// Named versions.
+    pub versions: u64,
+    /// Threads that were deleted or, for a user, changed.
+    pub comments: u64,
+    /// For a user: their messages in those threads.
+    pub messages: u64,
+    /// For a user: documents that still name them, because a hold covers those.
+    pub held: u64,
+    /// For a history: entries that stay, because no snapshot follows them.
+    pub kept: u64,
+}
+
+impl AddAssign for ErasureCounts {
+    fn add_assign(&mut self, other: Self) {
+        self.documents += other.documents;
+        self.entries += other.entries;
+        self.snapshots += other.snapshots;
+        self.versions += other.versions;
+        self.comments += other.comments;
+        self.messages += other.messages;
+        self.held += other.held;
+        self.kept += other.kept;
+    }
+}

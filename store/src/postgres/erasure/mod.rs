@@ -1,0 +1,4 @@
+//! Erasure, and the signed receipts that prove it.
+
+mod document;
+mod receipts;

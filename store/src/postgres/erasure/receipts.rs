@@ -1,0 +1,135 @@
+//! The ledger of receipts.
+
+use annals_model::{
+    DocId, Page, PageRequest, ReceiptId, Timestamp,
+    governance::{ErasureCounts, ErasureKind, Receipt, ReceiptOrder, Subject},
+    signature::Signed,
+};
+
+use crate::{
+    Error, Result,
+    postgres::{
+        Event, PostgresStorage,
+        transaction::{Mode, Tx},
+    },
+    world,
+};
+
+pub(in crate::postgres) fn parse_receipt(json: &str) -> Result<Signed<Receipt>> {
+    serde_json::from_str(json).map_err(|_| Error::Corrupt("a receipt is unreadable".into()))
+}
+
+impl PostgresStorage {
+    /// Newest first. `id` is that of a document or a user.
+    pub async fn receipts(
+        &self,
+        kind: Option<ErasureKind>,
+        id: Option<&str>,
+        page: PageRequest<ReceiptOrder>,
+    ) -> Result<Page<Signed<Receipt>, ReceiptOrder>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let mut query = sqlx::QueryBuilder::new(
+            "SELECT erased_at, receipt_id, receipt FROM annals.receipts WHERE tenant_id = ",
+        );
+        query.push_bind(self.tenant);
+        if let Some(kind) = kind {
+            query.push(" AND kind = ").push_bind(kind.as_str());
+        }
+        if let Some(id) = id {
+            let (doc, user) = (id.parse()?, id.parse()?);
+            let subjects = [Subject::Document(&doc), Subject::User(&user)];
+            let hashes = Vec::from(subjects.map(|subject| tx.hash_of(subject)));
+            query.push(" AND subject = ANY(").push_bind(hashes).push(")");
+        }
+        if let Some(ReceiptOrder(time, receipt)) = page.after {
+            query.push(" AND (erased_at, receipt_id) < (").push_bind(time);
+            query.push(", ").push_bind(receipt).push(")");
+        }
+        query.push(" ORDER BY erased_at DESC, receipt_id DESC LIMIT ");
+        query.push_bind(page.limit as i64 + 1);
+        let rows: Vec<(Timestamp, ReceiptId, String)> =
+            query.build_query_as().fetch_all(tx.sql()).await?;
+        tx.commit().await?;
+        let Page { items, next } = Page::cut(rows, page.limit, |row| ReceiptOrder(row.0, row.1));
+        let items = items.iter().map(|row| parse_receipt(&row.2)).collect::<Result<_>>()?;
+        Ok(Page { items, next })
+    }
+
+    /// Those of `ids` that a document's receipt names.
+    pub(in crate::postgres) async fn erased_ids(&self, ids: &[DocId]) -> Result<Vec<DocId>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let hashes: Vec<_> = ids.iter().map(|id| tx.hash_of(Subject::Document(id))).collect();
+        let places: Vec<i64> = sqlx::query_scalar(
+            "SELECT place - 1 FROM unnest($2::bytea[]) WITH ORDINALITY AS asked (hash, place)
+             WHERE EXISTS (
+                 SELECT FROM annals.receipts
+                 WHERE tenant_id = $1 AND subject = hash AND kind = 'document'
+             )",
+        )
+        .bind(self.tenant)
+        .bind(hashes)
+        .fetch_all(tx.sql())
+        .await?;
+        tx.commit().await?;
+        Ok(places.into_iter().map(|place| ids[place as usize].clone()).collect())
+    }
+}
+
+impl Tx {
+    /// An unsigned receipt for an erasure of this moment.
+    pub(in crate::postgres) fn new_receipt(
+        &self,
+        kind: ErasureKind,
+        subject: Subject,
+        counts: ErasureCounts,
+    ) -> Receipt {
+        Receipt {
+            receipt_id: ReceiptId(world::random_uuid()),
+            tenant_id: self.tenant,
+            kind,
+            subject: self.hash_of(subject),
+            erased_at: world::now(),
+            counts,
+            uid: None,
+            seq: None,
+            link: None,
+            comments: None,
+            reason: None,
+        }
+    }
+
+    /// Signs and stores a receipt, and audits it as `event`. Only the commit may follow.
+    pub(in crate::postgres) async fn issue_receipt(
+        &mut self,
+        receipt: Receipt,
+        event: Event,
+    ) -> Result<Signed<Receipt>> {
+        let event = event.detail("receiptId", receipt.receipt_id).detail("counts", receipt.counts);
+        let signed = self.keyring.sign(receipt);
+        self.store_receipt(&signed).await?;
+        self.audit(event).await?;
+        Ok(signed)
+    }
+
+    /// Returns whether the ledger lacked it.
+    pub(in crate::postgres) async fn store_receipt(
+        &mut self,
+        signed: &Signed<Receipt>,
+    ) -> Result<bool> {
+        let receipt = &signed.statement;
+        let inserted = sqlx::query(
+            "INSERT INTO annals.receipts (tenant_id, receipt_id, erased_at, kind, subject, receipt)
+             VALUES ($1, $2, $3, $4, $5, $6)
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(self.tenant)
+        .bind(receipt.receipt_id)
+        .bind(receipt.erased_at)
+        .bind(receipt.kind.as_str())
+        .bind(receipt.subject)
+        .bind(serde_json::to_string(signed).map_err(Error::backend)?)
+        .execute(self.sql())
+        .await?;
+        Ok(inserted.rows_affected() == 1)
+    }
+}

@@ -1,0 +1,75 @@
+//! Searching a whole database for a marker, as someone with a dump and time to spare would.
+
+use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
+
+use crate::Database;
+
+const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+
+/// Every row of every table, and the planner's statistics, in each form that hides in them.
+pub struct Scan(Vec<(String, Vec<u8>)>);
+
+impl Database {
+    pub fn scan(&self) -> Scan {
+        self.sql("ANALYZE");
+        let statistics = "(SELECT * FROM pg_stats WHERE schemaname = 'annals')".to_owned();
+        let mut forms = Vec::new();
+        for table in self.tables().into_iter().chain([statistics]) {
+            for row in self.sql(&format!("SELECT t::text FROM {table} t")) {
+                forms.extend(open(&row).into_iter().map(|form| (table.clone(), form)));
+            }
+        }
+        Scan(forms)
+    }
+
+    /// Whether a [`Scan`] finds `marker`.
+    pub fn holds(&self, marker: &str) -> bool {
+        !self.scan().tables_with(marker).is_empty()
+    }
+}
+
+impl Scan {
+    pub fn tables_with(&self, marker: &str) -> Vec<&str> {
+        let has = |form: &[u8]| form.windows(marker.len()).any(|part| part == marker.as_bytes());
+        let found = self.0.iter().filter(|(_, form)| has(form));
+        let mut tables: Vec<_> = found.map(|(table, _)| table.as_str()).collect();
+        tables.dedup();
+        tables
+    }
+
+    #[track_caller]
+    pub fn assert_has(&self, markers: &[&str]) -> &Self {
+        for marker in markers {
+            assert!(!self.tables_with(marker).is_empty(), "{marker} is in no table");
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn assert_lacks(&self, markers: &[&str]) -> &Self {
+        for marker in markers {
+            let tables = self.tables_with(marker);
+            assert!(tables.is_empty(), "{marker} is in {tables:?}");
+        }
+        self
+    }
+}
+
+/// A row's text, its `bytea`s, the zstd frames in those, and the base64 in any of them.
+fn open(row: &str) -> Vec<Vec<u8>> {
+    let mut forms = vec![row.as_bytes().to_vec()];
+    for rest in row.split("\\x").skip(1) {
+        let digits = rest.split(|it: char| !it.is_ascii_hexdigit()).next().unwrap_or_default();
+        let Ok(blob) = hex::decode(digits) else { continue };
+        // After the codec byte. Failing to open one must not pass for finding nothing.
+        if let Some(frame) = blob.get(1..).filter(|frame| frame.starts_with(&ZSTD_MAGIC)) {
+            forms.push(zstd::decode_all(frame).expect("a zstd frame"));
+        }
+        forms.push(blob);
+    }
+    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
+    let runs = forms.iter().flat_map(|form| form.split(|byte| !is_base64(byte)));
+    let decoded: Vec<_> = runs.filter_map(|run| BASE64_STANDARD_NO_PAD.decode(run).ok()).collect();
+    forms.extend(decoded);
+    forms
+}

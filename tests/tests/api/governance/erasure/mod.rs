@@ -1,0 +1,3 @@
+//! Erasing documents, histories and users.
+
+mod receipts;

@@ -1,0 +1,3 @@
+//! Retention, holds, erasure, the audit log and the proofs.
+
+mod erasure;
