@@ -43,7 +43,13 @@ CREATE UNIQUE INDEX signing_keys_one_current ON annals.signing_keys ((true)) WHE
 
 CREATE TABLE annals.tenants (
     tenant_id  uuid PRIMARY KEY,
-    created_at timestamptz NOT NULL
+    created_at timestamptz NOT NULL,
+    suspended  boolean NOT NULL DEFAULT false,
+    erasing    boolean NOT NULL DEFAULT false CHECK (suspended OR NOT erasing),
+    -- The quota. Null means no limit.
+    max_stored_bytes        bigint CHECK (max_stored_bytes >= 0),
+    max_documents           bigint CHECK (max_documents >= 0),
+    max_requests_per_second bigint CHECK (max_requests_per_second > 0)
 );
 CALL annals.isolate('annals.tenants');
 CREATE POLICY operator ON annals.tenants FOR SELECT USING (annals.is_operator());

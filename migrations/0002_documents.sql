@@ -118,7 +118,8 @@ CALL annals.isolate('annals.versions');
 -- The planner's statistics would keep copies of values after their erasure.
 ALTER TABLE annals.documents ALTER id SET STATISTICS 0;
 
--- Appends segments if the document is still as the writer last saw it; false if it is not.
+-- Appends segments if the document is still as the writer last saw it, and the tenant may write.
+-- It answers 'stale', or else as annals.admission does.
 -- The MAC covers the uid, the epoch and the head, so comparing it compares them all, also after
 -- the database has been restored from a backup.
 CREATE FUNCTION annals.append(
@@ -126,16 +127,25 @@ CREATE FUNCTION annals.append(
     _first_seqs bigint[], _last_seqs bigint[], _last_ats timestamptz[], _sizes integer[],
     _links bytea[], _data bytea[],
     _client_ids text[], _user_ids text[], _salts bytea[]
-) RETURNS boolean LANGUAGE plpgsql AS $$
+) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
     segment_count CONSTANT integer := cardinality(_data);
     actor_count CONSTANT integer := cardinality(_salts);
+    entries CONSTANT bigint := _last_seqs[segment_count] - _first_seqs[1] + 1;
     bytes bigint := 0;
+    verdict text;
 BEGIN
     PERFORM annals.enter(_tenant, _role);
     FOR i IN 1..segment_count LOOP
         bytes := bytes + length(_data[i]);
     END LOOP;
+
+    verdict := annals.admission(_tenant, 0, bytes);
+    IF verdict <> 'admitted' THEN
+        -- A stale writer may be retrying entries that are stored, and must not hear them refused.
+        PERFORM FROM annals.documents WHERE tenant_id = _tenant AND doc_key = _doc AND mac = _seen_mac;
+        RETURN CASE WHEN FOUND THEN verdict ELSE 'stale' END;
+    END IF;
 
     UPDATE annals.documents
     SET head_seq = _last_seqs[segment_count],
@@ -146,7 +156,7 @@ BEGIN
         mac = _mac
     WHERE tenant_id = _tenant AND doc_key = _doc AND mac = _seen_mac;
     IF NOT FOUND THEN
-        RETURN false;
+        RETURN 'stale';
     END IF;
 
     FOR i IN 1..actor_count LOOP
@@ -157,6 +167,7 @@ BEGIN
         INSERT INTO annals.segments (tenant_id, doc_key, first_seq, last_seq, last_at, size, link, data)
         VALUES (_tenant, _doc, _first_seqs[i], _last_seqs[i], _last_ats[i], _sizes[i], _links[i], _data[i]);
     END LOOP;
-    RETURN true;
+    PERFORM annals.meter(_tenant, 0, entries, bytes, entries);
+    RETURN verdict;
 END
 $$;

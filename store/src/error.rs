@@ -24,6 +24,17 @@ pub enum Error {
     AlreadyExists(String),
     #[error("a legal hold covers this; release the hold, then try again")]
     LegalHold,
+    #[error(
+        "the tenant is suspended: it can read, export and erase, but not write; ask the operator to resume it"
+    )]
+    TenantSuspended,
+    /// Names the limit, as the API spells it.
+    #[error(
+        "this write would pass the tenant's `{0}` quota; erase or prune something, or ask the operator for more"
+    )]
+    QuotaExceeded(&'static str),
+    #[error("only a suspended tenant can be erased; suspend it first")]
+    NotSuspended,
     /// The log moved on, or has not come that far. Reload from `head` and submit again.
     #[error("the log's head is at seq {head}; reload and continue from there")]
     SeqConflict { head: Seq },

@@ -71,6 +71,11 @@ impl Tenant {
         Self { client: self.with_key(key.str("apiKey")), id: self.id.clone() }
     }
 
+    /// Has the operator change this tenant's name, suspension or quota.
+    pub fn change(&self, change: Value) -> Reply {
+        self.node().operator().send("PATCH", &format!("/v1/tenants/{}", self.id()), change)
+    }
+
     /// `annals ARGS` against this tenant.
     pub fn annals(&self, args: &[&str]) -> Command {
         annals(args).env("ANNALS_URL", self.url()).env("ANNALS_API_KEY", self.key())

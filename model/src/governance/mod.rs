@@ -4,10 +4,12 @@ mod action;
 mod principal;
 mod receipt;
 mod subject;
+mod tenant;
 
 pub use self::{
     action::Action,
     principal::Principal,
     receipt::{CommentFate, ErasureCounts, ErasureKind, Receipt, ReceiptOrder},
     subject::{Subject, SubjectHash},
+    tenant::{Quota, QuotaChange, Tenant, TenantChange, Usage, UsageDay},
 };

@@ -16,6 +16,7 @@ mod problem;
 mod replay;
 mod target;
 mod tenants;
+mod usage;
 mod versions;
 
 use std::sync::Arc;
@@ -54,6 +55,7 @@ pub fn router(app: App) -> Router {
         .merge(erasures::routes())
         .merge(keys::routes())
         .merge(tenants::routes())
+        .merge(usage::routes())
         .merge(health::routes())
         .split_for_parts();
     let document = openapi::complete(document);

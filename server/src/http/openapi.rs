@@ -73,7 +73,11 @@ fn add_problems(path: &str, operation: &mut Operation) {
     let common = [
         ("400", is_guarded, "`invalid_request`: `detail` names the field at fault."),
         ("401", is_guarded, "`unauthenticated`: the key is missing, unknown, expired or revoked."),
-        ("403", is_guarded && !path.starts_with("/v1/tenants"), "`forbidden`: a scope is missing."),
+        (
+            "403",
+            is_guarded && !path.starts_with("/v1/tenants"),
+            "`forbidden`: a scope is missing. On a write, also `tenant_suspended` or `quota_exceeded`.",
+        ),
         ("413", operation.request_body.is_some(), "`too_large`, with `limit`."),
         ("503", is_guarded, "`unavailable`: try again after `Retry-After` seconds."),
         ("default", true, "Any other failure."),

@@ -1,7 +1,10 @@
 //! The operator's routes for tenants.
 
-use annals_model::TenantName;
-use annals_store::postgres::{NewTenant, Tenant};
+use annals_model::{
+    TenantId, TenantName,
+    governance::{Tenant, TenantChange},
+};
+use annals_store::postgres::NewTenant;
 use axum::{Json, http::StatusCode};
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -9,12 +12,12 @@ use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Body, List, Operator, Paging, PagingQuery},
+    extract::{Body, List, Operator, Paging, PagingQuery, Path},
     problem::ApiResult,
 };
 
 pub fn routes() -> Routes {
-    Routes::default().routes(routes!(create, list))
+    Routes::default().routes(routes!(create, list)).routes(routes!(read, change))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -51,4 +54,35 @@ async fn list(
     Paging(page): Paging<TenantName>,
 ) -> ApiResult<Json<List<Tenant>>> {
     Ok(List::reply(operator.database()?.list_tenants(page).await?))
+}
+
+/// Read a tenant
+#[utoipa::path(
+    get, path = "/v1/tenants/{tenantId}", operation_id = "getTenant", tag = "operator",
+    security(("operator" = [])),
+    responses(
+        (status = 200, description = "The tenant.", body = Tenant),
+        (status = 404, description = "`not_found`"),
+    ),
+)]
+async fn read(operator: Operator, Path(tenant): Path<TenantId>) -> ApiResult<Json<Tenant>> {
+    Ok(Json(operator.tenant(tenant)?.tenant().await?))
+}
+
+/// Rename a tenant, suspend it or set its quota
+#[utoipa::path(
+    patch, path = "/v1/tenants/{tenantId}", operation_id = "changeTenant", tag = "operator",
+    security(("operator" = [])), request_body = TenantChange,
+    responses(
+        (status = 200, description = "The tenant, as every node now treats it.", body = Tenant),
+        (status = 404, description = "`not_found`"),
+        (status = 409, description = "`already_exists`: the name is taken."),
+    ),
+)]
+async fn change(
+    operator: Operator,
+    Path(tenant): Path<TenantId>,
+    Body(change): Body<TenantChange>,
+) -> ApiResult<Json<Tenant>> {
+    Ok(Json(operator.tenant(tenant)?.change_tenant(change).await?))
 }

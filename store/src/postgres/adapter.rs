@@ -104,16 +104,16 @@ impl CollabStorage for PostgresStorage {
     async fn create_doc(&self, new: NewDoc) -> Result<Created> {
         let mut tx = self.begin(Mode::Write).await?;
         // The document that took the id can be erased between the two statements.
-        let created = loop {
+        loop {
             if let Some(row) = tx.find_doc(&new.id).await? {
-                break Created { doc: row.doc, is_new: false };
+                tx.commit().await?;
+                return Ok(Created { doc: row.doc, is_new: false });
             }
             if let Some(row) = tx.insert_doc(&new).await? {
-                break Created { doc: row.doc, is_new: true };
+                tx.commit_if_admitted().await?;
+                return Ok(Created { doc: row.doc, is_new: true });
             }
-        };
-        tx.commit().await?;
-        Ok(created)
+        }
     }
 
     async fn append(&self, id: &DocId, uid: Option<Uid>, entries: &[Entry]) -> Result<()> {
@@ -137,7 +137,7 @@ impl CollabStorage for PostgresStorage {
             row.epoch += 1;
         }
         tx.save_doc(&mut row).await?;
-        tx.commit().await
+        tx.commit_if_admitted().await
     }
 
     async fn history(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Slice>> {
@@ -174,7 +174,7 @@ impl CollabStorage for PostgresStorage {
         condition.check(tx.take_comment(&mut row, thread.id()).await?.as_ref())?;
         tx.add_comment(&mut row, thread).await?;
         tx.save_doc(&mut row).await?;
-        tx.commit().await
+        tx.commit_if_admitted().await
     }
 
     async fn delete_comment(&self, id: &DocId, comment: &CommentId) -> Result<()> {
@@ -227,7 +227,7 @@ impl CollabStorage for PostgresStorage {
         }
         tx.add_version(&mut row, version).await?;
         tx.save_doc(&mut row).await?;
-        tx.commit().await?;
+        tx.commit_if_admitted().await?;
         Ok(named)
     }
 

@@ -25,5 +25,5 @@ pub use self::{
     audit::Event,
     database::Database,
     keys::{Grant, IssuedKey, Key, KeyOrder, NewKey},
-    tenants::{NewTenant, Tenant},
+    tenants::NewTenant,
 };

@@ -7,7 +7,7 @@ use annals_model::{
 use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::{Database, PostgresStorage, hints, keyring::Keyring};
+use super::{Database, PostgresStorage, hints, keyring::Keyring, tenants::Growth};
 use crate::{Result, storage::Topic};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub(super) struct Tx {
     /// Who the audit log will name.
     pub principal: Principal,
     pub keyring: Keyring,
+    pub growth: Growth,
     database: Database,
     changed: Vec<Topic>,
     _permit: Option<OwnedSemaphorePermit>,
@@ -47,7 +48,8 @@ impl Tx {
         self.changed.push(hints::topic(self.tenant, id));
     }
 
-    pub async fn commit(self) -> Result<()> {
+    pub async fn commit(mut self) -> Result<()> {
+        self.meter_growth().await?;
         self.inner.commit().await?;
         self.changed.into_iter().for_each(|topic| self.database.hints().announce(topic));
         Ok(())
@@ -64,6 +66,7 @@ impl PostgresStorage {
             tenant,
             principal,
             keyring,
+            growth: Growth::default(),
             database: self.database.clone(),
             changed: Vec::new(),
             _permit: None,

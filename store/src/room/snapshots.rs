@@ -78,6 +78,8 @@ impl Due {
                 match storage.save_snapshot(&doc.id, uid, snapshot, OnExisting::Refuse).await {
                     // Someone else was quicker, with this snapshot or with a later one.
                     Ok(()) | Err(Error::SnapshotExists | Error::HistoryPruned { .. }) => {}
+                    // Left due, it would be taken again on every append that still fits.
+                    Err(Error::QuotaExceeded(_)) => {}
                     Err(error) => return Err(error),
                 }
             }

@@ -5,6 +5,9 @@ use annals_tests::*;
 /// Leaves a row of `t` in every tenant table.
 fn furnish(t: &Tenant, text: &str) {
     t.type_text("same", text);
+    let yesterday =
+        format!("UPDATE annals.meters SET day = day - 1 WHERE tenant_id = '{}'", t.id());
+    t.node().database().sql(&yesterday);
     t.put("/v1/docs/same/comments/c", json!({"createdAt": 1, "userId": "ann", "text": text})).ok();
     t.put("/v1/docs/same/versions/v", json!({"seq": 2})).ok();
     t.type_text("erased", text);

@@ -63,6 +63,7 @@ impl Operation {
                 json!({"name": "new", "scopes": ["read"]})
             }
             (_, "/v1/tenants") => json!({"name": unique()}),
+            (_, "/v1/tenants/{tenantId}") => json!({"suspended": true}),
             (method, path) => panic!("give the walk a body for {method} {path}"),
         };
         client.send(&self.method, &path, body)

@@ -22,6 +22,62 @@ fn tenants_have_unique_names_and_a_key_with_every_scope() {
 }
 
 #[test]
+fn a_change_keeps_what_it_leaves_out_and_is_audited() {
+    let (t, name) = (tenant(), unique());
+    let read = || t.node().operator().get(&format!("/v1/tenants/{}", t.id())).ok();
+    let quota = |bytes: Value, documents: Value, rate: Value| json!({"quota": {"storedBytes": bytes, "documents": documents, "requestsPerSecond": rate}});
+    let unlimited = quota(json!(null), json!(null), json!(null));
+    read().assert_has(json!({"suspended": false})).assert_has(unlimited.clone());
+
+    t.change(quota(json!(1e9), json!(5), json!(10))).ok();
+    t.change(json!({"name": name, "suspended": true})).ok();
+    t.change(json!({"quota": {"documents": null}})).ok();
+    let unchanged = t.change(json!({})).ok();
+    assert_eq!(unchanged.json(), read().json());
+    unchanged.assert_has(json!({"name": name, "suspended": true})).assert_has(quota(
+        json!(1_000_000_000),
+        json!(null),
+        json!(10),
+    ));
+    t.change(json!({"quota": null})).assert_has(unlimited);
+
+    let actors = t.node().database().sql(&format!(
+        "SELECT actor FROM annals.audit WHERE tenant_id = '{}' AND action = 'tenant.change'",
+        t.id()
+    ));
+    assert_eq!(actors, ["operator"; 4]);
+}
+
+#[test]
+fn a_bad_change_names_its_field_and_changes_nothing() {
+    let (t, other) = (tenant(), tenant());
+    let before = t.change(json!({})).ok().text;
+    for (change, field) in [
+        (json!({"suspended": "yes"}), "suspended"),
+        (json!({"suspended": null}), "suspended"),
+        (json!({"suspend": true}), "suspend"),
+        (json!({"name": ""}), "name"),
+        (json!({"quota": {"bytes": 1}}), "bytes"),
+        (json!({"quota": {"storedBytes": -1}}), "quota.storedBytes"),
+        (json!({"quota": {"storedBytes": "1GB"}}), "quota.storedBytes"),
+        (json!({"quota": {"documents": 1.5}}), "quota.documents"),
+        (json!({"quota": {"documents": 1e30}}), "quota.documents"),
+        (json!({"quota": {"requestsPerSecond": 0}}), "quota.requestsPerSecond"),
+    ] {
+        t.change(change).assert_problem(400, "invalid_request").assert_detail(field);
+    }
+    let taken = json!({"name": other.change(json!({}))["name"], "suspended": true});
+    t.change(taken).assert_problem(409, "already_exists");
+    assert_eq!(t.change(json!({})).text, before);
+
+    let nobody = format!("/v1/tenants/{}", annals_store::world::random_uuid());
+    let operator = t.node().operator();
+    operator.get(&nobody).assert_problem(404, "not_found");
+    operator.get(&format!("{nobody}/usage")).assert_problem(404, "not_found");
+    operator.send("PATCH", &nobody, "{}").assert_problem(404, "not_found");
+}
+
+#[test]
 fn without_an_operator_key_the_operator_routes_refuse() {
     let db = Database::fresh();
     let serve = Node::command(&[("DATABASE_URL", db.url()), ("ANNALS_SECRET", SECRET)]);
@@ -40,6 +96,7 @@ fn on_memory_tenants_and_keys_need_postgres() {
         t.node().operator().get("/v1/tenants"),
         t.node().operator().post("/v1/tenants", json!({"name": "acme"})),
         t.get("/v1/keys"),
+        t.get("/v1/usage"),
         t.post("/v1/keys", json!({"name": "k", "scopes": ["read"]})),
     ] {
         reply.assert_problem(501, "needs_postgres");

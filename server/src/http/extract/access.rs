@@ -2,6 +2,7 @@
 
 use std::{marker::PhantomData, sync::Arc};
 
+use annals_model::{TenantId, governance::Principal};
 use annals_store::{
     Documents, Error, Scope, Scopes,
     postgres::{Database, PostgresStorage},
@@ -85,6 +86,11 @@ impl Operator {
     /// Answers 501 on any storage but PostgreSQL.
     pub fn database(&self) -> ApiResult<&Database> {
         Ok(self.0.tenancy.database()?)
+    }
+
+    /// One tenant's storage, whose audit log will name the operator.
+    pub fn tenant(&self, id: TenantId) -> ApiResult<PostgresStorage> {
+        Ok(self.database()?.storage(id).acting_as(Principal::Operator))
     }
 }
 

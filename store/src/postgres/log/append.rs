@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    postgres::{PostgresStorage, hints, transaction::Mode},
+    postgres::{PostgresStorage, hints, tenants::admitted, transaction::Mode},
     storage::check_append,
 };
 
@@ -99,7 +99,7 @@ impl PostgresStorage {
         head.row.authenticate(self.tenant, &prepared.keyring);
         // `fetch_all`, because the row arrives before the statement commits and `fetch_one` need
         // not wait for more.
-        let stored: Vec<bool> = sqlx::query_scalar(
+        let verdict: Vec<String> = sqlx::query_scalar(
             "SELECT annals.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)",
         )
         .bind(self.tenant)
@@ -119,6 +119,9 @@ impl PostgresStorage {
         .bind(column(&new_actors, |actor| actor.salt))
         .fetch_all(self.database.pool())
         .await?;
-        Ok((stored == [true]).then_some(head))
+        match verdict.concat().as_str() {
+            "stale" => Ok(None),
+            verdict => admitted(verdict).map(|()| Some(head)),
+        }
     }
 }

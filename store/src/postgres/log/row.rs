@@ -10,6 +10,7 @@ use crate::{
     Error, Result,
     postgres::{
         keyring::{Keyring, Mac},
+        tenants::Growth,
         transaction::Tx,
     },
     storage::NewDoc,
@@ -33,6 +34,15 @@ pub(in crate::postgres) struct DocRow {
     pub stored_bytes: i64,
     pub comment_revision: i64,
     pub mac: Mac,
+    metered: Extent,
+}
+
+/// What the tenant's usage counts of a document.
+#[derive(Clone, Copy, Debug, FromRow)]
+struct Extent {
+    earliest_seq: Seq,
+    head_seq: Seq,
+    stored_bytes: i64,
 }
 
 impl FromRow<'_, PgRow> for DocRow {
@@ -57,11 +67,26 @@ impl FromRow<'_, PgRow> for DocRow {
             stored_bytes: row.try_get("stored_bytes")?,
             comment_revision: row.try_get("comment_revision")?,
             mac: row.try_get("mac")?,
+            metered: Extent::from_row(row)?,
         })
     }
 }
 
 impl DocRow {
+    /// What has been added since the row was read or saved.
+    pub fn unsaved_bytes(&self) -> i64 {
+        self.stored_bytes - self.metered.stored_bytes
+    }
+
+    /// Adds to `growth` what has changed since the row was read or saved.
+    fn meter(&mut self, growth: &mut Growth) {
+        let DocInfo { earliest_seq, head_seq, .. } = self.doc;
+        growth.bytes += self.unsaved_bytes();
+        growth.entries_written += head_seq.since(self.metered.head_seq) as i64;
+        growth.entries_dropped += earliest_seq.since(self.metered.earliest_seq) as i64;
+        self.metered = Extent { earliest_seq, head_seq, stored_bytes: self.stored_bytes };
+    }
+
     fn facts(&self, tenant: TenantId) -> Hash {
         Hasher::new("annals.head.1")
             .fixed(tenant.0.as_bytes())
@@ -138,6 +163,7 @@ impl Tx {
         .fetch_optional(self.sql())
         .await?;
         let Some(mut row) = row else { return Ok(None) };
+        self.growth.documents += 1;
         self.insert_snapshots(&mut row, vec![new.snapshot.clone()]).await?;
         self.save_doc(&mut row).await?;
         Ok(Some(row))
@@ -145,6 +171,7 @@ impl Tx {
 
     pub(in crate::postgres) async fn save_doc(&mut self, row: &mut DocRow) -> Result<()> {
         row.authenticate(self.tenant, &self.keyring);
+        row.meter(&mut self.growth);
         self.note_change(&row.doc.id);
         sqlx::query(
             "UPDATE annals.documents
@@ -175,13 +202,18 @@ impl Tx {
     /// Reads none of the document, so it works on a corrupt one.
     pub(in crate::postgres) async fn delete_doc(&mut self, id: &DocId) -> Result<()> {
         self.note_change(id);
-        let key: Option<DocKey> = sqlx::query_scalar(
-            "DELETE FROM annals.documents WHERE tenant_id = $1 AND id = $2 RETURNING doc_key",
+        let deleted: Option<(DocKey, i64, i64)> = sqlx::query_as(
+            "DELETE FROM annals.documents WHERE tenant_id = $1 AND id = $2
+             RETURNING doc_key, head_seq - earliest_seq, stored_bytes",
         )
         .bind(self.tenant)
         .bind(id)
         .fetch_optional(self.sql())
         .await?;
+        let Some((key, entries, bytes)) = deleted else { return Ok(()) };
+        self.growth.documents -= 1;
+        self.growth.entries_dropped += entries;
+        self.growth.bytes -= bytes;
         // A statement of its own, so that it sees an append that the first one waited for.
         sqlx::query("DELETE FROM annals.segments WHERE tenant_id = $1 AND doc_key = $2")
             .bind(self.tenant)

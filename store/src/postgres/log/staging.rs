@@ -41,6 +41,7 @@ impl Staged {
                 (row, Some(doc.head_seq))
             }
         };
+        tx.check_admission(0).await?;
         let cast = Arc::new(tx.cast(&row).await?);
         let latest_snapshot = tx.last_in_pack_at(&row, Seq::MAX).await?;
         Ok(Self {
@@ -74,7 +75,9 @@ impl Staging for Staged {
         check_append(&self.row.doc, None, &entries)?;
         let extension = Extension::chain(&mut self.row, &mut self.cast, &entries).await?;
         self.tx.insert_actors(&self.row, &extension.new_actors).await?;
-        self.tx.insert_segments(&mut self.row, &extension.segments).await
+        self.tx.insert_segments(&mut self.row, &extension.segments).await?;
+        // The commit decides. This spares the rest of an upload that cannot fit.
+        self.tx.check_admission(self.row.unsaved_bytes()).await
     }
 
     async fn add_snapshots(&mut self, snapshots: Vec<Snapshot>) -> Result<()> {
@@ -112,6 +115,6 @@ impl Staging for Staged {
 
     async fn commit(mut self: Box<Self>) -> Result<()> {
         self.tx.save_doc(&mut self.row).await?;
-        self.tx.commit().await
+        self.tx.commit_if_admitted().await
     }
 }

@@ -1,3 +1,4 @@
 //! Retention, holds, erasure, the audit log and the proofs.
 
 mod erasure;
+mod quotas;

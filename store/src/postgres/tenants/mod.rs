@@ -1,26 +1,23 @@
-//! Creating and listing tenants.
+//! Tenants, from their creation on: what they store, and what they may.
+
+mod change;
+mod quota;
+mod usage;
 
 use annals_model::{
-    Page, PageRequest, TenantId, TenantName, Timestamp,
-    governance::{Action, Principal},
+    Page, PageRequest, TenantId, TenantName,
+    governance::{Action, Principal, Tenant},
 };
 use serde::Serialize;
 
+use self::change::TenantRow;
+pub(super) use self::quota::{Growth, admitted};
 use super::{
     Database, Event, NewKey,
     failure::is_duplicate,
     transaction::{Mode, Tx},
 };
 use crate::{Error, Result, Scopes, world};
-
-#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "camelCase")]
-pub struct Tenant {
-    pub tenant_id: TenantId,
-    pub name: TenantName,
-    pub created_at: Timestamp,
-}
 
 /// A tenant with its first key, which has every scope and is shown only here.
 #[derive(Clone, Serialize)]
@@ -61,7 +58,7 @@ impl Database {
         page: PageRequest<TenantName>,
     ) -> Result<Page<Tenant, TenantName>> {
         let mut tx = self.begin_as_operator().await?;
-        let tenants = sqlx::query_as(
+        let rows = sqlx::query_as(
             "SELECT * FROM annals.tenant_names JOIN annals.tenants USING (tenant_id)
              WHERE name > coalesce($1, '')
              ORDER BY name
@@ -72,24 +69,30 @@ impl Database {
         .fetch_all(&mut *tx)
         .await?;
         tx.commit().await?;
-        Ok(Page::cut(tenants, page.limit, |tenant: &Tenant| tenant.name.clone()))
+        let tenants = rows.into_iter().map(|TenantRow(tenant)| tenant);
+        Ok(Page::cut(tenants, page.limit, |tenant| tenant.name.clone()))
     }
+}
+
+fn no_tenant() -> Error {
+    Error::NotFound("no tenant has that id; `GET /v1/tenants` lists them".into())
+}
+
+fn name_taken(error: sqlx::Error) -> Error {
+    if !is_duplicate(&error) {
+        return error.into();
+    }
+    Error::AlreadyExists("name: a tenant has that name; choose another".into())
 }
 
 impl Tx {
     pub(super) async fn insert_tenant(&mut self, name: &TenantName) -> Result<()> {
-        let named =
-            sqlx::query("INSERT INTO annals.tenant_names (name, tenant_id) VALUES ($1, $2)")
-                .bind(name)
-                .bind(self.tenant)
-                .execute(self.sql())
-                .await;
-        if named.as_ref().is_err_and(is_duplicate) {
-            return Err(Error::AlreadyExists(
-                "name: a tenant has that name; choose another".into(),
-            ));
-        }
-        named?;
+        sqlx::query("INSERT INTO annals.tenant_names (name, tenant_id) VALUES ($1, $2)")
+            .bind(name)
+            .bind(self.tenant)
+            .execute(self.sql())
+            .await
+            .map_err(name_taken)?;
         sqlx::query("INSERT INTO annals.tenants (tenant_id, created_at) VALUES ($1, $2)")
             .bind(self.tenant)
             .bind(world::now())
@@ -105,7 +108,7 @@ impl Tx {
             .bind(self.tenant)
             .fetch_optional(self.sql())
             .await?;
-        found.map(drop).ok_or_else(|| Error::NotFound("no tenant has that id".into()))
+        found.map(drop).ok_or_else(no_tenant)
     }
 
     /// Comes before the document's lock in whatever destroys data, so that a change to the

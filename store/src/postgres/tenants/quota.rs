@@ -1,0 +1,78 @@
+//! Counting what a transaction adds, and refusing a write that the tenant may not make.
+//!
+//! The rule is the SQL function `admission`, which an append calls within its one round trip.
+
+use crate::{Error, Result, postgres::transaction::Tx};
+
+/// How a transaction changes its tenant's usage. The commit adds it to a meter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::postgres) struct Growth {
+    pub documents: i64,
+    pub bytes: i64,
+    pub entries_written: i64,
+    pub entries_dropped: i64,
+}
+
+/// Reads the verdict of `admission`.
+pub(in crate::postgres) fn admitted(verdict: &str) -> Result<()> {
+    match verdict {
+        "admitted" => Ok(()),
+        "suspended" => Err(Error::TenantSuspended),
+        "documents" => Err(Error::QuotaExceeded("documents")),
+        "storedBytes" => Err(Error::QuotaExceeded("storedBytes")),
+        other => Err(Error::backend(format!("admission answered {other:?}"))),
+    }
+}
+
+impl Tx {
+    /// Ends a client's write, unless the tenant is suspended or the write passes its quota.
+    /// Erasure and retention use [`Tx::commit`], so that nothing keeps them from running.
+    pub(in crate::postgres) async fn commit_if_admitted(mut self) -> Result<()> {
+        if self.growth.documents > 0 {
+            self.queue_for_document_quota().await?;
+        }
+        self.check_admission(0).await?;
+        self.commit().await
+    }
+
+    /// Fails if what has been written, and `unsaved_bytes` more, could not be committed now.
+    pub(in crate::postgres) async fn check_admission(&mut self, unsaved_bytes: i64) -> Result<()> {
+        let verdict: String = sqlx::query_scalar("SELECT annals.admission($1, $2, $3)")
+            .bind(self.tenant)
+            .bind(self.growth.documents)
+            .bind(self.growth.bytes + unsaved_bytes)
+            .fetch_one(self.sql())
+            .await?;
+        admitted(&verdict)
+    }
+
+    /// Keeps two new documents from both taking the last place. The lock is the audit log's head,
+    /// because that is the last in every transaction's order.
+    async fn queue_for_document_quota(&mut self) -> Result<()> {
+        sqlx::query(
+            "SELECT FROM annals.audit_heads JOIN annals.tenants USING (tenant_id)
+             WHERE tenant_id = $1 AND max_documents IS NOT NULL
+             FOR UPDATE OF audit_heads",
+        )
+        .bind(self.tenant)
+        .execute(self.sql())
+        .await?;
+        Ok(())
+    }
+
+    pub(in crate::postgres) async fn meter_growth(&mut self) -> Result<()> {
+        let growth = std::mem::take(&mut self.growth);
+        if growth == Growth::default() {
+            return Ok(());
+        }
+        sqlx::query("SELECT annals.meter($1, $2, $3, $4, $5)")
+            .bind(self.tenant)
+            .bind(growth.documents)
+            .bind(growth.entries_written - growth.entries_dropped)
+            .bind(growth.bytes)
+            .bind(growth.entries_written)
+            .execute(self.sql())
+            .await?;
+        Ok(())
+    }
+}
