@@ -1,4 +1,4 @@
-//! A server's life: bind, open the storage, serve, drain, close.
+//! A server's life: bind, open the storage, serve and run jobs, drain, close.
 
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
@@ -65,7 +65,7 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
     let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
     let address = listener.local_addr().map_err(cannot_listen)?;
 
-    let (tenancy, fresh_key) = open(source, config.api_key.as_deref()).await?;
+    let (tenancy, fresh_key) = open(source, &config).await?;
     if let Some(key) = &fresh_key {
         key.show(&welcome::base_url(config.public_url.as_ref(), address));
     }
@@ -74,14 +74,19 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
     let router = http::router(App {
         tenancy: tenancy.clone(),
         operator_key: config.operator_key.as_deref().map(StaticKey::new),
-        policy: config.policy,
         sequencers: Sequencers::new(config.cache_bytes),
         stopping: stop.clone(),
     });
     let running = stop.clone().drop_guard();
     let task = tokio::spawn(async move {
-        let served = run(listener, router, stop).await;
-        tenancy.close().await.and(served.map_err(Error::backend))
+        let jobs = tokio::spawn({
+            let (tenancy, stop) = (tenancy.clone(), stop.clone());
+            async move { tenancy.run_jobs(&stop).await }
+        });
+        let served = run(listener, router, stop.clone()).await;
+        stop.cancel();
+        let jobs = jobs.await.map_err(Error::backend);
+        tenancy.close().await.and(served.map_err(Error::backend)).and(jobs)
     });
     Ok(Server { address, generated_key: fresh_key.map(FreshKey::into_key), running, task })
 }
@@ -91,7 +96,8 @@ enum Source {
     BuiltIn(StorageChoice),
 }
 
-async fn open(source: Source, api_key: Option<&str>) -> Result<(Tenancy, Option<FreshKey>), Error> {
+async fn open(source: Source, config: &Config) -> Result<(Tenancy, Option<FreshKey>), Error> {
+    let (api_key, policy) = (config.api_key.as_deref(), config.policy);
     let is_embedded = matches!(source, Source::BuiltIn(StorageChoice::Embedded { .. }));
     let opened = match source {
         Source::Adapter(adapter) => Opened::Adapter(adapter),
@@ -102,10 +108,11 @@ async fn open(source: Source, api_key: Option<&str>) -> Result<(Tenancy, Option<
             storage.init().await?;
             let key = api_key.unwrap_or(Secret::generate().expose()).to_owned();
             let id = TenantId(world::random_uuid());
-            let tenancy = Tenancy::One { id, storage, key: StaticKey::new(&key) };
+            let tenancy = Tenancy::One { id, storage, key: StaticKey::new(&key), policy };
             Ok((tenancy, api_key.is_none().then_some(FreshKey::UntilStop(key))))
         }
         Opened::Database(database) => {
+            let database = database.with_defaults(policy);
             let first = if is_embedded { database.create_first_tenant().await? } else { None };
             Ok((Tenancy::Many(database), first.map(|tenant| FreshKey::Stored(tenant.api_key))))
         }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use annals_model::TenantId;
+use annals_model::{FormatName, TenantId};
 use annals_store::{
-    CollabStorage, Error, Result, Scopes,
+    CollabStorage, Error, Policy, Result, Scopes,
     postgres::{Database, PostgresStorage},
 };
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
+use tokio_util::sync::CancellationToken;
 
 /// A key that a setting gives. Digests are compared, so that timing shows nothing, not even length.
 #[derive(Clone)]
@@ -26,7 +27,7 @@ impl StaticKey {
 
 #[derive(Clone)]
 pub enum Tenancy {
-    One { id: TenantId, storage: Arc<dyn CollabStorage>, key: StaticKey },
+    One { id: TenantId, storage: Arc<dyn CollabStorage>, key: StaticKey, policy: Policy },
     Many(Database),
 }
 
@@ -34,6 +35,8 @@ pub enum Tenancy {
 pub struct Caller {
     pub tenant: TenantId,
     pub scopes: Scopes,
+    pub policy: Policy,
+    pub default_format: FormatName,
     pub storage: Arc<dyn CollabStorage>,
     /// The same storage, where it is PostgreSQL.
     pub postgres: Option<Arc<PostgresStorage>>,
@@ -43,9 +46,11 @@ impl Tenancy {
     /// `None` for a key that is unknown, expired or revoked.
     pub async fn authenticate(&self, presented: &str) -> Result<Option<Caller>> {
         Ok(match self {
-            Self::One { id, storage, key } => key.matches(presented).then(|| Caller {
+            Self::One { id, storage, key, policy } => key.matches(presented).then(|| Caller {
                 tenant: *id,
                 scopes: Scopes::all(),
+                policy: *policy,
+                default_format: FormatName::OPAQUE,
                 storage: storage.clone(),
                 postgres: None,
             }),
@@ -54,6 +59,8 @@ impl Tenancy {
                 Caller {
                     tenant: storage.tenant_id(),
                     scopes: grant.scopes,
+                    policy: grant.policy,
+                    default_format: grant.default_format,
                     storage: storage.clone(),
                     postgres: Some(storage),
                 }
@@ -74,6 +81,13 @@ impl Tenancy {
             // The contract has no ping; any read shows the same.
             Self::One { storage, .. } => storage.info(&"annals:ping".parse()?).await.map(drop),
             Self::Many(database) => database.ping().await,
+        }
+    }
+
+    /// Works on background jobs until `stop`. An adapter has none.
+    pub async fn run_jobs(&self, stop: &CancellationToken) {
+        if let Self::Many(database) = self {
+            database.run_jobs(stop).await;
         }
     }
 

@@ -3,6 +3,9 @@
 mod action;
 mod principal;
 mod receipt;
+mod retention;
+mod retention_run;
+mod settings;
 mod subject;
 mod tenant;
 
@@ -10,6 +13,9 @@ pub use self::{
     action::Action,
     principal::Principal,
     receipt::{CommentFate, ErasureCounts, ErasureKind, Receipt, ReceiptOrder},
+    retention::{Retention, Rule},
+    retention_run::{DocOutcome, RetentionOutcome, RetentionReport, RetentionRun},
+    settings::{Settings, SettingsChange},
     subject::{Subject, SubjectHash},
     tenant::{Quota, QuotaChange, Tenant, TenantChange, Usage, UsageDay},
 };

@@ -26,7 +26,7 @@ pub fn routes() -> Routes {
 #[serde(deny_unknown_fields)]
 struct NewDocument {
     snapshot: model::Json,
-    /// Fixed for the document's life. The default is `opaque`.
+    /// Fixed for the document's life. The default is the tenant's `defaultFormat`, or `opaque`.
     format: Option<FormatName>,
 }
 

@@ -14,6 +14,7 @@ mod log;
 mod openapi;
 mod problem;
 mod replay;
+mod retention;
 mod target;
 mod tenants;
 mod usage;
@@ -21,7 +22,7 @@ mod versions;
 
 use std::sync::Arc;
 
-use annals_store::{Policy, Sequencers};
+use annals_store::Sequencers;
 use axum::{Router, middleware};
 use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
@@ -34,7 +35,6 @@ use crate::tenancy::{StaticKey, Tenancy};
 pub struct App {
     pub tenancy: Tenancy,
     pub operator_key: Option<StaticKey>,
-    pub policy: Policy,
     pub sequencers: Sequencers,
     /// Cancelled when the server is told to stop.
     pub stopping: CancellationToken,
@@ -53,6 +53,7 @@ pub fn router(app: App) -> Router {
         .merge(versions::routes())
         .merge(archive::routes())
         .merge(erasures::routes())
+        .merge(retention::routes())
         .merge(keys::routes())
         .merge(tenants::routes())
         .merge(usage::routes())

@@ -46,7 +46,7 @@ pub async fn import(
 
 async fn import_document(
     documents: &Documents,
-    line: DocumentLine,
+    mut line: DocumentLine,
     source: &mut Source<impl AsyncBufRead + Send + Unpin>,
     options: &ImportOptions,
 ) -> Result<Imported> {
@@ -58,6 +58,9 @@ async fn import_document(
         return skip_erased(source).await;
     }
     let overlap = overlap?;
+    if overlap.is_none() {
+        line.format.get_or_insert_with(|| documents.default_format().clone());
+    }
     let mut target = Target::new(&**documents.storage(), overlap.is_none());
     let mut draft = blocking(move || Draft::new(line, overlap, policy)).await?;
 
@@ -93,9 +96,7 @@ async fn import_document(
 
     let batch = mem::take(&mut draft.batch);
     let is_changed = target.commit(draft.stage(), batch).await?;
-    if let Some(keep) = policy.keep_snapshots.filter(|_| is_changed)
-        && let Err(error) = documents.prune(&id, keep.get()).await
-    {
+    if is_changed && let Err(error) = documents.storage().retain(&id, policy.keep_snapshots).await {
         tracing::warn!(%error, "pruning after an import failed; the next snapshot tries again");
     }
     let (changed, unchanged) = (u64::from(is_changed), u64::from(!is_changed));

@@ -36,6 +36,7 @@ pub struct Documents {
     storage: Arc<dyn CollabStorage>,
     tenant: TenantId,
     policy: Policy,
+    default_format: FormatName,
     sequencers: Sequencers,
 }
 
@@ -47,7 +48,16 @@ impl Documents {
         policy: Policy,
         sequencers: Sequencers,
     ) -> Self {
-        Self { storage, tenant, policy, sequencers }
+        Self { storage, tenant, policy, default_format: FormatName::OPAQUE, sequencers }
+    }
+
+    /// With this format, in place of `opaque`, for a new document that names none.
+    pub fn with_default_format(self, default_format: FormatName) -> Self {
+        Self { default_format, ..self }
+    }
+
+    pub fn default_format(&self) -> &FormatName {
+        &self.default_format
     }
 
     pub fn storage(&self) -> &Arc<dyn CollabStorage> {
@@ -58,14 +68,14 @@ impl Documents {
         self.policy
     }
 
-    /// Registers a document, `opaque` by default. If the id is taken, nothing changes.
+    /// Registers a document. If the id is taken, nothing changes.
     pub async fn create(
         &self,
         id: DocId,
         format: Option<FormatName>,
         mut snapshot: Json,
     ) -> Result<Created> {
-        let format = format.unwrap_or(FormatName::OPAQUE);
+        let format = format.unwrap_or_else(|| self.default_format.clone());
         if let Some(replayer) = format.replayer()? {
             snapshot = room::check_initial(replayer, snapshot).await?;
         }

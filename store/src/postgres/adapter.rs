@@ -1,5 +1,7 @@
 //! The `CollabStorage` contract on PostgreSQL.
 
+use std::num::NonZeroU64;
+
 use annals_model::{
     Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
     Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName, governance::Principal,
@@ -145,14 +147,11 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn prune(&self, id: &DocId, keep_snapshots: u64) -> Result<Option<Seq>> {
-        let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let Some(mut row) = tx.lock_doc(id).await? else { return Ok(None) };
-        if let Some(floor) = tx.oldest_of_newest_snapshots(&row, keep_snapshots).await? {
-            tx.raise_floor(&mut row, floor).await?;
-        }
-        tx.commit().await?;
-        Ok(Some(row.doc.earliest_seq))
+        self.prune_to(id, keep_snapshots).await
+    }
+
+    async fn retain(&self, id: &DocId, default: Option<NonZeroU64>) -> Result<Option<Seq>> {
+        self.retain_snapshots(id, default).await
     }
 
     async fn list_comments(

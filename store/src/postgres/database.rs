@@ -16,7 +16,7 @@ use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 use super::{
     PostgresStorage, embedded::Embedded, hints::Hints, keyring::Keyring, log::Heads, schema,
 };
-use crate::{Error, Result, Secret};
+use crate::{Error, Policy, Result, Secret};
 
 const CONNECTIONS: u32 = 20;
 /// How many of them imports and long reads may hold, so that appends always find one.
@@ -33,6 +33,7 @@ struct Shared {
     pool: PgPool,
     long_work: Arc<Semaphore>,
     secret: Secret,
+    defaults: OnceLock<Policy>,
     prepared: OnceLock<Prepared>,
     heads: Heads,
     hints: Hints,
@@ -58,6 +59,12 @@ impl Database {
         let database = Self::connect(server.url(), secret).await?;
         *database.0.embedded.lock().await = Some(server);
         Ok(database)
+    }
+
+    /// Sets what applies to a tenant that has not chosen otherwise. Only the first call counts.
+    pub fn with_defaults(self, defaults: Policy) -> Self {
+        self.0.defaults.get_or_init(|| defaults);
+        self
     }
 
     /// The only way to a tenant's data.
@@ -105,6 +112,7 @@ impl Database {
             pool,
             long_work: Arc::new(Semaphore::new(LONG_CONNECTIONS)),
             secret: secret.clone(),
+            defaults: OnceLock::new(),
             prepared: OnceLock::new(),
             heads: Heads::new(),
             embedded: Mutex::new(None),
@@ -128,6 +136,10 @@ impl Database {
 
     pub(super) fn prepared(&self) -> Result<&Prepared> {
         self.0.prepared.get().ok_or_else(|| Error::invalid("call `init` before using the storage"))
+    }
+
+    pub(super) fn defaults(&self) -> Policy {
+        self.0.defaults.get().copied().unwrap_or_default()
     }
 
     pub(super) fn pool(&self) -> &PgPool {

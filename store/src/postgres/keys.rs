@@ -4,7 +4,7 @@
 //! key is stored, and a MAC keeps someone who can write to the database from adding or widening one.
 
 use annals_model::{
-    KeyId, KeyName, Page, PageRequest, TenantId, Timestamp,
+    FormatName, KeyId, KeyName, Page, PageRequest, TenantId, Timestamp,
     chain::{Hash, Hasher},
     governance::Principal,
 };
@@ -13,9 +13,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     Database, PostgresStorage,
     keyring::Mac,
+    settings::Chosen,
     transaction::{Mode, Tx},
 };
-use crate::{Error, Result, Scope, Scopes, world};
+use crate::{Error, Policy, Result, Scope, Scopes, world};
 
 const PREFIX: &str = "annals_";
 
@@ -62,6 +63,8 @@ pub struct Grant {
     pub key_id: KeyId,
     pub scopes: Scopes,
     pub storage: PostgresStorage,
+    pub policy: Policy,
+    pub default_format: FormatName,
 }
 
 #[derive(sqlx::FromRow)]
@@ -69,6 +72,8 @@ struct Presented {
     #[sqlx(flatten)]
     key: Key,
     mac: Mac,
+    #[sqlx(flatten)]
+    chosen: Chosen,
 }
 
 impl From<Vec<String>> for Scopes {
@@ -104,20 +109,24 @@ impl Database {
     pub async fn authenticate(&self, api_key: &str) -> Result<Option<Grant>> {
         let Some(tenant) = tenant_of(api_key) else { return Ok(None) };
         let (prepared, hash) = (self.prepared()?, hash_of(api_key));
-        let found: Option<Presented> =
-            sqlx::query_as("SELECT (key).* FROM annals.authenticate($1, $2, $3, $4)")
-                .bind(tenant)
-                .bind(prepared.session.role)
-                .bind(hash)
-                .bind(world::now())
-                .fetch_all(self.pool())
-                .await?
-                .pop();
+        let found: Option<Presented> = sqlx::query_as(
+            "SELECT (key).*, (tenant).snapshot_every, (tenant).default_format
+                 FROM annals.authenticate($1, $2, $3, $4)",
+        )
+        .bind(tenant)
+        .bind(prepared.session.role)
+        .bind(hash)
+        .bind(world::now())
+        .fetch_all(self.pool())
+        .await?
+        .pop();
         Ok(found
             .filter(|found| prepared.keyring.verifies(found.key.facts(tenant, hash), &found.mac))
-            .map(|Presented { key, .. }| Grant {
+            .map(|Presented { key, chosen, .. }| Grant {
                 key_id: key.key_id,
                 scopes: key.scopes,
+                policy: chosen.policy(self.defaults()),
+                default_format: chosen.default_format(),
                 storage: self.storage(tenant).acting_as(Principal::Key(key.key_id)),
             }))
     }

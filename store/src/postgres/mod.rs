@@ -12,11 +12,14 @@ mod failure;
 mod hints;
 #[allow(dead_code)]
 mod holds;
+mod jobs;
 #[allow(dead_code)]
 mod keyring;
 mod keys;
 mod log;
+mod retention;
 mod schema;
+mod settings;
 mod tenants;
 mod transaction;
 

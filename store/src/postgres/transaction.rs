@@ -86,6 +86,11 @@ impl Database {
         self.begin_with(Mode::Read, "annals.operator = 'on'").await
     }
 
+    /// A read that sees the jobs of all tenants, and nothing else.
+    pub(super) async fn begin_as_scheduler(&self) -> Result<Transaction<'static, Postgres>> {
+        self.begin_with(Mode::Read, "annals.scheduler = 'on'").await
+    }
+
     /// One round trip. Settings are `SET LOCAL`, which PgBouncer and Citus both carry.
     async fn begin_with(&self, mode: Mode, bound: &str) -> Result<Transaction<'static, Postgres>> {
         let session = &self.prepared()?.session;

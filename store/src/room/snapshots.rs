@@ -143,8 +143,7 @@ async fn check_content(version: Version, snapshot: Snapshot) -> Result<Snapshot>
 
 /// Prunes as the policy says, and returns the floor. The next snapshot makes up for a failure.
 async fn retain(storage: &dyn CollabStorage, doc: &DocInfo, policy: Policy) -> Seq {
-    let Some(keep) = policy.keep_snapshots else { return doc.earliest_seq };
-    let floor = storage.prune(&doc.id, keep.get()).await.unwrap_or_else(|error| {
+    let floor = storage.retain(&doc.id, policy.keep_snapshots).await.unwrap_or_else(|error| {
         tracing::warn!(uid = %doc.uid, %error, "pruning failed; the next snapshot tries again");
         None
     });

@@ -7,7 +7,7 @@ mod staging;
 mod versions;
 mod watch;
 
-use std::time::Duration;
+use std::{num::NonZeroU64, time::Duration};
 
 use annals_model::{
     Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
@@ -75,6 +75,15 @@ pub trait CollabStorage: Send + Sync {
     ///
     /// Returns the floor afterwards, or `None` for an unknown document.
     async fn prune(&self, id: &DocId, keep_snapshots: u64) -> Result<Option<Seq>>;
+
+    /// Follows each stored snapshot, and prunes to the policy's `default` count. A storage with
+    /// retention rules of its own applies those instead. Returns the floor, if it looked.
+    async fn retain(&self, id: &DocId, default: Option<NonZeroU64>) -> Result<Option<Seq>> {
+        match default {
+            Some(keep_snapshots) => self.prune(id, keep_snapshots.get()).await,
+            None => Ok(None),
+        }
+    }
 
     /// Threads in the order of their [`ThreadKey`]. Empty for an unknown document.
     async fn list_comments(

@@ -8,6 +8,7 @@ fn furnish(t: &Tenant, text: &str) {
     let yesterday =
         format!("UPDATE annals.meters SET day = day - 1 WHERE tenant_id = '{}'", t.id());
     t.node().database().sql(&yesterday);
+    t.put("/v1/settings", json!({"retention": []})).ok();
     t.put("/v1/docs/same/comments/c", json!({"createdAt": 1, "userId": "ann", "text": text})).ok();
     t.put("/v1/docs/same/versions/v", json!({"seq": 2})).ok();
     t.type_text("erased", text);

@@ -57,6 +57,8 @@ impl Operation {
             (_, "/v1/docs/{id}/comments/{commentId}") => json!({"createdAt": 2}),
             (_, "/v1/docs/{id}/restore") => json!({"seq": 0}),
             (_, "/v1/docs/{id}/versions/{name}") => json!({"seq": 0}),
+            (_, "/v1/settings") => json!({"retention": [{"prefix": "", "keepSnapshots": 1}]}),
+            (_, "/v1/retention/run") => json!({}),
             (_, "/v1/batch") => json!({"appends": [{"docId": "doc", "entries": entries}]}),
             (_, "/v1/import") => json!({"type": "document", "id": "new", "snapshot": 0}),
             (_, "/v1/keys" | "/v1/tenants/{tenantId}/keys") => {

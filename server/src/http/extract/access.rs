@@ -71,7 +71,8 @@ impl<S: Needs> FromRequestParts<Arc<App>> for Access<S> {
         }
         let sequencers = app.sequencers.clone();
         Ok(Self {
-            documents: Documents::new(caller.storage, caller.tenant, app.policy, sequencers),
+            documents: Documents::new(caller.storage, caller.tenant, caller.policy, sequencers)
+                .with_default_format(caller.default_format),
             postgres: caller.postgres,
             scopes: caller.scopes,
             needs: PhantomData,

@@ -9,13 +9,15 @@ mod append;
 mod authors;
 mod codec;
 mod comments;
+mod cut;
 mod prune;
 mod reader;
 mod row;
 mod segments;
+mod snapshot_seqs;
 mod snapshots;
 mod staging;
 mod tally;
 mod versions;
 
-pub(super) use self::{append::Heads, reader::Reader, staging::Staged};
+pub(super) use self::{append::Heads, reader::Reader, row::DocRow, staging::Staged};

@@ -10,11 +10,7 @@ use crate::{Error, Result, postgres::transaction::Tx};
 
 impl Tx {
     /// Makes the snapshot at `floor` the start of the history, and saves the row.
-    pub(in crate::postgres) async fn raise_floor(
-        &mut self,
-        row: &mut DocRow,
-        floor: Seq,
-    ) -> Result<()> {
+    pub(super) async fn raise_floor(&mut self, row: &mut DocRow, floor: Seq) -> Result<()> {
         if floor <= row.doc.earliest_seq {
             return Ok(());
         }
@@ -34,11 +30,20 @@ impl Tx {
         self.save_doc(row).await
     }
 
-    async fn segment_with(&mut self, row: &DocRow, seq: Seq) -> Result<Segment> {
+    pub(super) async fn segment_with(&mut self, row: &DocRow, seq: Seq) -> Result<Segment> {
         let segment = self.segments(row, (seq.minus(1), seq), 1).await?.pop();
         segment
             .filter(|segment| segment.first_seq <= seq)
             .ok_or_else(|| Error::Corrupt(format!("entry {seq} is missing")))
+    }
+
+    /// The chain at `seq`, as the stored links and entries give it.
+    pub(super) async fn link_at(&mut self, row: &DocRow, seq: Seq) -> Result<Hash> {
+        if seq == row.doc.earliest_seq {
+            return Ok(row.floor_link);
+        }
+        let segment = self.segment_with(row, seq).await?;
+        self.link_within(row, &segment, seq).await
     }
 
     /// The chain at `seq`, which `segment` holds. A wrong one would not lead to the head's.

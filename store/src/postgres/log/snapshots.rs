@@ -72,33 +72,6 @@ impl Tx {
         }
     }
 
-    /// The seq of the oldest of the newest `count` snapshots. `None` for 0, or with fewer stored.
-    pub(in crate::postgres) async fn oldest_of_newest_snapshots(
-        &mut self,
-        row: &DocRow,
-        count: u64,
-    ) -> Result<Option<Seq>> {
-        if count == 0 {
-            return Ok(None);
-        }
-        Ok(sqlx::query_scalar(
-            "SELECT unnest(seqs) AS seq
-             FROM (
-                 SELECT seqs FROM annals.snapshots
-                 WHERE tenant_id = $1 AND doc_key = $2
-                 ORDER BY first_seq DESC
-                 LIMIT $3
-             ) AS newest
-             ORDER BY seq DESC
-             OFFSET $3 - 1 LIMIT 1",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(count.min(Seq::MAX.get()) as i64)
-        .fetch_optional(self.sql())
-        .await?)
-    }
-
     /// Stores one snapshot anywhere in the history. Returns whether it replaced another.
     pub(in crate::postgres) async fn put_snapshot(
         &mut self,
@@ -251,6 +224,6 @@ impl Tx {
     }
 }
 
-fn missing(seq: Seq) -> Error {
+pub(super) fn missing(seq: Seq) -> Error {
     Error::Corrupt(format!("the snapshot for seq {seq} is missing"))
 }

@@ -46,7 +46,11 @@ impl Tx {
         self.tally_through(row, head).await
     }
 
-    pub(super) async fn tally_through(&mut self, row: &mut DocRow, to: Seq) -> Result<()> {
+    pub(in crate::postgres) async fn tally_through(
+        &mut self,
+        row: &mut DocRow,
+        to: Seq,
+    ) -> Result<()> {
         while row.tallied_seq < to {
             let (tally, reached) = self.tally_step(row, row.tallied_seq, to).await?;
             let shares = tally.into_shares();

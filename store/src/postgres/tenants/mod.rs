@@ -98,6 +98,7 @@ impl Tx {
             .bind(world::now())
             .execute(self.sql())
             .await?;
+        self.schedule_retention().await?;
         self.start_audit_log().await?;
         self.audit(Event::new(Action::TenantCreate)).await
     }

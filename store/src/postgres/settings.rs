@@ -1,0 +1,135 @@
+//! A tenant's settings. Nothing caches them, so a change holds at once on every node.
+
+use std::num::NonZeroU64;
+
+use annals_model::{
+    FormatName,
+    governance::{Action, Retention, Rule, Settings, SettingsChange},
+};
+use serde_json::{Value, json};
+
+use super::{
+    Event, PostgresStorage,
+    transaction::{Mode, Tx},
+};
+use crate::{Error, Policy, Result};
+
+/// The settings in the tenant's row, which come with each check of a key.
+#[derive(sqlx::FromRow)]
+pub(super) struct Chosen {
+    snapshot_every: Option<i64>,
+    default_format: Option<FormatName>,
+}
+
+impl Chosen {
+    /// Its `keep_snapshots` stays the default, which the tenant's rules take the place of.
+    pub fn policy(&self, defaults: Policy) -> Policy {
+        let chosen = self.snapshot_every.and_then(|every| NonZeroU64::new(every as u64));
+        Policy { snapshot_every: chosen.unwrap_or(defaults.snapshot_every), ..defaults }
+    }
+
+    pub fn default_format(&self) -> FormatName {
+        self.default_format.clone().unwrap_or(FormatName::OPAQUE)
+    }
+}
+
+impl PostgresStorage {
+    pub async fn settings(&self) -> Result<Settings> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let settings = tx.settings(self.database.defaults()).await?;
+        tx.commit().await?;
+        Ok(settings)
+    }
+
+    /// Deletes nothing by itself. Once it returns, no deletion goes by the old rules.
+    pub async fn change_settings(&self, change: SettingsChange) -> Result<Settings> {
+        let SettingsChange { snapshot_every, default_format, retention } = change;
+        if default_format.as_ref().is_some_and(|format| format.replayer().is_err()) {
+            let known = Vec::from_iter(FormatName::built_in().map(|name| name.to_string()));
+            return Err(Error::Invalid(format!("defaultFormat: choose from {}", known.join(", "))));
+        }
+        let mut tx = self.begin(Mode::Write).await?;
+        // Also takes the lock that deletions share, whichever fields are given.
+        sqlx::query(
+            "UPDATE annals.tenants
+             SET snapshot_every = coalesce($2, snapshot_every),
+                 default_format = coalesce($3, default_format)
+             WHERE tenant_id = $1",
+        )
+        .bind(self.tenant)
+        .bind(snapshot_every.map(|every| every.get() as i64))
+        .bind(&default_format)
+        .execute(tx.sql())
+        .await?;
+        if let Some(retention) = &retention {
+            tx.save_retention(retention).await?;
+        }
+        let settings = tx.settings(self.database.defaults()).await?;
+        let given = [
+            snapshot_every.map(|every| ("snapshotEvery", json!(every))),
+            default_format.map(|format| ("defaultFormat", json!(format))),
+            retention.map(|new| ("retention", new.rules().iter().map(for_audit).collect())),
+        ];
+        if given.iter().any(Option::is_some) {
+            let detail = |event: Event, (name, value)| event.detail(name, value);
+            tx.audit(given.into_iter().flatten().fold(Event::new(Action::SettingsChange), detail))
+                .await?;
+        }
+        tx.commit().await?;
+        Ok(settings)
+    }
+}
+
+/// A prefix can be a document's whole id, which the audit log must not keep.
+fn for_audit(rule: &Rule) -> Value {
+    let mut rule_json = json!(rule);
+    if let Value::Object(fields) = &mut rule_json {
+        fields.remove("prefix");
+        fields.insert("prefixBytes".into(), rule.prefix.len().into());
+    }
+    rule_json
+}
+
+impl Tx {
+    async fn settings(&mut self, defaults: Policy) -> Result<Settings> {
+        self.require_tenant().await?;
+        let chosen: Chosen = sqlx::query_as(
+            "SELECT snapshot_every, default_format FROM annals.tenants WHERE tenant_id = $1",
+        )
+        .bind(self.tenant)
+        .fetch_one(self.sql())
+        .await?;
+        Ok(Settings {
+            snapshot_every: chosen.policy(defaults).snapshot_every,
+            default_format: chosen.default_format(),
+            retention: self.retention(defaults.keep_snapshots).await?,
+        })
+    }
+
+    /// The tenant's rules or, if it never set any, one that keeps `default` snapshots. They stand
+    /// until the commit after [`Tx::lock_tenant_for_deletion`].
+    pub(super) async fn retention(&mut self, default: Option<NonZeroU64>) -> Result<Retention> {
+        let stored: Option<String> =
+            sqlx::query_scalar("SELECT rules FROM annals.retention WHERE tenant_id = $1")
+                .bind(self.tenant)
+                .fetch_optional(self.sql())
+                .await?;
+        match stored {
+            Some(rules) => serde_json::from_str(&rules)
+                .map_err(|_| Error::Corrupt("the retention rules are unreadable".into())),
+            None => Ok(Retention::of_snapshots(default.map(NonZeroU64::get))),
+        }
+    }
+
+    async fn save_retention(&mut self, retention: &Retention) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO annals.retention (tenant_id, rules) VALUES ($1, $2)
+             ON CONFLICT (tenant_id) DO UPDATE SET rules = excluded.rules",
+        )
+        .bind(self.tenant)
+        .bind(json!(retention).to_string())
+        .execute(self.sql())
+        .await?;
+        Ok(())
+    }
+}
