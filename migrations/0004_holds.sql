@@ -10,6 +10,7 @@ CREATE TABLE annals.holds (
     PRIMARY KEY (tenant_id, hold_id)
 );
 CREATE INDEX holds_by_subject ON annals.holds (tenant_id, kind, id);
+CREATE INDEX holds_by_age ON annals.holds (tenant_id, created_at, hold_id);
 ALTER TABLE annals.holds ALTER id SET STATISTICS 0, ALTER reason SET STATISTICS 0;
 CALL annals.isolate('annals.holds');
 

@@ -111,6 +111,13 @@ impl Tenant {
         }
     }
 
+    /// Places a legal hold and returns its id. `id` is empty for the kind `tenant`.
+    #[track_caller]
+    pub fn hold(&self, kind: &str, id: &str) -> String {
+        let hold = json!({"kind": kind, "id": id, "reason": "a case"});
+        self.post("/v1/holds", hold).assert_status(201).str("holdId").to_owned()
+    }
+
     /// A document's state at `seq`, or at its head for `None`.
     #[track_caller]
     pub fn state(&self, doc: &str, seq: impl Into<Option<u64>>) -> Value {

@@ -1,6 +1,7 @@
 //! What auditors and operators work with, in the shape that the API and the dashboard share.
 
 mod action;
+mod hold;
 mod principal;
 mod receipt;
 mod retention;
@@ -11,6 +12,7 @@ mod tenant;
 
 pub use self::{
     action::Action,
+    hold::{Hold, HoldKind, HoldOrder, KeptThread, NewHold},
     principal::Principal,
     receipt::{CommentFate, ErasureCounts, ErasureKind, Receipt, ReceiptOrder},
     retention::{Retention, Rule},

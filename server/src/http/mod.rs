@@ -8,6 +8,7 @@ mod events;
 mod extract;
 mod health;
 mod history;
+mod holds;
 mod keys;
 mod linger;
 mod log;
@@ -54,6 +55,7 @@ pub fn router(app: App) -> Router {
         .merge(archive::routes())
         .merge(erasures::routes())
         .merge(retention::routes())
+        .merge(holds::routes())
         .merge(keys::routes())
         .merge(tenants::routes())
         .merge(usage::routes())

@@ -1,6 +1,6 @@
 //! The OpenAPI document: what the handlers declare, plus what all of them have in common.
 
-use annals_model::{CommentId, DocId, KeyId, Seq, TenantId};
+use annals_model::{CommentId, DocId, HoldId, KeyId, Seq, TenantId};
 use axum::{
     http::{Method, header},
     routing::{MethodRouter, get},
@@ -46,6 +46,7 @@ pub fn complete(mut document: OpenApi) -> OpenApi {
         segment::<DocId>(),
         segment::<CommentId>(),
         segment::<Seq>(),
+        segment::<HoldId>(),
         segment::<KeyId>(),
         segment::<TenantId>(),
     ];

@@ -4,13 +4,14 @@ use std::num::NonZeroU64;
 
 use annals_model::{
     Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
-    Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName, governance::Principal,
+    Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName,
+    governance::{Action, Principal},
 };
 use async_trait::async_trait;
 use uuid::Uuid;
 
 use super::{
-    Database, hints,
+    Database, Event, hints,
     log::{Reader, Staged},
     transaction::Mode,
 };
@@ -135,7 +136,14 @@ impl CollabStorage for PostgresStorage {
         }
         let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
         check_snapshot(&row.doc, uid, snapshot.seq)?;
-        if tx.put_snapshot(&mut row, snapshot.clone(), existing).await? {
+        let is_held = existing == OnExisting::Replace && tx.is_held(id).await?;
+        let existing = if is_held { OnExisting::Refuse } else { existing };
+        let put = tx.put_snapshot(&mut row, snapshot.clone(), existing).await;
+        if is_held && matches!(put, Err(Error::SnapshotExists)) {
+            let attempt = Event::new(Action::SnapshotReplace).doc(id).detail("seq", snapshot.seq);
+            return tx.refuse_for_hold(attempt).await;
+        }
+        if put? {
             row.epoch += 1;
         }
         tx.save_doc(&mut row).await?;
@@ -170,7 +178,7 @@ impl CollabStorage for PostgresStorage {
         let mut tx = self.begin(Mode::Write).await?;
         tx.lock_tenant_for_deletion().await?;
         let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
-        condition.check(tx.take_comment(&mut row, thread.id()).await?.as_ref())?;
+        condition.check(tx.retire_comment(&mut row, thread.id(), Some(thread)).await?.as_ref())?;
         tx.add_comment(&mut row, thread).await?;
         tx.save_doc(&mut row).await?;
         tx.commit_if_admitted().await
@@ -180,7 +188,7 @@ impl CollabStorage for PostgresStorage {
         let mut tx = self.begin(Mode::Write).await?;
         tx.lock_tenant_for_deletion().await?;
         let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
-        tx.take_comment(&mut row, comment).await?;
+        tx.retire_comment(&mut row, comment, None).await?;
         tx.save_doc(&mut row).await?;
         tx.commit().await
     }
@@ -221,6 +229,10 @@ impl CollabStorage for PostgresStorage {
             Some(stored) if stored.seq == version.seq => {
                 return Ok(Named { version: stored, ..named });
             }
+            Some(stored) if tx.is_held(id).await? => {
+                let attempt = Event::new(Action::VersionMove).doc(id).detail("seq", stored.seq);
+                return tx.refuse_for_hold(attempt).await;
+            }
             Some(_) => tx.delete_version(&mut row, &version.name).await?,
             None => {}
         }
@@ -254,6 +266,11 @@ impl CollabStorage for PostgresStorage {
         let mut tx = self.begin(Mode::Write).await?;
         tx.lock_tenant_for_deletion().await?;
         let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
+        let Some(stored) = tx.version_info(&row, name).await? else { return Ok(()) };
+        if tx.is_held(id).await? {
+            let attempt = Event::new(Action::VersionDelete).doc(id).detail("seq", stored.seq);
+            return tx.refuse_for_hold(attempt).await;
+        }
         tx.delete_version(&mut row, name).await?;
         tx.save_doc(&mut row).await?;
         tx.commit().await

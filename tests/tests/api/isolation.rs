@@ -13,14 +13,10 @@ fn furnish(t: &Tenant, text: &str) {
     t.put("/v1/docs/same/versions/v", json!({"seq": 2})).ok();
     t.type_text("erased", text);
     t.delete("/v1/docs/erased").ok();
-    t.node().database().sql(&format!(
-        "INSERT INTO annals.holds VALUES ('{0}', gen_random_uuid(), now(), 'document', 'x', 'y');
-         INSERT INTO annals.kept_threads
-         SELECT tenant_id, doc_key, 0, now(), true, id, thread FROM annals.comments WHERE tenant_id = '{0}';
-         INSERT INTO annals.kept_commenters
-         SELECT tenant_id, doc_key, user_id FROM annals.commenters WHERE tenant_id = '{0}'",
-        t.id()
-    ));
+    t.create("held", "opaque", json!(0));
+    t.hold("document", "held");
+    t.put("/v1/docs/held/comments/c", json!({"createdAt": 1, "userId": "bo"})).ok();
+    t.delete("/v1/docs/held/comments/c").ok();
 }
 
 fn tenant_tables(db: &Database) -> Vec<String> {

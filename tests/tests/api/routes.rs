@@ -42,6 +42,7 @@ impl Operation {
             "{commentId}" => "thread",
             "{seq}" => "1",
             "{name}" => "final",
+            "{holdId}" => &victim.hold_id,
             "{keyId}" => &victim.key_id,
             "{tenantId}" => victim.tenant.id(),
             other if other.starts_with('{') => panic!("give the walk a value for {other}"),
@@ -60,6 +61,7 @@ impl Operation {
             (_, "/v1/settings") => json!({"retention": [{"prefix": "", "keepSnapshots": 1}]}),
             (_, "/v1/retention/run") => json!({}),
             (_, "/v1/batch") => json!({"appends": [{"docId": "doc", "entries": entries}]}),
+            (_, "/v1/holds") => json!({"kind": "tenant", "reason": "new"}),
             (_, "/v1/import") => json!({"type": "document", "id": "new", "snapshot": 0}),
             (_, "/v1/keys" | "/v1/tenants/{tenantId}/keys") => {
                 json!({"name": "new", "scopes": ["read"]})
@@ -75,6 +77,7 @@ impl Operation {
 struct Victim {
     tenant: Tenant,
     key_id: String,
+    hold_id: String,
 }
 
 impl Victim {
@@ -89,14 +92,15 @@ impl Victim {
         t.type_text("text", MARK);
         t.put("/v1/docs/doc/versions/final", json!({"seq": 1})).ok();
         let key = t.post("/v1/keys", json!({"name": MARK, "scopes": ["read"]})).ok();
-        Self { key_id: key.str("keyId").to_owned(), tenant: t }
+        let hold_id = t.hold("document", MARK);
+        Self { key_id: key.str("keyId").to_owned(), hold_id, tenant: t }
     }
 
     fn belongings(&self) -> impl PartialEq + std::fmt::Debug + use<> {
         let t = &self.tenant;
         let spare = t.list("/v1/keys").into_iter().find(|key| key["name"] == MARK);
         let paths = ["", "/text", "/doc", "/doc/history", "/doc/comments", "/doc/versions"];
-        (spare, paths.map(|path| t.get(&format!("/v1/docs{path}")).ok().text))
+        (spare, t.list("/v1/holds"), paths.map(|path| t.get(&format!("/v1/docs{path}")).ok().text))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{error::Error as _, fmt::Display, str::FromStr};
 
-use annals_model::{CommentId, DocId, InputError, KeyId, Seq, TenantId, VersionName};
+use annals_model::{CommentId, DocId, HoldId, InputError, KeyId, Seq, TenantId, VersionName};
 use annals_store::Error;
 use axum::{
     extract::{FromRequestParts, RawPathParams},
@@ -30,6 +30,7 @@ segments! {
     CommentId => "commentId",
     Seq => "seq",
     VersionName => "name",
+    HoldId => "holdId",
     KeyId => "keyId",
     TenantId => "tenantId",
 }

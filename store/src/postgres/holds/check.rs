@@ -2,6 +2,7 @@
 
 use annals_model::{DocId, UserId};
 
+use super::coverage::doc_is_held;
 use crate::{
     Error, Result,
     postgres::{Event, transaction::Tx},
@@ -11,27 +12,14 @@ impl Tx {
     /// Whether a hold covers the document. The answer stands until the commit if the transaction
     /// took [`Tx::lock_tenant_for_deletion`] and then the document's lock.
     pub(in crate::postgres) async fn is_held(&mut self, id: &DocId) -> Result<bool> {
-        Ok(sqlx::query_scalar(
-            "SELECT EXISTS (
-                 SELECT FROM annals.holds
-                 WHERE tenant_id = $1 AND kind = 'document' AND id = $2
-             ) OR EXISTS (
-                 SELECT FROM annals.holds
-                 WHERE tenant_id = $1 AND kind IN ('prefix', 'tenant') AND starts_with($2, id)
-             ) OR EXISTS (
-                 SELECT FROM annals.documents AS doc
-                 JOIN annals.holds AS hold USING (tenant_id)
-                 WHERE tenant_id = $1 AND doc.id = $2 AND hold.kind = 'user' AND (
-                     EXISTS (
-                         SELECT FROM annals.actors
-                         WHERE tenant_id = $1 AND user_id = hold.id AND doc_key = doc.doc_key
-                     ) OR EXISTS (
-                         SELECT FROM annals.commenters
-                         WHERE tenant_id = $1 AND user_id = hold.id AND doc_key = doc.doc_key
-                     )
-                 )
-             )",
-        )
+        Ok(sqlx::query_scalar(concat!(
+            "SELECT ",
+            doc_is_held!(),
+            " FROM (
+                 SELECT $2::text AS id,
+                        (SELECT doc_key FROM annals.documents WHERE tenant_id = $1 AND id = $2)
+             ) AS doc"
+        ))
         .bind(self.tenant)
         .bind(id)
         .fetch_one(self.sql())

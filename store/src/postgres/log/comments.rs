@@ -7,7 +7,7 @@ use annals_model::{
 use super::row::DocRow;
 use crate::{Error, Result, postgres::transaction::Tx};
 
-fn thread((id, json): (CommentId, Json)) -> Result<Thread> {
+pub(in crate::postgres) fn thread((id, json): (CommentId, Json)) -> Result<Thread> {
     Thread::new(id, json).map_err(|_| Error::Corrupt("a comment thread is unreadable".into()))
 }
 

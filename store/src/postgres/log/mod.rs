@@ -20,4 +20,6 @@ mod staging;
 mod tally;
 mod versions;
 
-pub(super) use self::{append::Heads, reader::Reader, row::DocRow, staging::Staged};
+pub(super) use self::{
+    append::Heads, comments::thread as stored_thread, reader::Reader, row::DocRow, staging::Staged,
+};

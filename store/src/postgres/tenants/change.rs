@@ -88,10 +88,7 @@ impl Tx {
 
     /// Waits for deletions and holds under way, and keeps out others. Appends go on.
     pub(super) async fn lock_tenant_row(&mut self) -> Result<Option<Tenant>> {
-        sqlx::query("SELECT FROM annals.tenants WHERE tenant_id = $1 FOR NO KEY UPDATE")
-            .bind(self.tenant)
-            .execute(self.sql())
-            .await?;
+        self.lock_out_deletions().await?;
         self.find_tenant().await
     }
 

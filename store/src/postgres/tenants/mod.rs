@@ -115,10 +115,28 @@ impl Tx {
     /// Comes before the document's lock in whatever destroys data, so that a change to the
     /// tenant's rules and a deletion under them cannot pass each other.
     pub(super) async fn lock_tenant_for_deletion(&mut self) -> Result<()> {
-        sqlx::query("SELECT FROM annals.tenants WHERE tenant_id = $1 FOR SHARE")
-            .bind(self.tenant)
-            .execute(self.sql())
-            .await?;
+        sqlx::query(
+            "SELECT pg_advisory_xact_lock_shared(uuid_hash_extended($1, 0))
+             FROM annals.tenants WHERE tenant_id = $1 FOR SHARE",
+        )
+        .bind(self.tenant)
+        .execute(self.sql())
+        .await?;
+        Ok(())
+    }
+
+    /// Waits for the deletions under way, and makes all others wait for the commit.
+    ///
+    /// The row's lock is what excludes them. But those who share a row's lock pass whoever waits
+    /// for it, so on a busy tenant this would starve without the advisory lock, whose queue is fair.
+    pub(in crate::postgres) async fn lock_out_deletions(&mut self) -> Result<()> {
+        sqlx::query(
+            "SELECT pg_advisory_xact_lock(uuid_hash_extended($1, 0))
+             FROM annals.tenants WHERE tenant_id = $1 FOR NO KEY UPDATE",
+        )
+        .bind(self.tenant)
+        .execute(self.sql())
+        .await?;
         Ok(())
     }
 }

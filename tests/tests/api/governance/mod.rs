@@ -1,4 +1,5 @@
 //! Retention, holds, erasure, the audit log and the proofs.
 
 mod erasure;
+mod holds;
 mod quotas;
