@@ -8,7 +8,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{ClientId, Entry, FormatName, Snapshot, Timestamp, Uid, UserId};
+use crate::{ClientId, Entry, FormatName, Seq, Snapshot, Timestamp, Uid, UserId};
 
 /// A SHA-256 digest, written in hex.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -46,6 +46,52 @@ pub fn link(previous: Hash, entry: &Entry, actor: Hash) -> Hash {
         .fixed(&actor.0)
         .text(entry.patches.as_str())
         .finish()
+}
+
+/// What it takes, beside an entry, to compute the hash of its author.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum ActorProof {
+    #[serde(rename = "salt")]
+    Salted(Salt),
+    /// The names and the salt are gone, and their hash stays.
+    #[serde(rename = "hash")]
+    Erased(Hash),
+}
+
+/// Follows a chain from a known link, entry by entry.
+#[derive(Clone, Copy, Debug)]
+pub struct Walk {
+    pub seq: Seq,
+    pub link: Hash,
+    mark: Option<Seq>,
+    at_mark: Option<Hash>,
+}
+
+impl Walk {
+    /// It will remember the link at `mark`.
+    pub fn new(seq: Seq, link: Hash, mark: Option<Seq>) -> Self {
+        Self { seq, link, mark, at_mark: (mark == Some(seq)).then_some(link) }
+    }
+
+    pub fn step(&mut self, entry: &Entry, proof: ActorProof) {
+        let author = match proof {
+            ActorProof::Salted(salt) => actor(salt, &entry.client_id, entry.user_id.as_ref()),
+            ActorProof::Erased(hash) if entry.client_id.is_erased() && entry.user_id.is_none() => {
+                hash
+            }
+            // Nothing vouches for a name beside a bare hash, so the chain must break.
+            ActorProof::Erased(_) => Hash([0; 32]),
+        };
+        (self.seq, self.link) = (entry.seq, link(self.link, entry, author));
+        if self.mark == Some(self.seq) {
+            self.at_mark = Some(self.link);
+        }
+    }
+
+    /// `None` unless the walk has been at its mark.
+    pub fn link_at_mark(&self) -> Option<Hash> {
+        self.at_mark
+    }
 }
 
 /// Hashes a sequence of fields so that no two sequences give the same input.

@@ -24,6 +24,7 @@ pub mod signature;
 #[cfg(feature = "sqlx")]
 mod sql;
 mod time;
+pub mod verify;
 mod version;
 
 pub use attribution::{Change, Op, Span};

@@ -15,6 +15,7 @@
 //! `ANNALS_TEST_DATABASE_URL` names a superuser on a PostgreSQL to use instead of an embedded one.
 //! `ANNALS_TEST_BINARY` names another build of `annals`.
 
+mod archive;
 mod client;
 mod command;
 mod database;
@@ -31,6 +32,7 @@ mod wait;
 pub use serde_json::{Value, json};
 
 pub use self::{
+    archive::content,
     client::{Body, Client, encode},
     command::{Command, Ran, annals},
     database::Database,

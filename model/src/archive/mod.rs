@@ -4,16 +4,20 @@
 //! wraps its documents in an `archive` line and an `end` line.
 
 mod parse;
+mod proof;
 #[cfg(test)]
 mod tests;
 mod writer;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::writer::Writer;
+pub use self::{
+    proof::{ChainLine, Seal},
+    writer::Writer,
+};
 use crate::{
     ClientId, DocId, DocInfo, Entry, FormatName, Json, Limit, NamedVersion, Patches, Seq, Snapshot,
-    Thread, Timestamp, UserId, VersionName,
+    Thread, Timestamp, UserId, VersionName, chain::ActorProof,
 };
 
 /// The version of the layout that this module reads and writes.
@@ -29,11 +33,15 @@ pub enum Line {
     /// The `archive` line. It promises an [`End`](Line::End).
     Start,
     Document(DocumentLine),
+    Chain(ChainLine),
+    /// Holds for the entries up to the next such line.
+    Actor(ActorProof),
     Entry(EntryLine),
     Snapshot(Snapshot),
     Comment(Thread),
     Version(VersionLine),
     /// Closes an export, with the SHA-256 of every byte from its start up to this line.
+    /// A signed one is a [`Seal`].
     End {
         sha256: Option<String>,
     },

@@ -6,10 +6,12 @@
 
 use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
-use super::{DocumentLine, EntryLine, Line, VERSION, VersionLine};
+use super::{ChainLine, DocumentLine, EntryLine, Line, VERSION, VersionLine};
 use crate::{
     ClientId, CommentId, DocId, FormatName, InputError, Json, Patches, Seq, Snapshot, Thread,
-    Timestamp, UserId, VersionName, input,
+    Timestamp, Uid, UserId, VersionName,
+    chain::{ActorProof, Hash, Salt},
+    input,
 };
 
 #[derive(Deserialize)]
@@ -22,6 +24,8 @@ struct Typed {
 enum Type {
     Archive,
     Document,
+    Chain,
+    Actor,
     Entry,
     Snapshot,
     Comment,
@@ -50,6 +54,8 @@ fields!(DocumentFields {
     created_at: Option<Timestamp>,
     snapshot: Json
 });
+fields!(ChainFields { uid: Uid, start_hash: Hash, head_seq: Seq, head_hash: Hash });
+fields!(ActorFields { salt: Option<Salt>, hash: Option<Hash> });
 fields!(EntryFields {
     seq: Seq,
     client_id: ClientId,
@@ -66,7 +72,15 @@ fields!(VersionFields {
     #[serde(default, deserialize_with = "given")]
     state: Option<Json>
 });
-fields!(EndFields { sha256: Option<String> });
+fields!(EndFields {
+    sha256: Option<String>,
+    #[serde(rename = "tenantId")]
+    _tenant_id: Option<IgnoredAny>,
+    #[serde(rename = "keyId")]
+    _key_id: Option<IgnoredAny>,
+    #[serde(rename = "signature")]
+    _signature: Option<IgnoredAny>
+});
 
 /// `null` is a state like any other, not a missing one.
 fn given<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D::Error> {
@@ -104,6 +118,15 @@ fn parse_object(line: &[u8]) -> Result<Line, InputError> {
             let start = Snapshot { seq: seq.unwrap_or_default(), state: snapshot };
             Line::Document(DocumentLine { id, format, created_at, start })
         }
+        Type::Chain => {
+            let ChainFields { uid, start_hash, head_seq, head_hash, .. } = input::parse(line)?;
+            Line::Chain(ChainLine { uid, start_hash, head_seq, head_hash })
+        }
+        Type::Actor => Line::Actor(match input::parse(line)? {
+            ActorFields { salt: Some(salt), hash: None, .. } => ActorProof::Salted(salt),
+            ActorFields { salt: None, hash: Some(hash), .. } => ActorProof::Erased(hash),
+            _ => return Err(InputError::invalid("an `actor` line has either `salt` or `hash`")),
+        }),
         Type::Entry => {
             let EntryFields { seq, client_id, user_id, created_at, patches, .. } =
                 input::parse(line)?;

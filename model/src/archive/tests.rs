@@ -10,9 +10,16 @@ fn parse(line: &str) -> Line {
 
 #[test]
 fn lines_are_written_as_they_were_read_and_the_end_has_their_digest() {
+    let hash = "5a".repeat(32);
     let lines = [
         r#"{"type":"document","id":"a","snapshot":null}"#,
         r#"{"type":"document","id":"b","format":"text","seq":7,"createdAt":"2023-11-22T04:49:00.000Z","snapshot":""}"#,
+        &format!(
+            r#"{{"type":"chain","uid":"{}","startHash":"{hash}","headSeq":9,"headHash":"{hash}"}}"#,
+            uuid::Uuid::max()
+        ),
+        r#"{"type":"actor","salt":"000102030405060708090a0b0c0d0e0f"}"#,
+        &format!(r#"{{"type":"actor","hash":"{hash}"}}"#),
         r#"{"type":"entry","seq":8,"clientId":"c","userId":"ann","createdAt":"2023-11-22T04:49:00.000Z","patches":[1e400,"\ud800"]}"#,
         r#"{"type":"entry","seq":9,"clientId":"","patches":[]}"#,
         r#"{"type":"snapshot","seq":9,"snapshot":{"z":18446744073709551616,"a":"\u0000"}}"#,
@@ -25,7 +32,7 @@ fn lines_are_written_as_they_were_read_and_the_end_has_their_digest() {
         written.extend(writer.take());
         writer.write(&parse(line));
     }
-    written.extend(writer.finish());
+    written.extend(writer.finish(None));
     let body = format!("{{\"type\":\"archive\",\"version\":1}}\n{}\n", lines.join("\n"));
     let end = format!(r#"{{"type":"end","sha256":"{}"}}"#, hex::encode(Sha256::digest(&body)));
     assert_eq!(String::from_utf8(written).unwrap(), format!("{body}{end}\n"));
@@ -59,6 +66,7 @@ fn refusals_name_the_cause() {
         (b"{\"type\":\"end\"}\r{\"type\":\"end\"}\r", "CR alone"),
         (b"seq,clientId", "one JSON object"),
         (br#"{"seq":1}"#, "missing field `type`"),
+        (br#"{"type":"actor"}"#, "either `salt` or `hash`"),
         (br#"{"type":"edit"}"#, "`edit`"),
         (br#"{"type":"archive","version":2}"#, "version 2"),
         (br#"{"type":"document","id":"a"}"#, "missing field `snapshot` at column"),

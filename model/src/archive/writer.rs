@@ -3,9 +3,11 @@
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::{DocumentLine, EntryLine, Line, VERSION, VersionLine};
+use super::{ChainLine, DocumentLine, EntryLine, Line, Seal, VERSION, VersionLine};
 use crate::{
     ClientId, CommentId, DocId, FormatName, Json, Patches, Seq, Timestamp, UserId, VersionName,
+    chain::{ActorProof, Hash},
+    signature::Signed,
 };
 
 /// Turns lines into the bytes of one export, which can be taken away piece by piece.
@@ -34,10 +36,17 @@ impl Writer {
         std::mem::take(&mut self.bytes)
     }
 
-    /// The rest of the export, with its `end` line.
-    pub fn finish(mut self) -> Vec<u8> {
-        let sha256 = hex::encode(self.digest.clone().chain_update(&self.bytes).finalize());
-        self.write(&Line::End { sha256: Some(sha256) });
+    /// Of all that has been written.
+    pub fn digest(&self) -> Hash {
+        Hash(self.digest.clone().chain_update(&self.bytes).finalize().into())
+    }
+
+    /// The rest of the export, with its `end` line: `seal`, or else the bare digest.
+    pub fn finish(mut self, seal: Option<&Signed<Seal>>) -> Vec<u8> {
+        match seal {
+            Some(seal) => self.bytes.extend(seal.to_line()),
+            None => self.write(&Line::End { sha256: Some(self.digest().to_string()) }),
+        }
         self.bytes
     }
 }
@@ -57,6 +66,11 @@ enum Written<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         created_at: &'a Option<Timestamp>,
         snapshot: &'a Json,
+    },
+    Chain(&'a ChainLine),
+    Actor {
+        #[serde(flatten)]
+        proof: &'a ActorProof,
     },
     Entry {
         seq: &'a Seq,
@@ -96,6 +110,8 @@ impl<'a> From<&'a Line> for Written<'a> {
                 let seq = (start.seq > Seq::ZERO).then_some(start.seq);
                 Self::Document { id, format, seq, created_at, snapshot: &start.state }
             }
+            Line::Chain(chain) => Self::Chain(chain),
+            Line::Actor(proof) => Self::Actor { proof },
             Line::Entry(EntryLine { seq, client_id, user_id, created_at, patches }) => {
                 Self::Entry { seq, client_id, user_id, created_at, patches }
             }

@@ -3,6 +3,7 @@
 mod action;
 mod hold;
 mod principal;
+mod proof;
 mod receipt;
 mod retention;
 mod retention_run;
@@ -14,6 +15,7 @@ pub use self::{
     action::Action,
     hold::{Hold, HoldKind, HoldOrder, KeptThread, NewHold},
     principal::Principal,
+    proof::{Checked, Checkpoint, Comparison, Finding, FindingKind, Verification},
     receipt::{CommentFate, ErasureCounts, ErasureKind, Receipt, ReceiptOrder},
     retention::{Retention, Rule},
     retention_run::{DocOutcome, RetentionOutcome, RetentionReport, RetentionRun},

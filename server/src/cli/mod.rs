@@ -12,6 +12,7 @@ mod progress;
 mod remote;
 pub(crate) mod serve;
 mod show;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -35,6 +36,8 @@ enum Command {
     Log(log::Args),
     /// Print who wrote each part of a document
     Blame(blame::Args),
+    /// Check the signature of an export, a receipt or a checkpoint, with no server
+    Verify(verify::Args),
 }
 
 impl Command {
@@ -47,6 +50,7 @@ impl Command {
             Self::Show(args) => args.run().await,
             Self::Log(args) => args.run().await,
             Self::Blame(args) => args.run().await,
+            Self::Verify(args) => args.run(),
         }
     }
 }

@@ -14,6 +14,7 @@ mod linger;
 mod log;
 mod openapi;
 mod problem;
+mod proofs;
 mod replay;
 mod retention;
 mod target;
@@ -56,6 +57,7 @@ pub fn router(app: App) -> Router {
         .merge(erasures::routes())
         .merge(retention::routes())
         .merge(holds::routes())
+        .merge(proofs::routes())
         .merge(keys::routes())
         .merge(tenants::routes())
         .merge(usage::routes())

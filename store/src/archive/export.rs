@@ -1,19 +1,18 @@
 //! Writing documents out as an archive.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use annals_model::{
-    Budget, DocId, Entry, Page, PageRequest, Seq,
+    DocId, Page, PageRequest,
     archive::{DocumentLine, Line, Writer},
 };
 use bytes::Bytes;
 use futures_util::{Stream, StreamExt, future, stream};
 use tokio::sync::mpsc;
 
-use super::blocking;
-use crate::{CollabStorage, Documents, Error, Result, storage::DocReader};
+use super::{blocking, log::Log};
+use crate::{CollabStorage, Documents, Error, Result};
 
-const PAGE: Budget = Budget { entries: 4096, bytes: 1 << 20 };
 /// Lines are sent once they weigh this much.
 const PIECE_BYTES: usize = 256 << 10;
 /// Roughly what a line takes beside its payload.
@@ -45,7 +44,13 @@ pub async fn export(
     };
     let (sender, mut receiver) = mpsc::channel(2);
     let task = tokio::spawn(async move {
-        let mut out = Output { writer: Some(Writer::start()), lines: Vec::new(), bytes: 0, sender };
+        let mut out = Output {
+            storage: storage.clone(),
+            writer: Some(Writer::start()),
+            lines: Vec::new(),
+            bytes: 0,
+            sender,
+        };
         let mut page = first;
         loop {
             for doc in page.items {
@@ -76,7 +81,7 @@ async fn write_document(storage: &dyn CollabStorage, id: &DocId, out: &mut Outpu
     let start = reader.snapshot_at(doc.earliest_seq).await?;
     out.push(start.state.size(), Line::Document(DocumentLine::new(&doc, start))).await?;
 
-    let mut log = Log { at: doc.earliest_seq, fetched: Vec::new().into_iter() };
+    let mut log = Log::start(&mut *reader, out).await?;
     while log.at < doc.head_seq {
         let snapshots = reader.snapshots_after(log.at).await?;
         if snapshots.is_empty() {
@@ -107,36 +112,9 @@ async fn write_document(storage: &dyn CollabStorage, id: &DocId, out: &mut Outpu
     }
 }
 
-/// A place in a document's log, which is read in pages however close its snapshots lie.
-struct Log {
-    at: Seq,
-    fetched: std::vec::IntoIter<Entry>,
-}
-
-impl Log {
-    async fn write_through(
-        &mut self,
-        seq: Seq,
-        reader: &mut dyn DocReader,
-        out: &mut Output,
-    ) -> Result<()> {
-        while self.at < seq {
-            if self.fetched.len() == 0 {
-                let head = reader.doc().head_seq;
-                self.fetched = reader.entries(self.at, head, PAGE).await?.into_iter();
-            }
-            let next = self.at.next()?;
-            let entry = self.fetched.next().filter(|entry| entry.seq == next);
-            let entry = entry.ok_or_else(|| Error::Corrupt(format!("entry {next} is missing")))?;
-            self.at = next;
-            out.push(entry.size(), Line::Entry(entry.into())).await?;
-        }
-        Ok(())
-    }
-}
-
 /// Gathers lines into pieces, and sends each as fast as the consumer takes it.
-struct Output {
+pub(super) struct Output {
+    storage: Arc<dyn CollabStorage>,
     /// `None` once the archive has ended.
     writer: Option<Writer>,
     lines: Vec<Line>,
@@ -145,7 +123,7 @@ struct Output {
 }
 
 impl Output {
-    async fn push(&mut self, size: usize, line: Line) -> Result<()> {
+    pub async fn push(&mut self, size: usize, line: Line) -> Result<()> {
         self.lines.push(line);
         self.bytes += size + LINE_BYTES;
         if self.bytes < PIECE_BYTES { Ok(()) } else { self.send(false).await }
@@ -154,9 +132,14 @@ impl Output {
     async fn send(&mut self, is_last: bool) -> Result<()> {
         let mut writer = self.writer.take().expect("nothing follows the last piece");
         let lines = std::mem::take(&mut self.lines);
+        let storage = self.storage.clone();
         let (piece, writer) = blocking(move || {
             lines.iter().for_each(|line| writer.write(line));
-            Ok(if is_last { (writer.finish(), None) } else { (writer.take(), Some(writer)) })
+            if !is_last {
+                return Ok((writer.take(), Some(writer)));
+            }
+            let seal = storage.sign_export(writer.digest())?;
+            Ok((writer.finish(seal.as_ref()), None))
         })
         .await?;
         (self.writer, self.bytes) = (writer, 0);

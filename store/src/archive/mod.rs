@@ -3,6 +3,7 @@
 mod draft;
 mod export;
 mod import;
+mod log;
 mod overlap;
 mod source;
 mod target;

@@ -106,6 +106,8 @@ impl Framing {
                     self.open_since = Some(self.line);
                 }
                 Line::End { .. } => self.open_since = None,
+                // An import starts a chain of its own.
+                Line::Chain(_) | Line::Actor(_) => continue,
                 _ => {}
             }
             self.has_content = true;

@@ -5,7 +5,10 @@ use std::num::NonZeroU64;
 use annals_model::{
     Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
     Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName,
+    archive::Seal,
+    chain::Hash,
     governance::{Action, Principal},
+    signature::Signed,
 };
 use async_trait::async_trait;
 use uuid::Uuid;
@@ -324,6 +327,10 @@ impl CollabStorage for PostgresStorage {
     async fn reader<'a>(&'a self, id: &DocId) -> Result<Option<Box<dyn DocReader + 'a>>> {
         let mut tx = self.begin_long(Mode::Read).await?;
         Ok(tx.find_doc(id).await?.map(|row| Box::new(Reader { tx, row }) as _))
+    }
+
+    fn sign_export(&self, sha256: Hash) -> Result<Option<Signed<Seal>>> {
+        Ok(Some(self.database.prepared()?.keyring.sign(Seal { sha256, tenant_id: self.tenant })))
     }
 
     async fn stage<'a>(&'a self, stage: Stage) -> Result<Box<dyn Staging + 'a>> {

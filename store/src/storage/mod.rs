@@ -11,7 +11,8 @@ use std::{num::NonZeroU64, time::Duration};
 
 use annals_model::{
     Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
-    Snapshot, Thread, ThreadKey, Uid, VersionInfo, VersionName,
+    Snapshot, Thread, ThreadKey, Uid, VersionInfo, VersionName, archive::Seal, chain::Hash,
+    signature::Signed,
 };
 use async_trait::async_trait;
 
@@ -206,6 +207,11 @@ pub trait CollabStorage: Send + Sync {
     async fn reader<'a>(&'a self, id: &DocId) -> Result<Option<Box<dyn DocReader + 'a>>> {
         let doc = self.info(id).await?;
         Ok(doc.map(|doc| Box::new(reader::Stepwise { storage: self, doc }) as _))
+    }
+
+    /// Signs the digest of an export. The default has no key, and leaves exports unsigned.
+    fn sign_export(&self, _sha256: Hash) -> Result<Option<Signed<Seal>>> {
+        Ok(None)
     }
 
     /// Starts a write that takes many steps and appears whole: an import.

@@ -2,7 +2,7 @@
 
 use annals_model::{
     Budget, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice, Snapshot, Thread,
-    ThreadKey, Timestamp, VersionName,
+    ThreadKey, Timestamp, VersionName, archive::ChainLine, chain::ActorProof,
 };
 use async_trait::async_trait;
 
@@ -34,6 +34,21 @@ pub trait DocReader: Send {
 
     /// The leading entries of `(after, to]` that fit the budget.
     async fn entries(&mut self, after: Seq, to: Seq, budget: Budget) -> Result<Vec<Entry>>;
+
+    /// The ends of the document's hash chain, if the storage keeps one. Fails on forged ends.
+    fn chain(&self) -> Result<Option<ChainLine>> {
+        Ok(None)
+    }
+
+    /// As [`DocReader::entries`], with what the chain needs of each author where there is one.
+    async fn chained_entries(
+        &mut self,
+        after: Seq,
+        to: Seq,
+        budget: Budget,
+    ) -> Result<Vec<(Entry, Option<ActorProof>)>> {
+        Ok(self.entries(after, to, budget).await?.into_iter().map(|entry| (entry, None)).collect())
+    }
 
     async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>>;
 

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use annals_tests::{Database, Tenant, each_storage, insert, json, sha256, tenant};
+use annals_tests::{Database, Tenant, content, each_storage, insert, json, sha256, tenant};
 use flate2::{Compression, write::GzEncoder};
 
 /// A `text` document of `entries` keystrokes, with entry `n` on line `n + 1`.
@@ -42,11 +42,11 @@ fn an_export_imports_as_the_same_documents() {
 
         let exported = export(&t);
         let (body, end) = exported.split_at(exported.trim_end().rfind('\n').unwrap() + 1);
-        assert_eq!(end, format!("{{\"type\":\"end\",\"sha256\":\"{}\"}}\n", sha256(body)));
+        assert!(end.starts_with(&format!(r#"{{"type":"end","sha256":"{}""#, sha256(body))));
         for copy in each_storage() {
             let imported = copy.post("/v1/import", &exported).ok();
             imported.assert_has(json!({"documents": 2, "entries": 265, "skipped": 0}));
-            assert!(export(&copy) == exported);
+            assert!(content(&export(&copy)) == content(&exported));
             assert_eq!(copy.state("a/b", None), "A😀B".repeat(220));
         }
         let again = t.post("/v1/import?recreate=true", &exported).ok();

@@ -56,6 +56,7 @@ impl Operation {
             (_, "/v1/docs/{id}/entries") => json!({"entries": entries}),
             (_, "/v1/docs/{id}/prune") => json!({"keepSnapshots": 1}),
             (_, "/v1/docs/{id}/comments/{commentId}") => json!({"createdAt": 2}),
+            (_, "/v1/docs/{id}/verify") => json!({}),
             (_, "/v1/docs/{id}/restore") => json!({"seq": 0}),
             (_, "/v1/docs/{id}/versions/{name}") => json!({"seq": 0}),
             (_, "/v1/settings") => json!({"retention": [{"prefix": "", "keepSnapshots": 1}]}),

@@ -5,7 +5,7 @@ use std::{fmt, marker::PhantomData, time::Duration};
 use annals_model::{InputError, Limit, input};
 use annals_store::Error;
 use axum::{
-    extract::{FromRequest, Request},
+    extract::{FromRequest, OptionalFromRequest, Request},
     http::header,
 };
 use bytes::Bytes;
@@ -27,7 +27,22 @@ impl<T: de::DeserializeOwned + Send + 'static, S: Sync> FromRequest<S> for Body<
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> ApiResult<Self> {
+        Self::parse(read(request).await?).await
+    }
+}
+
+/// For a route whose fields are all optional: no body at all is `None`.
+impl<T: de::DeserializeOwned + Send + 'static, S: Sync> OptionalFromRequest<S> for Body<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> ApiResult<Option<Self>> {
         let bytes = read(request).await?;
+        if bytes.trim_ascii().is_empty() { Ok(None) } else { Self::parse(bytes).await.map(Some) }
+    }
+}
+
+impl<T: de::DeserializeOwned + Send + 'static> Body<T> {
+    async fn parse(bytes: Bytes) -> ApiResult<Self> {
         let parsed = if bytes.len() <= PARSED_IN_PLACE {
             parse(&bytes)
         } else {

@@ -4,11 +4,15 @@ use std::collections::HashMap;
 
 use annals_model::{
     ClientId, Entry, UserId,
-    chain::{self, Hash, Salt},
+    chain::{self, ActorProof, Hash, Hasher, Salt},
 };
 
 use super::{codec::Record, row::DocRow};
-use crate::{Error, Result, postgres::transaction::Tx, world};
+use crate::{
+    Error, Result,
+    postgres::{keyring::Mac, transaction::Tx},
+    world,
+};
 
 pub(in crate::postgres) type ActorNo = i32;
 
@@ -25,6 +29,8 @@ pub(in crate::postgres) struct Actor {
     pub salt: Option<Salt>,
     /// `None` until erased.
     digest: Option<Hash>,
+    /// Over [`Actor::erased_facts`], once erased.
+    mac: Option<Mac>,
 }
 
 impl Actor {
@@ -34,6 +40,25 @@ impl Actor {
             Some(salt) => chain::actor(salt, &self.client_id, self.user_id.as_ref()),
             None => self.digest.unwrap_or(Hash([0; 32])),
         }
+    }
+
+    /// What the MAC of an erased actor covers. Blanking a row leaves the chain whole, so only the
+    /// MAC tells an erasure from someone hiding who wrote.
+    pub fn erased_facts(&self, tx: &Tx, row: &DocRow) -> Hash {
+        Hasher::new("annals.erased-actor.1")
+            .fixed(tx.tenant.0.as_bytes())
+            .fixed(row.doc.uid.0.as_bytes())
+            .integer(self.number as u64)
+            .fixed(&self.digest().0)
+            .finish()
+    }
+
+    /// `None` if the row was blanked outside Annals.
+    fn proof(&self, tx: &Tx, row: &DocRow) -> Option<ActorProof> {
+        self.salt.map(ActorProof::Salted).or_else(|| {
+            let is_authentic = tx.keyring.verifies(self.erased_facts(tx, row), self.mac.as_ref()?);
+            is_authentic.then(|| ActorProof::Erased(self.digest()))
+        })
     }
 }
 
@@ -48,6 +73,12 @@ impl Actors {
             .ok_or_else(|| Error::Corrupt(format!("the author of entry {seq} is missing")))?;
         let (client_id, user_id) = (actor.client_id.clone(), actor.user_id.clone());
         Ok((Entry { seq, client_id, user_id, created_at: at, patches }, *digest))
+    }
+
+    /// What the chain needs of each actor, leaving out those blanked outside Annals.
+    pub fn proofs(&self, tx: &Tx, row: &DocRow) -> HashMap<ActorNo, ActorProof> {
+        let proven = |(actor, _): &(Actor, Hash)| Some((actor.number, actor.proof(tx, row)?));
+        self.0.values().filter_map(proven).collect()
     }
 }
 
@@ -68,6 +99,7 @@ impl Cast {
             user_id: entry.user_id.clone(),
             salt: Some(Salt(world::random())),
             digest: None,
+            mac: None,
         };
         row.next_actor += 1;
         if self.0.len() >= 2 * REMEMBERED {
@@ -94,7 +126,7 @@ impl Tx {
     /// The newest actors that have not been erased.
     pub(super) async fn cast(&mut self, row: &DocRow) -> Result<Cast> {
         let actors: Vec<Actor> = sqlx::query_as(
-            "SELECT actor, client_id, user_id, salt, digest FROM annals.actors
+            "SELECT actor, client_id, user_id, salt, digest, mac FROM annals.actors
              WHERE tenant_id = $1 AND doc_key = $2 AND actor >= $3 AND salt IS NOT NULL
              ORDER BY actor",
         )
@@ -119,7 +151,7 @@ impl Tx {
         numbers.sort_unstable();
         numbers.dedup();
         let actors: Vec<Actor> = sqlx::query_as(
-            "SELECT actor, client_id, user_id, salt, digest FROM annals.actors
+            "SELECT actor, client_id, user_id, salt, digest, mac FROM annals.actors
              WHERE tenant_id = $1 AND doc_key = $2 AND actor = ANY($3)",
         )
         .bind(self.tenant)

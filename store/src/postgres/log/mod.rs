@@ -10,6 +10,7 @@ mod authors;
 mod codec;
 mod comments;
 mod cut;
+mod proof;
 mod prune;
 mod reader;
 mod row;

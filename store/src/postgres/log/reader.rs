@@ -2,11 +2,11 @@
 
 use annals_model::{
     Budget, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey,
-    Timestamp, VersionName,
+    Timestamp, VersionName, archive::ChainLine, chain::ActorProof,
 };
 use async_trait::async_trait;
 
-use super::row::DocRow;
+use super::{codec::Record, row::DocRow};
 use crate::{Result, postgres::transaction::Tx, storage::DocReader};
 
 pub(in crate::postgres) struct Reader {
@@ -34,6 +34,32 @@ impl DocReader for Reader {
 
     async fn entries(&mut self, after: Seq, to: Seq, budget: Budget) -> Result<Vec<Entry>> {
         self.tx.entries(&self.row, after, to, budget).await
+    }
+
+    fn chain(&self) -> Result<Option<ChainLine>> {
+        let row = self.row.clone().authentic(self.tx.tenant, &self.tx.keyring)?;
+        Ok(Some(ChainLine {
+            uid: row.doc.uid,
+            start_hash: row.floor_link,
+            head_seq: row.doc.head_seq,
+            head_hash: row.head_link,
+        }))
+    }
+
+    async fn chained_entries(
+        &mut self,
+        after: Seq,
+        to: Seq,
+        budget: Budget,
+    ) -> Result<Vec<(Entry, Option<ActorProof>)>> {
+        let records = self.tx.records(&self.row, (after, to), budget).await?;
+        let actors = self.tx.actors_of(&self.row, &records).await?;
+        let proofs = actors.proofs(&self.tx, &self.row);
+        let chained = |record: Record| {
+            let proof = proofs.get(&record.actor).copied();
+            Ok((actors.entry(record)?.0, proof))
+        };
+        records.into_iter().map(chained).collect()
     }
 
     async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>> {

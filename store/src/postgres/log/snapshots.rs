@@ -72,6 +72,33 @@ impl Tx {
         }
     }
 
+    /// Where the first pack after the one at `after` starts, or the first of all.
+    pub(super) async fn pack_after(
+        &mut self,
+        row: &DocRow,
+        after: Option<Seq>,
+    ) -> Result<Option<Seq>> {
+        Ok(sqlx::query_scalar(
+            "SELECT min(first_seq) FROM annals.snapshots
+             WHERE tenant_id = $1 AND doc_key = $2 AND first_seq > coalesce($3, -1)",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(after)
+        .fetch_one(self.sql())
+        .await?)
+    }
+
+    /// All of the pack that starts at `first`.
+    pub(super) async fn packed_snapshots(
+        &mut self,
+        row: &DocRow,
+        first: Seq,
+    ) -> Result<Vec<Snapshot>> {
+        let pack = self.pack_at(row, first).await?;
+        self.unpack(row, pack, |_| true).await
+    }
+
     /// Stores one snapshot anywhere in the history. Returns whether it replaced another.
     pub(in crate::postgres) async fn put_snapshot(
         &mut self,

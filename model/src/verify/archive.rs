@@ -1,0 +1,223 @@
+//! Verifying exports line by line: every byte against the signature, and each document's chain.
+
+use sha2::{Digest, Sha256};
+
+use super::{Failure, key_named};
+use crate::{
+    Seq, TenantId,
+    archive::{ChainLine, DocumentLine, EntryLine, Line, Seal},
+    chain::{self, ActorProof, Hash, Walk},
+    governance::{Checkpoint, Comparison, Finding},
+    signature::{PublicKey, Signed},
+};
+
+/// Whether a file with this first line is an archive rather than signed statements.
+pub fn is_archive(first_line: &[u8]) -> bool {
+    matches!(Line::parse(first_line), Ok(Some(_)))
+}
+
+/// An export that is as it was signed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Export {
+    pub tenant_id: TenantId,
+    pub key_id: String,
+    pub documents: u64,
+    pub entries: u64,
+    /// `None` unless it holds the checkpoint's document.
+    pub compared: Option<Compared>,
+}
+
+/// How a document in an export stands to the checkpoint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Compared {
+    pub comparison: Comparison,
+    /// Where the export's history of the document starts.
+    pub start: Seq,
+    /// Whether the chain begins with that snapshot. After a prune only the signature covers it.
+    pub is_start_chained: bool,
+}
+
+/// Takes the lines of any number of exports. It keeps one line's worth of them in memory.
+pub struct ArchiveCheck<'a> {
+    keys: &'a [PublicKey],
+    checkpoint: Option<&'a Checkpoint>,
+    line: u64,
+    open: Option<Open>,
+    exports: Vec<Export>,
+}
+
+/// An export that awaits its `end` line.
+#[derive(Default)]
+struct Open {
+    digest: Sha256,
+    documents: u64,
+    entries: u64,
+    /// A document line that awaits its chain.
+    opening: Option<DocumentLine>,
+    document: Option<Document>,
+    /// Told only once the signature has shown that the file itself is sound.
+    compared: Option<Result<Compared, Finding>>,
+}
+
+struct Document {
+    line: u64,
+    chain: ChainLine,
+    start: Seq,
+    is_start_chained: bool,
+    walk: Walk,
+    actor: Option<ActorProof>,
+}
+
+impl<'a> ArchiveCheck<'a> {
+    /// The caller has verified `checkpoint` itself.
+    pub fn new(keys: &'a [PublicKey], checkpoint: Option<&'a Checkpoint>) -> Self {
+        Self { keys, checkpoint, line: 0, open: None, exports: Vec::new() }
+    }
+
+    /// The next line, with its line ending.
+    pub fn add(&mut self, text: &[u8]) -> Result<(), Failure> {
+        self.line += 1;
+        let number = self.line;
+        let changed = |cause: &str| Failure::Changed(format!("line {number} {cause}"));
+        if let Some(cause) = resaved(text) {
+            return Err(changed(cause));
+        }
+        let line = Line::parse(text).map_err(|error| changed(&format!("is damaged ({error})")))?;
+        let line = line.ok_or_else(|| changed("is blank"))?;
+        let mut open = match (self.open.take(), &line) {
+            (None, Line::Start) => Open::default(),
+            (Some(_), Line::Start) => return Err(changed("starts an export within another")),
+            (Some(open), _) => open,
+            (None, _) if number > 1 => return Err(changed("follows the `end` line")),
+            (None, _) => return Err(unsigned("it does not start as an export does")),
+        };
+        match line {
+            Line::Document(document) => {
+                open.close_document(self.checkpoint)?;
+                open.documents += 1;
+                open.opening = Some(document);
+            }
+            Line::Chain(chain) => {
+                let opening = open.opening.take().ok_or_else(|| changed("is out of place"))?;
+                let mark = self.checkpoint.map(|checkpoint| checkpoint.seq);
+                open.document = Some(Document::new(number - 1, opening, chain, mark));
+            }
+            Line::Actor(proof) => {
+                open.document.as_mut().ok_or_else(|| changed("is out of place"))?.actor =
+                    Some(proof);
+            }
+            Line::Entry(entry) => {
+                open.entries += 1;
+                if let Some(document) = &mut open.document {
+                    document.add(entry).map_err(|cause| changed(&cause))?;
+                }
+            }
+            Line::End { .. } => return self.end(open, text),
+            _ => {}
+        }
+        open.digest.update(text);
+        self.open = Some(open);
+        Ok(())
+    }
+
+    /// After the last line.
+    pub fn finish(self) -> Result<Vec<Export>, Failure> {
+        if self.open.is_some() {
+            return Err(Failure::Changed("it is cut short, and has no `end` line".into()));
+        }
+        match self.checkpoint {
+            Some(checkpoint) if self.exports.iter().all(|export| export.compared.is_none()) => {
+                Err(Failure::Contradicted(format!(
+                    "it does not hold the document `{}` with the uid {}",
+                    checkpoint.doc_id, checkpoint.uid
+                )))
+            }
+            _ => Ok(self.exports),
+        }
+    }
+
+    fn end(&mut self, mut open: Open, text: &[u8]) -> Result<(), Failure> {
+        open.close_document(self.checkpoint)?;
+        let seal: Signed<Seal> = serde_json::from_slice(text)
+            .map_err(|_| unsigned("its `end` line has no signature, or a damaged one"))?;
+        if seal.to_line() != text || !seal.is_signed_by(key_named(self.keys, &seal.key_id)?) {
+            return Err(Failure::Changed(format!("line {} is not as it was signed", self.line)));
+        }
+        if seal.statement.sha256 != Hash(open.digest.finalize().into()) {
+            let cause = format!("the lines before line {} are not those it signs", self.line);
+            return Err(Failure::Changed(cause));
+        }
+        let compared = open.compared.transpose();
+        self.exports.push(Export {
+            tenant_id: seal.statement.tenant_id,
+            key_id: seal.key_id,
+            documents: open.documents,
+            entries: open.entries,
+            compared: compared.map_err(|finding| Failure::Contradicted(finding.detail))?,
+        });
+        Ok(())
+    }
+}
+
+impl Open {
+    fn close_document(&mut self, checkpoint: Option<&Checkpoint>) -> Result<(), Failure> {
+        let Some(Document { line, chain, start, is_start_chained, walk, .. }) =
+            self.document.take()
+        else {
+            return Ok(());
+        };
+        if (walk.seq, walk.link) != (chain.head_seq, chain.head_hash) {
+            return Err(Failure::Changed(format!(
+                "the entries of the document on line {line} do not lead to the head of its chain"
+            )));
+        }
+        if let Some(checkpoint) = checkpoint.filter(|checkpoint| checkpoint.uid == chain.uid) {
+            let compared = |comparison| Compared { comparison, start, is_start_chained };
+            self.compared = Some(checkpoint.compare(start, &walk).map(compared));
+        }
+        Ok(())
+    }
+}
+
+impl Document {
+    fn new(line: u64, opening: DocumentLine, chain: ChainLine, mark: Option<Seq>) -> Self {
+        let DocumentLine { format, start, .. } = opening;
+        let genesis = format.map(|format| chain::genesis(chain.uid, &format, &start));
+        Self {
+            line,
+            chain,
+            start: start.seq,
+            is_start_chained: genesis == Some(chain.start_hash),
+            walk: Walk::new(start.seq, chain.start_hash, mark),
+            actor: None,
+        }
+    }
+
+    fn add(&mut self, entry: EntryLine) -> Result<(), String> {
+        let expected = self.walk.seq.plus(1);
+        if entry.seq != expected {
+            return Err(format!("has entry {} where entry {expected} belongs", entry.seq));
+        }
+        let (Some(actor), Some(created_at)) = (self.actor, entry.created_at) else {
+            return Err("lacks its time, or the `actor` line before it".into());
+        };
+        self.walk.step(&entry.into_entry(created_at), actor);
+        Ok(())
+    }
+}
+
+/// What an editor or a transfer in text mode does to a line. Import overlooks it; a digest cannot.
+fn resaved(line: &[u8]) -> Option<&'static str> {
+    match line {
+        [0xef, 0xbb, 0xbf, ..] => Some("has gained a byte order mark"),
+        [.., b'\r', b'\n'] => Some("ends in CRLF, and was signed with LF"),
+        [.., b'\n'] => None,
+        _ => Some("is cut short, or has lost its final newline"),
+    }
+}
+
+fn unsigned(sign: &str) -> Failure {
+    Failure::Unproven(format!(
+        "{sign}; only a whole export from a server on PostgreSQL is signed, so export it again"
+    ))
+}

@@ -1,0 +1,35 @@
+//! Verifying what Annals signed, with nothing but its public keys.
+
+mod archive;
+mod statements;
+#[cfg(test)]
+mod tests;
+
+pub use self::{
+    archive::{ArchiveCheck, Compared, Export, is_archive},
+    statements::{Verified, statements},
+};
+use crate::signature::PublicKey;
+
+/// Why a file is not accepted. Its message follows the file's name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    #[error("no longer verifies: {0}; use the file as Annals wrote it")]
+    Changed(String),
+    /// Nothing shows that it was changed, or that it was not.
+    #[error("cannot be verified: {0}")]
+    Unproven(String),
+    #[error("is intact, but does not agree with the checkpoint: {0}")]
+    Contradicted(String),
+}
+
+fn key_named<'a>(keys: &'a [PublicKey], id: &str) -> Result<&'a PublicKey, Failure> {
+    keys.iter().find(|key| key.id() == id).ok_or_else(|| {
+        let given: Vec<_> = keys.iter().map(PublicKey::id).collect();
+        Failure::Unproven(format!(
+            "it names the signing key {id:.16}, not {}; give that key, which /v1/signing-key \
+             lists under `retired` if the secret has been rotated",
+            given.join(" or ")
+        ))
+    })
+}

@@ -1,0 +1,161 @@
+//! `annals verify`: checks an export, receipts or a checkpoint with nothing but a public key.
+
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, Read},
+    path::{Path, PathBuf},
+};
+
+use annals_model::{
+    Limit,
+    archive::MAX_LINE_BYTES,
+    governance::{Checkpoint, Comparison, Receipt},
+    signature::{PublicKey, Signed},
+    verify::{self, ArchiveCheck, Compared, Export, Failure, Verified},
+};
+use anyhow::{anyhow, bail, ensure};
+use flate2::bufread::MultiGzDecoder;
+
+use super::{
+    import::GZIP_FIRST_BYTE,
+    output::{self, count},
+    progress,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An export, receipts or a checkpoint, plain or gzipped; `-` reads standard input
+    file: PathBuf,
+    /// The server's `publicKey`, from /v1/signing-key. Repeat it to add retired keys
+    #[arg(long, value_name = "KEY", required = true)]
+    public_key: Vec<PublicKey>,
+    /// Also check that the export continues the history that this checkpoint saw
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let checkpoint = self.checkpoint.as_deref().map(|path| self.read_checkpoint(path));
+        let checkpoint = checkpoint.transpose()?;
+        let mut input = Input::open(&self.file)?;
+        let report: Vec<_> = if input.next_line()? && verify::is_archive(&input.line) {
+            let exports =
+                input.exports(ArchiveCheck::new(&self.public_key, checkpoint.as_ref()))?;
+            exports.iter().flat_map(describe_export).collect()
+        } else {
+            let statements = input.statements(&self.public_key)?;
+            ensure!(checkpoint.is_none(), "only an export can be compared; leave out --checkpoint");
+            statements.iter().map(describe_statement).collect()
+        };
+        report
+            .iter()
+            .try_for_each(|line| output::bytes((output::printable(line) + "\n").as_bytes()))
+    }
+
+    fn read_checkpoint(&self, path: &Path) -> anyhow::Result<Checkpoint> {
+        match &Input::open(path)?.statements(&self.public_key)?[..] {
+            [Verified::Checkpoint(signed)] => Ok(signed.statement.clone()),
+            _ => bail!("{} is not one checkpoint; correct --checkpoint", path.display()),
+        }
+    }
+}
+
+/// A file, unpacked, and the line that was read from it last.
+struct Input {
+    name: String,
+    reader: Box<dyn BufRead>,
+    line: Vec<u8>,
+}
+
+impl Input {
+    fn open(path: &Path) -> anyhow::Result<Self> {
+        let from_stdin = path == Path::new("-");
+        let name =
+            if from_stdin { Path::new("standard input") } else { path }.display().to_string();
+        let unreadable = |error| anyhow!("cannot read {name}: {error}; name a file to verify");
+        let source: Box<dyn Read> = match from_stdin {
+            true => Box::new(io::stdin()),
+            false => Box::new(File::open(path).map_err(unreadable)?),
+        };
+        let mut source = BufReader::new(progress::bytes("Verifying", None).wrap_read(source));
+        let reader: Box<dyn BufRead> = match source.fill_buf().map_err(unreadable)? {
+            [GZIP_FIRST_BYTE, ..] => Box::new(BufReader::new(MultiGzDecoder::new(source))),
+            _ => Box::new(source),
+        };
+        Ok(Self { name, reader, line: Vec::new() })
+    }
+
+    /// False at the end. A line longer than any that Annals writes comes cut short.
+    fn next_line(&mut self) -> anyhow::Result<bool> {
+        self.line.clear();
+        let read = (&mut self.reader).take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut self.line);
+        Ok(read.map_err(|error| self.damaged(error))? > 0)
+    }
+
+    fn exports(mut self, mut check: ArchiveCheck) -> anyhow::Result<Vec<Export>> {
+        loop {
+            check.add(&self.line).map_err(|failure| self.failed(failure))?;
+            if !self.next_line()? {
+                return check.finish().map_err(|failure| self.failed(failure));
+            }
+        }
+    }
+
+    fn statements(mut self, keys: &[PublicKey]) -> anyhow::Result<Vec<Verified>> {
+        let limit = Limit::RequestBytes;
+        let read = (&mut self.reader).take(limit.max() + 1).read_to_end(&mut self.line);
+        read.map_err(|error| self.damaged(error))?;
+        if limit.check(self.line.len()).is_err() {
+            let cause = "it does not start as an export does, and is over 64 MiB; if it holds \
+                         receipts, split it between two lines";
+            return Err(self.failed(Failure::Unproven(cause.into())));
+        }
+        verify::statements(&self.line, keys).map_err(|failure| self.failed(failure))
+    }
+
+    fn damaged(&self, error: io::Error) -> anyhow::Error {
+        self.failed(Failure::Changed(format!("it is cut short or damaged ({error})")))
+    }
+
+    fn failed(&self, failure: Failure) -> anyhow::Error {
+        anyhow!("{} {failure}", self.name)
+    }
+}
+
+fn describe_export(export: &Export) -> Vec<String> {
+    let Export { tenant_id, key_id, documents, entries, compared } = export;
+    let (documents, entries) =
+        (count(*documents, "document", "documents"), count(*entries, "entry", "entries"));
+    let intact = format!(
+        "Intact: an export of {documents} and {entries}, for tenant {tenant_id}, by key {key_id}."
+    );
+    let compared = compared.map(|Compared { comparison, start, is_start_chained }| {
+        match (comparison, is_start_chained) {
+            (Comparison::Matches, true) => "It matches the checkpoint.".to_owned(),
+            (Comparison::Matches, false) => format!(
+                "It matches the checkpoint after seq {start}. Only the export's signature covers \
+                 the content at that seq."
+            ),
+            (Comparison::Pruned, _) => format!(
+                "The checkpoint could not be compared: the export starts later, at seq {start}."
+            ),
+        }
+    });
+    [intact].into_iter().chain(compared).collect()
+}
+
+fn describe_statement(verified: &Verified) -> String {
+    let (what, tenant, key) = match verified {
+        Verified::Receipt(Signed { statement, key_id, .. }) => {
+            let Receipt { receipt_id, kind, erased_at, tenant_id, .. } = statement;
+            let kind = kind.as_str();
+            (format!("receipt {receipt_id} of a {kind} erasure at {erased_at}"), tenant_id, key_id)
+        }
+        Verified::Checkpoint(Signed { statement, key_id, .. }) => {
+            let Checkpoint { doc_id, seq, issued_at, tenant_id, .. } = statement;
+            (format!("a checkpoint of `{doc_id}` at seq {seq} from {issued_at}"), tenant_id, key_id)
+        }
+    };
+    format!("Intact: {what}, for tenant {tenant}, by key {key}.")
+}
