@@ -10,18 +10,21 @@ use annals_client::{Error, ImportOptions};
 use annals_model::archive::Imported;
 use anyhow::{Context, anyhow, ensure};
 use async_compression::tokio::bufread::GzipDecoder;
-use indicatif::HumanCount;
 use tokio::{
     fs::File,
     io::{AsyncBufReadExt, AsyncRead, BufReader},
 };
 use tokio_util::io::{InspectReader, ReaderStream};
 
-use super::{output, progress, remote::Remote};
+use super::{
+    output::{self, count},
+    progress,
+    remote::Remote,
+};
 
 const CHUNK_BYTES: usize = 64 << 10;
 /// Starts every gzip file, and no JSON.
-const GZIP_FIRST_BYTE: u8 = 0x1f;
+pub const GZIP_FIRST_BYTE: u8 = 0x1f;
 
 type Reader = Pin<Box<dyn AsyncRead + Send>>;
 
@@ -86,7 +89,6 @@ async fn open(path: &Path) -> io::Result<(Reader, Option<u64>)> {
 }
 
 fn summary(imported: &Imported) -> String {
-    let count = |n, one, many| format!("{} {}", HumanCount(n), if n == 1 { one } else { many });
     let documents = count(imported.documents, "document", "documents");
     let entries = count(imported.entries, "entry", "entries");
     let mut summary = format!("Imported {documents} and {entries}.\n");

@@ -24,7 +24,7 @@ pub fn routes() -> Routes {
 ///
 /// Keep it outside Annals: only a checkpoint shows that the database was later rolled back.
 #[utoipa::path(
-    get, path = "/v1/docs/{id}/checkpoint", operation_id = "getCheckpoint", tag = "proofs",
+    get, path = "/v1/docs/{id}/checkpoint", operation_id = "getCheckpoint", tag = "governance",
     security(("key" = ["read"])),
     responses(
         (status = 200, description = "The document's head, signed.", body = Signed<Checkpoint>),
@@ -50,7 +50,7 @@ struct Against {
 ///
 /// Checks its entries, authors, snapshots and named versions, and locates the first fault.
 #[utoipa::path(
-    post, path = "/v1/docs/{id}/verify", operation_id = "verifyDoc", tag = "proofs",
+    post, path = "/v1/docs/{id}/verify", operation_id = "verifyDoc", tag = "governance",
     security(("key" = ["read"])), request_body = Option<Against>,
     responses(
         (status = 200, description = "The outcome, also where `ok` is false.", body = Verification),

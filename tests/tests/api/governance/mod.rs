@@ -2,4 +2,5 @@
 
 mod erasure;
 mod holds;
+mod proofs;
 mod quotas;
