@@ -33,13 +33,37 @@ CREATE FUNCTION annals.enter(tenant uuid, app_role text) RETURNS text LANGUAGE s
            END
 $$;
 
--- The public halves of the keys that ANNALS_SECRET has given. The secret itself is never stored.
-CREATE TABLE annals.signing_keys (
-    public_key bytea PRIMARY KEY,
-    created_at timestamptz NOT NULL DEFAULT now(),
-    retired_at timestamptz
+-- Which secret the database is on. The secret itself is never stored.
+CREATE TABLE annals.keyring (
+    only_row     boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    public_key   bytea NOT NULL,
+    previous_key bytea, -- while a rotation is under way
+    vault        bytea NOT NULL
 );
-CREATE UNIQUE INDEX signing_keys_one_current ON annals.signing_keys ((true)) WHERE retired_at IS NULL;
+
+-- A transaction that writes holds this lock, so none outlasts the key that it makes MACs with.
+-- An advisory lock, because a lock on the row would be written to disk.
+CREATE FUNCTION annals.read_keyring(_writes boolean) RETURNS SETOF annals.keyring
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF _writes THEN
+        PERFORM pg_advisory_xact_lock_shared(hashtext('annals.keyring'));
+    END IF;
+    RETURN QUERY SELECT * FROM annals.keyring;
+END
+$$;
+
+CREATE FUNCTION annals.replace_keyring(_seen bytea, _public bytea, _previous bytea, _vault bytea)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    SET LOCAL lock_timeout = '500ms';
+    SET LOCAL synchronous_commit = on;
+    PERFORM pg_advisory_xact_lock(hashtext('annals.keyring'));
+    UPDATE annals.keyring
+    SET public_key = _public, previous_key = _previous, vault = _vault
+    WHERE vault = _seen;
+END
+$$;
 
 CREATE TABLE annals.tenants (
     tenant_id  uuid PRIMARY KEY,

@@ -69,19 +69,31 @@ impl FromIterator<Scope> for Scopes {
     }
 }
 
-/// The value of `ANNALS_SECRET`.
+/// The value of `ANNALS_SECRET`, with that of `ANNALS_SECRET_PREVIOUS` during a rotation.
 #[derive(Clone)]
-pub struct Secret(Arc<str>);
+pub struct Secret {
+    value: Arc<str>,
+    previous: Option<Arc<str>>,
+}
 
 impl Secret {
     const MIN_CHARS: usize = 32;
 
     pub fn generate() -> Self {
-        Self(hex::encode(world::random::<32>()).into())
+        Self { value: hex::encode(world::random::<32>()).into(), previous: None }
+    }
+
+    /// Also opens a database that is still on `previous`.
+    pub fn succeeding(self, previous: &Self) -> Self {
+        Self { previous: Some(previous.value.clone()), ..self }
     }
 
     pub fn expose(&self) -> &str {
-        &self.0
+        &self.value
+    }
+
+    pub fn previous(&self) -> Option<&str> {
+        self.previous.as_deref()
     }
 }
 
@@ -95,7 +107,7 @@ impl FromStr for Secret {
                 Self::MIN_CHARS
             )));
         }
-        Ok(Self(secret.into()))
+        Ok(Self { value: secret.into(), previous: None })
     }
 }
 

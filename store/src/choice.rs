@@ -1,11 +1,11 @@
 //! Choosing a storage from settings.
 
-use std::{env, path::PathBuf, sync::Arc};
+use std::{env, path::{Path, PathBuf}, sync::Arc};
 
 use crate::{
     CollabStorage, Error, MemoryStorage, Result, Secret,
     postgres::{
-        Database, PostgresStorage,
+        Database, PostgresStorage, Rotation,
         embedded::{self, Embedded},
     },
 };
@@ -19,6 +19,8 @@ pub struct StorageSettings {
     pub database_url: Option<String>,
     /// `ANNALS_SECRET`
     pub secret: Option<String>,
+    /// `ANNALS_SECRET_PREVIOUS`
+    pub secret_previous: Option<String>,
     /// `ANNALS_DATA`
     pub data: Option<PathBuf>,
     /// `ANNALS_PG_BIN`
@@ -58,6 +60,7 @@ impl StorageChoice {
             storage: text("STORAGE"),
             database_url: text("DATABASE_URL"),
             secret: text("ANNALS_SECRET"),
+            secret_previous: text("ANNALS_SECRET_PREVIOUS"),
             data: path("ANNALS_DATA"),
             pg_bin: path("ANNALS_PG_BIN"),
         })
@@ -65,9 +68,8 @@ impl StorageChoice {
 
     /// An error names the setting at fault and what is allowed.
     pub fn from_settings(settings: StorageSettings) -> Result<Self> {
-        let StorageSettings { storage, database_url, secret, data, pg_bin } = settings;
-        let secret = (secret.as_deref().map(str::parse).transpose())
-            .map_err(|why| Error::Invalid(format!("ANNALS_SECRET {why}")))?;
+        let StorageSettings { storage, database_url, secret, secret_previous, data, pg_bin } = settings;
+        let secret = secrets(secret.as_deref(), secret_previous.as_deref())?;
         let default = if database_url.is_some() { "postgres" } else { "embedded" };
         match storage.as_deref().unwrap_or(default) {
             "memory" => Ok(Self::Memory),
@@ -106,15 +108,41 @@ impl StorageChoice {
                 Opened::Database(Database::connect(&url, &secret).await?)
             }
             Self::Embedded { data, programs, secret } => {
-                let refused = |error: embedded::EmbeddedError| Error::Invalid(error.to_string());
-                let server = Embedded::start(&data, programs.as_deref()).await.map_err(refused)?;
-                let secret = match secret {
-                    Some(secret) => secret,
-                    None => embedded::stored_secret(&data).map_err(refused)?.parse()?,
-                };
+                let server = Embedded::start(&data, programs.as_deref()).await?;
+                let secret = secret.map_or_else(|| stored_secrets(&data), Ok)?;
                 Opened::Database(Database::embedded(server, &secret).await?)
             }
         })
+    }
+
+    /// As [`Database::rotate_secret`]. A generated secret is replaced by another.
+    pub async fn rotate_secret(
+        self,
+        on_progress: impl FnMut(&Rotation) + Send,
+    ) -> Result<Option<Rotation>> {
+        let (database, generated) = match self {
+            Self::Memory => return Err(Error::invalid("STORAGE=memory has no secret to rotate")),
+            Self::Postgres { url, secret } => (Database::connect(&url, &needs_previous(secret)?).await?, None),
+            Self::Embedded { data, programs, secret } => {
+                if !embedded::exists(&data) {
+                    return Err(Error::Invalid(format!(
+                        "there is no database in {}; set ANNALS_DATA, or DATABASE_URL",
+                        data.display()
+                    )));
+                }
+                let server = Embedded::start(&data, programs.as_deref()).await?;
+                let is_generated = secret.is_none();
+                let secret = secret.map_or_else(|| next_stored_secrets(&data), needs_previous)?;
+                let database = Database::embedded(server, &secret).await?;
+                (database, is_generated.then_some((data, secret)))
+            }
+        };
+        let rotation = database.rotate_secret(on_progress).await;
+        if let (Ok(_), Some((data, secret))) = (&rotation, generated) {
+            embedded::replace_stored_secret(&data, secret.expose())?;
+        }
+        database.close().await;
+        rotation
     }
 
     /// The storage as one adapter, for a program with one tenant. Closing it closes the database.
@@ -125,5 +153,57 @@ impl StorageChoice {
         };
         storage.init().await?;
         Ok(storage)
+    }
+}
+
+fn secrets(secret: Option<&str>, previous: Option<&str>) -> Result<Option<Secret>> {
+    let parse = |name, secret: &str| {
+        secret.parse::<Secret>().map_err(|why| Error::Invalid(format!("{name} {why}")))
+    };
+    match (secret, previous) {
+        (None, None) => Ok(None),
+        (None, Some(_)) => {
+            Err(Error::invalid("ANNALS_SECRET_PREVIOUS needs the new secret in ANNALS_SECRET"))
+        }
+        (Some(secret), None) => parse("ANNALS_SECRET", secret).map(Some),
+        (Some(secret), Some(previous)) if secret == previous => Err(Error::invalid(
+            "ANNALS_SECRET_PREVIOUS equals ANNALS_SECRET; set ANNALS_SECRET to a new secret",
+        )),
+        (Some(secret), Some(previous)) => {
+            let previous = parse("ANNALS_SECRET_PREVIOUS", previous)?;
+            Ok(Some(parse("ANNALS_SECRET", secret)?.succeeding(&previous)))
+        }
+    }
+}
+
+fn needs_previous(secret: Secret) -> Result<Secret> {
+    secret.previous().ok_or_else(|| {
+        Error::invalid("set ANNALS_SECRET_PREVIOUS to the old secret, and ANNALS_SECRET to a new one")
+    })?;
+    Ok(secret)
+}
+
+/// During a rotation the file has a second line, with the previous secret.
+fn stored_secrets(data: &Path) -> Result<Secret> {
+    let stored = embedded::stored_secret(data)?;
+    let mut lines = stored.lines();
+    secrets(lines.next(), lines.next())?
+        .ok_or_else(|| Error::invalid("the file `secret` in ANNALS_DATA is empty; restore it from a backup"))
+}
+
+/// Both secrets are on disk before the database knows of the new one.
+fn next_stored_secrets(data: &Path) -> Result<Secret> {
+    let stored = stored_secrets(data)?;
+    if stored.previous().is_some() {
+        return Ok(stored);
+    }
+    let next = Secret::generate().succeeding(&stored);
+    embedded::replace_stored_secret(data, &format!("{}\n{}", next.expose(), stored.expose()))?;
+    Ok(next)
+}
+
+impl From<embedded::EmbeddedError> for Error {
+    fn from(error: embedded::EmbeddedError) -> Self {
+        Self::Invalid(error.to_string())
     }
 }

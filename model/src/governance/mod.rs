@@ -8,6 +8,7 @@ mod receipt;
 mod retention;
 mod retention_run;
 mod settings;
+mod signing;
 mod subject;
 mod tenant;
 
@@ -20,6 +21,7 @@ pub use self::{
     retention::{Retention, Rule},
     retention_run::{DocOutcome, RetentionOutcome, RetentionReport, RetentionRun},
     settings::{Settings, SettingsChange},
+    signing::{RetiredKey, SigningKeys},
     subject::{Subject, SubjectHash},
     tenant::{Quota, QuotaChange, Tenant, TenantChange, Usage, UsageDay},
 };

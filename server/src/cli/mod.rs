@@ -10,6 +10,7 @@ mod moment;
 mod output;
 mod progress;
 mod remote;
+mod secret;
 pub(crate) mod serve;
 mod show;
 mod verify;
@@ -38,6 +39,9 @@ enum Command {
     Blame(blame::Args),
     /// Check the signature of an export, a receipt or a checkpoint, with no server
     Verify(verify::Args),
+    /// Change ANNALS_SECRET
+    #[command(subcommand)]
+    Secret(secret::Args),
 }
 
 impl Command {
@@ -51,6 +55,7 @@ impl Command {
             Self::Log(args) => args.run().await,
             Self::Blame(args) => args.run().await,
             Self::Verify(args) => args.run(),
+            Self::Secret(args) => args.run().await,
         }
     }
 }

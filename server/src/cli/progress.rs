@@ -12,6 +12,16 @@ pub fn bytes(verb: &'static str, total: Option<u64>) -> ProgressBar {
         }
         None => (ProgressBar::no_length(), "{msg} {spinner} {bytes} {elapsed}"),
     };
+    start(bar, verb, template)
+}
+
+/// Counts things whose total is unknown.
+pub fn items(verb: &'static str, plural: &str) -> ProgressBar {
+    let template = format!("{{msg}} {{spinner}} {{human_pos}} {plural} {{elapsed}}");
+    start(ProgressBar::no_length(), verb, &template)
+}
+
+fn start(bar: ProgressBar, verb: &'static str, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("the template is well formed");
     let bar = bar.with_style(style).with_message(verb).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(100));

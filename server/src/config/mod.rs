@@ -1,6 +1,7 @@
 //! How a server is set up.
 
 mod settings;
+mod storage;
 
 use std::{
     net::{Ipv4Addr, SocketAddr},
@@ -11,7 +12,7 @@ use annals_store::{CollabStorage, Policy, StorageSettings};
 use clap::Parser;
 use url::Url;
 
-pub(crate) use self::settings::Settings;
+pub(crate) use self::{settings::Settings, storage::StorageArgs};
 
 /// What [`start`](crate::start) needs. The default is that of `annals serve` with no settings.
 #[derive(Clone)]

@@ -1,22 +1,18 @@
 //! The settings as flags and environment variables, and their way into a [`Config`].
 
-use std::{ffi::OsString, net::ToSocketAddrs, path::PathBuf};
+use std::net::ToSocketAddrs;
 
-use annals_store::{Policy, StorageSettings};
+use annals_store::Policy;
 use url::Url;
 
-use super::{Config, ConfigError};
+use super::{Config, ConfigError, StorageArgs};
 
 // Values stay text until `try_from`: clap would take an empty variable for a value, name only the
 // flag when it refuses one, and quote a refused secret.
 #[derive(clap::Parser)]
 pub struct Settings {
-    /// embedded, postgres or memory [default: postgres if DATABASE_URL is set, else embedded]
-    #[arg(long, env = "STORAGE", value_name = "KIND")]
-    storage: Option<String>,
-    /// The PostgreSQL database to use, as postgres://USER:PASSWORD@HOST/NAME
-    #[arg(long, env = "DATABASE_URL", value_name = "URL", hide_env_values = true)]
-    database_url: Option<String>,
+    #[command(flatten)]
+    storage: StorageArgs,
     /// Entries between snapshots [default: 200]
     #[arg(long, env = "SNAPSHOT_EVERY", value_name = "N", allow_negative_numbers = true)]
     snapshot_every: Option<String>,
@@ -29,15 +25,6 @@ pub struct Settings {
     /// Where users reach the server [default: from --listen]
     #[arg(long, env = "ANNALS_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
-    /// The folder of the embedded database and its secret [default: ./annals-data]
-    #[arg(long, env = "ANNALS_DATA", value_name = "FOLDER")]
-    data: Option<OsString>,
-    /// The folder with initdb and postgres, for the embedded database [default: searched for]
-    #[arg(long, env = "ANNALS_PG_BIN", value_name = "FOLDER")]
-    pg_bin: Option<OsString>,
-    /// 32 or more characters that all nodes share; required with postgres [default: generated]
-    #[arg(long, env = "ANNALS_SECRET", hide_env_values = true)]
-    secret: Option<String>,
     /// The bearer token for /v1/tenants [default: those routes refuse]
     #[arg(long, env = "ANNALS_OPERATOR_KEY", value_name = "KEY", hide_env_values = true)]
     operator_key: Option<String>,
@@ -57,13 +44,7 @@ impl TryFrom<Settings> for Config {
         let cache_mib = count("ANNALS_CACHE_MIB", given.cache_mib)?;
         Ok(Self {
             storage: None,
-            storage_settings: StorageSettings {
-                storage: text(given.storage),
-                database_url: text(given.database_url),
-                secret: text(given.secret),
-                data: path(given.data),
-                pg_bin: path(given.pg_bin),
-            },
+            storage_settings: given.storage.into(),
             policy: Policy {
                 snapshot_every: count("SNAPSHOT_EVERY", given.snapshot_every)?
                     .unwrap_or(default.policy.snapshot_every),
@@ -90,12 +71,8 @@ impl TryFrom<Settings> for Config {
     }
 }
 
-fn text(value: Option<String>) -> Option<String> {
+pub(super) fn text(value: Option<String>) -> Option<String> {
     value.filter(|value| !value.trim().is_empty())
-}
-
-fn path(value: Option<OsString>) -> Option<PathBuf> {
-    value.filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
 /// Parses a setting that is set. A refusal never quotes the value, which may be a secret.

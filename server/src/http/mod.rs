@@ -17,6 +17,7 @@ mod problem;
 mod proofs;
 mod replay;
 mod retention;
+mod signing;
 mod target;
 mod tenants;
 mod usage;
@@ -61,6 +62,7 @@ pub fn router(app: App) -> Router {
         .merge(keys::routes())
         .merge(tenants::routes())
         .merge(usage::routes())
+        .merge(signing::routes())
         .merge(health::routes())
         .split_for_parts();
     let document = openapi::complete(document);

@@ -14,7 +14,7 @@ use sqlx::{
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 
 use super::{
-    PostgresStorage, embedded::Embedded, hints::Hints, keyring::Keyring, log::Heads, schema,
+    PostgresStorage, embedded::Embedded, hints::Hints, keyring::Keyholder, log::Heads, schema,
 };
 use crate::{Error, Policy, Result, Secret};
 
@@ -43,7 +43,7 @@ struct Shared {
 /// What is known once the schema is in place.
 pub(super) struct Prepared {
     pub session: schema::Session,
-    pub keyring: Keyring,
+    pub keys: Keyholder,
 }
 
 impl Database {
@@ -72,9 +72,9 @@ impl Database {
         PostgresStorage::bound(self.clone(), tenant)
     }
 
-    /// Succeeds if the database answers now.
+    /// Succeeds if the database answers now, and is on a secret that this node has.
     pub async fn ping(&self) -> Result<()> {
-        Ok(self.0.pool.acquire().await?.ping().await?)
+        self.current_keyring().await.map(drop)
     }
 
     /// Waits for work in flight, then disconnects.
@@ -128,9 +128,9 @@ impl Database {
             Error::Invalid(format!("cannot connect to PostgreSQL ({error}); check DATABASE_URL"))
         })?;
         let session = schema::prepare(&mut connection).await?;
-        let keyring = Keyring::open(&mut connection, &self.0.secret).await?;
+        let keys = Keyholder::open(&mut connection, &self.0.secret).await?;
         connection.close().await?;
-        self.0.prepared.get_or_init(|| Prepared { session, keyring });
+        self.0.prepared.get_or_init(|| Prepared { session, keys });
         Ok(())
     }
 

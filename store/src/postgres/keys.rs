@@ -68,12 +68,25 @@ pub struct Grant {
 }
 
 #[derive(sqlx::FromRow)]
-struct Presented {
+pub(super) struct StoredKey {
     #[sqlx(flatten)]
     key: Key,
+    hash: Hash,
     mac: Mac,
+}
+
+#[derive(sqlx::FromRow)]
+struct Presented {
+    #[sqlx(flatten)]
+    stored: StoredKey,
     #[sqlx(flatten)]
     chosen: Chosen,
+}
+
+impl StoredKey {
+    pub fn facts(&self, tenant: TenantId) -> Hash {
+        self.key.facts(tenant, self.hash)
+    }
 }
 
 impl From<Vec<String>> for Scopes {
@@ -111,7 +124,7 @@ impl Database {
         let (prepared, hash) = (self.prepared()?, hash_of(api_key));
         let found: Option<Presented> = sqlx::query_as(
             "SELECT (key).*, (tenant).snapshot_every, (tenant).default_format
-                 FROM annals.authenticate($1, $2, $3, $4)",
+             FROM annals.authenticate($1, $2, $3, $4)",
         )
         .bind(tenant)
         .bind(prepared.session.role)
@@ -120,15 +133,19 @@ impl Database {
         .fetch_all(self.pool())
         .await?
         .pop();
-        Ok(found
-            .filter(|found| prepared.keyring.verifies(found.key.facts(tenant, hash), &found.mac))
-            .map(|Presented { key, chosen, .. }| Grant {
-                key_id: key.key_id,
-                scopes: key.scopes,
-                policy: chosen.policy(self.defaults()),
-                default_format: chosen.default_format(),
-                storage: self.storage(tenant).acting_as(Principal::Key(key.key_id)),
-            }))
+        let Some(Presented { stored: found, chosen }) = found else { return Ok(None) };
+        let facts = found.facts(tenant);
+        // A second look tells a node that a rotation has left behind from a forged key.
+        let is_authentic = prepared.keys.last_seen().verifies(facts, &found.mac)
+            || self.current_keyring().await?.verifies(facts, &found.mac);
+        let key = found.key;
+        Ok(is_authentic.then(|| Grant {
+            key_id: key.key_id,
+            scopes: key.scopes,
+            policy: chosen.policy(self.defaults()),
+            default_format: chosen.default_format(),
+            storage: self.storage(tenant).acting_as(Principal::Key(key.key_id)),
+        }))
     }
 }
 

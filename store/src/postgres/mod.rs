@@ -27,6 +27,7 @@ pub use self::{
     adapter::PostgresStorage,
     audit::Event,
     database::Database,
+    keyring::Rotation,
     keys::{Grant, IssuedKey, Key, KeyOrder, NewKey},
     tenants::NewTenant,
 };

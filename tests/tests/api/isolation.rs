@@ -88,7 +88,7 @@ fn every_table_but_the_shared_ones_has_forced_row_level_security() {
         assert_eq!(db.sql(&security), ["t|t"], "{table}");
     }
     let shared = Vec::from_iter(db.tables().into_iter().filter(|table| !isolated.contains(table)));
-    assert_eq!(shared, ["annals.migrations", "annals.signing_keys"]);
+    assert_eq!(shared, ["annals.keyring", "annals.migrations"]);
     let powers = "SELECT rolsuper, rolbypassrls FROM pg_roles WHERE rolname = 'annals_app'";
     assert_eq!(db.sql(powers), ["f|f"]);
 }

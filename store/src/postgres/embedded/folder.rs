@@ -72,6 +72,11 @@ impl Folder {
     }
 }
 
+/// Whether a server has ever run on `data`.
+pub fn exists(data: &Path) -> bool {
+    Folder(data.to_owned()).cluster().exists()
+}
+
 /// Opens a file for appending. If it is new, only its owner can read it.
 pub(super) fn private_file(path: &Path) -> Result<File> {
     OpenOptions::new()

@@ -24,6 +24,7 @@ use self::{
 };
 pub use self::{
     error::EmbeddedError,
+    folder::exists,
     secret::{replace_stored_secret, stored_secret},
 };
 

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    postgres::{PostgresStorage, hints, tenants::admitted, transaction::Mode},
+    postgres::{PostgresStorage, hints, keyring::Keyring, tenants::admitted, transaction::Mode},
     storage::check_append,
 };
 
@@ -26,6 +26,8 @@ const ATTEMPTS: usize = 16;
 struct Head {
     row: DocRow,
     cast: Arc<Cast>,
+    /// As of reading the row. A rotation renews the row's MAC, and so makes the head stale.
+    keyring: Keyring,
 }
 
 /// The heads that this node saw last. Each is a hint: a stale one fails the compare-and-set.
@@ -86,8 +88,9 @@ impl PostgresStorage {
         let row = tx.find_doc(id).await?.ok_or(Error::DocNotFound)?;
         let row = row.authentic(tx.tenant, &tx.keyring)?;
         let cast = Arc::new(tx.cast(&row).await?);
+        let keyring = tx.keyring.clone();
         tx.commit().await?;
-        Ok(Head { row, cast })
+        Ok(Head { row, cast, keyring })
     }
 
     /// The new head once it is committed, or `None` if `head` was stale.
@@ -96,7 +99,7 @@ impl PostgresStorage {
         let seen = head.row.mac.clone();
         let Extension { segments, new_actors } =
             Extension::chain(&mut head.row, &mut head.cast, entries).await?;
-        head.row.authenticate(self.tenant, &prepared.keyring);
+        head.row.authenticate(self.tenant, &head.keyring);
         // `fetch_all`, because the row arrives before the statement commits and `fetch_one` need
         // not wait for more.
         let verdict: Vec<String> = sqlx::query_scalar(

@@ -22,5 +22,5 @@ mod tally;
 mod versions;
 
 pub(super) use self::{
-    append::Heads, comments::thread as stored_thread, reader::Reader, row::DocRow, staging::Staged,
+    append::Heads, comments::thread as stored_thread, reader::Reader, row::DocRow, snapshots::Pack, staging::Staged, versions::StoredVersion,
 };

@@ -87,7 +87,7 @@ impl DocRow {
         self.metered = Extent { earliest_seq, head_seq, stored_bytes: self.stored_bytes };
     }
 
-    fn facts(&self, tenant: TenantId) -> Hash {
+    pub fn facts(&self, tenant: TenantId) -> Hash {
         Hasher::new("annals.head.1")
             .fixed(tenant.0.as_bytes())
             .text(self.doc.id.as_str())
@@ -130,14 +130,19 @@ impl Tx {
 
     /// For changing: the row is authentic, and nobody else writes to the document until the commit.
     pub(in crate::postgres) async fn lock_doc(&mut self, id: &DocId) -> Result<Option<DocRow>> {
-        let row: Option<DocRow> = sqlx::query_as(
+        let row = self.lock_unchecked_doc(id).await?;
+        row.map(|row| row.authentic(self.tenant, &self.keyring)).transpose()
+    }
+
+    /// As [`Tx::lock_doc`], but the row may be forged, so it must not be saved.
+    pub(in crate::postgres) async fn lock_unchecked_doc(&mut self, id: &DocId) -> Result<Option<DocRow>> {
+        Ok(sqlx::query_as(
             "SELECT * FROM annals.documents WHERE tenant_id = $1 AND id = $2 FOR NO KEY UPDATE",
         )
         .bind(self.tenant)
         .bind(id)
         .fetch_optional(self.sql())
-        .await?;
-        row.map(|row| row.authentic(self.tenant, &self.keyring)).transpose()
+        .await?)
     }
 
     /// Creates a document with its first snapshot. `None` if the id is taken.

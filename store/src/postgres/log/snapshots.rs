@@ -18,11 +18,17 @@ const MAX_SNAPSHOTS: usize = 32;
 const MAX_BYTES: usize = 2 << 20;
 
 #[derive(sqlx::FromRow)]
-struct Pack {
+pub(in crate::postgres) struct Pack {
     first_seq: Seq,
     seqs: Vec<Seq>,
     mac: Mac,
     data: Vec<u8>,
+}
+
+impl Pack {
+    pub fn facts(&self, tenant: TenantId, row: &DocRow) -> Hash {
+        facts(tenant, row, &self.seqs, &self.data)
+    }
 }
 
 fn facts(tenant: TenantId, row: &DocRow, seqs: &[Seq], data: &[u8]) -> Hash {

@@ -1,7 +1,7 @@
 //! A document's named versions, each with a compressed copy of its state.
 
 use annals_model::{
-    Json, NamedVersion, Page, PageRequest, Seq, Timestamp, VersionInfo, VersionName,
+    Json, NamedVersion, Page, PageRequest, Seq, TenantId, Timestamp, VersionInfo, VersionName,
     chain::{Hash, Hasher},
 };
 
@@ -15,12 +15,29 @@ use crate::{
 type Label = (VersionName, Seq, Timestamp);
 
 #[derive(sqlx::FromRow)]
-struct Stored {
+pub(in crate::postgres) struct StoredVersion {
     name: VersionName,
     seq: Seq,
     created_at: Timestamp,
     mac: Mac,
     data: Vec<u8>,
+}
+
+impl StoredVersion {
+    pub fn facts(&self, tenant: TenantId, row: &DocRow) -> Hash {
+        facts(tenant, row, &info((self.name.clone(), self.seq, self.created_at)), &self.data)
+    }
+}
+
+fn facts(tenant: TenantId, row: &DocRow, version: &VersionInfo, data: &[u8]) -> Hash {
+    Hasher::new("annals.version.1")
+        .fixed(tenant.0.as_bytes())
+        .fixed(row.doc.uid.0.as_bytes())
+        .text(version.name.as_str())
+        .integer(version.seq.get())
+        .time(version.created_at)
+        .bytes(data)
+        .finish()
 }
 
 fn info((name, seq, created_at): Label) -> VersionInfo {
@@ -81,11 +98,11 @@ impl Tx {
         .bind(name)
         .fetch_optional(self.sql())
         .await?;
-        let Some(Stored { name, seq, created_at, mac, data }) = stored else { return Ok(None) };
+        let Some(StoredVersion { name, seq, created_at, mac, data }) = stored else { return Ok(None) };
         let corrupt = move || {
             Error::Corrupt(format!("the named version at seq {seq} was changed outside Annals"))
         };
-        let facts = self.version_facts(row, &info((name.clone(), seq, created_at)), &data);
+        let facts = facts(self.tenant, row, &info((name.clone(), seq, created_at)), &data);
         if !self.keyring.verifies(facts, &mac) {
             return Err(corrupt());
         }
@@ -113,7 +130,7 @@ impl Tx {
         .bind(&info.name)
         .bind(info.seq)
         .bind(info.created_at)
-        .bind(self.keyring.mac(self.version_facts(row, &info, &data)))
+        .bind(self.keyring.mac(facts(self.tenant, row, &info, &data)))
         .bind(&data)
         .execute(self.sql())
         .await?;
@@ -143,16 +160,5 @@ impl Tx {
         .await?;
         row.stored_bytes -= freed.map_or(0, i64::from);
         Ok(())
-    }
-
-    fn version_facts(&self, row: &DocRow, version: &VersionInfo, data: &[u8]) -> Hash {
-        Hasher::new("annals.version.1")
-            .fixed(self.tenant.0.as_bytes())
-            .fixed(row.doc.uid.0.as_bytes())
-            .text(version.name.as_str())
-            .integer(version.seq.get())
-            .time(version.created_at)
-            .bytes(data)
-            .finish()
     }
 }
