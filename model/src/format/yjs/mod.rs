@@ -139,9 +139,11 @@ impl Yjs {
         // A block or a deletion splits at most two blocks, and each new part needs a header.
         const PARTS: usize = 3;
         const HEADER: usize = 64;
+        // A deleted unit may be a character, or a whole element with its header.
+        const UNIT: usize = 16;
         let (measured, arrived) = (self.measured, self.arrived);
         let nodes = PARTS * arrived.nodes;
-        self.deleted.saturating_mul(4).saturating_add(arrived.bytes) > measured.bytes + 512
+        self.deleted.saturating_mul(UNIT).saturating_add(arrived.bytes) > measured.bytes + 512
             || Limit::StateNodes.check(measured.nodes + nodes).is_err()
             || Limit::StateBytes.check(self.size() + HEADER * nodes).is_err()
     }
