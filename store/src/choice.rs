@@ -1,6 +1,10 @@
 //! Choosing a storage from settings.
 
-use std::{env, path::{Path, PathBuf}, sync::Arc};
+use std::{
+    env,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use crate::{
     CollabStorage, Error, MemoryStorage, Result, Secret,
@@ -68,7 +72,8 @@ impl StorageChoice {
 
     /// An error names the setting at fault and what is allowed.
     pub fn from_settings(settings: StorageSettings) -> Result<Self> {
-        let StorageSettings { storage, database_url, secret, secret_previous, data, pg_bin } = settings;
+        let StorageSettings { storage, database_url, secret, secret_previous, data, pg_bin } =
+            settings;
         let secret = secrets(secret.as_deref(), secret_previous.as_deref())?;
         let default = if database_url.is_some() { "postgres" } else { "embedded" };
         match storage.as_deref().unwrap_or(default) {
@@ -122,7 +127,9 @@ impl StorageChoice {
     ) -> Result<Option<Rotation>> {
         let (database, generated) = match self {
             Self::Memory => return Err(Error::invalid("STORAGE=memory has no secret to rotate")),
-            Self::Postgres { url, secret } => (Database::connect(&url, &needs_previous(secret)?).await?, None),
+            Self::Postgres { url, secret } => {
+                (Database::connect(&url, &needs_previous(secret)?).await?, None)
+            }
             Self::Embedded { data, programs, secret } => {
                 if !embedded::exists(&data) {
                     return Err(Error::Invalid(format!(
@@ -178,7 +185,9 @@ fn secrets(secret: Option<&str>, previous: Option<&str>) -> Result<Option<Secret
 
 fn needs_previous(secret: Secret) -> Result<Secret> {
     secret.previous().ok_or_else(|| {
-        Error::invalid("set ANNALS_SECRET_PREVIOUS to the old secret, and ANNALS_SECRET to a new one")
+        Error::invalid(
+            "set ANNALS_SECRET_PREVIOUS to the old secret, and ANNALS_SECRET to a new one",
+        )
     })?;
     Ok(secret)
 }
@@ -187,8 +196,9 @@ fn needs_previous(secret: Secret) -> Result<Secret> {
 fn stored_secrets(data: &Path) -> Result<Secret> {
     let stored = embedded::stored_secret(data)?;
     let mut lines = stored.lines();
-    secrets(lines.next(), lines.next())?
-        .ok_or_else(|| Error::invalid("the file `secret` in ANNALS_DATA is empty; restore it from a backup"))
+    secrets(lines.next(), lines.next())?.ok_or_else(|| {
+        Error::invalid("the file `secret` in ANNALS_DATA is empty; restore it from a backup")
+    })
 }
 
 /// Both secrets are on disk before the database knows of the new one.

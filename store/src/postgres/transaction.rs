@@ -59,8 +59,10 @@ impl Tx {
 impl PostgresStorage {
     pub(super) async fn begin(&self, mode: Mode) -> Result<Tx> {
         let (tenant, principal) = (self.tenant, self.principal);
-        let mut inner = self.database.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
-        let keyring = self.database.prepared()?.keys.current(&mut inner, mode == Mode::Write).await?;
+        let mut inner =
+            self.database.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
+        let keyring =
+            self.database.prepared()?.keys.current(&mut inner, mode == Mode::Write).await?;
         Ok(Tx {
             inner,
             tenant,

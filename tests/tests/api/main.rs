@@ -20,6 +20,7 @@ mod limits;
 mod nodes;
 mod replay;
 mod routes;
+mod secret;
 mod serve;
 mod state;
 mod tenants;

@@ -86,11 +86,23 @@ impl PostgresStorage {
             let ([heads, packs, versions], doc) = (&mut tables, Some(&row));
 
             let facts = |tx: &Tx, head: &DocRow| head.facts(tx.tenant);
-            tx.renew(&Table { name: "documents", key: ("doc_key", "bigint"), doc, facts: &facts }, heads).await?;
+            tx.renew(
+                &Table { name: "documents", key: ("doc_key", "bigint"), doc, facts: &facts },
+                heads,
+            )
+            .await?;
             let facts = |tx: &Tx, pack: &Pack| pack.facts(tx.tenant, &row);
-            tx.renew(&Table { name: "snapshots", key: ("first_seq", "bigint"), doc, facts: &facts }, packs).await?;
+            tx.renew(
+                &Table { name: "snapshots", key: ("first_seq", "bigint"), doc, facts: &facts },
+                packs,
+            )
+            .await?;
             let facts = |tx: &Tx, version: &StoredVersion| version.facts(tx.tenant, &row);
-            tx.renew(&Table { name: "versions", key: ("name", "text"), doc, facts: &facts }, versions).await?;
+            tx.renew(
+                &Table { name: "versions", key: ("name", "text"), doc, facts: &facts },
+                versions,
+            )
+            .await?;
             tx.commit().await?;
         }
         Ok(tables.iter().map(|table| table.forged).sum())
@@ -132,7 +144,9 @@ impl Tx {
                 progress.forged += 1;
                 continue;
             };
-            let update = format!("UPDATE annals.{name} SET mac = $4 WHERE {rows} AND {key} = $3::text::{kind}");
+            let update = format!(
+                "UPDATE annals.{name} SET mac = $4 WHERE {rows} AND {key} = $3::text::{kind}"
+            );
             sqlx::query(AssertSqlSafe(update))
                 .bind(self.tenant)
                 .bind(doc_key)

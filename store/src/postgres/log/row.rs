@@ -135,7 +135,10 @@ impl Tx {
     }
 
     /// As [`Tx::lock_doc`], but the row may be forged, so it must not be saved.
-    pub(in crate::postgres) async fn lock_unchecked_doc(&mut self, id: &DocId) -> Result<Option<DocRow>> {
+    pub(in crate::postgres) async fn lock_unchecked_doc(
+        &mut self,
+        id: &DocId,
+    ) -> Result<Option<DocRow>> {
         Ok(sqlx::query_as(
             "SELECT * FROM annals.documents WHERE tenant_id = $1 AND id = $2 FOR NO KEY UPDATE",
         )

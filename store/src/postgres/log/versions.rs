@@ -98,7 +98,9 @@ impl Tx {
         .bind(name)
         .fetch_optional(self.sql())
         .await?;
-        let Some(StoredVersion { name, seq, created_at, mac, data }) = stored else { return Ok(None) };
+        let Some(StoredVersion { name, seq, created_at, mac, data }) = stored else {
+            return Ok(None);
+        };
         let corrupt = move || {
             Error::Corrupt(format!("the named version at seq {seq} was changed outside Annals"))
         };

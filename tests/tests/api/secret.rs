@@ -1,0 +1,197 @@
+//! Rotating `ANNALS_SECRET`.
+
+use std::{
+    fs,
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+};
+
+use annals_tests::*;
+
+const NEW: &str = "the-secret-that-comes-after-the-first-one";
+const ONLY_NEW: Settings = &[("ANNALS_SECRET", NEW)];
+const BOTH: Settings = &[("ANNALS_SECRET", NEW), ("ANNALS_SECRET_PREVIOUS", SECRET)];
+
+fn on(db: &Database, command: Command, settings: Settings) -> Command {
+    let command = command.env("DATABASE_URL", db.url());
+    settings.iter().fold(command, |command, (name, value)| command.env(name, value))
+}
+
+fn rotate(db: &Database, settings: Settings) -> Ran {
+    on(db, annals(&["secret", "rotate"]), settings).run()
+}
+
+fn refusal(db: &Database, settings: Settings) -> Ran {
+    Node::refusal(on(db, Node::command(&[]), settings))
+}
+
+/// The tables that have a MAC by this key, found without a list that could be incomplete.
+fn tables_with_macs_by(db: &Database, key_id: &str) -> Vec<String> {
+    let tables = db.sql(
+        "SELECT table_name FROM information_schema.columns
+         WHERE table_schema = 'annals' AND column_name = 'mac' ORDER BY 1",
+    );
+    let rows =
+        |table| format!("SELECT FROM annals.{table} WHERE substr(mac, 1, 4) = '\\x{key_id}'");
+    tables.into_iter().filter(|table| !db.sql(&rows(table.clone())).is_empty()).collect()
+}
+
+fn signing_key(node: &Node) -> Reply {
+    node.anonymous().get("/v1/signing-key").ok()
+}
+
+/// More snapshots, versions and keys than one step renews.
+fn furnish(t: &Tenant) -> Vec<Tenant> {
+    t.type_text("essay", "");
+    for seq in 1..=20 {
+        t.append("essay", [insert(seq, 0, "a")]).ok();
+        t.put(
+            &format!("/v1/docs/essay/snapshots/{seq}"),
+            json!({"snapshot": "a".repeat(seq as usize)}),
+        )
+        .ok();
+        t.put(&format!("/v1/docs/essay/versions/v{seq}"), json!({"seq": seq})).ok();
+    }
+    (0..10).map(|_| t.scoped(&["read"])).collect()
+}
+
+#[test]
+fn keys_and_documents_work_after_the_previous_secret_is_removed() {
+    let db = Database::fresh();
+    let old = db.node();
+    let (t, before) = (old.tenant(), signing_key(&old));
+    let readers = furnish(&t);
+    old.stop();
+
+    refusal(&db, ONLY_NEW).assert_failure(&["ANNALS_SECRET_PREVIOUS", "annals secret rotate"]);
+    assert!(rotate(&db, BOTH).ok().stderr.contains("documents: 1"));
+    assert!(rotate(&db, BOTH).ok().stderr.contains("nothing to rotate"));
+    assert_eq!(tables_with_macs_by(&db, before.str("keyId")), [""; 0]);
+
+    let new = db.node_with(ONLY_NEW);
+    let after = signing_key(&new);
+    assert_ne!(after["publicKey"], before["publicKey"]);
+    assert_eq!(after["retired"][0]["publicKey"], before["publicKey"]);
+    t.via(&new).append("essay", [insert(21, 0, "b")]).ok();
+    for (seq, reader) in (11..).zip(&readers) {
+        let (reader, text) = (reader.via(&new), "a".repeat(seq as usize));
+        assert_eq!(reader.state("essay", seq), text);
+        assert_eq!(reader.get(&format!("/v1/docs/essay/versions/v{seq}")).ok()["state"], text);
+    }
+
+    refusal(&db, &[("ANNALS_SECRET", SECRET)]).assert_failure(&["ANNALS_SECRET"]);
+    rotate(&db, &[("ANNALS_SECRET", SECRET), ("ANNALS_SECRET_PREVIOUS", NEW)])
+        .assert_failure(&["retired"]);
+}
+
+#[test]
+fn nodes_serve_throughout_and_one_that_was_forgotten_spoils_nothing() {
+    let db = Database::fresh();
+    let (forgotten, prepared) = (db.node(), db.node_with(BOTH));
+    let (t, old_key) = (prepared.tenant(), signing_key(&prepared));
+    assert_eq!(old_key.json(), signing_key(&forgotten).json());
+    let late = t.via(&forgotten);
+    t.type_text("long", "");
+
+    let is_rotated = AtomicBool::new(false);
+    let (kept, kept_late) = thread::scope(|scope| {
+        let steady = scope.spawn(|| {
+            let mut seq = 0;
+            while !is_rotated.load(Ordering::Relaxed) {
+                seq += 1;
+                t.append("long", [insert(seq, 0, "a")]).ok();
+                t.type_text(&format!("doc{seq}"), "a");
+            }
+            seq
+        });
+        let cut_off = scope.spawn(|| {
+            let create = |n| late.put(&format!("/v1/docs/late{n}"), json!({"snapshot": n}));
+            (0..).find(|&n: &u64| create(n).status != 201).unwrap()
+        });
+        wait_until("both nodes write", || {
+            t.get("/v1/docs/late1").status == 200 && t.head("long") > 1
+        });
+        let rotated = rotate(&db, BOTH);
+        is_rotated.store(true, Ordering::Relaxed);
+        rotated.ok();
+        (steady.join().unwrap(), cut_off.join().unwrap())
+    });
+
+    late.get("/v1/docs/long").assert_problem(503, "unavailable");
+    forgotten.anonymous().get("/readyz").assert_status(503);
+    assert!(forgotten.log().contains("ANNALS_SECRET"), "{}", forgotten.log());
+    t.append("long", [insert(kept + 1, 0, "a")]).ok();
+    assert_eq!(tables_with_macs_by(&db, old_key.str("keyId")), [""; 0]);
+    let t = t.via(&db.node_with(ONLY_NEW));
+    assert_eq!(t.state("long", None), "a".repeat(kept as usize + 1));
+    assert_eq!(t.state(&format!("doc{kept}"), None), "a");
+    assert_eq!(t.state(&format!("late{}", kept_late - 1), 0), kept_late - 1);
+}
+
+#[test]
+fn a_forged_row_is_not_blessed_and_an_old_mac_no_longer_passes() {
+    let db = Database::fresh();
+    let t = db.node().tenant();
+    furnish(&t);
+    t.type_text("rolled back", "a");
+    db.sql(
+        "UPDATE annals.versions SET seq = 0 WHERE name = 'v1';
+         CREATE TABLE public.before AS SELECT * FROM annals.documents WHERE id = 'rolled back'",
+    );
+    rotate(&db, BOTH).assert_failure(&["Rotated", "outside Annals: 1;"]);
+    db.sql("UPDATE annals.documents d SET mac = b.mac FROM public.before b WHERE b.id = d.id");
+
+    let t = t.via(&db.node_with(BOTH));
+    t.get("/v1/docs/essay/versions/v1").assert_problem(500, "corrupt_data");
+    t.get("/v1/docs/essay/versions/v9").ok();
+    t.append("rolled back", [insert(2, 0, "b")]).assert_problem(500, "corrupt_data");
+}
+
+#[test]
+fn an_interrupted_rotation_needs_both_secrets_until_it_is_run_again() {
+    let db = Database::fresh();
+    let t = db.node().tenant();
+    furnish(&t);
+    db.sql("ALTER TABLE annals.versions ADD CONSTRAINT fault CHECK (seq <> 15) NOT VALID");
+    rotate(&db, BOTH).assert_failure(&["fault"]);
+    db.sql("ALTER TABLE annals.versions DROP CONSTRAINT fault");
+
+    refusal(&db, ONLY_NEW).assert_failure(&["unfinished", "ANNALS_SECRET_PREVIOUS"]);
+    t.via(&db.node_with(BOTH)).get("/v1/docs/essay/versions/v15").ok();
+    rotate(&db, BOTH).ok();
+    t.via(&db.node_with(ONLY_NEW)).get("/v1/docs/essay/versions/v15").ok();
+}
+
+#[test]
+fn the_embedded_database_generates_its_next_secret() {
+    let data = scratch().join("data");
+    let rotate = || annals(&["secret", "rotate"]).env("ANNALS_DATA", &data).run();
+    rotate().assert_failure(&["no database", "ANNALS_DATA"]);
+    let node = Node::start(Node::command(&[]).env("ANNALS_DATA", &data));
+    let (t, secret) = (node.tenant(), || fs::read_to_string(data.join("secret")).unwrap());
+    t.type_text("essay", "kept");
+    let first = secret();
+    assert_ne!(rotate().code, Some(0), "a server is running");
+    assert_eq!(secret(), first);
+
+    node.stop();
+    rotate().ok();
+    assert!(secret().lines().count() == 1 && secret() != first);
+    node.restart();
+    assert_eq!(t.state("essay", None), "kept");
+    assert_eq!(signing_key(&node).array("retired").len(), 1);
+}
+
+#[test]
+fn settings_that_cannot_rotate_are_named() {
+    let db = Database::fresh();
+    for (settings, words) in [
+        (ONLY_NEW, "set ANNALS_SECRET_PREVIOUS"),
+        (&[("ANNALS_SECRET_PREVIOUS", SECRET)], "needs the new secret"),
+        (&[("ANNALS_SECRET", NEW), ("ANNALS_SECRET_PREVIOUS", NEW)], "equals"),
+        (&[("ANNALS_SECRET", NEW), ("ANNALS_SECRET_PREVIOUS", "short")], "PREVIOUS must be 32"),
+    ] {
+        rotate(&db, settings).assert_failure(&[words]);
+    }
+    Node::memory().anonymous().get("/v1/signing-key").assert_problem(501, "needs_postgres");
+}
