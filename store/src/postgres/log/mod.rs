@@ -22,7 +22,9 @@ mod tally;
 mod versions;
 
 pub(super) use self::{
-    append::Heads, comments::thread as stored_thread, reader::Reader, row::DocRow, snapshots::Pack, staging::Staged, versions::StoredVersion,
+    append::Heads, comments::thread as stored_thread, reader::Reader, row::DocRow, snapshots::Pack,
+    staging::Staged, versions::StoredVersion,
+};
 pub(super) use self::{
     append::Heads, reader::Reader, row::DocRow, snapshots::Pack, staging::Staged,
     versions::StoredVersion,
