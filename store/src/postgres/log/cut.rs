@@ -104,9 +104,8 @@ impl Tx {
             version = version.advance(entries).await?;
         }
         if link != end.link || (after == row.doc.head_seq && link != row.head_link) {
-            let first = start.plus(1);
             return Err(Error::Corrupt(format!(
-                "one of the entries {first} to {after} was changed outside Annals"
+                "an entry up to seq {after} was changed outside Annals"
             )));
         }
         version.into_snapshot().await

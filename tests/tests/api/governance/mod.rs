@@ -4,3 +4,4 @@ mod erasure;
 mod holds;
 mod proofs;
 mod quotas;
+mod retention;
