@@ -330,7 +330,9 @@ impl CollabStorage for PostgresStorage {
     }
 
     fn sign_export(&self, sha256: Hash) -> Result<Option<Signed<Seal>>> {
-        Ok(Some(self.database.prepared()?.keyring.sign(Seal { sha256, tenant_id: self.tenant })))
+        Ok(Some(
+            self.database.current_keyring().await?.sign(Seal { sha256, tenant_id: self.tenant }),
+        ))
     }
 
     async fn stage<'a>(&'a self, stage: Stage) -> Result<Box<dyn Staging + 'a>> {

@@ -25,7 +25,3 @@ pub(super) use self::{
     append::Heads, comments::thread as stored_thread, reader::Reader, row::DocRow, snapshots::Pack,
     staging::Staged, versions::StoredVersion,
 };
-pub(super) use self::{
-    append::Heads, reader::Reader, row::DocRow, snapshots::Pack, staging::Staged,
-    versions::StoredVersion,
-};
