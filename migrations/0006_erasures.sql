@@ -18,6 +18,23 @@ CREATE POLICY operator ON annals.receipts FOR SELECT USING (annals.is_operator()
 -- A receipt names a document by its uid.
 CREATE INDEX documents_by_uid ON annals.documents (tenant_id, uid);
 
--- Tells the actors that a user's receipt covers from later ones. The times of their entries
--- cannot, since an import chooses those.
+-- These tell what a user's receipt covers from what came later. The times of entries and messages
+-- cannot, since an import or an editor chooses those.
 ALTER TABLE annals.actors ADD enrolled_at timestamptz NOT NULL DEFAULT now();
+ALTER TABLE annals.comments ADD saved_at timestamptz NOT NULL DEFAULT now();
+
+-- One erasure of a user, from its start: what to keep out of threads and imports.
+CREATE TABLE annals.erased_users (
+    tenant_id        uuid NOT NULL REFERENCES annals.tenants ON DELETE CASCADE,
+    receipt_id       uuid NOT NULL,
+    erased_at        timestamptz NOT NULL,
+    deletes_messages boolean NOT NULL,
+    subject          bytea NOT NULL,
+    ahead            timestamptz[] NOT NULL, -- the times of erased messages, if after erased_at
+    progress         text, -- signed JSON that names the user, until the receipt is issued
+    PRIMARY KEY (tenant_id, subject, receipt_id)
+);
+CREATE UNIQUE INDEX erased_users_one_at_a_time ON annals.erased_users (tenant_id, subject)
+    WHERE progress IS NOT NULL;
+ALTER TABLE annals.erased_users ALTER progress SET STATISTICS 0;
+CALL annals.isolate('annals.erased_users');

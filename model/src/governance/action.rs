@@ -47,6 +47,7 @@ actions! {
     CommentDelete = "comment.delete", "Delete a comment thread";
     DocumentErase = "document.erase", "Erase a document";
     HistoryErase = "history.erase", "Erase a document's history";
+    UserEraseStart = "user.erase.start", "Begin to erase a user";
     UserErase = "user.erase", "Erase a user";
     UserExport = "user.export", "Export a user's data";
     ErasureReplay = "erasure.replay", "Apply a receipt again";

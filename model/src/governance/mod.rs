@@ -1,6 +1,7 @@
 //! What auditors and operators work with, in the shape that the API and the dashboard share.
 
 mod action;
+mod erasure;
 mod hold;
 mod principal;
 mod proof;
@@ -14,6 +15,7 @@ mod tenant;
 
 pub use self::{
     action::Action,
+    erasure::{ErasureOutcome, ErasurePreview, ErasureRequest, ErasureTarget},
     hold::{Hold, HoldKind, HoldOrder, KeptThread, NewHold},
     principal::Principal,
     proof::{Checked, Checkpoint, Comparison, Finding, FindingKind, Verification},

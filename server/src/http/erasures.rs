@@ -2,9 +2,12 @@
 
 use annals_model::{
     DocId,
-    governance::{ErasureKind, Receipt, ReceiptOrder},
+    governance::{
+        ErasureKind, ErasureOutcome, ErasureRequest, ErasureTarget, Receipt, ReceiptOrder,
+    },
     signature::Signed,
 };
+use annals_store::Error;
 use axum::{
     Json,
     extract::{RawPathParams, Request, rejection::RawPathParamsRejection},
@@ -17,12 +20,38 @@ use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Access, Erase, Lease, List, Paging, PagingQuery, Query, Segment},
+    extract::{Access, Body, Erase, Lease, List, Paging, PagingQuery, Query, Segment},
     problem::{ApiResult, Code, Problem},
 };
 
 pub fn routes() -> Routes {
-    Routes::default().routes(routes!(list))
+    Routes::default().routes(routes!(erase, list))
+}
+
+/// Erase a document, its history or a user
+#[utoipa::path(
+    post, path = "/v1/erasures", operation_id = "erase", tag = "governance",
+    security(("key" = ["erase"])), request_body = ErasureRequest,
+    responses(
+        (status = 200, description = "The receipt, or a dry run's counts.", body = ErasureOutcome),
+        (status = 404, description = "`doc_not_found`, or `not_found` for a user."),
+        (status = 409, description = "`legal_hold`; `already_exists` beside a different erasure of the user."),
+    ),
+)]
+async fn erase(
+    access: Access<Erase>,
+    Body(request): Body<ErasureRequest>,
+) -> ApiResult<Json<ErasureOutcome>> {
+    let (documents, outcome) = (access.documents(), access.postgres()?.erase(&request).await);
+    if let ErasureTarget::Document(id) | ErasureTarget::History(id) = request.target()? {
+        documents.forget(&id);
+        if matches!(outcome, Err(Error::DocNotFound))
+            && !documents.storage().erased_among(&[id]).await?.is_empty()
+        {
+            return Err(Problem::erased());
+        }
+    }
+    Ok(Json(outcome?))
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -181,6 +181,7 @@ impl CollabStorage for PostgresStorage {
         let mut tx = self.begin(Mode::Write).await?;
         tx.lock_tenant_for_deletion().await?;
         let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
+        let Some(thread) = &tx.without_erased_users(&row, thread).await? else { return Ok(()) };
         condition.check(tx.retire_comment(&mut row, thread.id(), Some(thread)).await?.as_ref())?;
         tx.add_comment(&mut row, thread).await?;
         tx.save_doc(&mut row).await?;

@@ -11,7 +11,9 @@ fn furnish(t: &Tenant, text: &str) {
     t.put("/v1/settings", json!({"retention": []})).ok();
     t.put("/v1/docs/same/comments/c", json!({"createdAt": 1, "userId": "ann", "text": text})).ok();
     t.put("/v1/docs/same/versions/v", json!({"seq": 2})).ok();
-    t.type_text("erased", text);
+    t.create("erased", "opaque", json!(0));
+    t.append("erased", [json!({"clientId": "c", "userId": "leaver", "patches": []})]).ok();
+    t.post("/v1/erasures", json!({"kind": "user", "id": "leaver"})).ok();
     t.delete("/v1/docs/erased").ok();
     t.create("held", "opaque", json!(0));
     t.hold("document", "held");

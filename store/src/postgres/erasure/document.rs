@@ -7,7 +7,7 @@ use annals_model::{
 };
 
 use crate::{
-    Result,
+    Error, Result,
     postgres::{
         Event, PostgresStorage,
         transaction::{Mode, Tx},
@@ -63,7 +63,7 @@ impl Tx {
         self.issue_receipt(receipt, Event::new(Action::DocumentErase).doc(id)).await
     }
 
-    /// All that an existing document consists of.
+    /// All that a document consists of.
     pub(in crate::postgres) async fn count_doc(&mut self, id: &DocId) -> Result<ErasureCounts> {
         let (entries, snapshots, versions, comments): (i64, i64, i64, i64) = sqlx::query_as(
             "SELECT greatest(head_seq - earliest_seq, 0),
@@ -76,8 +76,9 @@ impl Tx {
         )
         .bind(self.tenant)
         .bind(id)
-        .fetch_one(self.sql())
-        .await?;
+        .fetch_optional(self.sql())
+        .await?
+        .ok_or(Error::DocNotFound)?;
         let [entries, snapshots, versions, comments] =
             [entries, snapshots, versions, comments].map(|count| count as u64);
         let nothing = ErasureCounts::default();

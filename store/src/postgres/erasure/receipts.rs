@@ -111,6 +111,13 @@ impl Tx {
         Ok(signed)
     }
 
+    pub(super) async fn receipt(&mut self, id: ReceiptId) -> Result<Signed<Receipt>> {
+        let query = "SELECT receipt FROM annals.receipts WHERE tenant_id = $1 AND receipt_id = $2";
+        let found = sqlx::query_scalar(query).bind(self.tenant).bind(id);
+        let json: Option<String> = found.fetch_optional(self.sql()).await?;
+        parse_receipt(&json.ok_or_else(|| Error::NotFound("the tenant has been erased".into()))?)
+    }
+
     /// Returns whether the ledger lacked it.
     pub(in crate::postgres) async fn store_receipt(
         &mut self,

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{PostgresStorage, retention::Sweep};
+use super::{PostgresStorage, erasure::Unfinished, retention::Sweep};
 use crate::Result;
 
 /// What is to be done for a tenant, and how far it has come.
@@ -20,10 +20,10 @@ use crate::Result;
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub(super) enum Job {
     Retention(Sweep),
+    UserErasure(Unfinished),
 }
 
 /// What follows a step.
-#[allow(dead_code)]
 pub(super) enum Next {
     Done,
     /// Another step, after this wait and after whatever else is due by then.
@@ -35,6 +35,7 @@ impl Job {
     fn name(&self) -> String {
         match self {
             Self::Retention(_) => "retention".into(),
+            Self::UserErasure(erasure) => format!("erasure:{}", erasure.receipt_id),
         }
     }
 
@@ -42,6 +43,7 @@ impl Job {
     async fn step(self, storage: &PostgresStorage) -> Result<Next> {
         match self {
             Self::Retention(sweep) => storage.sweep_in_background(sweep).await,
+            Self::UserErasure(erasure) => storage.resume_erasure(erasure).await,
         }
     }
 }

@@ -62,7 +62,6 @@ impl Tx {
     }
 
     /// Removes the job with the name of `job`, for work that a request has finished itself.
-    #[allow(dead_code)]
     pub(in crate::postgres) async fn dequeue(&mut self, job: &Job) -> Result<()> {
         sqlx::query("DELETE FROM annals.jobs WHERE tenant_id = $1 AND name = $2")
             .bind(self.tenant)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use annals_model::{
-    ClientId, Entry, UserId,
+    ClientId, Entry, Uid, UserId,
     chain::{self, ActorProof, Hash, Hasher, Salt},
 };
 
@@ -44,10 +44,10 @@ impl Actor {
 
     /// What the MAC of an erased actor covers. Blanking a row leaves the chain whole, so only the
     /// MAC tells an erasure from someone hiding who wrote.
-    pub fn erased_facts(&self, tx: &Tx, row: &DocRow) -> Hash {
+    pub fn erased_facts(&self, tx: &Tx, uid: Uid) -> Hash {
         Hasher::new("annals.erased-actor.1")
             .fixed(tx.tenant.0.as_bytes())
-            .fixed(row.doc.uid.0.as_bytes())
+            .fixed(uid.0.as_bytes())
             .integer(self.number as u64)
             .fixed(&self.digest().0)
             .finish()
@@ -56,7 +56,8 @@ impl Actor {
     /// `None` if the row was blanked outside Annals.
     fn proof(&self, tx: &Tx, row: &DocRow) -> Option<ActorProof> {
         self.salt.map(ActorProof::Salted).or_else(|| {
-            let is_authentic = tx.keyring.verifies(self.erased_facts(tx, row), self.mac.as_ref()?);
+            let is_authentic =
+                tx.keyring.verifies(self.erased_facts(tx, row.doc.uid), self.mac.as_ref()?);
             is_authentic.then(|| ActorProof::Erased(self.digest()))
         })
     }

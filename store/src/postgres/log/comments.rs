@@ -4,7 +4,7 @@ use annals_model::{
     Budget, CommentId, Json, Page, PageRequest, Thread, ThreadKey, Timestamp, UserId,
 };
 
-use super::row::DocRow;
+use super::row::{DocKey, DocRow};
 use crate::{Error, Result, postgres::transaction::Tx};
 
 pub(in crate::postgres) fn thread((id, json): (CommentId, Json)) -> Result<Thread> {
@@ -84,19 +84,23 @@ impl Tx {
         if is_added {
             row.stored_bytes += thread.json().size() as i64;
             row.comment_revision += 1;
-            self.index_commenters(row, thread).await?;
+            self.index_commenters(row.key, thread).await?;
         }
         Ok(is_added)
     }
 
-    async fn index_commenters(&mut self, row: &DocRow, thread: &Thread) -> Result<()> {
+    pub(in crate::postgres) async fn index_commenters(
+        &mut self,
+        doc: DocKey,
+        thread: &Thread,
+    ) -> Result<()> {
         let commenters = thread.commenters();
         sqlx::query(
             "INSERT INTO annals.commenters (tenant_id, doc_key, comment_id, user_id, messages)
              SELECT $1, $2, $3, * FROM unnest($4::text[], $5::integer[])",
         )
         .bind(self.tenant)
-        .bind(row.key)
+        .bind(doc)
         .bind(thread.id())
         .bind(commenters.keys().map(UserId::as_str).collect::<Vec<_>>())
         .bind(commenters.values().map(|count| *count as i32).collect::<Vec<_>>())

@@ -7,6 +7,7 @@
 mod actors;
 mod append;
 mod authors;
+mod blank;
 mod codec;
 mod comments;
 mod cut;
@@ -22,6 +23,12 @@ mod tally;
 mod versions;
 
 pub(super) use self::{
-    append::Heads, comments::thread as stored_thread, reader::Reader, row::DocRow, snapshots::Pack,
-    staging::Staged, versions::StoredVersion,
+    append::Heads,
+    comments::thread as stored_thread,
+    cut::Cut,
+    reader::Reader,
+    row::{DocKey, DocRow},
+    snapshots::Pack,
+    staging::Staged,
+    versions::StoredVersion,
 };

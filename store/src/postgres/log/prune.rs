@@ -38,7 +38,7 @@ impl Tx {
     }
 
     /// The chain at `seq`, as the stored links and entries give it.
-    pub(super) async fn link_at(&mut self, row: &DocRow, seq: Seq) -> Result<Hash> {
+    pub(in crate::postgres) async fn link_at(&mut self, row: &DocRow, seq: Seq) -> Result<Hash> {
         if seq == row.doc.earliest_seq {
             return Ok(row.floor_link);
         }

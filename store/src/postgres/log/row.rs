@@ -4,6 +4,7 @@ use annals_model::{
     DocId, DocInfo, Page, PageRequest, Seq, TenantId, Timestamp,
     chain::{self, Hash, Hasher},
 };
+use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, Row, postgres::PgRow};
 
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
 };
 
 /// Names a document in the other tables. A re-created id has a new one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
 #[sqlx(transparent)]
 pub(in crate::postgres) struct DocKey(i64);
 

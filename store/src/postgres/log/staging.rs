@@ -71,7 +71,8 @@ impl Staged {
 
 #[async_trait]
 impl Staging for Staged {
-    async fn append(&mut self, entries: Vec<Entry>) -> Result<()> {
+    async fn append(&mut self, mut entries: Vec<Entry>) -> Result<()> {
+        self.tx.blank_erased_authors(&mut entries).await?;
         check_append(&self.row.doc, None, &entries)?;
         let extension = Extension::chain(&mut self.row, &mut self.cast, &entries).await?;
         self.tx.insert_actors(&self.row, &extension.new_actors).await?;
@@ -96,7 +97,10 @@ impl Staging for Staged {
     }
 
     async fn add_comment(&mut self, thread: Thread) -> Result<bool> {
-        self.tx.add_comment(&mut self.row, &thread).await
+        match self.tx.without_erased_users(&self.row, &thread).await? {
+            Some(thread) => self.tx.add_comment(&mut self.row, &thread).await,
+            None => Ok(true),
+        }
     }
 
     async fn add_version(&mut self, version: NamedVersion) -> Result<bool> {

@@ -1,0 +1,158 @@
+//! Keeping an erased name from coming back in an old copy: an open editor's thread, or an archive.
+
+use std::{
+    cell::RefCell,
+    collections::{BTreeSet, HashMap},
+};
+
+use annals_model::{
+    ClientId, Entry, Thread, Timestamp, UserId,
+    governance::{CommentFate, Receipt, Subject, SubjectHash},
+};
+
+use super::threads::redact;
+use crate::{
+    Result,
+    postgres::{log::DocRow, transaction::Tx},
+    room::work,
+};
+
+/// What one erasure of a user covers.
+#[derive(sqlx::FromRow)]
+struct Mark {
+    subject: SubjectHash,
+    erased_at: Timestamp,
+    deletes_messages: bool,
+    ahead: Vec<Timestamp>,
+}
+
+/// The erasures of some users.
+#[derive(Default)]
+struct Marks(HashMap<UserId, Vec<Mark>>);
+
+impl Marks {
+    fn covering(&self, user: &UserId, time: Timestamp) -> impl Iterator<Item = &Mark> {
+        let marks = self.0.get(user).into_iter().flatten();
+        marks.filter(move |mark| time <= mark.erased_at || mark.ahead.contains(&time))
+    }
+
+    fn cover(&self, user: &UserId, time: Timestamp) -> bool {
+        self.covering(user, time).next().is_some()
+    }
+
+    fn cleanse(mut self, thread: &Thread, stored: Option<&Thread>) -> Option<Thread> {
+        // Whom the stored thread still names was spared by a hold, or has yet to be reached.
+        let spared = RefCell::new(BTreeSet::new());
+        if let Some(stored) = stored {
+            redact(stored, CommentFate::Anonymize, |user, time| {
+                spared.borrow_mut().extend(self.cover(user, time).then(|| user.clone()));
+                false
+            });
+        }
+        self.0.retain(|user, _| !spared.borrow().contains(user));
+        let rest = redact(thread, CommentFate::Delete, |user, time| {
+            self.covering(user, time).any(|mark| mark.deletes_messages)
+        })?;
+        redact(&rest, CommentFate::Anonymize, |user, time| self.cover(user, time))
+    }
+}
+
+impl Tx {
+    /// `thread` as it may be saved in the document. `None` if erasures have deleted all of it.
+    pub(in crate::postgres) async fn without_erased_users(
+        &mut self,
+        row: &DocRow,
+        thread: &Thread,
+    ) -> Result<Option<Thread>> {
+        let marks = self.marks_of(thread.commenters().keys()).await?;
+        let thread = thread.clone();
+        if marks.0.is_empty() {
+            return Ok(Some(thread));
+        }
+        let stored = self.comment(row, thread.id()).await?;
+        work::compute(thread.json().size(), move || marks.cleanse(&thread, stored.as_ref())).await
+    }
+
+    /// Makes imported entries anonymous where their author has been erased since they were written.
+    pub(in crate::postgres) async fn blank_erased_authors(
+        &mut self,
+        entries: &mut [Entry],
+    ) -> Result<()> {
+        let users: BTreeSet<_> = entries.iter().filter_map(|it| it.user_id.as_ref()).collect();
+        let marks = self.marks_of(users.into_iter()).await?;
+        for entry in entries {
+            if entry.user_id.as_ref().is_some_and(|user| marks.cover(user, entry.created_at)) {
+                (entry.client_id, entry.user_id) = (ClientId::erased(), None);
+            }
+        }
+        Ok(())
+    }
+
+    async fn marks_of(&mut self, users: impl Iterator<Item = &UserId>) -> Result<Marks> {
+        let users: HashMap<_, _> =
+            users.map(|user| (self.hash_of(Subject::User(user)), user)).collect();
+        let mut marks = Marks::default();
+        if users.is_empty() {
+            return Ok(marks);
+        }
+        let rows: Vec<Mark> = sqlx::query_as(
+            "SELECT subject, erased_at, deletes_messages, ahead FROM annals.erased_users
+             WHERE tenant_id = $1 AND subject = ANY($2)",
+        )
+        .bind(self.tenant)
+        .bind(Vec::from_iter(users.keys().copied()))
+        .fetch_all(self.sql())
+        .await?;
+        for mark in rows {
+            marks.0.entry(users[&mark.subject].clone()).or_default().push(mark);
+        }
+        Ok(marks)
+    }
+
+    /// From here on, what the user's receipt covers is kept out. Returns false, and does nothing,
+    /// if that is so already, or if `progress` is given and another erasure of theirs has some.
+    pub(super) async fn mark_erased(
+        &mut self,
+        receipt: &Receipt,
+        progress: Option<String>,
+    ) -> Result<bool> {
+        let inserted = sqlx::query(
+            "INSERT INTO annals.erased_users
+                 (tenant_id, subject, receipt_id, erased_at, deletes_messages, ahead, progress)
+             VALUES ($1, $2, $3, $4, $5, '{}', $6)
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(self.tenant)
+        .bind(receipt.subject)
+        .bind(receipt.receipt_id)
+        .bind(receipt.erased_at)
+        .bind(receipt.comments == Some(CommentFate::Delete))
+        .bind(progress)
+        .execute(self.sql())
+        .await?;
+        Ok(inserted.rows_affected() == 1)
+    }
+
+    /// Keeps out the erased messages whose `times` lie after the erasure: a clock ran ahead.
+    pub(super) async fn mark_times(
+        &mut self,
+        receipt: &Receipt,
+        mut times: Vec<Timestamp>,
+    ) -> Result<()> {
+        times.retain(|time| *time > receipt.erased_at);
+        if times.is_empty() {
+            return Ok(());
+        }
+        sqlx::query(
+            "UPDATE annals.erased_users SET ahead = ARRAY(SELECT DISTINCT unnest(ahead || $4))
+             WHERE tenant_id = $1 AND subject = $2 AND receipt_id = $3",
+        )
+        .bind(self.tenant)
+        .bind(receipt.subject)
+        .bind(receipt.receipt_id)
+        .bind(times)
+        .execute(self.sql())
+        .await?;
+        Ok(())
+    }
+}

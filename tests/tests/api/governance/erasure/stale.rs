@@ -1,0 +1,59 @@
+//! Old copies do not bring an erased name back.
+
+use super::*;
+
+const FUTURE: &str = "2999-01-01T00:00:00Z";
+const LATER: &str = "2998-01-01T00:00:00Z";
+
+/// Messages by ann with an old time, none, and one from a clock that ran ahead.
+fn thread_in_an_open_editor(t: &Tenant) -> Vec<Value> {
+    t.create("a", "text", json!(""));
+    let times = [json!(1), Value::Null, json!(FUTURE)];
+    let messages = Vec::from(times.map(|time| message("ann", time, "old")));
+    discuss(t, "a", json!(messages));
+    messages
+}
+
+#[test]
+fn a_stale_thread_is_saved_without_the_name_and_a_new_message_with_it() {
+    let t = tenant();
+    let stale = thread_in_an_open_editor(&t);
+    erase(&t, user("ann"));
+    let erased = vec![anonymous(1, "old"), anonymous(Value::Null, "old"), anonymous(FUTURE, "old")];
+    assert_eq!(messages_in(&t, "a"), json!(erased));
+
+    let new = vec![message("bob", 2, "reply"), message("ann", LATER, "I am back")];
+    let (sent, expected) = (json!([stale, new.clone()].concat()), json!([erased, new].concat()));
+    assert_eq!(discuss(&t, "a", sent.clone()), expected);
+    assert_eq!(discuss(&t, "a", sent.clone()), expected, "over a thread that names her again");
+    t.delete("/v1/docs/a/comments/c").ok();
+    let _release = hold(&t, "document", "a");
+    assert_eq!(discuss(&t, "a", sent), expected, "under a later hold");
+}
+
+#[test]
+fn deleted_messages_stay_deleted() {
+    let t = tenant();
+    let stale = thread_in_an_open_editor(&t);
+    erase(&t, json!({"kind": "user", "id": "ann", "comments": "delete"}));
+    discuss(&t, "a", json!(stale));
+    assert!(t.list("/v1/docs/a/comments").is_empty());
+    let reply = vec![message("bob", 2, "reply")];
+    assert_eq!(discuss(&t, "a", json!([stale, reply.clone()].concat())), json!(reply));
+}
+
+#[test]
+fn an_old_archive_is_imported_without_the_name() {
+    let t = tenant();
+    write(&t, "a", "ann", "x");
+    write(&t, "a", "bob", "y");
+    discuss(&t, "a", json!([message("ann", 1, "hi")]));
+    let old = t.get("/v1/export").ok().text;
+    erase(&t, user("ann"));
+    t.post("/v1/import", &old).assert_has(json!({"entries": 0, "skipped": 2}));
+    t.delete("/v1/docs/a").ok();
+    t.post("/v1/import?recreate=true", &old).assert_has(json!({"entries": 2}));
+    assert_eq!(writers(&t, "a"), json!([null, "bob"]));
+    assert_eq!(messages_in(&t, "a"), json!([anonymous(1, "hi")]));
+    assert!(!t.get("/v1/docs/a/entries").text.contains("ann"));
+}
