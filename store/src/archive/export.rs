@@ -132,17 +132,17 @@ impl Output {
     async fn send(&mut self, is_last: bool) -> Result<()> {
         let mut writer = self.writer.take().expect("nothing follows the last piece");
         let lines = std::mem::take(&mut self.lines);
-        let storage = self.storage.clone();
-        let (piece, writer) = blocking(move || {
+        let (mut piece, writer) = blocking(move || {
             lines.iter().for_each(|line| writer.write(line));
-            if !is_last {
-                return Ok((writer.take(), Some(writer)));
-            }
-            let seal = storage.sign_export(writer.digest())?;
-            Ok((writer.finish(seal.as_ref()), None))
+            Ok((writer.take(), writer))
         })
         .await?;
-        (self.writer, self.bytes) = (writer, 0);
+        if is_last {
+            let seal = self.storage.sign_export(writer.digest()).await?;
+            piece.extend(writer.finish(seal.as_ref()));
+        } else {
+            (self.writer, self.bytes) = (Some(writer), 0);
+        }
         let sent = self.sender.send_timeout(piece.into(), PATIENCE).await;
         sent.map_err(|_| Error::unavailable("the export's consumer stopped reading"))
     }

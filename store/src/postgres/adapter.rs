@@ -330,7 +330,7 @@ impl CollabStorage for PostgresStorage {
         Ok(tx.find_doc(id).await?.map(|row| Box::new(Reader { tx, row }) as _))
     }
 
-    fn sign_export(&self, sha256: Hash) -> Result<Option<Signed<Seal>>> {
+    async fn sign_export(&self, sha256: Hash) -> Result<Option<Signed<Seal>>> {
         Ok(Some(
             self.database.current_keyring().await?.sign(Seal { sha256, tenant_id: self.tenant }),
         ))

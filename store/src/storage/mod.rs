@@ -210,7 +210,7 @@ pub trait CollabStorage: Send + Sync {
     }
 
     /// Signs the digest of an export. The default has no key, and leaves exports unsigned.
-    fn sign_export(&self, _sha256: Hash) -> Result<Option<Signed<Seal>>> {
+    async fn sign_export(&self, _sha256: Hash) -> Result<Option<Signed<Seal>>> {
         Ok(None)
     }
 
