@@ -48,11 +48,10 @@ impl PostgresStorage {
         let counts = if receipt.kind == ErasureKind::History {
             let mut row = tx.lock_doc(&id).await?.ok_or(Error::DocNotFound)?;
             let seq = tx.end_of_erased_history(&row, receipt).await?;
+            let epoch = row.epoch;
             let counts = tx.erase_history(&mut row, seq, receipt.erased_at).await?;
-            if counts.entries + counts.versions == 0 {
-                // It may still have cleared deleted text out of the first snapshot.
-                return if is_held { Ok(()) } else { tx.commit().await }
-                    .map(|()| Default::default());
+            if row.epoch == epoch && counts.versions == 0 {
+                return Ok(ErasureCounts::default());
             }
             counts
         } else {

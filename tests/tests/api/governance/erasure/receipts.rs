@@ -65,6 +65,8 @@ fn an_import_skips_an_erased_id_unless_told_to_recreate_it() {
     t.delete("/v1/docs/gone").ok();
     let skipped = json!({"documents": 0, "entries": 0, "skipped": 5, "erased": 1});
     t.post("/v1/import", &archive).assert_has(skipped.clone());
+    let said = t.annals(&["import", "-"]).stdin(archive.clone()).run().ok().stdout;
+    assert!(said.contains("1 document was erased earlier; --recreate"), "{said}");
     t.get("/v1/docs/gone").assert_status(404);
 
     // The archive would fit onto an empty successor.

@@ -1,5 +1,7 @@
 //! Old copies do not bring an erased name back.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::*;
 
 const FUTURE: &str = "2999-01-01T00:00:00Z";
@@ -56,4 +58,36 @@ fn an_old_archive_is_imported_without_the_name() {
     assert_eq!(writers(&t, "a"), json!([null, "bob"]));
     assert_eq!(messages_in(&t, "a"), json!([anonymous(1, "hi")]));
     assert!(!t.get("/v1/docs/a/entries").text.contains("ann"));
+}
+
+#[test]
+fn editors_that_keep_saving_during_the_erasure_leave_no_name() {
+    let t = tenant();
+    let docs = ["a", "b", "c"];
+    let stale = json!([message("ann", 1, "old"), message("bob", 2, "reply")]);
+    for doc in docs {
+        write(&t, doc, "ann", "x");
+        discuss(&t, doc, stale.clone());
+    }
+    let is_erased = AtomicBool::new(false);
+    race(docs.len() + 1, |n| match docs.get(n) {
+        Some(doc) => {
+            while !is_erased.load(Ordering::Relaxed) {
+                write(&t, doc, "bob", "y");
+                discuss(&t, doc, stale.clone());
+            }
+        }
+        None => {
+            let receipt = t.post("/v1/erasures", user("ann"));
+            is_erased.store(true, Ordering::Relaxed);
+            let expected = json!({"documents": 3, "entries": 3, "comments": 3, "messages": 3});
+            assert_eq!(counts(&receipt.ok()), expected);
+        }
+    });
+    for doc in docs {
+        assert_eq!(messages_in(&t, doc), json!([anonymous(1, "old"), stale[1]]));
+        let writers = writers(&t, doc);
+        let (first, rest) = writers.as_array().unwrap().split_first().unwrap();
+        assert!(first.is_null() && rest.iter().all(|writer| writer == "bob"), "{writers}");
+    }
 }

@@ -55,6 +55,18 @@ fn held_documents_are_skipped_and_counted() {
 }
 
 #[test]
+fn a_name_that_only_a_hold_keeps_is_counted_as_held() {
+    let t = tenant();
+    write(&t, "a", "bob", "x");
+    discuss(&t, "a", json!([message("ann", 1, "hi")]));
+    let release = hold(&t, "document", "a");
+    t.delete("/v1/docs/a/comments/c").ok();
+    assert_eq!(counts(&erase(&t, user("ann"))), json!({"held": 1}));
+    release();
+    t.post("/v1/erasures", user("ann")).assert_problem(404, "not_found");
+}
+
+#[test]
 fn a_follower_is_told_of_a_thread_that_lost_its_author() {
     let t = tenant();
     write(&t, "a", "bob", "x");
