@@ -40,12 +40,13 @@ async fn change_settings(
 /// Apply or preview retention
 #[utoipa::path(
     post, path = "/v1/retention/run", operation_id = "runRetention", tag = "retention",
-    security(("key" = ["admin"])), request_body = RetentionRun,
+    security(("key" = ["admin"])), request_body = Option<RetentionRun>,
     responses((status = 200, description = "What went, or would go.", body = RetentionReport)),
 )]
 async fn run(
     access: Access<Admin>,
-    Body(run): Body<RetentionRun>,
+    body: Option<Body<RetentionRun>>,
 ) -> ApiResult<Json<RetentionReport>> {
+    let run = body.map(|Body(run)| run).unwrap_or_default();
     Ok(Json(access.postgres()?.run_retention(run).await?))
 }

@@ -20,19 +20,24 @@ fn replayer(row: &DocRow) -> Option<Replayer> {
 }
 
 impl Tx {
-    /// What [`Tx::cut_history`] would do: cut at `seq` itself where the format replays, and
-    /// otherwise at the last snapshot up to it.
-    pub(in crate::postgres) async fn plan_cut(&mut self, row: &DocRow, seq: Seq) -> Result<Cut> {
+    /// Where a cut at `seq` ends: there where the format replays, and otherwise at the last
+    /// snapshot up to it.
+    pub(in crate::postgres) async fn floor_for(&mut self, row: &DocRow, seq: Seq) -> Result<Seq> {
         let seq = seq.min(row.doc.head_seq).max(row.doc.earliest_seq);
-        let floor = match replayer(row) {
-            Some(_) => seq,
-            None => self.snapshot_seq_at(row, seq).await?,
-        };
+        match replayer(row) {
+            Some(_) => Ok(seq),
+            None => self.snapshot_seq_at(row, seq).await,
+        }
+    }
+
+    /// What [`Tx::cut_history`] would do.
+    pub(in crate::postgres) async fn plan_cut(&mut self, row: &DocRow, seq: Seq) -> Result<Cut> {
+        let floor = self.floor_for(row, seq).await?;
         let snapshots = self.count_snapshots_before(row, floor).await?;
         Ok(Cut { floor, entries: floor.since(row.doc.earliest_seq), snapshots })
     }
 
-    /// Drops the history up to `seq` as [`Tx::plan_cut`] says, and saves the row. The caller has
+    /// Drops the history up to [`Tx::floor_for`] `seq`, and saves the row. The caller has
     /// locked it and checked for holds. Named versions and comments stay.
     pub(in crate::postgres) async fn cut_history(
         &mut self,
@@ -46,8 +51,6 @@ impl Tx {
         if let Some(replayer) = replayer(row).filter(|_| needs_replay) {
             let snapshot = self.replay_to(row, replayer, cut.floor).await?;
             if self.put_snapshot(row, snapshot, OnExisting::Replace).await? {
-                // It may have been the first snapshot, which the floor's link then no longer hashes.
-                row.floor_at.get_or_insert(row.doc.created_at);
                 row.epoch += 1;
                 self.save_doc(row).await?;
             }

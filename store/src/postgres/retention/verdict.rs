@@ -7,7 +7,10 @@ use annals_model::{
 
 use crate::{
     Result,
-    postgres::{log::DocRow, transaction::Tx},
+    postgres::{
+        log::{Cut, DocRow},
+        transaction::Tx,
+    },
 };
 
 impl Tx {
@@ -19,22 +22,31 @@ impl Tx {
         now: Timestamp,
     ) -> Result<Option<Outcome>> {
         let doc = &row.doc;
-        let loss = if rule.idle_by(now).is_some_and(|time| doc.updated_at <= time) {
-            let snapshots = self.count_snapshots_before(row, doc.head_seq.plus(1)).await?;
-            Outcome::Erased { entries: doc.head_seq.since(doc.earliest_seq), snapshots }
-        } else {
-            let by_count = self.floor_by_count(row, rule, now).await?;
-            let floor = by_count.max(self.floor_by_age(row, rule, now).await?);
-            if floor <= doc.earliest_seq {
-                return Ok(None);
+        let is_idle = rule.idle_by(now).is_some_and(|time| doc.updated_at <= time);
+        let floor = match is_idle {
+            true => None,
+            false => {
+                let by_count = self.floor_by_count(row, rule, now).await?;
+                Some(by_count.max(self.floor_by_age(row, rule, now).await?))
             }
-            let cut = self.plan_cut(row, floor).await?;
-            if cut.entries == 0 {
-                return Ok(None);
-            }
-            Outcome::Cut { earliest_seq: cut.floor, entries: cut.entries, snapshots: cut.snapshots }
         };
-        Ok(Some(if self.is_held(&doc.id).await? { Outcome::Held } else { loss }))
+        if floor.is_some_and(|floor| floor <= doc.earliest_seq) {
+            return Ok(None);
+        }
+        // Before the counting, which takes longer with each snapshot that a hold keeps.
+        if self.is_held(&doc.id).await? {
+            return Ok(Some(Outcome::Held));
+        }
+        Ok(Some(match floor {
+            Some(floor) => {
+                let Cut { floor, entries, snapshots } = self.plan_cut(row, floor).await?;
+                Outcome::Cut { earliest_seq: floor, entries, snapshots }
+            }
+            None => Outcome::Erased {
+                entries: doc.head_seq.since(doc.earliest_seq),
+                snapshots: self.count_snapshots_before(row, doc.head_seq.plus(1)).await?,
+            },
+        }))
     }
 
     /// Always a stored snapshot, also where the minimum holds it back.
@@ -49,7 +61,10 @@ impl Tx {
 
     async fn floor_by_age(&mut self, row: &DocRow, rule: &Rule, now: Timestamp) -> Result<Seq> {
         match rule.expires_by(now) {
-            Some(time) if row.doc.created_at <= time => self.last_written_by(row, time).await,
+            Some(time) if row.doc.created_at <= time => {
+                let last = self.last_written_by(row, time).await?;
+                self.floor_for(row, last).await
+            }
             _ => Ok(row.doc.earliest_seq),
         }
     }

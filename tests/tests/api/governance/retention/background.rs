@@ -89,6 +89,10 @@ fn a_step_in_flight_is_handed_back_on_a_stop_and_taken_over_after_a_crash() {
 
     make_due(&db);
     wait_for_claim();
+    let lease = || db.sql("SELECT lease, due_at FROM annals.jobs").remove(0);
+    let first = lease();
+    let renewed = wait_for("the lease is renewed", || Some(lease()).filter(|now| *now != first));
+    assert_eq!(renewed.split('|').next(), first.split('|').next());
     node.stop().ok();
     assert!(jobs_have(&db, "lease IS NULL AND due_at <= now()"));
 

@@ -106,6 +106,19 @@ fn a_hold_stops_every_cap_and_prune_until_it_is_released() {
 }
 
 #[test]
+fn a_run_frees_space_for_a_tenant_that_is_suspended_and_over_its_quota() {
+    let t = tenant_on(&Node::shared());
+    aged(&t, "a", "text", &TEN);
+    set_rules(&t, json!([{"prefix": "", "maxAgeDays": 5}]));
+    let bar = json!({"suspended": true, "quota": {"storedBytes": 1}});
+    t.node().operator().send("PATCH", &format!("/v1/tenants/{}", t.id()), bar).ok();
+    let stored = || t.get("/v1/usage").ok()["storedBytes"].as_u64().unwrap();
+    let before = stored();
+    t.post("/v1/retention/run", "").assert_has(json!({"entries": 10, "failed": 0}));
+    assert!(stored() < before);
+}
+
+#[test]
 fn a_long_history_is_cut_in_steps_that_add_up_to_the_preview() {
     let t = tenant();
     t.create("long", "opaque", json!(0));
