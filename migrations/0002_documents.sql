@@ -61,6 +61,11 @@ CREATE TABLE annals.snapshots (
 ALTER TABLE annals.snapshots ALTER data SET STORAGE EXTERNAL, ALTER data SET STATISTICS 0;
 CALL annals.isolate('annals.snapshots');
 
+-- What the audit log finds a user by. It is a column, because row-level security would not use an
+-- index on the expression.
+CREATE FUNCTION annals.user_tag(user_id text) RETURNS bigint LANGUAGE sql IMMUTABLE
+RETURN hashtextextended(user_id COLLATE "C", 0);
+
 -- Who wrote. Entries name an actor by number, so erasing a person changes only these rows.
 CREATE TABLE annals.actors (
     tenant_id uuid NOT NULL,
@@ -78,12 +83,15 @@ CREATE TABLE annals.actors (
     last_seq  bigint,
     first_at  timestamptz,
     last_at   timestamptz,
+    user_tag  bigint GENERATED ALWAYS AS (annals.user_tag(user_id)) STORED,
     PRIMARY KEY (tenant_id, doc_key, actor),
     FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE,
     CHECK ((salt IS NULL) <> (digest IS NULL))
 );
 CREATE INDEX actors_by_user ON annals.actors (tenant_id, user_id, doc_key) WHERE user_id IS NOT NULL;
-ALTER TABLE annals.actors ALTER client_id SET STATISTICS 0, ALTER user_id SET STATISTICS 0;
+CREATE INDEX actors_by_tag ON annals.actors (tenant_id, user_tag) WHERE user_tag IS NOT NULL;
+ALTER TABLE annals.actors
+    ALTER client_id SET STATISTICS 0, ALTER user_id SET STATISTICS 0, ALTER user_tag SET STATISTICS 0;
 CALL annals.isolate('annals.actors');
 
 CREATE TABLE annals.comments (

@@ -10,10 +10,17 @@ CREATE TABLE annals.audit (
     doc_key   bigint, -- gives the document's id for as long as it exists
     doc_hash  bytea,
     user_hash bytea,
+    user_clue bigint, -- the user's tag, masked; it gives their id for as long as they exist
     details   text NOT NULL,
     link      bytea NOT NULL,
     PRIMARY KEY (tenant_id, number)
 );
+CREATE INDEX audit_by_time ON annals.audit (tenant_id, at, number);
+CREATE INDEX audit_by_actor ON annals.audit (tenant_id, actor, at, number);
+CREATE INDEX audit_by_action ON annals.audit (tenant_id, action, at, number);
+CREATE INDEX audit_by_doc ON annals.audit (tenant_id, doc_hash, at, number) WHERE doc_hash IS NOT NULL;
+CREATE INDEX audit_by_user ON annals.audit (tenant_id, user_hash, at, number) WHERE user_hash IS NOT NULL;
+CREATE INDEX audit_refusals ON annals.audit (tenant_id, at, number) WHERE refusal IS NOT NULL;
 CALL annals.isolate('annals.audit');
 
 -- Apart from tenants, whose row is locked for holds.

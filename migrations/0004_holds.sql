@@ -21,11 +21,14 @@ CREATE TABLE annals.commenters (
     messages   integer NOT NULL,
     comment_id text COLLATE "C" NOT NULL,
     user_id    text COLLATE "C" NOT NULL,
+    user_tag   bigint GENERATED ALWAYS AS (annals.user_tag(user_id)) STORED,
     PRIMARY KEY (tenant_id, doc_key, comment_id, user_id),
     FOREIGN KEY (tenant_id, doc_key, comment_id) REFERENCES annals.comments ON DELETE CASCADE
 );
 CREATE INDEX commenters_by_user ON annals.commenters (tenant_id, user_id, doc_key);
-ALTER TABLE annals.commenters ALTER comment_id SET STATISTICS 0, ALTER user_id SET STATISTICS 0;
+CREATE INDEX commenters_by_tag ON annals.commenters (tenant_id, user_tag);
+ALTER TABLE annals.commenters
+    ALTER comment_id SET STATISTICS 0, ALTER user_id SET STATISTICS 0, ALTER user_tag SET STATISTICS 0;
 CALL annals.isolate('annals.commenters');
 
 -- A thread as it was before it was overwritten or deleted under a hold. Only a held document has

@@ -12,6 +12,7 @@ pub mod contract;
 mod documents;
 mod error;
 mod memory;
+mod pipe;
 #[cfg(feature = "postgres")]
 pub mod postgres;
 pub mod room;

@@ -44,6 +44,7 @@ actions! {
     SnapshotReplace = "snapshot.replace", "Replace a snapshot";
     VersionDelete = "version.delete", "Delete a named version";
     VersionMove = "version.move", "Move a named version";
+    CommentReplace = "comment.replace", "Overwrite a comment thread";
     CommentDelete = "comment.delete", "Delete a comment thread";
     DocumentErase = "document.erase", "Erase a document";
     HistoryErase = "history.erase", "Erase a document's history";
@@ -63,6 +64,7 @@ actions! {
     TenantExport = "tenant.export", "Export every document";
     TenantErase = "tenant.erase", "Erase the tenant";
     SecretRotate = "secret.rotate", "Rotate the secret";
+    Request = "request", "Make another request";
 }
 
 impl FromStr for Action {

@@ -2,7 +2,10 @@
 
 mod action;
 mod erasure;
+mod audit;
+pub mod dossier;
 mod hold;
+mod people;
 mod principal;
 mod proof;
 mod receipt;
@@ -16,7 +19,9 @@ mod tenant;
 pub use self::{
     action::Action,
     erasure::{ErasureOutcome, ErasurePreview, ErasureRequest, ErasureTarget},
+    audit::{AuditFault, AuditFilter, AuditOrder, AuditProblem, AuditRow, AuditVerdict},
     hold::{Hold, HoldKind, HoldOrder, KeptThread, NewHold},
+    people::{Contribution, Contributor, Person, PersonCounts},
     principal::Principal,
     proof::{Checked, Checkpoint, Comparison, Finding, FindingKind, Verification},
     receipt::{CommentFate, ErasureCounts, ErasureKind, Receipt, ReceiptOrder},

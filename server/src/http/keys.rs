@@ -70,7 +70,7 @@ async fn create_for_tenant(
     Path(tenant): Path<TenantId>,
     Body(key): Body<NewKey>,
 ) -> ApiResult<(StatusCode, Json<IssuedKey>)> {
-    Ok((StatusCode::CREATED, Json(operator.database()?.storage(tenant).create_key(key).await?)))
+    Ok((StatusCode::CREATED, Json(operator.tenant(tenant)?.create_key(key).await?)))
 }
 
 /// List a tenant's API keys
@@ -87,7 +87,7 @@ async fn list_for_tenant(
     Path(tenant): Path<TenantId>,
     Paging(page): Paging<KeyOrder>,
 ) -> ApiResult<Json<List<Key>>> {
-    Ok(List::reply(operator.database()?.storage(tenant).list_keys(page).await?))
+    Ok(List::reply(operator.tenant(tenant)?.list_keys(page).await?))
 }
 
 /// Revoke a tenant's API key
@@ -104,6 +104,6 @@ async fn revoke_for_tenant(
     Path(tenant): Path<TenantId>,
     Path(key): Path<KeyId>,
 ) -> ApiResult<StatusCode> {
-    operator.database()?.storage(tenant).revoke_key(key).await?;
+    operator.tenant(tenant)?.revoke_key(key).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,8 +1,10 @@
 //! The HTTP API. Each subject is a file with its own `routes()`, listed in [`router`].
 
 mod archive;
+mod audit;
 mod comments;
 mod documents;
+mod download;
 mod erasures;
 mod events;
 mod extract;
@@ -13,6 +15,7 @@ mod keys;
 mod linger;
 mod log;
 mod openapi;
+mod people;
 mod problem;
 mod proofs;
 mod replay;
@@ -60,6 +63,8 @@ pub fn router(app: App) -> Router {
         .merge(holds::routes())
         .merge(proofs::routes())
         .merge(keys::routes())
+        .merge(audit::routes())
+        .merge(people::routes())
         .merge(tenants::routes())
         .merge(usage::routes())
         .merge(signing::routes())

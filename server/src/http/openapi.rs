@@ -1,6 +1,6 @@
 //! The OpenAPI document: what the handlers declare, plus what all of them have in common.
 
-use annals_model::{CommentId, DocId, HoldId, KeyId, Seq, TenantId};
+use annals_model::{CommentId, DocId, HoldId, KeyId, Seq, TenantId, UserId};
 use axum::{
     http::{Method, header},
     routing::{MethodRouter, get},
@@ -47,6 +47,7 @@ pub fn complete(mut document: OpenApi) -> OpenApi {
         segment::<CommentId>(),
         segment::<Seq>(),
         segment::<HoldId>(),
+        segment::<UserId>(),
         segment::<KeyId>(),
         segment::<TenantId>(),
     ];

@@ -1,8 +1,6 @@
 //! What a document said at any moment, who wrote it, and bringing it back.
 
-use annals_model::{
-    At, Author, Blame, Diff, DocId, InputError, Seq, State, Timestamp, Uid, UserId,
-};
+use annals_model::{At, Author, Blame, Diff, DocId, Seq, State, Timestamp, Uid, UserId};
 use annals_store::storage::Range;
 use axum::Json;
 use serde::Deserialize;
@@ -11,7 +9,7 @@ use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Access, Body, List, Paging, PagingQuery, Path, Query, Read, Write},
+    extract::{Access, Body, List, Paging, PagingQuery, Path, Query, Read, Write, query_time},
     log::Head,
     problem::{ApiResult, Problem},
 };
@@ -40,19 +38,10 @@ impl Moment {
         match (self.seq, self.time) {
             (None, None) => Ok(At::Head),
             (Some(seq), None) => Ok(At::Seq(seq)),
-            (None, Some(time)) => Ok(At::Time(query_time(&time)?)),
+            (None, Some(time)) => Ok(At::Time(query_time("time", &time)?)),
             (Some(_), Some(_)) => Err(Problem::invalid("give `seq` or `time`, not both")),
         }
     }
-}
-
-/// The `+` of an offset arrives as a space unless it was percent-encoded.
-fn query_time(text: &str) -> Result<Timestamp, InputError> {
-    let time = text.parse().or_else(|error| match text.rsplit_once(' ') {
-        Some((local, offset)) => format!("{local}+{offset}").parse(),
-        None => Err(error),
-    });
-    time.map_err(|error: InputError| InputError::at("time", &error.to_string()))
 }
 
 /// Read a version

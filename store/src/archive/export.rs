@@ -11,7 +11,7 @@ use futures_util::{Stream, StreamExt, future, stream};
 use tokio::sync::mpsc;
 
 use super::{blocking, log::Log};
-use crate::{CollabStorage, Documents, Error, Result};
+use crate::{CollabStorage, Documents, Error, Result, storage::Act};
 
 /// Lines are sent once they weigh this much.
 const PIECE_BYTES: usize = 256 << 10;
@@ -42,6 +42,11 @@ pub async fn export(
             Page { items: vec![storage.info(id).await?.ok_or(Error::DocNotFound)?], next: None }
         }
     };
+    let act = match &selection {
+        Selection::All => Act::Export(None),
+        Selection::One(id) => Act::Export(Some(id)),
+    };
+    storage.witness(act).await?;
     let (sender, mut receiver) = mpsc::channel(2);
     let task = tokio::spawn(async move {
         let mut out = Output {

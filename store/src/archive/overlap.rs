@@ -51,7 +51,8 @@ impl Overlap {
 
     pub async fn fetch(&mut self, documents: &Documents, after: Seq) -> Result<()> {
         let range = Range::new(after, self.doc.head_seq);
-        let page = documents.entries(&self.doc.id, range, PAGE).await?;
+        let page = documents.storage().entries(&self.doc.id, range, PAGE).await?;
+        let page = page.ok_or(Error::DocNotFound)?;
         check_uid(&page.doc, Some(self.doc.uid))?;
         if page.entries.is_empty() {
             return Err(Error::Corrupt(format!("the entry after seq {after} is missing")));

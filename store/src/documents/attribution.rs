@@ -35,6 +35,20 @@ impl Documents {
         trail.finish(|it| Ok(Diff { from: it.from, to: it.to, changes: it.tracker.diff()? })).await
     }
 
+    /// A diff within a longer read, which its caller audits.
+    #[cfg(feature = "postgres")]
+    pub(crate) async fn changes(
+        &self,
+        reader: &mut dyn crate::storage::DocReader,
+        ends: (Seq, Seq),
+    ) -> Result<Vec<annals_model::Change>> {
+        let turn = self.sequencers.turns.take(self.tenant).await?;
+        Trail::read_with(turn, reader, Purpose::Diff, ends)
+            .await?
+            .finish(|it| it.tracker.diff())
+            .await
+    }
+
     /// A blame or a diff as a tree to draw.
     pub async fn outline(&self, id: &DocId, view: View) -> Result<Tracked> {
         let trail = self.trail(id, view).await?;
@@ -56,6 +70,10 @@ impl Documents {
             View::Blame(at) => (Purpose::Blame, (floor, locate(&mut *reader, at).await?)),
             View::Diff(range) => (Purpose::Diff, range.resolve(reader.doc())?),
         };
-        Trail::read(turn, reader, purpose, ends).await
+        let doc = reader.doc().clone();
+        let trail = Trail::read(turn, reader, purpose, ends).await?;
+        let shown = if purpose == Purpose::Blame { trail.to } else { trail.from };
+        self.witness_read(&doc, shown).await?;
+        Ok(trail)
     }
 }

@@ -14,7 +14,7 @@ mod versions;
 
 use std::sync::Arc;
 
-use annals_model::{Budget, DocId, FormatName, Json, Seq, Slice, Snapshot, TenantId, Uid};
+use annals_model::{Budget, DocId, DocInfo, FormatName, Json, Seq, Slice, Snapshot, TenantId, Uid};
 
 pub use self::{
     append::Append,
@@ -25,7 +25,7 @@ pub use self::{
 use crate::{
     CollabStorage, Error, Result,
     room::{self, Binding, Policy},
-    storage::{Created, Entries, NewDoc, OnExisting, Range, check_uid},
+    storage::{Act, Created, Entries, NewDoc, OnExisting, Range, check_uid},
 };
 
 /// One tenant's documents. It is cheap to make and to clone.
@@ -95,7 +95,13 @@ impl Documents {
         let doc = self.storage.info(id).await?.ok_or(Error::DocNotFound)?;
         check_uid(&doc, uid)?;
         let replayer = Binding::Service.replayer(&doc)?;
-        room::save_snapshot(&*self.storage, self.policy, &doc, replayer, snapshot, existing).await
+        let (storage, seq) = (&*self.storage, snapshot.seq);
+        let saved = room::save_snapshot(storage, self.policy, &doc, replayer, snapshot, existing);
+        let saved = saved.await;
+        if matches!(saved, Err(Error::SnapshotExists)) {
+            storage.witness(Act::RefusedReplacement { id, seq }).await?;
+        }
+        saved
     }
 
     /// The latest snapshot, and as much of the tail as one reply carries.
@@ -105,12 +111,27 @@ impl Documents {
 
     /// The greatest snapshot at or before the range, and as many entries as one reply carries.
     pub async fn history(&self, id: &DocId, range: Range) -> Result<Slice> {
-        self.storage.history(id, range, Budget::REPLY).await?.ok_or(Error::DocNotFound)
+        let slice = self.storage.history(id, range, Budget::REPLY).await?;
+        let slice = slice.ok_or(Error::DocNotFound)?;
+        self.witness_read(&slice.doc, slice.snapshot.seq).await?;
+        Ok(slice)
     }
 
     /// The entries after the range's start, up to and including its end.
     pub async fn entries(&self, id: &DocId, range: Range, budget: Budget) -> Result<Entries> {
-        self.storage.entries(id, range, budget).await?.ok_or(Error::DocNotFound)
+        let read = self.storage.entries(id, range, budget).await?.ok_or(Error::DocNotFound)?;
+        if let Some(first) = read.entries.first() {
+            self.witness_read(&read.doc, first.seq.minus(1)).await?;
+        }
+        Ok(read)
+    }
+
+    /// Comes before a caller sees the version `seq`. The present is not audited.
+    async fn witness_read(&self, doc: &DocInfo, seq: Seq) -> Result<()> {
+        if seq < doc.head_seq {
+            self.storage.witness(Act::ReadPast { doc, seq }).await?;
+        }
+        Ok(())
     }
 
     /// As [`CollabStorage::prune`]: the floor afterwards, or `None` for an unknown document.

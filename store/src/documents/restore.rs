@@ -6,7 +6,7 @@ use super::{Documents, trail::Trail};
 use crate::{
     Error, Result,
     room::{Batch, check_version, work},
-    storage::{Range, check_uid},
+    storage::{Act, Range, check_uid},
     world,
 };
 
@@ -44,7 +44,13 @@ impl Documents {
                 user_id: user_id.clone(),
                 patches,
             };
-            match self.append_from(place, Batch::new(Some(trail.uid), vec![entry])?).await {
+            let batch = Batch::new(Some(trail.uid), vec![entry])?;
+            let (this, id) = (self.clone(), id.clone());
+            let appended = work::finish(async move {
+                let head = this.append_from(place, batch).await?;
+                this.storage.witness(Act::Restore { id: &id, seq, head }).await.map(|()| head)
+            });
+            match appended.await {
                 Err(Error::SeqConflict { .. }) => {}
                 appended => return appended,
             }
@@ -54,7 +60,8 @@ impl Documents {
 
     async fn catch_up(&self, id: &DocId, mut trail: Trail) -> Result<Trail> {
         loop {
-            let news = self.entries(id, Range::since(trail.to), Budget::REPLY).await?;
+            let news = self.storage.entries(id, Range::since(trail.to), Budget::REPLY).await?;
+            let news = news.ok_or(Error::DocNotFound)?;
             check_uid(&news.doc, Some(trail.uid))?;
             trail = trail.advance(news.entries).await?;
             if !news.more {

@@ -11,13 +11,16 @@ use crate::{
 
 impl Documents {
     /// The document at `seq`, or at its head. Without replay, only a snapshot's own seq works.
+    ///
+    /// It is for Annals' own use of a state, and so is not audited.
     pub async fn state(&self, id: &DocId, seq: Option<Seq>) -> Result<Snapshot> {
         let recipe = Recipe::fetch(&*self.storage, id, seq).await?;
         let State { seq, state, .. } = self.replayed(recipe, false).await?;
         Ok(Snapshot { seq, state })
     }
 
-    /// As [`Documents::state`], also by time, and with the readable content of a binary format.
+    /// As [`Documents::state`], for a reader: audited, also by time, and with the readable content
+    /// of a binary format.
     pub async fn state_at(&self, id: &DocId, at: At) -> Result<State> {
         let (seq, uid) = match at {
             At::Head => (None, None),
@@ -29,7 +32,10 @@ impl Documents {
         };
         let recipe = Recipe::fetch(&*self.storage, id, seq).await?;
         check_uid(recipe.doc(), uid)?;
-        self.replayed(recipe, true).await
+        let doc = recipe.doc().clone();
+        let state = self.replayed(recipe, true).await?;
+        self.witness_read(&doc, state.seq).await?;
+        Ok(state)
     }
 
     pub(super) async fn reader(&self, id: &DocId) -> Result<Box<dyn DocReader + '_>> {

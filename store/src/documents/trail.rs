@@ -27,6 +27,16 @@ impl Trail {
         turn: Turn,
         mut reader: Box<dyn DocReader + '_>,
         purpose: Purpose,
+        ends: (Seq, Seq),
+    ) -> Result<Self> {
+        Self::read_with(turn, &mut *reader, purpose, ends).await
+    }
+
+    /// As [`Trail::read`], for a caller that goes on reading.
+    pub async fn read_with(
+        turn: Turn,
+        reader: &mut dyn DocReader,
+        purpose: Purpose,
         (from, to): (Seq, Seq),
     ) -> Result<Self> {
         let mut trail = Self::start(turn, &mut *reader, purpose, from).await?;

@@ -34,10 +34,12 @@ impl Documents {
     }
 
     pub async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<NamedVersion> {
-        if let Some(version) = self.storage.named_version(id, name).await? {
-            return Ok(version);
-        }
-        self.storage.info(id).await?.ok_or(Error::DocNotFound)?;
-        Err(Error::NotFound("no version has that name; list the document's versions".into()))
+        let version = self.storage.named_version(id, name).await?;
+        let doc = self.storage.info(id).await?.ok_or(Error::DocNotFound)?;
+        let version = version.ok_or_else(|| {
+            Error::NotFound("no version has that name; list the document's versions".into())
+        })?;
+        self.witness_read(&doc, version.seq).await?;
+        Ok(version)
     }
 }

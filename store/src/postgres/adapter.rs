@@ -21,7 +21,7 @@ use super::{
 use crate::{
     CollabStorage, Error, Result, Secret,
     storage::{
-        Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Pulse, Range,
+        Act, Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Pulse, Range,
         Stage, Staging, Watch, check_named_version, check_snapshot,
     },
 };
@@ -311,6 +311,10 @@ impl CollabStorage for PostgresStorage {
         page: PageRequest<Seq>,
     ) -> Result<Option<Page<Author, Seq>>> {
         self.tallied_authors(id, page).await
+    }
+
+    async fn witness(&self, act: Act<'_>) -> Result<()> {
+        self.audit_act(act).await
     }
 
     fn watch(&self, id: &DocId) -> Watch {

@@ -14,7 +14,8 @@ use sqlx::{
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 
 use super::{
-    PostgresStorage, embedded::Embedded, hints::Hints, keyring::Keyholder, log::Heads, schema,
+    PostgresStorage, audit::Repeats, embedded::Embedded, hints::Hints, keyring::Keyholder,
+    log::Heads, schema,
 };
 use crate::{Error, Policy, Result, Secret};
 
@@ -37,6 +38,7 @@ struct Shared {
     prepared: OnceLock<Prepared>,
     heads: Heads,
     hints: Hints,
+    repeats: Repeats,
     embedded: Mutex<Option<Embedded>>,
 }
 
@@ -115,6 +117,7 @@ impl Database {
             defaults: OnceLock::new(),
             prepared: OnceLock::new(),
             heads: Heads::new(),
+            repeats: Repeats::new(),
             embedded: Mutex::new(None),
         })))
     }
@@ -148,6 +151,10 @@ impl Database {
 
     pub(super) fn heads(&self) -> &Heads {
         &self.0.heads
+    }
+
+    pub(super) fn repeats(&self) -> &Repeats {
+        &self.0.repeats
     }
 
     pub(super) fn hints(&self) -> &Hints {

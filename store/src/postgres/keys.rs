@@ -6,12 +6,12 @@
 use annals_model::{
     FormatName, KeyId, KeyName, Page, PageRequest, TenantId, Timestamp,
     chain::{Hash, Hasher},
-    governance::Principal,
+    governance::{Action, Principal},
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Database, PostgresStorage,
+    Database, Event, PostgresStorage,
     keyring::Mac,
     settings::Chosen,
     transaction::{Mode, Tx},
@@ -198,6 +198,7 @@ impl PostgresStorage {
         if revoked.rows_affected() == 0 {
             return Err(Error::NotFound("no key has that id; it may be revoked already".into()));
         }
+        tx.audit(Event::new(Action::KeyRevoke).detail("keyId", key_id)).await?;
         tx.commit().await
     }
 }
@@ -229,6 +230,8 @@ impl Tx {
         .bind(key.expires_at)
         .execute(self.sql())
         .await?;
+        let event = Event::new(Action::KeyCreate).detail("keyId", key.key_id);
+        self.audit(event.detail("scopes", &key.scopes).detail("expiresAt", key.expires_at)).await?;
         Ok(IssuedKey { key, api_key })
     }
 }

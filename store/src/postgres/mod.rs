@@ -17,6 +17,7 @@ mod jobs;
 mod keyring;
 mod keys;
 mod log;
+mod people;
 mod retention;
 mod schema;
 mod settings;

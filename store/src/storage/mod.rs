@@ -1,5 +1,6 @@
 //! The `CollabStorage` contract: what an adapter implements.
 
+mod act;
 mod authors;
 mod reader;
 mod request;
@@ -20,6 +21,7 @@ pub(crate) use self::reader::next_entries;
 pub(crate) use self::staging::{Gathered, check_unmoved};
 pub(crate) use self::watch::{Bells, Topic};
 pub use self::{
+    act::Act,
     reader::DocReader,
     request::{
         Created, Entries, IfMatch, NewDoc, OnExisting, Range, check_append, check_snapshot,
@@ -189,6 +191,11 @@ pub trait CollabStorage: Send + Sync {
     ) -> Result<Option<Page<Author, Seq>>> {
         let Some(mut reader) = self.reader(id).await? else { return Ok(None) };
         authors::count(&mut *reader, page).await.map(Some)
+    }
+
+    /// Lets a storage that keeps an audit log record `act`. An error fails the caller's request.
+    async fn witness(&self, _act: Act<'_>) -> Result<()> {
+        Ok(())
     }
 
     /// Tells a stream of events or a room when to read the document again. The default polls.

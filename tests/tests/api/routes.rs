@@ -43,6 +43,7 @@ impl Operation {
             "{seq}" => "1",
             "{name}" => "final",
             "{holdId}" => &victim.hold_id,
+            "{userId}" => MARK,
             "{keyId}" => &victim.key_id,
             "{tenantId}" => victim.tenant.id(),
             other if other.starts_with('{') => panic!("give the walk a value for {other}"),

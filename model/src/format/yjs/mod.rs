@@ -64,6 +64,16 @@ struct Extent {
 pub struct YjsPatch(pub String);
 
 impl YjsPatch {
+    /// The runs of text that it inserts, read without the document. None if it is no update.
+    pub fn texts(&self) -> Vec<String> {
+        let blocks = self.decode().map(|(update, _)| update.blocks).unwrap_or_default();
+        let texts = blocks.into_iter().filter_map(|block| match block.content {
+            Content::Text(units) => Some(String::from_utf16_lossy(&units)),
+            _ => None,
+        });
+        texts.collect()
+    }
+
     fn of(update: &Update) -> Self {
         Self(BASE64.encode(update.encode(Dialect::Yjs)))
     }

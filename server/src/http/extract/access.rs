@@ -66,6 +66,9 @@ impl<S: Needs> FromRequestParts<Arc<App>> for Access<S> {
             unauthenticated("the API key is unknown, expired or revoked; use a current one")
         })?;
         if !caller.scopes.contains(S::SCOPE) {
+            if let Some(storage) = &caller.postgres {
+                super::refusal::audit(storage, parts, S::SCOPE).await?;
+            }
             let detail = format!("this needs the `{}` scope; use a key that has it", S::SCOPE);
             return Err(Problem::new(Code::Forbidden, detail));
         }

@@ -49,11 +49,12 @@ pub struct List<T> {
 
 impl<T> List<T> {
     pub fn reply<K: Serialize>(page: Page<T, K>) -> Json<Self> {
-        Json(Self { items: page.items, next: page.next.map(encode) })
+        Json(Self { items: page.items, next: page.next.map(cursor) })
     }
 }
 
-fn encode(key: impl Serialize) -> String {
+/// The `next` of a page that ends at `key`.
+pub fn cursor(key: impl Serialize) -> String {
     BASE64.encode(serde_json::to_vec(&key).expect("a key is made of ids and times"))
 }
 

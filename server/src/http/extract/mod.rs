@@ -8,11 +8,12 @@ mod body;
 mod lease;
 mod list;
 mod params;
+mod refusal;
 
 pub use self::{
     access::{Access, Admin, Erase, Operator, Prune, Read, Write},
     body::{Body, Bounded, STALL},
     lease::Lease,
-    list::{List, Paging, PagingQuery},
-    params::{Path, Query, Segment},
+    list::{List, Paging, PagingQuery, cursor},
+    params::{Path, Query, Segment, query_time},
 };

@@ -2,7 +2,9 @@
 
 use std::{error::Error as _, fmt::Display, str::FromStr};
 
-use annals_model::{CommentId, DocId, HoldId, InputError, KeyId, Seq, TenantId, VersionName};
+use annals_model::{
+    CommentId, DocId, HoldId, InputError, KeyId, Seq, TenantId, Timestamp, UserId, VersionName,
+};
 use annals_store::Error;
 use axum::{
     extract::{FromRequestParts, RawPathParams},
@@ -31,6 +33,7 @@ segments! {
     Seq => "seq",
     VersionName => "name",
     HoldId => "holdId",
+    UserId => "userId",
     KeyId => "keyId",
     TenantId => "tenantId",
 }
@@ -72,4 +75,13 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
         })?;
         Ok(Self(query.0))
     }
+}
+
+/// The `+` of an offset arrives as a space unless it was percent-encoded.
+pub fn query_time(name: &str, text: &str) -> Result<Timestamp, InputError> {
+    let time = text.parse().or_else(|error| match text.rsplit_once(' ') {
+        Some((local, offset)) => format!("{local}+{offset}").parse(),
+        None => Err(error),
+    });
+    time.map_err(|error: InputError| InputError::at(name, &error.to_string()))
 }

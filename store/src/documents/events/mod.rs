@@ -68,6 +68,7 @@ impl Documents {
             return Err(Error::SeqConflict { head: pulse.doc.head_seq });
         }
         let (sent_to, _) = Range { from: after, to: None }.resolve(&pulse.doc)?;
+        self.witness_read(&pulse.doc, sent_to).await?;
         let threads = Threads::read(&*storage, &pulse).await?;
 
         let (sender, mut pages) = mpsc::channel(1);

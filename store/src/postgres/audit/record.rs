@@ -6,6 +6,7 @@ use annals_model::{
     governance::{Subject, SubjectHash},
 };
 use serde_json::Value;
+use sqlx::{FromRow, postgres::PgRow};
 
 use super::Event;
 use crate::{
@@ -29,26 +30,32 @@ pub(super) struct Record {
     pub doc_key: Option<i64>,
     pub doc_hash: Option<SubjectHash>,
     pub user_hash: Option<SubjectHash>,
+    pub user_clue: Option<i64>,
     pub details: String,
 }
 
 impl Record {
-    pub fn link(&self, previous: Hash) -> Hash {
-        fn bytes(hash: &Option<SubjectHash>) -> &[u8] {
-            hash.as_ref().map_or(&[], |hash| &hash.0)
-        }
-        Hasher::new("annals.audit.1")
+    /// It takes `key`, so a forger cannot hide where an edit is by linking the later rows anew.
+    pub fn link(&self, key: Hash, previous: Hash) -> Hash {
+        let optional = [
+            self.refusal.clone().map(String::into_bytes),
+            self.doc_key.map(|key| key.to_be_bytes().into()),
+            self.doc_hash.map(|hash| hash.0.into()),
+            self.user_hash.map(|hash| hash.0.into()),
+            self.user_clue.map(|clue| clue.to_be_bytes().into()),
+        ];
+        let hasher = Hasher::new("annals.audit.1")
+            .fixed(&key.0)
             .fixed(&previous.0)
             .integer(self.number as u64)
             .time(self.at)
             .text(&self.actor)
             .text(&self.action)
-            .text(self.refusal.as_deref().unwrap_or_default())
-            .integer(self.doc_key.unwrap_or(0) as u64)
-            .bytes(bytes(&self.doc_hash))
-            .bytes(bytes(&self.user_hash))
-            .text(&self.details)
-            .finish()
+            .text(&self.details);
+        let add = |hasher: Hasher, field: &Option<Vec<u8>>| {
+            hasher.integer(field.is_some().into()).bytes(field.as_deref().unwrap_or_default())
+        };
+        optional.iter().fold(hasher, add).finish()
     }
 }
 
@@ -102,6 +109,10 @@ impl Tx {
             Some(id) => self.doc_key(id).await?,
             None => None,
         };
+        let user_clue = match &event.user {
+            Some(id) => Some(self.clue_to(id).await?),
+            None => None,
+        };
         let mut head = self.lock_audit_head().await?;
         let record = Record {
             number: head.number + 1,
@@ -112,15 +123,17 @@ impl Tx {
             doc_key,
             doc_hash: event.doc.map(|id| self.hash_of(Subject::Document(&id))),
             user_hash: event.user.map(|id| self.hash_of(Subject::User(&id))),
+            user_clue,
             details: Value::Object(event.details).to_string(),
         };
-        (head.number, head.at, head.link) = (record.number, record.at, record.link(head.link));
+        head.link = record.link(self.audit_key(), head.link);
+        (head.number, head.at) = (record.number, record.at);
         sqlx::query(
             "INSERT INTO annals.audit (
                  tenant_id, number, at, actor, action, refusal, doc_key, doc_hash, user_hash,
-                 details, link
+                 user_clue, details, link
              )
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
         )
         .bind(self.tenant)
         .bind(record.number)
@@ -131,6 +144,7 @@ impl Tx {
         .bind(record.doc_key)
         .bind(record.doc_hash)
         .bind(record.user_hash)
+        .bind(record.user_clue)
         .bind(record.details)
         .bind(head.link)
         .execute(self.sql())
@@ -138,30 +152,34 @@ impl Tx {
         self.save_audit_head(&head).await
     }
 
+    /// It survives a rotation of the secret, and shows only on the receipt of the tenant's erasure.
+    pub(super) fn audit_key(&self) -> Hash {
+        self.hash_of(Subject::Tenant)
+    }
+
+    pub(super) fn authentic_head(&self, row: &PgRow) -> Option<Head> {
+        let head = Head::from_row(row).ok()?;
+        self.keyring.verifies(head.facts(self.tenant), &head.mac).then_some(head)
+    }
+
     async fn doc_key(&mut self, id: &annals_model::DocId) -> Result<Option<i64>> {
         let query = "SELECT doc_key FROM annals.documents WHERE tenant_id = $1 AND id = $2";
         Ok(sqlx::query_scalar(query).bind(self.tenant).bind(id).fetch_optional(self.sql()).await?)
     }
 
-    async fn lock_audit_head(&mut self) -> Result<Head> {
-        let head: Option<Head> =
-            sqlx::query_as("SELECT * FROM annals.audit_heads WHERE tenant_id = $1 FOR UPDATE")
-                .bind(self.tenant)
-                .fetch_optional(self.sql())
-                .await?;
+    pub(super) async fn lock_audit_head(&mut self) -> Result<Head> {
+        let head = sqlx::query("SELECT * FROM annals.audit_heads WHERE tenant_id = $1 FOR UPDATE")
+            .bind(self.tenant)
+            .fetch_optional(self.sql())
+            .await?;
         let last: i64 = sqlx::query_scalar(
             "SELECT coalesce(max(number), 0) FROM annals.audit WHERE tenant_id = $1",
         )
         .bind(self.tenant)
         .fetch_one(self.sql())
         .await?;
-        Ok(match head {
-            Some(head)
-                if self.keyring.verifies(head.facts(self.tenant), &head.mac)
-                    && last <= head.number =>
-            {
-                head
-            }
+        Ok(match head.and_then(|row| self.authentic_head(&row)) {
+            Some(head) if last <= head.number => head,
             _ => Head { number: last, broken_at: Some(last + 1), ..Head::genesis(self.tenant) },
         })
     }

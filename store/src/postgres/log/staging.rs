@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use annals_model::{Budget, Entry, NamedVersion, Seq, Snapshot, Thread};
+use annals_model::{Budget, Entry, NamedVersion, Seq, Snapshot, Thread, governance::Action};
 use async_trait::async_trait;
 
 use super::{actors::Cast, row::DocRow, segments::Extension};
 use crate::{
     Error, Result,
-    postgres::transaction::Tx,
+    postgres::{Event, transaction::Tx},
     storage::{
         OnExisting, Origin, Stage, Staging, check_append, check_named_version, check_snapshot,
         check_uid,
@@ -119,6 +119,13 @@ impl Staging for Staged {
 
     async fn commit(mut self: Box<Self>) -> Result<()> {
         self.tx.save_doc(&mut self.row).await?;
+        let doc = &self.row.doc;
+        let event = Event::new(Action::DocumentImport)
+            .doc(&doc.id)
+            .detail("created", self.stored_head.is_none())
+            .detail("entries", doc.head_seq.since(self.stored_head.unwrap_or(doc.earliest_seq)))
+            .detail("headSeq", doc.head_seq);
+        self.tx.audit(event).await?;
         self.tx.commit_if_admitted().await
     }
 }

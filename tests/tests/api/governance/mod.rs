@@ -1,7 +1,9 @@
 //! Retention, holds, erasure, the audit log and the proofs.
 
+mod audit;
 mod erasure;
 mod holds;
+mod people;
 mod proofs;
 mod quotas;
 mod retention;

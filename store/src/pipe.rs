@@ -1,0 +1,32 @@
+//! A task that writes an export, no faster than its consumer reads.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::{StreamExt, future, stream};
+use tokio::sync::mpsc;
+
+use crate::{Error, Result};
+
+/// The task may hold a database connection, which a stalled consumer must not keep.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub(crate) struct Pipe(mpsc::Sender<Bytes>);
+
+impl Pipe {
+    pub async fn send(&self, piece: impl Into<Bytes>) -> Result<()> {
+        let sent = self.0.send_timeout(piece.into(), PATIENCE).await;
+        sent.map_err(|_| Error::unavailable("the export's consumer stopped reading"))
+    }
+}
+
+/// The pieces that `write` sends, and last its failure. Dropping the stream fails its next send.
+pub(crate) fn spawn<F: Future<Output = Result<()>> + Send + 'static>(
+    write: impl FnOnce(Pipe) -> F,
+) -> stream::BoxStream<'static, Result<Bytes>> {
+    let (sender, mut receiver) = mpsc::channel(2);
+    let failure = stream::once(tokio::spawn(write(Pipe(sender)))).filter_map(|outcome| {
+        future::ready(outcome.map_err(Error::backend).flatten().err().map(Err))
+    });
+    stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok).chain(failure).boxed()
+}

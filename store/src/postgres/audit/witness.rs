@@ -1,0 +1,25 @@
+//! The rows for what `Documents` does above the storage.
+
+use annals_model::governance::Action;
+
+use super::Event;
+use crate::{Result, postgres::PostgresStorage, storage::Act};
+
+impl PostgresStorage {
+    pub(in crate::postgres) async fn audit_act(&self, act: Act<'_>) -> Result<()> {
+        let event = match act {
+            Act::ReadPast { doc, seq } => return self.audit_read(doc, seq).await,
+            Act::Export(Some(id)) => Event::new(Action::DocumentExport).doc(id),
+            Act::Export(None) => Event::new(Action::TenantExport),
+            // Not its user: after their erasure, the row would tell whose the entry was.
+            Act::Restore { id, seq, head } => Event::new(Action::DocumentRestore)
+                .doc(id)
+                .detail("seq", seq)
+                .detail("headSeq", head),
+            Act::RefusedReplacement { id, seq } => {
+                Event::new(Action::SnapshotReplace).doc(id).detail("seq", seq).refused("forbidden")
+            }
+        };
+        self.audit(event).await
+    }
+}

@@ -1,0 +1,172 @@
+//! Everything that one person wrote, streamed.
+
+use annals_model::{
+    DocInfo, Entry, PageRequest, Seq, UserId,
+    governance::{
+        Action, Contribution,
+        dossier::{DossierFormat, Layout, Part, Passage, Section, Sitting},
+    },
+};
+use bytes::Bytes;
+use futures_util::Stream;
+
+use crate::{
+    CollabStorage, Documents, Error, Result,
+    pipe::{self, Pipe},
+    postgres::{Event, PostgresStorage, transaction::Mode},
+    storage::{DocReader, next_entries},
+    world,
+};
+
+/// Text is sent once it weighs this much.
+const PIECE_BYTES: usize = 256 << 10;
+
+impl PostgresStorage {
+    /// Each document is read at one moment. `documents` are this tenant's, and do the replays.
+    ///
+    /// An unknown user fails here, and a later failure is the stream's last item.
+    pub async fn export_person(
+        &self,
+        documents: Documents,
+        user: UserId,
+        format: DossierFormat,
+    ) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
+        let (person, mut page) = self.person(&user, PageRequest::after(None)).await?;
+        let event = Event::new(Action::UserExport).user(&user).detail("format", format);
+        self.audit(event).await?;
+        let storage = self.clone();
+        Ok(pipe::spawn(move |pipe| async move {
+            let (layout, text) = (format.layout(), String::new());
+            let mut dossier = Dossier { documents, user, layout, text, pipe };
+            dossier.write(Part::Start(&person, world::now())).await?;
+            loop {
+                for doc in &page.items {
+                    // One that was erased since it was listed is simply not among them.
+                    let reader = storage.reader(&doc.id).await?;
+                    if let Some(mut reader) = reader.filter(|it| it.doc().uid == doc.uid) {
+                        dossier.document(doc, &mut *reader).await?;
+                    }
+                }
+                if page.next.is_none() {
+                    dossier.write(Part::End).await?;
+                    return dossier.flush().await;
+                }
+                let mut tx = storage.begin(Mode::Read).await?;
+                page = tx.contributions(&dossier.user, PageRequest::after(page.next)).await?;
+                tx.commit().await?;
+            }
+        }))
+    }
+}
+
+struct Dossier {
+    documents: Documents,
+    user: UserId,
+    layout: Box<dyn Layout>,
+    text: String,
+    pipe: Pipe,
+}
+
+impl Dossier {
+    async fn document(&mut self, doc: &Contribution, reader: &mut dyn DocReader) -> Result<()> {
+        self.write(Part::Document(doc)).await?;
+        for section in [Section::Sittings, Section::Messages, Section::Entries] {
+            self.write(Part::Section(section)).await?;
+            let span = Span::of(doc, reader.doc());
+            match section {
+                Section::Sittings => self.sittings(span, reader).await?,
+                Section::Messages if doc.messages == 0 => {}
+                Section::Messages => self.messages(reader).await?,
+                Section::Entries => self.entries(span, reader).await?,
+            }
+            self.write(Part::SectionEnd).await?;
+        }
+        self.write(Part::DocumentEnd).await
+    }
+
+    async fn sittings(&mut self, mut span: Span, reader: &mut dyn DocReader) -> Result<()> {
+        let mut open: Option<Sitting> = None;
+        while let Some(entries) = span.next_by(&self.user, reader).await? {
+            for entry in &entries {
+                if !open.as_mut().is_some_and(|sitting| sitting.extend(entry))
+                    && let Some(ended) = open.replace(Sitting::starting_with(entry))
+                {
+                    self.sitting(ended, reader).await?;
+                }
+            }
+        }
+        match open {
+            Some(last) => self.sitting(last, reader).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn sitting(&mut self, mut sitting: Sitting, reader: &mut dyn DocReader) -> Result<()> {
+        let ends = (sitting.first_seq.minus(1), sitting.last_seq);
+        sitting.wrote = match self.documents.changes(reader, ends).await {
+            Err(Error::NotReplayable(_) | Error::TooLarge(_)) => None,
+            changes => Some(Passage::all_by(&self.user, changes?)),
+        };
+        self.write(Part::Sitting(&sitting)).await
+    }
+
+    async fn messages(&mut self, reader: &mut dyn DocReader) -> Result<()> {
+        let mut after = None;
+        loop {
+            let page = reader.comments(PageRequest::after(after)).await?;
+            for thread in &page.items {
+                for message in thread.messages() {
+                    if message.author.as_ref() == Some(&self.user) {
+                        self.write(Part::Message(thread.id(), &message)).await?;
+                    }
+                }
+            }
+            let Some(next) = page.next else { return Ok(()) };
+            after = Some(next);
+        }
+    }
+
+    async fn entries(&mut self, mut span: Span, reader: &mut dyn DocReader) -> Result<()> {
+        while let Some(entries) = span.next_by(&self.user, reader).await? {
+            for entry in &entries {
+                self.write(Part::Entry(entry)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn write(&mut self, part: Part<'_>) -> Result<()> {
+        self.layout.write(part, &mut self.text);
+        if self.text.len() < PIECE_BYTES { Ok(()) } else { self.flush().await }
+    }
+
+    async fn flush(&mut self) -> Result<()> {
+        self.pipe.send(std::mem::take(&mut self.text)).await
+    }
+}
+
+/// What is left to read of a log, between a person's first entry and their last.
+struct Span {
+    after: Seq,
+    to: Seq,
+}
+
+impl Span {
+    /// A prune may have come since the contribution was counted.
+    fn of(contribution: &Contribution, doc: &DocInfo) -> Self {
+        let after = contribution.first_seq.map_or(Seq::ZERO, |first| first.minus(1));
+        Self { after: after.max(doc.earliest_seq), to: contribution.last_seq.unwrap_or(Seq::ZERO) }
+    }
+
+    async fn next_by(
+        &mut self,
+        user: &UserId,
+        reader: &mut dyn DocReader,
+    ) -> Result<Option<Vec<Entry>>> {
+        let mut entries = next_entries(reader, self.after, self.to).await?;
+        let Some(last) = entries.last() else { return Ok(None) };
+        self.after = last.seq;
+        entries.retain(|entry| entry.user_id.as_ref() == Some(user));
+        Ok(Some(entries))
+    }
+}

@@ -1,0 +1,4 @@
+//! Who wrote in a tenant, and what.
+
+mod directory;
+mod export;
