@@ -142,14 +142,16 @@ impl CollabStorage for PostgresStorage {
         let is_held = existing == OnExisting::Replace && tx.is_held(id).await?;
         let existing = if is_held { OnExisting::Refuse } else { existing };
         let put = tx.put_snapshot(&mut row, snapshot.clone(), existing).await;
+        let event = Event::new(Action::SnapshotReplace).doc(id).detail("seq", snapshot.seq);
         if is_held && matches!(put, Err(Error::SnapshotExists)) {
-            let attempt = Event::new(Action::SnapshotReplace).doc(id).detail("seq", snapshot.seq);
-            return tx.refuse_for_hold(attempt).await;
+            return tx.refuse_for_hold(event).await;
         }
-        if put? {
-            row.epoch += 1;
-        }
+        let is_replaced = put?;
+        row.epoch += i64::from(is_replaced);
         tx.save_doc(&mut row).await?;
+        if is_replaced {
+            tx.audit(event).await?;
+        }
         tx.commit_if_admitted().await
     }
 
@@ -182,9 +184,13 @@ impl CollabStorage for PostgresStorage {
         tx.lock_tenant_for_deletion().await?;
         let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
         let Some(thread) = &tx.without_erased_users(&row, thread).await? else { return Ok(()) };
-        condition.check(tx.retire_comment(&mut row, thread.id(), Some(thread)).await?.as_ref())?;
+        let old = tx.retire_comment(&mut row, thread.id(), Some(thread)).await?;
+        condition.check(old.as_ref())?;
         tx.add_comment(&mut row, thread).await?;
         tx.save_doc(&mut row).await?;
+        if let Some(old) = old.filter(|old| old != thread) {
+            tx.audit(Event::new(Action::CommentReplace).doc(id).thread(&old)).await?;
+        }
         tx.commit_if_admitted().await
     }
 
@@ -192,8 +198,9 @@ impl CollabStorage for PostgresStorage {
         let mut tx = self.begin(Mode::Write).await?;
         tx.lock_tenant_for_deletion().await?;
         let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
-        tx.retire_comment(&mut row, comment, None).await?;
+        let Some(old) = tx.retire_comment(&mut row, comment, None).await? else { return Ok(()) };
         tx.save_doc(&mut row).await?;
+        tx.audit(Event::new(Action::CommentDelete).doc(id).thread(&old)).await?;
         tx.commit().await
     }
 
@@ -229,19 +236,25 @@ impl CollabStorage for PostgresStorage {
         check_named_version(&row.doc, uid, version.seq, origin)?;
         let stored = tx.version_info(&row, &version.name).await?;
         let named = Named { version: version.info(), is_new: stored.is_none() };
-        match stored {
+        let moved = match stored {
             Some(stored) if stored.seq == version.seq => {
                 return Ok(Named { version: stored, ..named });
             }
-            Some(stored) if tx.is_held(id).await? => {
-                let attempt = Event::new(Action::VersionMove).doc(id).detail("seq", stored.seq);
-                return tx.refuse_for_hold(attempt).await;
+            Some(stored) => {
+                let event = Event::new(Action::VersionMove).doc(id).detail("seq", stored.seq);
+                if tx.is_held(id).await? {
+                    return tx.refuse_for_hold(event).await;
+                }
+                tx.delete_version(&mut row, &version.name).await?;
+                Some(event.detail("toSeq", version.seq))
             }
-            Some(_) => tx.delete_version(&mut row, &version.name).await?,
-            None => {}
-        }
+            None => None,
+        };
         tx.add_version(&mut row, version).await?;
         tx.save_doc(&mut row).await?;
+        if let Some(event) = moved {
+            tx.audit(event).await?;
+        }
         tx.commit_if_admitted().await?;
         Ok(named)
     }
@@ -271,12 +284,13 @@ impl CollabStorage for PostgresStorage {
         tx.lock_tenant_for_deletion().await?;
         let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
         let Some(stored) = tx.version_info(&row, name).await? else { return Ok(()) };
+        let event = Event::new(Action::VersionDelete).doc(id).detail("seq", stored.seq);
         if tx.is_held(id).await? {
-            let attempt = Event::new(Action::VersionDelete).doc(id).detail("seq", stored.seq);
-            return tx.refuse_for_hold(attempt).await;
+            return tx.refuse_for_hold(event).await;
         }
         tx.delete_version(&mut row, name).await?;
         tx.save_doc(&mut row).await?;
+        tx.audit(event).await?;
         tx.commit().await
     }
 

@@ -1,6 +1,6 @@
 //! What is about to be written to the audit log.
 
-use annals_model::{DocId, UserId, governance::Action};
+use annals_model::{DocId, Thread, UserId, governance::Action};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -33,6 +33,11 @@ impl Event {
         let value = serde_json::to_value(value).expect("a detail has only string keys");
         self.details.insert(name.to_owned(), value);
         self
+    }
+
+    /// A thread is told by its time, since its id is a client's.
+    pub fn thread(self, thread: &Thread) -> Self {
+        self.detail("threadCreatedAt", thread.key().created_at)
     }
 
     /// The act was attempted, and refused with the API's `code`.

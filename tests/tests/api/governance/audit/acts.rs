@@ -55,6 +55,43 @@ fn imports_exports_and_restores_are_audited() {
 }
 
 #[test]
+fn what_loses_a_snapshot_a_version_or_a_thread_is_audited_and_what_adds_one_is_not() {
+    let t = tenant();
+    t.create("a", "opaque", json!(0));
+    t.fill("a", 1..=2);
+    let thread = json!({"threadCreatedAt": "1970-01-01T00:00:00.001Z"});
+    for (path, [first, second], replaced, deleted) in [
+        (
+            "snapshots/2",
+            [json!({"snapshot": 1}), json!({"snapshot": 2})],
+            json!(["snapshot.replace", null, "a", {"seq": 2}]),
+            None,
+        ),
+        (
+            "versions/v",
+            [json!({"seq": 0}), json!({"seq": 2})],
+            json!(["version.move", null, "a", {"seq": 0, "toSeq": 2}]),
+            Some(json!(["version.delete", null, "a", {"seq": 2}])),
+        ),
+        (
+            "comments/c",
+            [json!({"createdAt": 1}), json!({"createdAt": 1, "text": "new"})],
+            json!(["comment.replace", null, "a", thread]),
+            Some(json!(["comment.delete", null, "a", thread])),
+        ),
+    ] {
+        let path = &format!("/v1/docs/a/{path}");
+        check(&t, || t.put(path, &first).ok(), json!([]));
+        check(&t, || t.put(path, &first).ok(), json!([]));
+        check(&t, || t.put(path, &second).ok(), json!([replaced]));
+        if let Some(deleted) = deleted {
+            check(&t, || t.delete(path).ok(), json!([deleted]));
+            check(&t, || t.delete(path).ok(), json!([]));
+        }
+    }
+}
+
+#[test]
 fn a_change_fails_with_its_row() {
     let t = Database::fresh().node().tenant();
     let db = t.node().database();
@@ -64,6 +101,8 @@ fn a_change_fails_with_its_row() {
 
     t.post("/v1/keys", json!({"name": "unseen", "scopes": ["admin"]})).assert_status(500);
     t.post("/v1/import", json!({"type": "document", "id": "b", "snapshot": 0})).assert_status(500);
+    t.delete("/v1/docs/a/versions/v").assert_status(500);
+    assert_eq!(t.list("/v1/docs/a/versions").len(), 1);
     for path in ["/v1/docs/a/state?seq=1", "/v1/docs/a/state?seq=1", "/v1/docs/a/export"] {
         t.get(path).assert_status(500);
     }
