@@ -56,7 +56,7 @@ fn restores_beside_writers_on_two_nodes_give_exactly_the_old_content() {
     let nodes = [first.via(&db.node()), first];
     conversation(&nodes[0]);
     race(4, |racer| {
-        let t = &nodes[racer as usize % 2];
+        let t = &nodes[racer % 2];
         for _ in 0..10 {
             if racer < 2 {
                 let restored = t.post("/v1/docs/a/restore", json!({"seq": 2})).ok();
