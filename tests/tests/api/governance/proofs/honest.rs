@@ -6,7 +6,7 @@ use super::*;
 
 /// Both on the server and in an export. Returns the server's `checked`.
 #[track_caller]
-fn assert_sound_everywhere(t: &Tenant, checkpoint: &Value) -> Value {
+pub fn assert_sound_everywhere(t: &Tenant, checkpoint: &Value) -> Value {
     let checked = assert_sound(t, checkpoint);
     let offline = verify_file(t, export(t)).arg("--checkpoint=-").stdin(checkpoint.to_string());
     let said = offline.run().ok().stdout;
@@ -60,6 +60,58 @@ fn a_replaced_snapshot_and_an_imported_copy_verify() {
     let copy = tenant();
     copy.post("/v1/import", export(&t)).ok();
     assert_eq!(assert_sound_everywhere(&copy, &checkpoint(&copy))["entries"], 2);
+}
+
+#[test]
+fn an_erased_user_verifies_and_cannot_be_given_another_name() {
+    let t = scene();
+    let (kept, restore) = (checkpoint(&t), backup(&t));
+    t.post("/v1/erasures", json!({"kind": "user", "id": "bob"})).ok();
+    assert_eq!(assert_sound_everywhere(&t, &kept)["checkpoint"], "matches");
+    assert!(!export(&t).contains("bob"));
+    let since = checkpoint(&t);
+    t.append("a", [word(9, "again ")]).ok();
+    assert_eq!(assert_sound_everywhere(&t, &since)["checkpoint"], "matches");
+
+    sql(
+        &t,
+        "UPDATE annals.actors SET client_id = 'c', user_id = 'ann' WHERE MINE AND salt IS NULL",
+    );
+    assert_eq!(problem(&t, &kept), "entries_changed 5 7");
+    sql(&t, &restore);
+    assert_eq!(problem(&t, &since), "rolled_back");
+}
+
+#[test]
+fn an_erased_history_verifies_against_the_checkpoint_at_its_end() {
+    let t = scene();
+    let before = checkpoint(&t);
+    t.append("a", [word(9, "nine ")]).ok();
+    let last = checkpoint(&t);
+    t.post("/v1/erasures", json!({"kind": "history", "id": "a"})).ok();
+    assert_eq!(assert_sound_everywhere(&t, &last)["checkpoint"], "matches");
+    t.append("a", [insert(10, 0, "ten ")]).ok();
+    assert_eq!(assert_sound_everywhere(&t, &last)["entries"], 1);
+    assert_eq!(assert_sound_everywhere(&t, &before)["checkpoint"], "pruned");
+}
+
+#[test]
+fn erased_authors_and_old_proofs_verify_after_the_secret_is_rotated() {
+    let (db, secret) = (Database::fresh(), SECRET.repeat(2));
+    let t = scene_for(db.node().tenant());
+    let receipt = t.post("/v1/erasures", json!({"kind": "user", "id": "ann"})).ok();
+    let (kept, archive, retired) = (checkpoint(&t), export(&t), public_key(&t));
+    let rotate = annals(&["secret", "rotate"]).env("DATABASE_URL", db.url());
+    rotate.env("ANNALS_SECRET", &secret).env("ANNALS_SECRET_PREVIOUS", SECRET).run().ok();
+
+    let t = t.via(&db.node_with(&[("ANNALS_SECRET", &secret)]));
+    assert_eq!(assert_sound(&t, &kept)["checkpoint"], "matches");
+    for old in [archive, receipt.text] {
+        verify_file(&t, &old).run().assert_failure(&["retired"]);
+        verify_file(&t, &old).arg("--public-key").arg(&retired).run().ok();
+    }
+    let new = verify_file(&t, export(&t)).arg("--public-key").arg(&retired);
+    new.arg("--checkpoint=-").stdin(kept.to_string()).run().ok();
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tamper evidence. The adversary here writes SQL, and lacks the secret.
 
 mod checkpoints;
+mod formats;
 mod honest;
 mod offline;
 mod tampering;
@@ -15,7 +16,10 @@ const TABLES: [&str; 5] = ["documents", "segments", "snapshots", "actors", "vers
 ///
 /// Entries 5 to 7 share a segment. There are snapshots at 0, 4 and 6, and the version `sent` at 3.
 fn scene() -> Tenant {
-    let t = tenant();
+    scene_for(tenant())
+}
+
+fn scene_for(t: Tenant) -> Tenant {
     t.create("a", "text", json!(""));
     for seqs in [1..=1, 2..=2, 3..=3, 4..=4, 5..=7, 8..=8] {
         t.append("a", seqs.map(|seq| word(seq, WORDS[seq - 1]))).ok();
@@ -99,7 +103,7 @@ fn verify_file(t: &Tenant, bytes: impl AsRef<[u8]>) -> Command {
 }
 
 fn public_key(t: &Tenant) -> String {
-    sql(t, "SELECT encode(public_key, 'base64') FROM annals.signing_keys").remove(0)
+    t.get("/v1/signing-key").ok().str("publicKey").to_owned()
 }
 
 fn export(t: &Tenant) -> String {
