@@ -2,12 +2,16 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{Failure, key_named};
+use super::{
+    Failure,
+    document::{Compared, Document},
+    key_named,
+};
 use crate::{
-    Seq, TenantId,
-    archive::{ChainLine, DocumentLine, EntryLine, Line, Seal},
-    chain::{self, ActorProof, Hash, Walk},
-    governance::{Checkpoint, Comparison, Finding},
+    TenantId,
+    archive::{DocumentLine, Line, Seal},
+    chain::Hash,
+    governance::{Checkpoint, Finding},
     signature::{PublicKey, Signed},
 };
 
@@ -25,16 +29,6 @@ pub struct Export {
     pub entries: u64,
     /// `None` unless it holds the checkpoint's document.
     pub compared: Option<Compared>,
-}
-
-/// How a document in an export stands to the checkpoint.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Compared {
-    pub comparison: Comparison,
-    /// Where the export's history of the document starts.
-    pub start: Seq,
-    /// Whether the chain begins with that snapshot. After a prune only the signature covers it.
-    pub is_start_chained: bool,
 }
 
 /// Takes the lines of any number of exports. It keeps one line's worth of them in memory.
@@ -57,15 +51,6 @@ struct Open {
     document: Option<Document>,
     /// Told only once the signature has shown that the file itself is sound.
     compared: Option<Result<Compared, Finding>>,
-}
-
-struct Document {
-    line: u64,
-    chain: ChainLine,
-    start: Seq,
-    is_start_chained: bool,
-    walk: Walk,
-    actor: Option<ActorProof>,
 }
 
 impl<'a> ArchiveCheck<'a> {
@@ -161,47 +146,11 @@ impl<'a> ArchiveCheck<'a> {
 
 impl Open {
     fn close_document(&mut self, checkpoint: Option<&Checkpoint>) -> Result<(), Failure> {
-        let Some(Document { line, chain, start, is_start_chained, walk, .. }) =
-            self.document.take()
-        else {
-            return Ok(());
-        };
-        if (walk.seq, walk.link) != (chain.head_seq, chain.head_hash) {
-            return Err(Failure::Changed(format!(
-                "the entries of the document on line {line} do not lead to the head of its chain"
-            )));
+        let Some(document) = self.document.take() else { return Ok(()) };
+        document.check_head()?;
+        if let Some(compared) = checkpoint.and_then(|checkpoint| document.compare(checkpoint)) {
+            self.compared = Some(compared);
         }
-        if let Some(checkpoint) = checkpoint.filter(|checkpoint| checkpoint.uid == chain.uid) {
-            let compared = |comparison| Compared { comparison, start, is_start_chained };
-            self.compared = Some(checkpoint.compare(start, &walk).map(compared));
-        }
-        Ok(())
-    }
-}
-
-impl Document {
-    fn new(line: u64, opening: DocumentLine, chain: ChainLine, mark: Option<Seq>) -> Self {
-        let DocumentLine { format, start, .. } = opening;
-        let genesis = format.map(|format| chain::genesis(chain.uid, &format, &start));
-        Self {
-            line,
-            chain,
-            start: start.seq,
-            is_start_chained: genesis == Some(chain.start_hash),
-            walk: Walk::new(start.seq, chain.start_hash, mark),
-            actor: None,
-        }
-    }
-
-    fn add(&mut self, entry: EntryLine) -> Result<(), String> {
-        let expected = self.walk.seq.plus(1);
-        if entry.seq != expected {
-            return Err(format!("has entry {} where entry {expected} belongs", entry.seq));
-        }
-        let (Some(actor), Some(created_at)) = (self.actor, entry.created_at) else {
-            return Err("lacks its time, or the `actor` line before it".into());
-        };
-        self.walk.step(&entry.into_entry(created_at), actor);
         Ok(())
     }
 }

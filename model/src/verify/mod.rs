@@ -1,12 +1,14 @@
 //! Verifying what Annals signed, with nothing but its public keys.
 
 mod archive;
+mod document;
 mod statements;
 #[cfg(test)]
 mod tests;
 
 pub use self::{
-    archive::{ArchiveCheck, Compared, Export, is_archive},
+    archive::{ArchiveCheck, Export, is_archive},
+    document::Compared,
     statements::{Verified, statements},
 };
 use crate::signature::PublicKey;

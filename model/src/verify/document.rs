@@ -1,0 +1,77 @@
+//! Following the chain of one exported document.
+
+use super::Failure;
+use crate::{
+    Seq,
+    archive::{ChainLine, DocumentLine, EntryLine},
+    chain::{self, ActorProof, Walk},
+    governance::{Checkpoint, Comparison, Finding},
+};
+
+/// How a document in an export stands to the checkpoint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Compared {
+    pub comparison: Comparison,
+    /// Where the export's history of the document starts.
+    pub start: Seq,
+    /// Whether the chain begins with that snapshot. After a prune only the signature covers it.
+    pub is_start_chained: bool,
+}
+
+pub(super) struct Document {
+    line: u64,
+    chain: ChainLine,
+    start: Seq,
+    is_start_chained: bool,
+    walk: Walk,
+    /// What the last `actor` line said.
+    pub actor: Option<ActorProof>,
+}
+
+impl Document {
+    /// `mark` is the seq of the checkpoint that it may be compared with.
+    pub fn new(line: u64, opening: DocumentLine, chain: ChainLine, mark: Option<Seq>) -> Self {
+        let DocumentLine { format, start, .. } = opening;
+        let genesis = format.map(|format| chain::genesis(chain.uid, &format, &start));
+        Self {
+            line,
+            chain,
+            start: start.seq,
+            is_start_chained: genesis == Some(chain.start_hash),
+            walk: Walk::new(start.seq, chain.start_hash, mark),
+            actor: None,
+        }
+    }
+
+    /// An error says what is wrong with the entry's line.
+    pub fn add(&mut self, entry: EntryLine) -> Result<(), String> {
+        let expected = self.walk.seq.plus(1);
+        if entry.seq != expected {
+            return Err(format!("has entry {} where entry {expected} belongs", entry.seq));
+        }
+        let (Some(actor), Some(created_at)) = (self.actor, entry.created_at) else {
+            return Err("lacks its time, or the `actor` line before it".into());
+        };
+        self.walk.step(&entry.into_entry(created_at), actor);
+        Ok(())
+    }
+
+    /// After its last entry.
+    pub fn check_head(&self) -> Result<(), Failure> {
+        let Self { line, chain, walk, .. } = self;
+        if (walk.seq, walk.link) != (chain.head_seq, chain.head_hash) {
+            return Err(Failure::Changed(format!(
+                "the entries of the document on line {line} do not lead to the head of its chain"
+            )));
+        }
+        Ok(())
+    }
+
+    /// `None` if the checkpoint is of another document.
+    pub fn compare(&self, checkpoint: &Checkpoint) -> Option<Result<Compared, Finding>> {
+        let Self { start, is_start_chained, .. } = *self;
+        let compared = |comparison| Compared { comparison, start, is_start_chained };
+        (checkpoint.uid == self.chain.uid)
+            .then(|| checkpoint.compare(start, &self.walk).map(compared))
+    }
+}
