@@ -13,7 +13,7 @@ use crate::{
     postgres::{
         Event, PostgresStorage,
         keys::StoredKey,
-        log::{DocRow, Pack, StoredVersion},
+        log::{Actor, DocRow, Pack, StoredVersion},
         transaction::{Mode, Tx},
     },
 };
@@ -79,11 +79,11 @@ impl PostgresStorage {
 
     /// Returns how many of its rows are forged.
     async fn renew_document(&self, id: &DocId) -> Result<u64> {
-        let mut tables: [Progress; 3] = Default::default();
+        let mut tables: [Progress; 4] = Default::default();
         while !tables.iter().all(|table| table.is_done) {
             let mut tx = self.begin(Mode::Write).await?;
             let Some(row) = tx.lock_unchecked_doc(id).await? else { break };
-            let ([heads, packs, versions], doc) = (&mut tables, Some(&row));
+            let ([heads, packs, versions, actors], doc) = (&mut tables, Some(&row));
 
             let facts = |tx: &Tx, head: &DocRow| head.facts(tx.tenant);
             tx.renew(
@@ -101,6 +101,12 @@ impl PostgresStorage {
             tx.renew(
                 &Table { name: "versions", key: ("name", "text"), doc, facts: &facts },
                 versions,
+            )
+            .await?;
+            let facts = |tx: &Tx, erased: &Actor| erased.erased_facts(tx, row.doc.uid);
+            tx.renew(
+                &Table { name: "actors", key: ("actor", "integer"), doc, facts: &facts },
+                actors,
             )
             .await?;
             tx.commit().await?;

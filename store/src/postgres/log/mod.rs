@@ -23,6 +23,7 @@ mod tally;
 mod versions;
 
 pub(super) use self::{
+    actors::Actor,
     append::Heads,
     comments::thread as stored_thread,
     cut::Cut,
