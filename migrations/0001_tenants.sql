@@ -70,6 +70,7 @@ CREATE TABLE annals.tenants (
     created_at timestamptz NOT NULL,
     suspended  boolean NOT NULL DEFAULT false,
     erasing    boolean NOT NULL DEFAULT false CHECK (suspended OR NOT erasing),
+    erased_so_far text, -- JSON: the counts that its receipt will have
     -- The quota. Null means no limit.
     max_stored_bytes        bigint CHECK (max_stored_bytes >= 0),
     max_documents           bigint CHECK (max_documents >= 0),

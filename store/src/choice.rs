@@ -120,6 +120,24 @@ impl StorageChoice {
         })
     }
 
+    /// The database, for a command. It joins an embedded one that a server is running, and
+    /// creates none.
+    pub async fn open_existing(mut self) -> Result<Database> {
+        if let Self::Embedded { data, secret, .. } = &self {
+            require_database(data)?;
+            if let Some(url) = embedded::running_url(data) {
+                let secret = secret.clone().map_or_else(|| stored_secrets(data), Ok)?;
+                self = Self::Postgres { url, secret };
+            }
+        }
+        match self.open().await? {
+            Opened::Database(database) => Ok(database),
+            Opened::Adapter(_) => Err(Error::invalid(
+                "STORAGE=memory has no database; set DATABASE_URL, or ANNALS_DATA",
+            )),
+        }
+    }
+
     /// As [`Database::rotate_secret`]. A generated secret is replaced by another.
     pub async fn rotate_secret(
         self,
@@ -131,12 +149,7 @@ impl StorageChoice {
                 (Database::connect(&url, &needs_previous(secret)?).await?, None)
             }
             Self::Embedded { data, programs, secret } => {
-                if !embedded::exists(&data) {
-                    return Err(Error::Invalid(format!(
-                        "there is no database in {}; set ANNALS_DATA, or DATABASE_URL",
-                        data.display()
-                    )));
-                }
+                require_database(&data)?;
                 let server = Embedded::start(&data, programs.as_deref()).await?;
                 let is_generated = secret.is_none();
                 let secret = secret.map_or_else(|| next_stored_secrets(&data), needs_previous)?;
@@ -161,6 +174,16 @@ impl StorageChoice {
         storage.init().await?;
         Ok(storage)
     }
+}
+
+fn require_database(data: &Path) -> Result<()> {
+    if embedded::exists(data) {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "there is no database in {}; set ANNALS_DATA, or DATABASE_URL",
+        data.display()
+    )))
 }
 
 fn secrets(secret: Option<&str>, previous: Option<&str>) -> Result<Option<Secret>> {

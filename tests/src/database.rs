@@ -132,7 +132,11 @@ impl Database {
     }
 
     pub fn try_sql(&self, sql: &str) -> sqlx::Result<Vec<String>> {
-        query(&with(&CLUSTER.url, &[("dbname", self.name())]), sql)
+        query(&self.superuser_url(), sql)
+    }
+
+    pub(crate) fn superuser_url(&self) -> String {
+        with(&CLUSTER.url, &[("dbname", self.name())])
     }
 
     /// Every table of the schema `annals`, by its qualified name.

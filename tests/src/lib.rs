@@ -16,6 +16,7 @@
 //! `ANNALS_TEST_BINARY` names another build of `annals`.
 
 mod archive;
+mod backup;
 mod client;
 mod command;
 mod database;

@@ -1,9 +1,9 @@
 //! What auditors and operators work with, in the shape that the API and the dashboard share.
 
 mod action;
-mod erasure;
 mod audit;
 pub mod dossier;
+mod erasure;
 mod hold;
 mod people;
 mod principal;
@@ -18,8 +18,8 @@ mod tenant;
 
 pub use self::{
     action::Action,
-    erasure::{ErasureOutcome, ErasurePreview, ErasureRequest, ErasureTarget},
     audit::{AuditFault, AuditFilter, AuditOrder, AuditProblem, AuditRow, AuditVerdict},
+    erasure::{ErasureOutcome, ErasurePreview, ErasureRequest, ErasureTarget},
     hold::{Hold, HoldKind, HoldOrder, KeptThread, NewHold},
     people::{Contribution, Contributor, Person, PersonCounts},
     principal::Principal,

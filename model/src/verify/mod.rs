@@ -21,6 +21,11 @@ pub enum Failure {
     /// Nothing shows that it was changed, or that it was not.
     #[error("cannot be verified: {0}")]
     Unproven(String),
+    #[error(
+        "cannot be verified: it names the signing key {id}, not {given}; give that key, which \
+         /v1/signing-key lists under `retired` if the secret has been rotated"
+    )]
+    UnknownKey { id: String, given: String },
     #[error("is intact, but does not agree with the checkpoint: {0}")]
     Contradicted(String),
 }
@@ -28,10 +33,6 @@ pub enum Failure {
 fn key_named<'a>(keys: &'a [PublicKey], id: &str) -> Result<&'a PublicKey, Failure> {
     keys.iter().find(|key| key.id() == id).ok_or_else(|| {
         let given: Vec<_> = keys.iter().map(PublicKey::id).collect();
-        Failure::Unproven(format!(
-            "it names the signing key {id:.16}, not {}; give that key, which /v1/signing-key \
-             lists under `retired` if the secret has been rotated",
-            given.join(" or ")
-        ))
+        Failure::UnknownKey { id: format!("{id:.16}"), given: given.join(" or ") }
     })
 }

@@ -1,9 +1,12 @@
 //! The `annals` command line. Each command is a file with its `Args` and their `run`.
 
 mod blame;
+mod destination;
+mod erasures;
 mod export;
 mod failure;
 mod import;
+mod input;
 mod log;
 mod ls;
 mod moment;
@@ -29,6 +32,8 @@ enum Command {
     Import(import::Args),
     /// Write the archive of one document, or of all
     Export(export::Args),
+    /// Keep the receipts of erasures, and apply them again after a restore
+    Erasures(erasures::Args),
     /// List documents
     Ls(ls::Args),
     /// Print a document's content, now or at any earlier version
@@ -50,6 +55,7 @@ impl Command {
             Self::Serve(args) => args.run().await,
             Self::Import(args) => args.run().await,
             Self::Export(args) => args.run().await,
+            Self::Erasures(args) => args.run().await,
             Self::Ls(args) => args.run().await,
             Self::Show(args) => args.run().await,
             Self::Log(args) => args.run().await,

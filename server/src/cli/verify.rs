@@ -1,25 +1,18 @@
 //! `annals verify`: checks an export, receipts or a checkpoint with nothing but a public key.
 
-use std::{
-    fs::File,
-    io::{self, BufRead, BufReader, Read},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use annals_model::{
     Limit,
-    archive::MAX_LINE_BYTES,
     governance::{Checkpoint, Comparison, Receipt},
     signature::{PublicKey, Signed},
     verify::{self, ArchiveCheck, Compared, Export, Failure, Verified},
 };
-use anyhow::{anyhow, bail, ensure};
-use flate2::bufread::MultiGzDecoder;
+use anyhow::{bail, ensure};
 
 use super::{
-    import::GZIP_FIRST_BYTE,
+    input::Input,
     output::{self, count},
-    progress,
 };
 
 #[derive(clap::Args)]
@@ -61,38 +54,7 @@ impl Args {
     }
 }
 
-/// A file, unpacked, and the line that was read from it last.
-struct Input {
-    name: String,
-    reader: Box<dyn BufRead>,
-    line: Vec<u8>,
-}
-
 impl Input {
-    fn open(path: &Path) -> anyhow::Result<Self> {
-        let from_stdin = path == Path::new("-");
-        let name =
-            if from_stdin { Path::new("standard input") } else { path }.display().to_string();
-        let unreadable = |error| anyhow!("cannot read {name}: {error}; name a file to verify");
-        let source: Box<dyn Read> = match from_stdin {
-            true => Box::new(io::stdin()),
-            false => Box::new(File::open(path).map_err(unreadable)?),
-        };
-        let mut source = BufReader::new(progress::bytes("Verifying", None).wrap_read(source));
-        let reader: Box<dyn BufRead> = match source.fill_buf().map_err(unreadable)? {
-            [GZIP_FIRST_BYTE, ..] => Box::new(BufReader::new(MultiGzDecoder::new(source))),
-            _ => Box::new(source),
-        };
-        Ok(Self { name, reader, line: Vec::new() })
-    }
-
-    /// False at the end. A line longer than any that Annals writes comes cut short.
-    fn next_line(&mut self) -> anyhow::Result<bool> {
-        self.line.clear();
-        let read = (&mut self.reader).take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut self.line);
-        Ok(read.map_err(|error| self.damaged(error))? > 0)
-    }
-
     fn exports(mut self, mut check: ArchiveCheck) -> anyhow::Result<Vec<Export>> {
         loop {
             check.add(&self.line).map_err(|failure| self.failed(failure))?;
@@ -104,22 +66,13 @@ impl Input {
 
     fn statements(mut self, keys: &[PublicKey]) -> anyhow::Result<Vec<Verified>> {
         let limit = Limit::RequestBytes;
-        let read = (&mut self.reader).take(limit.max() + 1).read_to_end(&mut self.line);
-        read.map_err(|error| self.damaged(error))?;
-        if limit.check(self.line.len()).is_err() {
+        let file = self.rest(limit.max() + 1)?;
+        if limit.check(file.len()).is_err() {
             let cause = "it does not start as an export does, and is over 64 MiB; if it holds \
                          receipts, split it between two lines";
             return Err(self.failed(Failure::Unproven(cause.into())));
         }
-        verify::statements(&self.line, keys).map_err(|failure| self.failed(failure))
-    }
-
-    fn damaged(&self, error: io::Error) -> anyhow::Error {
-        self.failed(Failure::Changed(format!("it is cut short or damaged ({error})")))
-    }
-
-    fn failed(&self, failure: Failure) -> anyhow::Error {
-        anyhow!("{} {failure}", self.name)
+        verify::statements(&file, keys).map_err(|failure| self.failed(failure))
     }
 }
 

@@ -2,22 +2,22 @@
 
 use annals_model::{
     TenantId, TenantName,
-    governance::{Tenant, TenantChange},
+    governance::{ErasureOutcome, Tenant, TenantChange},
 };
 use annals_store::postgres::NewTenant;
 use axum::{Json, http::StatusCode};
 use serde::Deserialize;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Body, List, Operator, Paging, PagingQuery, Path},
+    extract::{Body, List, Operator, Paging, PagingQuery, Path, Query},
     problem::ApiResult,
 };
 
 pub fn routes() -> Routes {
-    Routes::default().routes(routes!(create, list)).routes(routes!(read, change))
+    Routes::default().routes(routes!(create, list)).routes(routes!(read, change, erase))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -85,4 +85,36 @@ async fn change(
     Body(change): Body<TenantChange>,
 ) -> ApiResult<Json<Tenant>> {
     Ok(Json(operator.tenant(tenant)?.change_tenant(change).await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase")]
+#[into_params(parameter_in = Query)]
+struct Options {
+    /// Count, and change nothing.
+    dry_run: Option<bool>,
+}
+
+/// Erase a suspended tenant
+///
+/// For a tenant that is erased already, it answers with the same receipt.
+#[utoipa::path(
+    delete, path = "/v1/tenants/{tenantId}", operation_id = "eraseTenant", tag = "operator",
+    security(("operator" = [])), params(Options),
+    responses(
+        (status = 200, description = "The receipt, or a dry run's counts.", body = ErasureOutcome),
+        (status = 404, description = "`not_found`"),
+        (status = 409, description = "`not_suspended` or `legal_hold`"),
+    ),
+)]
+async fn erase(
+    operator: Operator,
+    Path(tenant): Path<TenantId>,
+    Query(Options { dry_run }): Query<Options>,
+) -> ApiResult<Json<ErasureOutcome>> {
+    let storage = operator.tenant(tenant)?;
+    Ok(Json(match dry_run {
+        Some(true) => ErasureOutcome::Previewed(storage.preview_tenant_erasure().await?),
+        _ => ErasureOutcome::Erased(Box::new(storage.erase_tenant().await?)),
+    }))
 }

@@ -13,7 +13,6 @@ mod hints;
 #[allow(dead_code)]
 mod holds;
 mod jobs;
-#[allow(dead_code)]
 mod keyring;
 mod keys;
 mod log;
@@ -28,6 +27,7 @@ pub use self::{
     adapter::PostgresStorage,
     audit::Event,
     database::Database,
+    erasure::Replayed,
     keyring::Rotation,
     keys::{Grant, IssuedKey, Key, KeyOrder, NewKey},
     tenants::NewTenant,

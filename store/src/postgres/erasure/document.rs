@@ -1,5 +1,7 @@
 //! Erasing a whole document. Nothing of it is decoded, so a corrupt one can be erased.
 
+use std::ops::RangeInclusive;
+
 use annals_model::{
     DocId, Uid,
     governance::{Action, ErasureCounts, ErasureKind, Receipt, Subject},
@@ -65,23 +67,34 @@ impl Tx {
 
     /// All that a document consists of.
     pub(in crate::postgres) async fn count_doc(&mut self, id: &DocId) -> Result<ErasureCounts> {
-        let (entries, snapshots, versions, comments): (i64, i64, i64, i64) = sqlx::query_as(
-            "SELECT greatest(head_seq - earliest_seq, 0),
-                 (SELECT coalesce(sum(cardinality(seqs)), 0) FROM annals.snapshots
-                  WHERE tenant_id = $1 AND doc_key = doc.doc_key),
-                 (SELECT count(*) FROM annals.versions WHERE tenant_id = $1 AND doc_key = doc.doc_key),
-                 (SELECT count(*) FROM annals.comments WHERE tenant_id = $1 AND doc_key = doc.doc_key)
+        let counts = self.count_docs(id..=id).await?;
+        (counts.documents > 0).then_some(counts).ok_or(Error::DocNotFound)
+    }
+
+    pub(in crate::postgres) async fn count_docs(
+        &mut self,
+        ids: RangeInclusive<&DocId>,
+    ) -> Result<ErasureCounts> {
+        let sums: (i64, i64, i64, i64, i64) = sqlx::query_as(
+            "SELECT count(*),
+                 coalesce(sum(greatest(head_seq - earliest_seq, 0)), 0)::bigint,
+                 coalesce(sum((SELECT sum(cardinality(seqs)) FROM annals.snapshots
+                               WHERE tenant_id = $1 AND doc_key = doc.doc_key)), 0)::bigint,
+                 coalesce(sum((SELECT count(*) FROM annals.versions
+                               WHERE tenant_id = $1 AND doc_key = doc.doc_key)), 0)::bigint,
+                 coalesce(sum((SELECT count(*) FROM annals.comments
+                               WHERE tenant_id = $1 AND doc_key = doc.doc_key)), 0)::bigint
              FROM annals.documents AS doc
-             WHERE tenant_id = $1 AND id = $2",
+             WHERE tenant_id = $1 AND id BETWEEN $2 AND $3",
         )
         .bind(self.tenant)
-        .bind(id)
-        .fetch_optional(self.sql())
-        .await?
-        .ok_or(Error::DocNotFound)?;
-        let [entries, snapshots, versions, comments] =
-            [entries, snapshots, versions, comments].map(|count| count as u64);
+        .bind(ids.start())
+        .bind(ids.end())
+        .fetch_one(self.sql())
+        .await?;
+        let [documents, entries, snapshots, versions, comments] =
+            <[i64; 5]>::from(sums).map(|sum| sum as u64);
         let nothing = ErasureCounts::default();
-        Ok(ErasureCounts { documents: 1, entries, snapshots, versions, comments, ..nothing })
+        Ok(ErasureCounts { documents, entries, snapshots, versions, comments, ..nothing })
     }
 }

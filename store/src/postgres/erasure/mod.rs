@@ -8,6 +8,7 @@ mod document;
 mod history;
 mod progress;
 mod receipts;
+mod replay;
 mod stale;
 mod threads;
 mod user;
@@ -16,7 +17,8 @@ use annals_model::governance::{
     ErasureOutcome, ErasurePreview, ErasureRequest, ErasureTarget, Subject,
 };
 
-pub(super) use self::progress::Unfinished;
+pub use self::replay::Replayed;
+pub(super) use self::{progress::Unfinished, receipts::parse_receipt};
 use super::{PostgresStorage, transaction::Mode};
 use crate::{Error, Result};
 

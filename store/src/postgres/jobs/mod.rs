@@ -21,6 +21,7 @@ use crate::Result;
 pub(super) enum Job {
     Retention(Sweep),
     UserErasure(Unfinished),
+    Offboarding,
 }
 
 /// What follows a step.
@@ -36,6 +37,7 @@ impl Job {
         match self {
             Self::Retention(_) => "retention".into(),
             Self::UserErasure(erasure) => format!("erasure:{}", erasure.receipt_id),
+            Self::Offboarding => "offboarding".into(),
         }
     }
 
@@ -44,6 +46,7 @@ impl Job {
         match self {
             Self::Retention(sweep) => storage.sweep_in_background(sweep).await,
             Self::UserErasure(erasure) => storage.resume_erasure(erasure).await,
+            Self::Offboarding => storage.offboard_in_background().await,
         }
     }
 }

@@ -12,7 +12,7 @@ use annals_model::{
     TenantId,
     chain::{Hash, Hasher},
     governance::{SigningKeys, Subject, SubjectHash},
-    signature::{Signed, Statement},
+    signature::{PublicKey, Signed, Statement},
 };
 use subtle::ConstantTimeEq;
 
@@ -64,8 +64,12 @@ impl Keyring {
 
     /// Whether a key of this database signed it, now or before a rotation.
     pub fn has_signed<T: Statement>(&self, signed: &Signed<T>) -> bool {
+        self.public_keys().any(|key| signed.is_signed_by(&key))
+    }
+
+    pub fn public_keys(&self) -> impl Iterator<Item = PublicKey> {
         let retired = self.0.vault.retired.iter().map(|key| key.public_key);
-        self.trusted().map(|keys| keys.public).chain(retired).any(|key| signed.is_signed_by(&key))
+        self.trusted().map(|keys| keys.public).chain(retired)
     }
 
     pub fn signing_keys(&self) -> SigningKeys {

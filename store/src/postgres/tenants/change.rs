@@ -87,7 +87,7 @@ impl Tx {
     }
 
     /// Waits for deletions and holds under way, and keeps out others. Appends go on.
-    pub(super) async fn lock_tenant_row(&mut self) -> Result<Option<Tenant>> {
+    pub(in crate::postgres) async fn lock_tenant_row(&mut self) -> Result<Option<Tenant>> {
         self.lock_out_deletions().await?;
         self.find_tenant().await
     }

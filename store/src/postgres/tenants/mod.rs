@@ -1,6 +1,8 @@
 //! Tenants, from their creation on: what they store, and what they may.
 
 mod change;
+mod offboarding;
+mod purge;
 mod quota;
 mod usage;
 

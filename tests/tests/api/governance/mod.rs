@@ -3,7 +3,9 @@
 mod audit;
 mod erasure;
 mod holds;
+mod offboarding;
 mod people;
 mod proofs;
 mod quotas;
+mod restore;
 mod retention;

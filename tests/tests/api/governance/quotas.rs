@@ -48,6 +48,9 @@ fn check_it_reads_exports_and_erases(t: &Tenant) {
     t.delete("/v1/docs/text/comments/old").ok();
     t.delete("/v1/docs/text/versions/old").ok();
     t.post("/v1/docs/log/prune", json!({"keepSnapshots": 1})).assert_has(json!({"earliestSeq": 2}));
+    for (kind, id) in [("user", "ann"), ("history", "text")] {
+        t.post("/v1/erasures", json!({"kind": kind, "id": id})).ok();
+    }
     t.delete("/v1/docs/log").ok();
     assert_eq!(t.list("/v1/docs").len(), 1);
 }
@@ -146,9 +149,20 @@ fn usage_is_exact_after_every_kind_of_change() {
     t.post("/v1/docs/log/prune", json!({"keepSnapshots": 1})).ok();
     check_usage(&t).assert_has(json!({"entries": 66}));
 
+    let hold = t.post("/v1/holds", json!({"kind": "tenant", "reason": "case"})).ok();
+    t.delete("/v1/docs/text/comments/old").ok();
+    check_usage(&t);
+    t.delete(&format!("/v1/holds/{}", hold.str("holdId"))).ok();
+    check_usage(&t);
+    t.put("/v1/docs/text/comments/c", json!({"createdAt": 1, "userId": "ann"})).ok();
+    for (kind, id) in [("user", "ann"), ("history", "text")] {
+        t.post("/v1/erasures", json!({"kind": kind, "id": id})).ok();
+        check_usage(&t);
+    }
+
     let copy = tenant();
     copy.post("/v1/import", &t.get("/v1/export").ok().text).ok();
-    check_usage(&copy).assert_has(json!({"documents": 8, "entries": 66}));
+    check_usage(&copy).assert_has(json!({"documents": 8, "entries": 61}));
     for doc in t.list("/v1/docs") {
         t.delete(&format!("/v1/docs/{}", doc["id"].as_str().unwrap())).ok();
     }

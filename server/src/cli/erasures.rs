@@ -1,0 +1,139 @@
+//! `annals erasures`: keeps the receipts outside the database, and applies them after a restore.
+
+use std::{path::PathBuf, pin::pin};
+
+use annals_model::{
+    governance::Receipt,
+    signature::Signed,
+    verify::{self, Failure, Verified},
+};
+use annals_store::{
+    Error, StorageChoice,
+    postgres::{Database, Replayed},
+};
+use anyhow::{bail, ensure};
+use bytes::Bytes;
+use futures_util::StreamExt;
+
+use super::{destination::Destination, input::Input, output, progress};
+use crate::config::StorageArgs;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Write the receipts of all tenants, one on each line
+    Export {
+        #[command(flatten)]
+        destination: Destination,
+        #[command(flatten)]
+        storage: StorageArgs,
+    },
+    /// Erase again what a restored backup has brought back
+    Replay {
+        /// Receipts, plain or gzipped; `-` reads standard input
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        storage: StorageArgs,
+    },
+}
+
+impl Args {
+    pub async fn run(self) -> anyhow::Result<()> {
+        match self.action {
+            Action::Export { destination, storage } => {
+                with_database(storage, async |database| export(database, destination).await).await
+            }
+            Action::Replay { files, storage } => {
+                with_database(storage, async |database| replay(database, &files).await).await
+            }
+        }
+    }
+}
+
+async fn with_database(
+    settings: StorageArgs,
+    work: impl AsyncFnOnce(&Database) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let database = StorageChoice::from_settings(settings.into())?.open_existing().await?;
+    let outcome = work(&database).await;
+    database.close().await;
+    outcome
+}
+
+async fn export(database: &Database, destination: Destination) -> anyhow::Result<()> {
+    let lines = database.all_receipts().map(|receipt| {
+        let json = serde_json::to_string(&receipt?)?;
+        Ok(Bytes::from(json + "\n"))
+    });
+    destination.write(pin!(lines)).await
+}
+
+async fn replay(database: &Database, files: &[PathBuf]) -> anyhow::Result<()> {
+    let receipts = read(database, files).await?;
+    let bar = progress::items("Replaying", "receipts");
+    let (mut erased, mut absent, mut left) = (0, 0, 0);
+    for receipt in bar.wrap_iter(receipts.iter()) {
+        let cause = match database.replay_receipt(receipt).await {
+            Ok(Replayed::Erased) => {
+                erased += 1;
+                continue;
+            }
+            Ok(Replayed::Absent) => {
+                absent += 1;
+                continue;
+            }
+            Ok(Replayed::Held) => Error::LegalHold,
+            // It would meet every other receipt too.
+            Err(outage @ Error::Unavailable(_)) => return Err(outage.into()),
+            Err(error) => error,
+        };
+        left += 1;
+        let Receipt { receipt_id, kind, tenant_id, .. } = &receipt.statement;
+        let (kind, cause) = (kind.as_str(), anyhow::Error::from(cause));
+        let line = format!("The {kind} receipt {receipt_id} of tenant {tenant_id}: {cause:#}.");
+        bar.suspend(|| output::note(&line));
+    }
+    drop(bar);
+    let total = receipts.len();
+    let summary = format!("Receipts: {total}. Erased again: {erased}. Already gone: {absent}.\n");
+    let printed = output::bytes(summary.as_bytes());
+    ensure!(left == 0, "{left} of {total} receipts are not fully applied; see above, then repeat");
+    printed
+}
+
+/// Verifies all of them, so that a bad file changes nothing.
+async fn read(database: &Database, files: &[PathBuf]) -> anyhow::Result<Vec<Signed<Receipt>>> {
+    let keys = database.receipt_keys().await?;
+    let mut receipts = Vec::new();
+    for path in files {
+        let mut input = Input::open(path)?;
+        let bytes = input.rest(u64::MAX)?;
+        // The export of a database that has erased nothing.
+        if bytes.trim_ascii().is_empty() {
+            output::note(&format!("There is no receipt in {}.", input.name));
+            continue;
+        }
+        let statements = match verify::statements(&bytes, &keys) {
+            Err(Failure::UnknownKey { id, .. }) => bail!(
+                "{} has a receipt by the key {id}, which this database does not know. If the \
+                 secret was rotated after the backup, set ANNALS_SECRET to the new one and \
+                 ANNALS_SECRET_PREVIOUS to the backup's",
+                input.name
+            ),
+            verified => verified.map_err(|failure| input.failed(failure))?,
+        };
+        for statement in statements {
+            let Verified::Receipt(receipt) = statement else {
+                bail!("{} has a checkpoint; name a file of receipts", input.name)
+            };
+            receipts.push(receipt);
+        }
+    }
+    Ok(receipts)
+}
