@@ -85,6 +85,25 @@ fn keys_and_documents_work_after_the_previous_secret_is_removed() {
 }
 
 #[test]
+fn the_audit_log_keeps_its_chain_and_its_names_and_a_forgery_stays_one() {
+    let db = Database::fresh();
+    let old = db.node();
+    let (t, forged) = (old.tenant(), old.tenant());
+    t.type_text("essay", "a");
+    t.get("/v1/users/ann/export").ok();
+    let before = t.get("/v1/audit/verify").ok();
+    db.sql(&format!("UPDATE annals.audit_heads SET number = 1 WHERE tenant_id = '{}'", forged.id()));
+    old.stop();
+    rotate(&db, BOTH).ok();
+
+    let new = db.node_with(ONLY_NEW);
+    let after = t.via(&new).get(&format!("/v1/audit/verify?link={}", before.str("link")));
+    after.assert_has(json!({"ok": true, "rows": 4}));
+    assert_eq!(t.via(&new).list("/v1/audit?user=ann")[0]["userId"], "ann");
+    forged.via(&new).get("/v1/audit/verify").assert_has(json!({"ok": false}));
+}
+
+#[test]
 fn nodes_serve_throughout_and_one_that_was_forgotten_spoils_nothing() {
     let db = Database::fresh();
     let (forgotten, prepared) = (db.node(), db.node_with(BOTH));

@@ -1,6 +1,7 @@
 //! The audit log.
 
 mod acts;
+mod erased;
 mod listing;
 mod reads;
 mod tampering;
