@@ -10,7 +10,6 @@ use annals_store::{
 use async_compression::tokio::bufread::GzipDecoder;
 use axum::{
     Json,
-    body::Body,
     extract::Request,
     http::header,
     response::{IntoResponse, Response},
@@ -115,10 +114,7 @@ async fn export_one(access: Access<Read>, Path(id): Path<DocId>) -> ApiResult<Re
     download(access.documents(), Selection::One(id)).await
 }
 
-/// The status has gone out before a later failure, which therefore breaks off the body.
 async fn download(documents: &Documents, selection: Selection) -> ApiResult<Response> {
-    let pieces = archive::export(documents.clone(), selection).await?.inspect_err(|error| {
-        tracing::error!(error = error as &dyn std::error::Error, "an export broke off");
-    });
-    Ok(([(header::CONTENT_TYPE, MEDIA_TYPE)], Body::from_stream(pieces)).into_response())
+    let pieces = archive::export(documents.clone(), selection).await?;
+    Ok(([(header::CONTENT_TYPE, MEDIA_TYPE)], super::download::body(pieces)).into_response())
 }

@@ -1,24 +1,25 @@
 //! Writing documents out as an archive.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use annals_model::{
     DocId, Page, PageRequest,
     archive::{DocumentLine, Line, Writer},
 };
 use bytes::Bytes;
-use futures_util::{Stream, StreamExt, future, stream};
-use tokio::sync::mpsc;
+use futures_util::Stream;
 
 use super::{blocking, log::Log};
-use crate::{CollabStorage, Documents, Error, Result, storage::Act};
+use crate::{
+    CollabStorage, Documents, Error, Result,
+    pipe::{self, Pipe},
+    storage::Act,
+};
 
 /// Lines are sent once they weigh this much.
 const PIECE_BYTES: usize = 256 << 10;
 /// Roughly what a line takes beside its payload.
 const LINE_BYTES: usize = 100;
-/// A reader may hold a database connection, which a stalled consumer must not keep.
-const PATIENCE: Duration = Duration::from_secs(120);
 
 /// The documents of an export.
 #[derive(Clone, Debug)]
@@ -47,14 +48,13 @@ pub async fn export(
         Selection::One(id) => Act::Export(Some(id)),
     };
     storage.witness(act).await?;
-    let (sender, mut receiver) = mpsc::channel(2);
-    let task = tokio::spawn(async move {
+    Ok(pipe::spawn(move |pipe| async move {
         let mut out = Output {
             storage: storage.clone(),
             writer: Some(Writer::start()),
             lines: Vec::new(),
             bytes: 0,
-            sender,
+            pipe,
         };
         let mut page = first;
         loop {
@@ -70,11 +70,7 @@ pub async fn export(
             }
             page = storage.list_docs("", PageRequest::after(page.next)).await?;
         }
-    });
-    let failure = stream::once(task).filter_map(|outcome| {
-        future::ready(outcome.map_err(Error::backend).flatten().err().map(Err))
-    });
-    Ok(stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok).chain(failure))
+    }))
 }
 
 /// Each snapshot follows its entry, then come named versions and comments.
@@ -124,7 +120,7 @@ pub(super) struct Output {
     writer: Option<Writer>,
     lines: Vec<Line>,
     bytes: usize,
-    sender: mpsc::Sender<Bytes>,
+    pipe: Pipe,
 }
 
 impl Output {
@@ -148,7 +144,6 @@ impl Output {
         } else {
             (self.writer, self.bytes) = (Some(writer), 0);
         }
-        let sent = self.sender.send_timeout(piece.into(), PATIENCE).await;
-        sent.map_err(|_| Error::unavailable("the export's consumer stopped reading"))
+        self.pipe.send(piece).await
     }
 }

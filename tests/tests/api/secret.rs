@@ -92,7 +92,10 @@ fn the_audit_log_keeps_its_chain_and_its_names_and_a_forgery_stays_one() {
     t.type_text("essay", "a");
     t.get("/v1/users/ann/export").ok();
     let before = t.get("/v1/audit/verify").ok();
-    db.sql(&format!("UPDATE annals.audit_heads SET number = 1 WHERE tenant_id = '{}'", forged.id()));
+    db.sql(&format!(
+        "UPDATE annals.audit_heads SET number = 1 WHERE tenant_id = '{}'",
+        forged.id()
+    ));
     old.stop();
     rotate(&db, BOTH).ok();
 
