@@ -1,6 +1,8 @@
 //! Legal holds: what they cover, what they refuse and what they keep.
 
 mod coverage;
+mod gate;
+mod races;
 mod register;
 mod threads;
 
