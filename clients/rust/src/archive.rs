@@ -2,10 +2,10 @@
 
 use std::{io, sync::mpsc};
 
-use annals_model::{DocId, archive::Imported};
+use annals_model::{DocId, HoldId, archive::Imported};
 use bytes::Bytes;
 use futures_util::{Stream, TryStreamExt};
-use reqwest::{Body, Method, header::CONTENT_TYPE};
+use reqwest::{Body, Method, RequestBuilder, header::CONTENT_TYPE};
 
 use crate::{Client, Error, Result, reply};
 
@@ -52,10 +52,22 @@ impl Client {
             Some(doc) => self.call_doc(Method::GET, doc, &["export"]),
             None => self.call(Method::GET, &["export"]),
         };
-        let response = reply::send(request).await?;
-        if !reply::has_type(&response, MEDIA_TYPE) {
-            return Err(reply::unexpected(response.status(), "it is not an archive"));
-        }
-        Ok(response.bytes_stream().map_err(Error::transport))
+        download(request).await
     }
+
+    /// As [`Client::export`], of what a legal hold covers.
+    pub async fn export_hold(
+        &self,
+        hold: HoldId,
+    ) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
+        download(self.call(Method::GET, &["export"]).query(&[("hold", hold)])).await
+    }
+}
+
+async fn download(request: RequestBuilder) -> Result<impl Stream<Item = Result<Bytes>> + Send> {
+    let response = reply::send(request).await?;
+    if !reply::has_type(&response, MEDIA_TYPE) {
+        return Err(reply::unexpected(response.status(), "it is not an archive"));
+    }
+    Ok(response.bytes_stream().map_err(Error::transport))
 }

@@ -17,7 +17,7 @@ pub use self::{
 };
 use crate::{
     ClientId, DocId, DocInfo, Entry, FormatName, Json, Limit, NamedVersion, Patches, Seq, Snapshot,
-    Thread, Timestamp, UserId, VersionName, chain::ActorProof,
+    Thread, Timestamp, UserId, VersionName, chain::ActorProof, governance::KeptThread,
 };
 
 /// The version of the layout that this module reads and writes.
@@ -39,6 +39,8 @@ pub enum Line {
     Entry(EntryLine),
     Snapshot(Snapshot),
     Comment(Thread),
+    /// Only in the export of a hold.
+    KeptComment(KeptThread),
     Version(VersionLine),
     /// Closes an export, with the SHA-256 of every byte from its start up to this line.
     /// A signed one is a [`Seal`].

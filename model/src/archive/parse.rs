@@ -11,6 +11,7 @@ use crate::{
     ClientId, CommentId, DocId, FormatName, InputError, Json, Patches, Seq, Snapshot, Thread,
     Timestamp, Uid, UserId, VersionName,
     chain::{ActorProof, Hash, Salt},
+    governance::KeptThread,
     input,
 };
 
@@ -29,6 +30,7 @@ enum Type {
     Entry,
     Snapshot,
     Comment,
+    KeptComment,
     Version,
     End,
 }
@@ -65,6 +67,7 @@ fields!(EntryFields {
 });
 fields!(SnapshotFields { seq: Seq, snapshot: Json });
 fields!(CommentFields { id: CommentId, thread: Json });
+fields!(KeptFields { id: CommentId, kept_at: Timestamp, deleted: bool, thread: Json });
 fields!(VersionFields {
     name: VersionName,
     seq: Seq,
@@ -144,6 +147,10 @@ fn parse_object(line: &[u8]) -> Result<Line, InputError> {
         Type::Comment => {
             let CommentFields { id, thread, .. } = input::parse(line)?;
             Line::Comment(Thread::new(id, thread)?)
+        }
+        Type::KeptComment => {
+            let KeptFields { id, kept_at, deleted, thread, .. } = input::parse(line)?;
+            Line::KeptComment(KeptThread { kept_at, deleted, thread: Thread::new(id, thread)? })
         }
         Type::Version => {
             let VersionFields { name, seq, created_at, state, .. } = input::parse(line)?;

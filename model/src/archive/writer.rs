@@ -7,6 +7,7 @@ use super::{ChainLine, DocumentLine, EntryLine, Line, Seal, VERSION, VersionLine
 use crate::{
     ClientId, CommentId, DocId, FormatName, Json, Patches, Seq, Timestamp, UserId, VersionName,
     chain::{ActorProof, Hash},
+    governance::KeptThread,
     signature::Signed,
 };
 
@@ -89,6 +90,12 @@ enum Written<'a> {
         id: &'a CommentId,
         thread: &'a Json,
     },
+    KeptComment {
+        id: &'a CommentId,
+        kept_at: &'a Timestamp,
+        deleted: &'a bool,
+        thread: &'a Json,
+    },
     Version {
         name: &'a VersionName,
         seq: &'a Seq,
@@ -117,6 +124,9 @@ impl<'a> From<&'a Line> for Written<'a> {
             }
             Line::Snapshot(saved) => Self::Snapshot { seq: saved.seq, snapshot: &saved.state },
             Line::Comment(thread) => Self::Comment { id: thread.id(), thread: thread.json() },
+            Line::KeptComment(KeptThread { kept_at, deleted, thread }) => {
+                Self::KeptComment { id: thread.id(), kept_at, deleted, thread: thread.json() }
+            }
             Line::Version(VersionLine { name, seq, created_at, state }) => {
                 Self::Version { name, seq, created_at, state }
             }

@@ -104,10 +104,8 @@ impl Hold {
 /// A thread as it was until it was overwritten or deleted under a hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeptThread {
-    /// Orders the changes to one document's threads.
-    pub revision: u64,
     pub kept_at: Timestamp,
     /// Otherwise it was overwritten.
-    pub is_deleted: bool,
+    pub deleted: bool,
     pub thread: Thread,
 }

@@ -2,8 +2,8 @@
 
 use std::pin::pin;
 
-use annals_model::DocId;
-use futures_util::TryStreamExt;
+use annals_model::{DocId, HoldId};
+use futures_util::{StreamExt, TryStreamExt};
 
 use super::{destination::Destination, failure, remote::Remote};
 
@@ -11,6 +11,9 @@ use super::{destination::Destination, failure, remote::Remote};
 pub struct Args {
     /// The document's id. Without it, every document
     doc: Option<DocId>,
+    /// Only what this legal hold covers, with the comment threads that it has kept
+    #[arg(long, value_name = "HOLD_ID", conflicts_with = "doc")]
+    hold: Option<HoldId>,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -20,7 +23,11 @@ pub struct Args {
 impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
         let client = self.remote.client()?;
-        let archive = client.export(self.doc.as_ref()).await.map_err(|error| match &self.doc {
+        let archive = match self.hold {
+            Some(hold) => client.export_hold(hold).await.map(StreamExt::left_stream),
+            None => client.export(self.doc.as_ref()).await.map(StreamExt::right_stream),
+        };
+        let archive = archive.map_err(|error| match &self.doc {
             Some(doc) => failure::about(doc, error),
             None => error.into(),
         })?;

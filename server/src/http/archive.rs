@@ -2,10 +2,11 @@
 
 use std::{io, pin::Pin};
 
-use annals_model::{DocId, archive::Imported};
+use annals_model::{DocId, HoldId, archive::Imported, governance::Action};
 use annals_store::{
-    Documents,
+    Documents, Scope,
     archive::{self, ImportOptions, Selection},
+    postgres::Event,
 };
 use async_compression::tokio::bufread::GzipDecoder;
 use axum::{
@@ -26,7 +27,7 @@ use utoipa_axum::routes;
 use super::{
     Routes,
     extract::{Access, Admin, Path, Query, Read, STALL},
-    problem::{ApiResult, Problem},
+    problem::{ApiResult, Code, Problem},
 };
 
 const MEDIA_TYPE: &str = "application/x-ndjson";
@@ -88,17 +89,34 @@ fn upload(request: Request) -> ApiResult<Pin<Box<dyn AsyncBufRead + Send>>> {
     }
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Filter {
+    /// Only what this legal hold covers, with the threads that holds have kept. Needs `admin` too.
+    hold: Option<HoldId>,
+}
+
 /// Export all documents
 #[utoipa::path(
     get, path = "/v1/export", operation_id = "exportAll", tag = "archive",
-    security(("key" = ["read"])),
+    security(("key" = ["read"])), params(Filter),
     responses(
         (status = 200, description = "An archive.", body = String, content_type = MEDIA_TYPE),
+        (status = 404, description = "`not_found`: no such hold."),
         (status = 501, description = "`needs_postgres`: the storage cannot list documents."),
     ),
 )]
-async fn export_all(access: Access<Read>) -> ApiResult<Response> {
-    download(access.documents(), Selection::All).await
+async fn export_all(
+    access: Access<Read>,
+    Query(Filter { hold }): Query<Filter>,
+) -> ApiResult<Response> {
+    if let Some(hold) = hold.filter(|_| !access.allows(Scope::Admin)) {
+        let attempt = Event::new(Action::HoldExport).detail("holdId", hold);
+        access.postgres()?.audit(attempt.refused("forbidden")).await?;
+        let detail = "exporting a hold needs the `admin` scope as well; use a key that has both";
+        return Err(Problem::new(Code::Forbidden, detail));
+    }
+    download(access.documents(), hold.map_or(Selection::All, Selection::Held)).await
 }
 
 /// Export a document

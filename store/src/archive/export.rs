@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use annals_model::{
-    DocId, Page, PageRequest,
+    DocId, DocInfo, HoldId, Page, PageRequest,
     archive::{DocumentLine, Line, Writer},
 };
 use bytes::Bytes;
@@ -26,6 +26,29 @@ const LINE_BYTES: usize = 100;
 pub enum Selection {
     All,
     One(DocId),
+    /// What a legal hold covers, with the threads that holds have kept.
+    Held(HoldId),
+}
+
+impl Selection {
+    async fn page(
+        &self,
+        storage: &dyn CollabStorage,
+        after: Option<DocId>,
+    ) -> Result<Page<DocInfo, DocId>> {
+        match self {
+            Self::All => storage.list_docs("", PageRequest::after(after)).await,
+            Self::One(id) => Ok(Page {
+                items: vec![storage.info(id).await?.ok_or(Error::DocNotFound)?],
+                next: None,
+            }),
+            // It goes on to an empty page, and so shows that the hold stood to the end.
+            Self::Held(hold) => {
+                let items = storage.list_held(*hold, PageRequest::after(after)).await?.items;
+                Ok(Page { next: items.last().map(|doc| doc.id.clone()), items })
+            }
+        }
+    }
 }
 
 /// Streams an archive in which each document is as it was at one moment.
@@ -37,15 +60,11 @@ pub async fn export(
     selection: Selection,
 ) -> Result<impl Stream<Item = Result<Bytes>> + Send + 'static> {
     let storage = documents.storage().clone();
-    let first = match &selection {
-        Selection::All => storage.list_docs("", PageRequest::after(None)).await?,
-        Selection::One(id) => {
-            Page { items: vec![storage.info(id).await?.ok_or(Error::DocNotFound)?], next: None }
-        }
-    };
+    let first = selection.page(&*storage, None).await?;
     let act = match &selection {
         Selection::All => Act::Export(None),
         Selection::One(id) => Act::Export(Some(id)),
+        Selection::Held(hold) => Act::ExportHeld(*hold),
     };
     storage.witness(act).await?;
     Ok(pipe::spawn(move |pipe| async move {
@@ -59,7 +78,7 @@ pub async fn export(
         let mut page = first;
         loop {
             for doc in page.items {
-                let found = write_document(&*storage, &doc.id, &mut out).await?;
+                let found = write_document(&*storage, &doc.id, &selection, &mut out).await?;
                 // One of many that was deleted since it was listed is simply not among them.
                 if !found && matches!(selection, Selection::One(_)) {
                     return Err(Error::DocNotFound);
@@ -68,15 +87,20 @@ pub async fn export(
             if page.next.is_none() {
                 return out.send(true).await;
             }
-            page = storage.list_docs("", PageRequest::after(page.next)).await?;
+            page = selection.page(&*storage, page.next).await?;
         }
     }))
 }
 
-/// Each snapshot follows its entry, then come named versions and comments.
+/// Each snapshot follows its entry, then come named versions, comments and kept threads.
 ///
 /// False if there is no such document.
-async fn write_document(storage: &dyn CollabStorage, id: &DocId, out: &mut Output) -> Result<bool> {
+async fn write_document(
+    storage: &dyn CollabStorage,
+    id: &DocId,
+    selection: &Selection,
+    out: &mut Output,
+) -> Result<bool> {
     let Some(mut reader) = storage.reader(id).await? else { return Ok(false) };
     let doc = reader.doc().clone();
     let start = reader.snapshot_at(doc.earliest_seq).await?;
@@ -108,9 +132,19 @@ async fn write_document(storage: &dyn CollabStorage, id: &DocId, out: &mut Outpu
         }
         after = page.next;
         if after.is_none() {
-            return Ok(true);
+            break;
         }
     }
+
+    let mut rest = matches!(selection, Selection::Held(_)).then_some(None);
+    while let Some(after) = rest {
+        let page = reader.kept_threads(after).await?;
+        for kept in page.items {
+            out.push(kept.thread.json().size(), Line::KeptComment(kept)).await?;
+        }
+        rest = page.next.map(Some);
+    }
+    Ok(true)
 }
 
 /// Gathers lines into pieces, and sends each as fast as the consumer takes it.

@@ -34,7 +34,11 @@ pub async fn import(
     while let Some((number, line)) = source.next().await? {
         let outcome = match line {
             Line::Document(line) => import_document(documents, line, &mut source, &options).await,
-            Line::Start | Line::End { .. } | Line::Chain(_) | Line::Actor(_) => continue,
+            Line::Start
+            | Line::End { .. }
+            | Line::Chain(_)
+            | Line::Actor(_)
+            | Line::KeptComment(_) => continue,
             Line::Entry(_) | Line::Snapshot(_) | Line::Comment(_) | Line::Version(_) => Err(
                 Error::invalid("this line belongs to no document; put a `document` line before it"),
             ),

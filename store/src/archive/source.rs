@@ -108,6 +108,8 @@ impl Framing {
                 Line::End { .. } => self.open_since = None,
                 // An import starts a chain of its own.
                 Line::Chain(_) | Line::Actor(_) => continue,
+                // Evidence, which must not come back to life as a comment.
+                Line::KeptComment(_) => continue,
                 _ => {}
             }
             self.has_content = true;

@@ -3,8 +3,8 @@
 use std::num::NonZeroU64;
 
 use annals_model::{
-    Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
-    Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName,
+    Author, Budget, CommentId, DocId, DocInfo, Entry, HoldId, NamedVersion, Page, PageRequest, Seq,
+    Slice, Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName,
     archive::Seal,
     chain::Hash,
     governance::{Action, Principal},
@@ -210,6 +210,14 @@ impl CollabStorage for PostgresStorage {
 
     async fn erased_among(&self, ids: &[DocId]) -> Result<Vec<DocId>> {
         self.erased_ids(ids).await
+    }
+
+    async fn list_held(
+        &self,
+        hold: HoldId,
+        page: PageRequest<DocId>,
+    ) -> Result<Page<DocInfo, DocId>> {
+        self.held_docs(hold, page).await
     }
 
     async fn list_docs(

@@ -10,7 +10,6 @@ pub mod embedded;
 mod erasure;
 mod failure;
 mod hints;
-#[allow(dead_code)]
 mod holds;
 mod jobs;
 mod keyring;

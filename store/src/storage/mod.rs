@@ -11,8 +11,8 @@ mod watch;
 use std::{num::NonZeroU64, time::Duration};
 
 use annals_model::{
-    Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
-    Snapshot, Thread, ThreadKey, Uid, VersionInfo, VersionName, archive::Seal, chain::Hash,
+    Author, Budget, CommentId, DocId, DocInfo, Entry, HoldId, NamedVersion, Page, PageRequest, Seq,
+    Slice, Snapshot, Thread, ThreadKey, Uid, VersionInfo, VersionName, archive::Seal, chain::Hash,
     signature::Signed,
 };
 use async_trait::async_trait;
@@ -107,6 +107,15 @@ pub trait CollabStorage: Send + Sync {
     /// Those of `ids` that an erased document had. The default remembers none.
     async fn erased_among(&self, _ids: &[DocId]) -> Result<Vec<DocId>> {
         Ok(Vec::new())
+    }
+
+    /// The documents that a legal hold covers now, in the byte order of their ids.
+    async fn list_held(
+        &self,
+        _hold: HoldId,
+        _page: PageRequest<DocId>,
+    ) -> Result<Page<DocInfo, DocId>> {
+        Err(Error::Unsupported("legal holds"))
     }
 
     /// Documents whose id starts with `prefix`, in the byte order of their ids.

@@ -3,6 +3,7 @@
 use annals_model::{
     Budget, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice, Snapshot, Thread,
     ThreadKey, Timestamp, VersionName, archive::ChainLine, chain::ActorProof,
+    governance::KeptThread,
 };
 use async_trait::async_trait;
 
@@ -51,6 +52,11 @@ pub trait DocReader: Send {
     }
 
     async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>>;
+
+    /// Some of the threads that legal holds have kept, oldest first. The default has no holds.
+    async fn kept_threads(&mut self, _after: Option<u64>) -> Result<Page<KeptThread, u64>> {
+        Ok(Page::empty())
+    }
 
     /// The named version that follows `after` by name, or the first. None lies past the head.
     ///

@@ -11,6 +11,7 @@ impl PostgresStorage {
             Act::ReadPast { doc, seq } => return self.audit_read(doc, seq).await,
             Act::Export(Some(id)) => Event::new(Action::DocumentExport).doc(id),
             Act::Export(None) => Event::new(Action::TenantExport),
+            Act::ExportHeld(hold) => return self.audit_hold_export(hold).await,
             // Not its user: after their erasure, the row would tell whose the entry was.
             Act::Restore { id, seq, head } => Event::new(Action::DocumentRestore)
                 .doc(id)

@@ -66,7 +66,7 @@ impl PostgresStorage {
     }
 
     /// Records that what a hold covers is about to be exported. Fails for an unknown hold.
-    pub(crate) async fn audit_hold_export(&self, hold: HoldId) -> Result<()> {
+    pub(in crate::postgres) async fn audit_hold_export(&self, hold: HoldId) -> Result<()> {
         self.audit(event(Action::HoldExport, &self.hold(hold).await?)).await
     }
 }

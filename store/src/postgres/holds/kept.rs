@@ -1,7 +1,7 @@
 //! Threads that were overwritten or deleted under a hold. People go on commenting, and the hold's
 //! export still shows all that they said.
 
-use annals_model::{CommentId, Json, Thread, Timestamp, UserId, governance::KeptThread};
+use annals_model::{CommentId, Json, Page, Thread, Timestamp, UserId, governance::KeptThread};
 
 use super::coverage::doc_is_held;
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// How many kept threads are read at once. Each may be 1 MiB.
-const STEP: i64 = 16;
+const STEP: usize = 16;
 
 impl Tx {
     /// As [`Tx::take_comment`], but a held document keeps the thread unless `successor` equals it.
@@ -57,12 +57,12 @@ impl Tx {
         Ok(taken)
     }
 
-    /// The first few kept threads after the revision `after`. Empty only if there are none.
+    /// The first few kept threads after the revision `after`, oldest first.
     pub(in crate::postgres) async fn kept_threads(
         &mut self,
         row: &DocRow,
         after: Option<u64>,
-    ) -> Result<Vec<KeptThread>> {
+    ) -> Result<Page<KeptThread, u64>> {
         let rows: Vec<(i64, Timestamp, bool, CommentId, Json)> = sqlx::query_as(
             "SELECT revision, kept_at, is_deleted, comment_id, thread FROM annals.kept_threads
              WHERE tenant_id = $1 AND doc_key = $2 AND revision > $3
@@ -72,14 +72,14 @@ impl Tx {
         .bind(self.tenant)
         .bind(row.key)
         .bind(after.map_or(-1, |revision| revision as i64))
-        .bind(STEP)
+        .bind(STEP as i64)
         .fetch_all(self.sql())
         .await?;
-        let kept = |(revision, kept_at, is_deleted, id, json)| {
-            let thread = stored_thread((id, json))?;
-            Ok(KeptThread { revision: revision as u64, kept_at, is_deleted, thread })
+        let next = rows.get(STEP - 1).map(|(revision, ..)| *revision as u64);
+        let kept = |(_, kept_at, deleted, id, json)| {
+            Ok(KeptThread { kept_at, deleted, thread: stored_thread((id, json))? })
         };
-        rows.into_iter().map(kept).collect()
+        Ok(Page { items: rows.into_iter().map(kept).collect::<Result<_>>()?, next })
     }
 
     /// Deletes the kept threads that no hold covers, and counts them. It reads no document's MAC,

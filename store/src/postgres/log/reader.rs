@@ -2,7 +2,7 @@
 
 use annals_model::{
     Budget, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey,
-    Timestamp, VersionName, archive::ChainLine, chain::ActorProof,
+    Timestamp, VersionName, archive::ChainLine, chain::ActorProof, governance::KeptThread,
 };
 use async_trait::async_trait;
 
@@ -64,6 +64,10 @@ impl DocReader for Reader {
 
     async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>> {
         self.tx.comments(&self.row, page).await
+    }
+
+    async fn kept_threads(&mut self, after: Option<u64>) -> Result<Page<KeptThread, u64>> {
+        self.tx.kept_threads(&self.row, after).await
     }
 
     async fn version_after(&mut self, after: Option<VersionName>) -> Result<Option<NamedVersion>> {

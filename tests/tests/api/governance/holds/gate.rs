@@ -5,12 +5,22 @@ use std::thread::{Scope, ScopedJoinHandle};
 use annals_tests::*;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
-/// Stops writes to some tables until it is dropped.
+/// Locks some tables until it is dropped.
 pub struct Gate(#[allow(dead_code, reason = "its transaction has the locks")] PgConnection);
 
 impl Gate {
+    /// Stops writes.
     pub fn close(db: &Database, tables: &[&str]) -> Self {
-        let lock = format!("BEGIN; LOCK annals.{} IN SHARE MODE", tables.join(", annals."));
+        Self::lock(db, tables, "SHARE")
+    }
+
+    /// Stops reads too.
+    pub fn blind(db: &Database, tables: &[&str]) -> Self {
+        Self::lock(db, tables, "ACCESS EXCLUSIVE")
+    }
+
+    fn lock(db: &Database, tables: &[&str], mode: &str) -> Self {
+        let lock = format!("BEGIN; LOCK annals.{} IN {mode} MODE", tables.join(", annals."));
         block_on(async {
             let mut connection = PgConnection::connect(db.url()).await.unwrap();
             sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut connection).await.unwrap();

@@ -1,6 +1,7 @@
 //! Legal holds: what they cover, what they refuse and what they keep.
 
 mod coverage;
+mod export;
 mod gate;
 mod races;
 mod register;
