@@ -58,9 +58,15 @@ fn backup(t: &Tenant) -> String {
     let restore = |table| {
         let rows =
             sql(t, &format!("SELECT coalesce(json_agg(t), '[]') FROM annals.{table} t WHERE MINE"));
+        let columns = t.node().database().sql(&format!(
+            "SELECT attname FROM pg_attribute
+             WHERE attrelid = 'annals.{table}'::regclass AND attnum > 0 AND attgenerated = ''"
+        ));
+        let columns = columns.join(", ");
         format!(
             "DELETE FROM annals.{table} WHERE MINE;
-             INSERT INTO annals.{table} SELECT * FROM json_populate_recordset(NULL::annals.{table}, $${}$$);",
+             INSERT INTO annals.{table} ({columns})
+             SELECT {columns} FROM json_populate_recordset(NULL::annals.{table}, $${}$$);",
             rows[0]
         )
     };
