@@ -107,6 +107,35 @@ fn the_audit_log_keeps_its_chain_and_its_names_and_a_forgery_stays_one() {
 }
 
 #[test]
+fn chains_checkpoints_and_receipts_from_before_still_hold() {
+    let db = Database::fresh();
+    let t = db.node().tenant();
+    let old_key = signing_key(t.node());
+    furnish(&t);
+    t.type_text("gone", "x");
+    let receipts = [("user", "ann"), ("document", "gone")]
+        .map(|(kind, id)| (id, t.post("/v1/erasures", json!({"kind": kind, "id": id})).ok()));
+    let checkpoint = t.get("/v1/docs/essay/checkpoint").ok();
+    let every_table = ["actors", "audit_heads", "documents", "keys", "snapshots", "versions"];
+    assert_eq!(tables_with_macs_by(&db, old_key.str("keyId")), every_table);
+
+    rotate(&db, BOTH).ok();
+    assert_eq!(tables_with_macs_by(&db, old_key.str("keyId")), [""; 0]);
+    let t = t.via(&db.node_with(ONLY_NEW));
+    let sound = json!({"ok": true});
+    t.post("/v1/docs/essay/verify", json!({"checkpoint": checkpoint.json()}))
+        .assert_has(sound.clone());
+    t.get("/v1/audit/verify").assert_has(sound);
+    assert_eq!(t.list("/v1/audit?action=secret.rotate").len(), 1);
+    t.get("/v1/docs/gone").assert_problem(404, "doc_not_found").assert_has(json!({"erased": true}));
+    let retired = signing_key(t.node())["retired"][0]["publicKey"].as_str().unwrap().to_owned();
+    for (id, receipt) in receipts {
+        assert_eq!(t.list(&format!("/v1/erasures?id={id}")), [receipt.json().clone()]);
+        annals(&["verify", "-", "--public-key", &retired]).stdin(&receipt.text).run().ok();
+    }
+}
+
+#[test]
 fn nodes_serve_throughout_and_one_that_was_forgotten_spoils_nothing() {
     let db = Database::fresh();
     let (forgotten, prepared) = (db.node(), db.node_with(BOTH));
