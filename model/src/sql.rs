@@ -13,6 +13,7 @@ use crate::{
     ClientId, CommentId, DocId, FormatName, HoldId, Json, KeyId, KeyName, MemberId, ReceiptId, Seq,
     TenantId, TenantName, Timestamp, Uid, UserId, VersionName,
     chain::{Hash, Salt},
+    governance::{Email, Role},
 };
 
 macro_rules! stored_as {
@@ -45,7 +46,7 @@ macro_rules! stored_as {
     )+};
 }
 
-stored_as!(DocId, UserId, ClientId, CommentId, VersionName, TenantName, KeyName, FormatName => &str,
+stored_as!(DocId, UserId, ClientId, CommentId, VersionName, TenantName, KeyName, FormatName, Email, Role => &str,
     |id| id.as_str(), |text| text.parse()?);
 stored_as!(Uid, TenantId, KeyId, HoldId, ReceiptId, MemberId => Uuid, |id| id.0, |uuid| Self(uuid));
 stored_as!(Seq => i64, |seq| seq.get() as i64, |number| Self::new(number.try_into()?)?);

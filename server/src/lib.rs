@@ -5,6 +5,7 @@
 
 pub mod cli;
 mod config;
+mod dashboard;
 mod http;
 mod start;
 mod tenancy;
@@ -18,3 +19,5 @@ pub use self::{
     config::{Config, ConfigError},
     start::{Server, StartError, start},
 };
+#[doc(hidden)]
+pub use dashboard::listed as dashboard_routes;

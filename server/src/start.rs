@@ -66,14 +66,16 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
     let address = listener.local_addr().map_err(cannot_listen)?;
 
     let (tenancy, fresh_key) = open(source, &config).await?;
+    let public_url = config.public_url.clone().unwrap_or_else(|| welcome::local_url(address));
     if let Some(key) = &fresh_key {
-        key.show(&welcome::base_url(config.public_url.as_ref(), address));
+        key.show(public_url.as_str().trim_end_matches('/'));
     }
 
     let stop = CancellationToken::new();
     let router = http::router(App {
         tenancy: tenancy.clone(),
         operator_key: config.operator_key.as_deref().map(StaticKey::new),
+        public_url,
         sequencers: Sequencers::new(config.cache_bytes),
         stopping: stop.clone(),
     });

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use annals_model::chain::{Hash, Hasher};
 use annals_model::{FormatName, TenantId};
 use annals_store::{
     CollabStorage, Error, Policy, Result, Scopes,
@@ -18,6 +19,11 @@ pub struct StaticKey([u8; 32]);
 impl StaticKey {
     pub fn new(key: &str) -> Self {
         Self(Sha256::digest(key).into())
+    }
+
+    /// A value that only a holder of the key can make from `challenge`.
+    pub fn proof(&self, challenge: &[u8]) -> Hash {
+        Hasher::new("annals.key-proof.1").fixed(&self.0).bytes(challenge).finish()
     }
 
     pub fn matches(&self, key: &str) -> bool {

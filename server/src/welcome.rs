@@ -49,16 +49,14 @@ pub fn say(line: &str) {
     _ = writeln!(stdout(), "{line}");
 }
 
-/// Where users reach the server, with no final slash.
-pub fn base_url(public_url: Option<&Url>, mut address: SocketAddr) -> String {
-    if let Some(url) = public_url {
-        return url.as_str().trim_end_matches('/').to_owned();
-    }
+/// Where someone on this machine reaches a server that listens on `address`.
+pub fn local_url(mut address: SocketAddr) -> Url {
     if address.ip().is_unspecified() {
         address.set_ip(match address {
             SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
             SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
         });
     }
-    format!("http://{address}")
+    let address = SocketAddr::new(address.ip(), address.port());
+    format!("http://{address}").parse().expect("an address with no scope makes a URL")
 }

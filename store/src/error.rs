@@ -61,6 +61,8 @@ pub enum Error {
     /// An error in an archive, with the line that caused it, counted from 1.
     #[error("line {line}: {source}")]
     AtLine { line: u64, source: Box<Error> },
+    #[error("{reason}")]
+    RateLimited { reason: String, retry_after_seconds: u32 },
     /// A passing fault. The write may or may not have happened; it is safe to retry with seqs.
     #[error("the storage is unavailable; try again shortly")]
     Unavailable(#[source] Cause),

@@ -7,6 +7,7 @@
 //! | settings, two nodes, a crash or a whole database to itself | [`Database::fresh`] |
 //! | a command | [`Tenant::annals`], or [`annals`] with no server |
 //! | a real editing history | [`Trace::named`] |
+//! | the dashboard | [`Tenant::member`], and [`Person::survey`] or [`browser_script`] for Chromium |
 //! | the real `slate` or `yjs` | [`editor_script`] |
 //!
 //! Every call blocks, so tests are plain `#[test]` functions. [`race`] runs calls side by side and
@@ -20,12 +21,13 @@ mod backup;
 mod client;
 mod command;
 mod database;
-mod editors;
 mod events;
 mod node;
+mod person;
 mod reply;
 mod scan;
 mod scratch;
+mod script;
 mod tenant;
 mod trace;
 mod wait;
@@ -37,12 +39,13 @@ pub use self::{
     client::{Body, Client, encode},
     command::{Command, Ran, annals},
     database::Database,
-    editors::editor_script,
     events::{Event, Events},
     node::{Node, OPERATOR_KEY, SECRET, Settings},
+    person::{PASSWORD, Person},
     reply::Reply,
     scan::Scan,
     scratch::{scratch, unique},
+    script::{browser_script, editor_script},
     tenant::{Tenant, each_storage, each_storage_with, entry, insert, tenant},
     trace::{Trace, sha256, shared_file},
     wait::{block_on, race, wait_for, wait_until},

@@ -59,6 +59,8 @@ actions! {
     RetentionRun = "retention.run", "Apply retention";
     KeyCreate = "key.create", "Create a key";
     KeyRevoke = "key.revoke", "Revoke a key";
+    MemberInvite = "member.invite", "Invite a member";
+    MemberJoin = "member.join", "Join the tenant";
     TenantCreate = "tenant.create", "Create the tenant";
     TenantChange = "tenant.change", "Change the tenant's name, quota or suspension";
     TenantExport = "tenant.export", "Export every document";

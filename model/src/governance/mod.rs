@@ -5,6 +5,7 @@ mod audit;
 pub mod dossier;
 mod erasure;
 mod hold;
+mod member;
 mod people;
 mod principal;
 mod proof;
@@ -21,6 +22,7 @@ pub use self::{
     audit::{AuditFault, AuditFilter, AuditOrder, AuditProblem, AuditRow, AuditVerdict},
     erasure::{ErasureOutcome, ErasurePreview, ErasureRequest, ErasureTarget},
     hold::{Hold, HoldKind, HoldOrder, KeptThread, NewHold},
+    member::{Email, MIN_PASSWORD_CHARS, Membership, Role, Welcome},
     people::{Contribution, Contributor, Person, PersonCounts},
     principal::Principal,
     proof::{Checked, Checkpoint, Comparison, Finding, FindingKind, Verification},

@@ -7,16 +7,17 @@ mod documents;
 mod download;
 mod erasures;
 mod events;
-mod extract;
+pub mod extract;
 mod health;
 mod history;
 mod holds;
+mod invitations;
 mod keys;
 mod linger;
 mod log;
 mod openapi;
 mod people;
-mod problem;
+pub mod problem;
 mod proofs;
 mod replay;
 mod retention;
@@ -32,15 +33,21 @@ use annals_store::Sequencers;
 use axum::{Router, middleware};
 use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
+use url::Url;
 use utoipa_axum::router::OpenApiRouter;
 
 use self::{problem::Problem, target::KnownParameters};
-use crate::tenancy::{StaticKey, Tenancy};
+use crate::{
+    dashboard,
+    tenancy::{StaticKey, Tenancy},
+};
 
 /// What all requests share. Handlers reach storage through the extractors, never from here.
 pub struct App {
     pub tenancy: Tenancy,
     pub operator_key: Option<StaticKey>,
+    /// Where users reach the server.
+    pub public_url: Url,
     pub sequencers: Sequencers,
     /// Cancelled when the server is told to stop.
     pub stopping: CancellationToken,
@@ -66,6 +73,7 @@ pub fn router(app: App) -> Router {
         .merge(audit::routes())
         .merge(people::routes())
         .merge(tenants::routes())
+        .merge(invitations::routes())
         .merge(usage::routes())
         .merge(signing::routes())
         .merge(health::routes())
@@ -77,6 +85,7 @@ pub fn router(app: App) -> Router {
         .route_layer(middleware::from_fn_with_state(app.clone(), erasures::explain_absence))
         .route_layer(middleware::map_request_with_state(parameters, target::check))
         .route("/openapi.json", openapi::serve(&document))
+        .merge(dashboard::router(&app))
         .fallback(async || Problem::no_route())
         .method_not_allowed_fallback(async || Problem::wrong_method())
         .layer(middleware::map_request(linger::wrap))

@@ -6,7 +6,7 @@ use annals_model::{InputError, Limit, Seq};
 use annals_store::Error;
 use axum::{
     Extension, Json,
-    http::{HeaderValue, StatusCode, header},
+    http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
@@ -38,6 +38,7 @@ pub enum Code {
     InvalidPatch,
     InvalidSnapshot,
     NotReplayable,
+    RateLimited,
     Internal,
     CorruptData,
     NeedsPostgres,
@@ -61,6 +62,7 @@ impl Code {
             Self::InvalidPatch | Self::InvalidSnapshot | Self::NotReplayable => {
                 StatusCode::UNPROCESSABLE_ENTITY
             }
+            Self::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Self::Internal | Self::CorruptData => StatusCode::INTERNAL_SERVER_ERROR,
             Self::NeedsPostgres => StatusCode::NOT_IMPLEMENTED,
             Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
@@ -104,6 +106,9 @@ struct Facts {
     /// From an import: the line at fault, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<u64>,
+    /// For the `Retry-After` header.
+    #[serde(skip)]
+    retry_after_seconds: Option<u32>,
 }
 
 const INTERNAL: &str = "the server failed; its log has the cause, so tell its operator";
@@ -141,6 +146,22 @@ impl Problem {
         Self::new(Code::Internal, INTERNAL).into_response()
     }
 
+    pub fn title(&self) -> &'static str {
+        self.title
+    }
+
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// Gives `response` this problem's status, and the headers that go with it.
+    pub fn answer_with(&self, response: impl IntoResponse) -> Response {
+        let retry = self.facts.retry_after_seconds.map(|seconds| [(header::RETRY_AFTER, seconds)]);
+        let challenge =
+            (self.code == Code::Unauthenticated).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
+        (self.code.status(), Extension(self.code), retry, challenge, response).into_response()
+    }
+
     fn of(error: &Error) -> Self {
         let mut facts = Facts::default();
         let code = match error {
@@ -157,7 +178,14 @@ impl Problem {
             Error::InvalidSnapshot(_) => Code::InvalidSnapshot,
             Error::NotReplayable(_) => Code::NotReplayable,
             Error::Unsupported(_) => Code::NeedsPostgres,
-            Error::Unavailable(_) => Code::Unavailable,
+            Error::Unavailable(_) => {
+                facts.retry_after_seconds = Some(1);
+                Code::Unavailable
+            }
+            Error::RateLimited { retry_after_seconds, .. } => {
+                facts.retry_after_seconds = Some(*retry_after_seconds);
+                Code::RateLimited
+            }
             Error::TooLarge(limit) => {
                 facts.limit = Some(limit.max());
                 Code::TooLarge
@@ -215,16 +243,7 @@ impl From<Limit> for Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let advice = match self.code {
-            Code::Unauthenticated => Some((header::WWW_AUTHENTICATE, "Bearer")),
-            Code::Unavailable => Some((header::RETRY_AFTER, "1")),
-            _ => None,
-        };
-        let mut response = (self.code.status(), Extension(self.code), Json(self)).into_response();
-        for (name, value) in advice.into_iter().chain([(header::CONTENT_TYPE, MEDIA_TYPE)]) {
-            response.headers_mut().insert(name, HeaderValue::from_static(value));
-        }
-        response
+        self.answer_with(([(header::CONTENT_TYPE, MEDIA_TYPE)], Json(&self)))
     }
 }
 

@@ -3,6 +3,7 @@
 //! A [`Database`] hands out one [`PostgresStorage`] for each tenant, and nothing else reaches a
 //! tenant's data.
 
+mod accounts;
 mod adapter;
 mod audit;
 mod database;
@@ -15,6 +16,7 @@ mod jobs;
 mod keyring;
 mod keys;
 mod log;
+mod members;
 mod people;
 mod retention;
 mod schema;
@@ -23,6 +25,7 @@ mod tenants;
 mod transaction;
 
 pub use self::{
+    accounts::{Account, Attempt},
     adapter::PostgresStorage,
     audit::Event,
     database::Database,

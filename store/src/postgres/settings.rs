@@ -41,6 +41,15 @@ impl PostgresStorage {
         Ok(settings)
     }
 
+    /// When this tenant's snapshots are taken.
+    pub async fn policy(&self) -> Result<Policy> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let query = sqlx::query_as("SELECT * FROM annals.tenants WHERE tenant_id = $1");
+        let chosen: Chosen = query.bind(tx.tenant).fetch_one(tx.sql()).await?;
+        tx.commit().await?;
+        Ok(chosen.policy(self.database.defaults()))
+    }
+
     /// Deletes nothing by itself. Once it returns, no deletion goes by the old rules.
     pub async fn change_settings(&self, change: SettingsChange) -> Result<Settings> {
         let SettingsChange { snapshot_every, default_format, retention } = change;

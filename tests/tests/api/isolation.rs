@@ -15,6 +15,8 @@ fn furnish(t: &Tenant, text: &str) {
     t.append("erased", [json!({"clientId": "c", "userId": "leaver", "patches": []})]).ok();
     t.post("/v1/erasures", json!({"kind": "user", "id": "leaver"})).ok();
     t.delete("/v1/docs/erased").ok();
+    t.member("admin");
+    t.invite("pending@example.com", "auditor");
     t.create("held", "opaque", json!(0));
     t.hold("document", "held");
     t.put("/v1/docs/held/comments/c", json!({"createdAt": 1, "userId": "bo"})).ok();
@@ -90,7 +92,8 @@ fn every_table_but_the_shared_ones_has_forced_row_level_security() {
         assert_eq!(db.sql(&security), ["t|t"], "{table}");
     }
     let shared = Vec::from_iter(db.tables().into_iter().filter(|table| !isolated.contains(table)));
-    assert_eq!(shared, ["annals.keyring", "annals.migrations"]);
+    let expected = ["accounts", "keyring", "migrations", "sessions", "sign_in_attempts"];
+    assert_eq!(shared, expected.map(|table| format!("annals.{table}")));
     let powers = "SELECT rolsuper, rolbypassrls FROM pg_roles WHERE rolname = 'annals_app'";
     assert_eq!(db.sql(powers), ["f|f"]);
 }

@@ -6,6 +6,7 @@ mod archive;
 mod commands;
 mod comments;
 mod conventions;
+mod dashboard;
 mod documents;
 mod events;
 mod example;

@@ -62,6 +62,7 @@ impl Operation {
             (_, "/v1/docs/{id}/versions/{name}") => json!({"seq": 0}),
             (_, "/v1/settings") => json!({"retention": [{"prefix": "", "keepSnapshots": 1}]}),
             (_, "/v1/retention/run") => json!({}),
+            (_, "/v1/tenants/{tenantId}/invitations") => json!({"email": "a@b.c", "role": "admin"}),
             (_, "/v1/batch") => json!({"appends": [{"docId": "doc", "entries": entries}]}),
             (_, "/v1/holds") => json!({"kind": "tenant", "reason": "new"}),
             (_, "/v1/erasures") => json!({"kind": "user", "id": MARK}),

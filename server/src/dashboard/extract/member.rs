@@ -1,0 +1,91 @@
+//! Permissions. A page reaches a tenant's data only through a [`Member`].
+
+use std::{marker::PhantomData, sync::Arc};
+
+use annals_model::{TenantId, governance::Principal};
+use annals_store::{Documents, postgres::PostgresStorage};
+use annals_web::{Frame, Href};
+use axum::{extract::FromRequestParts, http::request::Parts};
+
+use super::{Identity, Path, Visitor};
+use crate::{
+    dashboard::reply::{Failure, PageResult},
+    http::{
+        App,
+        problem::{Code, Problem},
+    },
+};
+
+/// The role that a [`Member`] proves.
+pub trait Needs {
+    const ADMIN: bool;
+}
+
+/// An auditor or an admin.
+pub enum Reader {}
+
+pub enum Admin {}
+
+impl Needs for Reader {
+    const ADMIN: bool = false;
+}
+
+impl Needs for Admin {
+    const ADMIN: bool = true;
+}
+
+/// The tenant that the path names, opened by someone who has the role `R` in it.
+pub struct Member<R> {
+    visitor: Visitor,
+    frame: Frame,
+    storage: Arc<PostgresStorage>,
+    needs: PhantomData<R>,
+}
+
+impl<R> Member<R> {
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// Its audit log will name this member.
+    pub fn storage(&self) -> &PostgresStorage {
+        &self.storage
+    }
+
+    pub async fn documents(&self) -> PageResult<Documents> {
+        let (storage, sequencers) = (self.storage.clone(), self.visitor.app.sequencers.clone());
+        Ok(Documents::new(
+            storage,
+            self.frame.here.tenant_id,
+            self.storage.policy().await?,
+            sequencers,
+        ))
+    }
+
+    /// As [`Visitor::done`].
+    pub async fn done(&self, message: &str, to: &Href) -> PageResult {
+        self.visitor.done(message, to).await
+    }
+}
+
+impl<R: Needs> FromRequestParts<Arc<App>> for Member<R> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> PageResult<Self> {
+        let visitor = Visitor::from_request_parts(parts, app).await?;
+        let signed = visitor.signed().await?;
+        let Path(tenant) = Path::<TenantId>::from_request_parts(parts, app).await?;
+        let here = signed.memberships.iter().find(|membership| membership.tenant_id == tenant);
+        let frame = Frame { here: here.ok_or_else(Failure::no_page)?.clone(), signed };
+        if R::ADMIN && !frame.is_admin() {
+            let detail = "an auditor can only read; ask an admin to do this";
+            return Err(Problem::new(Code::Forbidden, detail).into());
+        }
+        let principal = match visitor.identity()? {
+            Identity::Account(account) => Principal::Member(account.member_id),
+            Identity::Operator { .. } => Principal::Operator,
+        };
+        let storage = Arc::new(visitor.database().storage(tenant).acting_as(principal));
+        Ok(Self { visitor, frame, storage, needs: PhantomData })
+    }
+}

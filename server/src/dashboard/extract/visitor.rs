@@ -1,0 +1,193 @@
+//! Whoever sent a request, and who their session says they are.
+
+use std::sync::Arc;
+
+use annals_model::{
+    MemberId, TenantId,
+    chain::Hash,
+    governance::{Membership, Role},
+};
+use annals_store::{
+    Error,
+    postgres::{Account, Database},
+};
+use annals_web::{Href, Signed};
+use axum::{
+    extract::FromRequestParts,
+    http::{Method, request::Parts},
+};
+use serde::{Deserialize, Serialize};
+use tower_sessions::Session;
+
+use crate::{
+    dashboard::reply::{Failure, PageResult, redirect},
+    http::{
+        App,
+        problem::{Code, Problem},
+    },
+};
+
+const CLAIM: &str = "claim";
+const FLASH: &str = "flash";
+
+/// What a session stores. It is checked again on every request.
+#[derive(Serialize, Deserialize)]
+enum Claim {
+    Account {
+        id: MemberId,
+        epoch: i32,
+    },
+    /// `proof` ties the session to the operator's key, so changing the key ends it.
+    Operator {
+        proof: Hash,
+        joined: Vec<(TenantId, Role)>,
+    },
+}
+
+pub enum Identity {
+    Account(Account),
+    Operator { joined: Vec<(TenantId, Role)> },
+}
+
+/// Anyone at all. It opens no tenant's content.
+pub struct Visitor {
+    pub(super) app: Arc<App>,
+    database: Database,
+    session: Session,
+    identity: Option<Identity>,
+    /// The address that was asked for, if it is one to come back to.
+    wanted: Option<String>,
+    /// Islands fetch data in the background, and must not use up a message meant for a page.
+    wants_page: bool,
+}
+
+impl Visitor {
+    pub fn database(&self) -> &Database {
+        &self.database
+    }
+
+    /// Sends a stranger to sign in.
+    pub fn identity(&self) -> PageResult<&Identity> {
+        let sign_in = || Failure::SignIn { form: Href::to("sign-in"), next: self.wanted.clone() };
+        self.identity.as_ref().ok_or_else(sign_in)
+    }
+
+    /// What the navigation shows.
+    pub async fn signed(&self) -> PageResult<Signed> {
+        let (email, memberships) = match self.identity()? {
+            Identity::Account(account) => {
+                (Some(account.email.clone()), self.database.memberships(account.member_id).await?)
+            }
+            Identity::Operator { joined } => (None, self.joined(joined).await?),
+        };
+        let has_flash = self.wants_page && self.session.get_value(FLASH).await?.is_some();
+        let flash = if has_flash { self.session.remove(FLASH).await? } else { None };
+        Ok(Signed { email, memberships, flash })
+    }
+
+    async fn joined(&self, joined: &[(TenantId, Role)]) -> PageResult<Vec<Membership>> {
+        let mut memberships = Vec::new();
+        for &(tenant_id, role) in joined {
+            match self.database.storage(tenant_id).tenant().await {
+                Ok(tenant) => memberships.push(Membership {
+                    tenant_id,
+                    name: tenant.name,
+                    suspended: tenant.suspended,
+                    role,
+                }),
+                Err(Error::NotFound(_)) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(memberships)
+    }
+
+    /// Ends an action: goes to `to`, which shows `message` once. The message is stored, so it names
+    /// nothing that could be erased.
+    pub async fn done(&self, message: &str, to: &Href) -> PageResult {
+        self.session.insert(FLASH, message).await?;
+        redirect(to)
+    }
+
+    pub async fn sign_in(&self, account: &Account) -> PageResult<()> {
+        self.start_afresh().await?;
+        Ok(self
+            .session
+            .insert(CLAIM, Claim::Account { id: account.member_id, epoch: account.epoch })
+            .await?)
+    }
+
+    /// The outer error is a fault, and the inner one a refusal.
+    pub async fn sign_in_as_operator(&self, key: &str) -> PageResult<Result<(), Error>> {
+        if let Err(refusal) = self.check_operator_key(key).await {
+            return Ok(Err(refusal));
+        }
+        self.start_afresh().await?;
+        self.session.save().await?;
+        let proof = operator_proof(&self.app, &self.session)
+            .ok_or_else(|| Error::backend("the session has no id"))?;
+        Ok(Ok(self.session.insert(CLAIM, Claim::Operator { proof, joined: Vec::new() }).await?))
+    }
+
+    async fn check_operator_key(&self, typed: &str) -> Result<(), Error> {
+        let key = self.app.operator_key.as_ref().ok_or_else(|| {
+            Error::invalid("this server has no operator; start it with ANNALS_OPERATOR_KEY")
+        })?;
+        let attempt = self.database.attempt_sign_in("operator").await?;
+        if !key.matches(typed.trim()) {
+            return Err(Error::invalid("that is not the operator's key; check it and try again"));
+        }
+        attempt.succeed().await
+    }
+
+    pub async fn sign_out(&self) -> PageResult<()> {
+        Ok(self.session.flush().await?)
+    }
+
+    /// With a new id, so that one that someone else planted is worth nothing.
+    async fn start_afresh(&self) -> PageResult<()> {
+        self.session.clear().await;
+        Ok(self.session.cycle_id().await?)
+    }
+}
+
+/// The database has neither the key nor the session's id, so it cannot forge or guess from this.
+fn operator_proof(app: &App, session: &Session) -> Option<Hash> {
+    Some(app.operator_key.as_ref()?.proof(&session.id()?.0.to_be_bytes()))
+}
+
+impl FromRequestParts<Arc<App>> for Visitor {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> PageResult<Self> {
+        let (Ok(database), Some(session)) =
+            (app.tenancy.database(), parts.extensions.get::<Session>())
+        else {
+            let detail = "the dashboard needs PostgreSQL; start the server without STORAGE=memory";
+            return Err(Problem::new(Code::NeedsPostgres, detail).into());
+        };
+        let identity = match session.get(CLAIM).await? {
+            Some(Claim::Account { id, epoch }) => {
+                database.account(id).await?.filter(|it| it.epoch == epoch).map(Identity::Account)
+            }
+            Some(Claim::Operator { proof, joined }) => (operator_proof(app, session)
+                == Some(proof))
+            .then_some(Identity::Operator { joined }),
+            None => None,
+        };
+        let accept = parts.headers.get("accept").and_then(|accept| accept.to_str().ok());
+        let is_get = parts.method == Method::GET;
+        Ok(Self {
+            app: app.clone(),
+            database: database.clone(),
+            session: session.clone(),
+            identity,
+            wanted: parts
+                .uri
+                .path_and_query()
+                .filter(|path| is_get && *path != "/")
+                .map(ToString::to_string),
+            wants_page: is_get && accept.is_some_and(|accept| accept.contains("text/html")),
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! The page of API keys.
+
+use annals_model::{InputError, KeyId};
+use annals_store::{
+    Scopes,
+    postgres::{IssuedKey, KeyOrder, NewKey},
+    world,
+};
+use annals_web::{
+    Listing,
+    pages::keys::{self, KeyForm, KeyRow, Outcome},
+};
+
+use super::{
+    Routes,
+    extract::{Admin, Form, Member, Paging, Path, Reader},
+    reply::{PageResult, page, refused},
+};
+
+pub fn routes() -> Routes {
+    Routes::default()
+        .get("/t/{tenantId}/keys", show)
+        .post("/t/{tenantId}/keys", create)
+        .post("/t/{tenantId}/keys/{keyId}/revoke", revoke)
+}
+
+async fn rows<R>(member: &Member<R>, paging: Paging<KeyOrder>) -> PageResult<Listing<KeyRow>> {
+    let keys = member.storage().list_keys(paging.request()).await?;
+    Ok(paging.listing(keys, |key| KeyRow {
+        id: key.key_id,
+        name: key.name,
+        scopes: key.scopes.names(),
+        created_at: key.created_at,
+        expires_at: key.expires_at,
+        last_used_at: key.last_used_at,
+        is_expired: key.expires_at.is_some_and(|expiry| expiry <= world::now()),
+    }))
+}
+
+async fn show(member: Member<Reader>, paging: Paging<KeyOrder>) -> PageResult {
+    page(keys::page(member.frame(), rows(&member, paging).await?, Outcome::default()))
+}
+
+/// Answers with the page itself: a redirect would have to store the secret.
+async fn create(
+    member: Member<Admin>,
+    paging: Paging<KeyOrder>,
+    Form(typed): Form<KeyForm>,
+) -> PageResult {
+    let created = async { member.storage().create_key(new_key(&typed)?).await }.await;
+    let (frame, rows) = (member.frame(), rows(&member, paging).await?);
+    match created {
+        Ok(IssuedKey { api_key, .. }) => {
+            page(keys::page(frame, rows, Outcome { issued: Some(api_key), refused: None }))
+        }
+        Err(error) => refused(error, |why| {
+            keys::page(frame, rows, Outcome { issued: None, refused: Some((why, typed)) })
+        }),
+    }
+}
+
+fn new_key(typed: &KeyForm) -> Result<NewKey, InputError> {
+    Ok(NewKey {
+        name: typed.name.trim().parse().map_err(|why| InputError::at("name", &format!("{why}")))?,
+        scopes: Scopes::from(typed.scope.clone()),
+        expires_at: typed.days.map(|days| world::now().plus_millis(i64::from(days) * 86_400_000)),
+    })
+}
+
+async fn revoke(member: Member<Admin>, Path(key): Path<KeyId>) -> PageResult {
+    member.storage().revoke_key(key).await?;
+    member.done("The key is revoked.", &member.frame().at("keys")).await
+}

@@ -1,0 +1,59 @@
+//! The dashboard's routes. A handler reads for the signed-in member and hands the data to a page of
+//! `annals_web`. Each subject is a file with its own `routes()`, listed in [`all`].
+
+mod assets;
+mod extract;
+mod keys;
+mod reply;
+mod routes;
+mod sessions;
+mod sign_in;
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    http::{HeaderValue, header},
+    response::IntoResponse,
+};
+use tower_http::{
+    compression::CompressionLayer, csrf::CsrfLayer, set_header::SetResponseHeaderLayer,
+};
+
+pub use self::sign_in::invitation_url;
+use self::{reply::Failure, routes::Routes};
+use crate::http::App;
+
+fn all() -> Routes {
+    Routes::default().merge(sign_in::routes()).merge(keys::routes())
+}
+
+/// The method and path of each page and action, for the test that walks them all.
+pub fn listed() -> Vec<(&'static str, &'static str)> {
+    all().listed()
+}
+
+pub fn router(app: &App) -> Router<Arc<App>> {
+    let pages = match app.tenancy.database() {
+        Ok(database) => all().router().layer(sessions::layer(database.clone(), &app.public_url)),
+        Err(_) => all().router(),
+    };
+    // A proxy may rewrite `Host`, and browsers send `Sec-Fetch-Site` only to https and localhost.
+    let same_origin = (CsrfLayer::new()
+        .add_trusted_origin(app.public_url.origin().ascii_serialization()))
+    .expect("the origin of an http or https URL")
+    .with_rejection_response(|_| Failure::cross_site().into_response());
+    let unless_set =
+        |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
+    pages
+        .layer(same_origin)
+        .merge(assets::router())
+        .layer(unless_set(header::CACHE_CONTROL, "no-store"))
+        .layer(unless_set(
+            header::CONTENT_SECURITY_POLICY,
+            "default-src 'none'; frame-ancestors 'none'",
+        ))
+        .layer(unless_set(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+        .layer(unless_set(header::REFERRER_POLICY, "same-origin"))
+        .layer(CompressionLayer::new())
+}

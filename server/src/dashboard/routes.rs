@@ -1,0 +1,47 @@
+//! A router that can list its routes.
+
+use std::sync::Arc;
+
+use axum::{Router, handler::Handler, routing};
+
+use crate::http::App;
+
+#[derive(Default)]
+pub struct Routes {
+    router: Router<Arc<App>>,
+    listed: Vec<(&'static str, &'static str)>,
+}
+
+impl Routes {
+    /// For what changes nothing but the audit log.
+    pub fn get<T: 'static>(
+        mut self,
+        path: &'static str,
+        handler: impl Handler<T, Arc<App>>,
+    ) -> Self {
+        self.listed.push(("GET", path));
+        Self { router: self.router.route(path, routing::get(handler)), ..self }
+    }
+
+    pub fn post<T: 'static>(
+        mut self,
+        path: &'static str,
+        handler: impl Handler<T, Arc<App>>,
+    ) -> Self {
+        self.listed.push(("POST", path));
+        Self { router: self.router.route(path, routing::post(handler)), ..self }
+    }
+
+    pub fn merge(mut self, other: Self) -> Self {
+        self.listed.extend(other.listed);
+        Self { router: self.router.merge(other.router), ..self }
+    }
+
+    pub fn listed(self) -> Vec<(&'static str, &'static str)> {
+        self.listed
+    }
+
+    pub fn router(self) -> Router<Arc<App>> {
+        self.router
+    }
+}

@@ -1,0 +1,111 @@
+//! Signing in and out, and accepting an invitation.
+
+use annals_web::{
+    Href,
+    pages::sign_in::{self, Credentials},
+};
+use axum::{
+    extract::Path,
+    http::uri::PathAndQuery,
+    response::{IntoResponse, Redirect},
+};
+use serde::Deserialize;
+use url::Url;
+
+use super::{
+    Routes,
+    extract::{Form, Identity, Query, Visitor},
+    reply::{PageResult, page, redirect, refused},
+};
+
+pub fn routes() -> Routes {
+    Routes::default()
+        .get("/", home)
+        .get("/sign-in", async |_: Visitor| page(sign_in::member("", None)))
+        .post("/sign-in", as_member)
+        .get("/operator/sign-in", async |_: Visitor| page(sign_in::operator(None)))
+        .post("/operator/sign-in", as_operator)
+        .post("/sign-out", sign_out)
+        .get("/invitations/{token}", invitation)
+        .post("/invitations/{token}", accept)
+}
+
+pub fn invitation_url(public_url: &Url, token: &str) -> String {
+    format!("{}{}", public_url.origin().ascii_serialization(), Href::to("invitations").join(token))
+}
+
+#[derive(Deserialize)]
+struct Onward {
+    next: Option<String>,
+}
+
+impl Onward {
+    /// Only to a page of the dashboard, so that a link to sign in cannot lead elsewhere.
+    fn go(self) -> PageResult {
+        let is_ours = |next: &PathAndQuery| {
+            ["/t/", "/account", "/operator"].iter().any(|start| next.as_str().starts_with(start))
+        };
+        let next = self.next.and_then(|next| next.parse().ok()).filter(is_ours);
+        Ok(Redirect::to(next.as_ref().map_or("/", PathAndQuery::as_str)).into_response())
+    }
+}
+
+async fn home(visitor: Visitor) -> PageResult {
+    let Identity::Account(account) = visitor.identity()? else {
+        return redirect(&Href::to("operator"));
+    };
+    let memberships = visitor.database().memberships(account.member_id).await?;
+    redirect(
+        &memberships.first().map_or(Href::to("account"), |first| Href::tenant(first.tenant_id)),
+    )
+}
+
+async fn as_member(
+    visitor: Visitor,
+    Query(onward): Query<Onward>,
+    Form(typed): Form<Credentials>,
+) -> PageResult {
+    let check = async { visitor.database().sign_in(&typed.email.parse()?, &typed.password).await };
+    match check.await {
+        Ok(account) => visitor.sign_in(&account).await.and_then(|()| onward.go()),
+        Err(error) => refused(error, |why| sign_in::member(&typed.email, Some(why))),
+    }
+}
+
+async fn as_operator(
+    visitor: Visitor,
+    Query(onward): Query<Onward>,
+    Form(typed): Form<Credentials>,
+) -> PageResult {
+    match visitor.sign_in_as_operator(&typed.password).await? {
+        Ok(()) => onward.go(),
+        Err(error) => refused(error, |why| sign_in::operator(Some(why))),
+    }
+}
+
+async fn sign_out(visitor: Visitor) -> PageResult {
+    visitor.sign_out().await?;
+    redirect(&Href::to("sign-in"))
+}
+
+async fn invitation(visitor: Visitor, Path(token): Path<String>) -> PageResult {
+    page(sign_in::invitation(&visitor.database().invitation(&token).await?, "", None))
+}
+
+async fn accept(
+    visitor: Visitor,
+    Path(token): Path<String>,
+    Form(typed): Form<Credentials>,
+) -> PageResult {
+    let database = visitor.database();
+    match database.accept_invitation(&token, &typed.email, &typed.password).await {
+        Ok((account, tenant)) => {
+            visitor.sign_in(&account).await?;
+            redirect(&Href::tenant(tenant))
+        }
+        Err(error) => {
+            let welcome = database.invitation(&token).await?;
+            refused(error, |why| sign_in::invitation(&welcome, &typed.email, Some(why)))
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Limiting guesses at a password, across all nodes.
+
+use annals_model::chain::{Hash, Hasher};
+
+use crate::{Error, Result, postgres::Database, world};
+
+const ATTEMPTS: i32 = 10;
+const WINDOW_MINUTES: i64 = 15;
+
+/// A try that counts as failed until it is said to have succeeded, so that racing tries count too.
+#[must_use]
+pub struct Attempt<'a> {
+    database: &'a Database,
+    name_hash: Hash,
+}
+
+impl Database {
+    /// Refuses after too many failures for `name`, whether or not anyone has that name.
+    pub async fn attempt_sign_in(&self, name: &str) -> Result<Attempt<'_>> {
+        let (now, name_hash) = (world::now(), Hasher::new("annals.sign-in.1").text(name).finish());
+        sqlx::query("DELETE FROM annals.sign_in_attempts WHERE since < $1")
+            .bind(now.plus_millis(-WINDOW_MINUTES * 60_000))
+            .execute(self.pool())
+            .await?;
+        let counted = sqlx::query(
+            "INSERT INTO annals.sign_in_attempts AS seen (name_hash, since, attempts)
+             VALUES ($1, $2, 1)
+             ON CONFLICT (name_hash) DO UPDATE SET attempts = seen.attempts + 1
+             WHERE seen.attempts < $3",
+        )
+        .bind(name_hash)
+        .bind(now)
+        .bind(ATTEMPTS)
+        .execute(self.pool())
+        .await?;
+        if counted.rows_affected() == 0 {
+            return Err(Error::RateLimited {
+                reason: format!("too many failed attempts; try again in {WINDOW_MINUTES} minutes"),
+                retry_after_seconds: WINDOW_MINUTES as u32 * 60,
+            });
+        }
+        Ok(Attempt { database: self, name_hash })
+    }
+}
+
+impl Attempt<'_> {
+    /// Forgets the failures before it.
+    pub async fn succeed(self) -> Result<()> {
+        let forget = sqlx::query("DELETE FROM annals.sign_in_attempts WHERE name_hash = $1");
+        forget.bind(self.name_hash).execute(self.database.pool()).await?;
+        Ok(())
+    }
+}

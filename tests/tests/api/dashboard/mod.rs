@@ -1,0 +1,4 @@
+//! The dashboard, by plain HTTP and in Chromium.
+
+mod keys;
+mod sign_in;

@@ -1,0 +1,103 @@
+//! The ways in: a password, an invitation, or the operator's key.
+
+use annals_model::governance::{MIN_PASSWORD_CHARS, Welcome};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use crate::{
+    Html,
+    ui::{Field, Tone, lobby},
+};
+
+/// What each of these forms posts. The operator's has no email.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Credentials {
+    pub email: String,
+    pub password: String,
+}
+
+pub fn member(email: &str, refusal: Option<String>) -> Html {
+    lobby("Sign in", || {
+        view! {
+            {Tone::refusal(refusal)}
+            <form method="post" class="stack">
+                {email_field(email, false)}
+                {password_field("Password")}
+                <button class="button primary">"Sign in"</button>
+            </form>
+            <p class="muted">
+                "Accounts are made by invitation. If you have lost your password, ask whoever runs this server. "
+                <a href="/operator/sign-in">"Sign in as the operator"</a>
+            </p>
+        }
+        .into_any()
+    })
+}
+
+pub fn operator(refusal: Option<String>) -> Html {
+    lobby("Sign in as the operator", || {
+        view! {
+            {Tone::refusal(refusal)}
+            <form method="post" class="stack">
+                {password_field("Operator key")}
+                <button class="button primary">"Sign in"</button>
+            </form>
+            <p class="muted">
+                "The key is the server's " <code>"ANNALS_OPERATOR_KEY"</code> ". "
+                <a href="/sign-in">"Sign in as a member"</a>
+            </p>
+        }
+        .into_any()
+    })
+}
+
+/// `typed` is the email, where the invitation leaves it open.
+pub fn invitation(welcome: &Welcome, typed: &str, refusal: Option<String>) -> Html {
+    let email = welcome.email.as_ref().map_or(typed, |email| email.as_str());
+    lobby("Accept your invitation", || {
+        view! {
+            <p>
+                "You are invited to " <strong><bdi>{welcome.tenant.to_string()}</bdi></strong>
+                {format!(" as an {}.", welcome.role)}
+            </p>
+            {Tone::refusal(refusal)}
+            <form method="post" class="stack">
+                {email_field(email, welcome.email.is_some())}
+                {if welcome.has_account {
+                    password_field("Your existing password")
+                } else {
+                    new_password_field("Choose a password")
+                }}
+                <button class="button primary">"Accept and sign in"</button>
+            </form>
+        }
+        .into_any()
+    })
+}
+
+fn email_field(email: &str, is_fixed: bool) -> AnyView {
+    let email = email.to_owned();
+    view! {
+        <Field label="Email">
+            <input type="email" name="email" value=email autocomplete="username" required readonly=is_fixed />
+        </Field>
+    }
+    .into_any()
+}
+
+pub(super) fn password_field(label: &'static str) -> AnyView {
+    view! {
+        <Field label><input type="password" name="password" autocomplete="current-password" required /></Field>
+    }
+    .into_any()
+}
+
+pub(super) fn new_password_field(label: &'static str) -> AnyView {
+    view! {
+        <Field label hint=format!("{MIN_PASSWORD_CHARS} characters or more.")>
+            <input type="password" name="password" autocomplete="new-password" minlength=MIN_PASSWORD_CHARS required />
+        </Field>
+    }
+    .into_any()
+}

@@ -1,0 +1,170 @@
+//! The navigation around the pages of someone who is signed in.
+
+use annals_model::governance::{Email, Membership, Role};
+use leptos::prelude::*;
+
+use super::{Html, Icon, Notice, Tone, shell::document};
+use crate::Href;
+
+/// Who is signed in.
+#[derive(Clone)]
+pub struct Signed {
+    /// `None` for the operator.
+    pub email: Option<Email>,
+    pub memberships: Vec<Membership>,
+    /// What their last action did. It is shown once.
+    pub flash: Option<String>,
+}
+
+/// Who is looking, and at which tenant.
+#[derive(Clone)]
+pub struct Frame {
+    pub signed: Signed,
+    pub here: Membership,
+}
+
+/// A tenant's pages, as the navigation lists them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    Overview,
+    Documents,
+    People,
+    Comments,
+    Retention,
+    Holds,
+    Erasures,
+    Audit,
+    Keys,
+    Members,
+}
+
+const GROUPS: [(&str, &[Section]); 3] = {
+    use Section::*;
+    [
+        ("Content", &[Overview, Documents, People, Comments]),
+        ("Governance", &[Retention, Holds, Erasures, Audit]),
+        ("Access", &[Keys, Members]),
+    ]
+};
+
+impl Section {
+    /// Its label, its segment of the path, and its icon.
+    fn entry(self) -> (&'static str, Option<&'static str>, Icon) {
+        match self {
+            Self::Overview => ("Overview", None, Icon::Chart),
+            Self::Documents => ("Documents", Some("docs"), Icon::Document),
+            Self::People => ("People", Some("people"), Icon::Person),
+            Self::Comments => ("Comments", Some("comments"), Icon::Comment),
+            Self::Retention => ("Retention", Some("retention"), Icon::Clock),
+            Self::Holds => ("Holds", Some("holds"), Icon::Lock),
+            Self::Erasures => ("Erasures", Some("erasures"), Icon::Bin),
+            Self::Audit => ("Audit log", Some("audit"), Icon::List),
+            Self::Keys => ("Keys", Some("keys"), Icon::Key),
+            Self::Members => ("Members", Some("members"), Icon::People),
+        }
+    }
+}
+
+impl Frame {
+    /// `/t/{tenant}/{segment}`
+    pub fn at(&self, segment: &str) -> Href {
+        self.home().join(segment)
+    }
+
+    pub fn home(&self) -> Href {
+        Href::tenant(self.here.tenant_id)
+    }
+
+    /// Whether to offer what changes anything. The server decides whether to do it.
+    pub fn is_admin(&self) -> bool {
+        self.here.role == Role::Admin
+    }
+
+    /// `body` may use the frame as context.
+    pub(crate) fn page(
+        &self,
+        current: Section,
+        title: &str,
+        body: impl FnOnce() -> AnyView,
+    ) -> Html {
+        let link = |section: &Section| {
+            let (label, segment, icon) = section.entry();
+            let href = segment.map_or(self.home(), |segment| self.at(segment)).to_string();
+            let is_current = (*section == current).then_some("page");
+            view! { <a href=href aria-current=is_current>{icon.draw()}{label}</a> }
+        };
+        let group = |(name, sections): (&'static str, &[Section])| {
+            view! { <p>{name}</p> {sections.iter().map(link).collect_view()} }
+        };
+        let navigation =
+            || view! { <nav aria-label="Sections">{GROUPS.map(group)}</nav> }.into_any();
+        self.signed.layout(Some(&self.here), navigation, title, || {
+            provide_context(self.clone());
+            let suspended = self.here.suspended.then(|| view! {
+                <Notice tone=Tone::Warning>
+                    "The operator has suspended this tenant. It can be read, exported and erased, but not written to."
+                </Notice>
+            });
+            (suspended, body()).into_any()
+        })
+    }
+}
+
+impl Signed {
+    /// A page of no tenant: the account's, or the operator's.
+    pub(crate) fn page(&self, title: &str, body: impl FnOnce() -> AnyView) -> Html {
+        self.layout(None, || ().into_any(), title, body)
+    }
+
+    fn layout(
+        &self,
+        here: Option<&Membership>,
+        navigation: impl FnOnce() -> AnyView,
+        title: &str,
+        body: impl FnOnce() -> AnyView,
+    ) -> Html {
+        document(title, || {
+            let flash =
+                self.flash.clone().map(|text| view! { <Notice tone=Tone::Success>{text}</Notice> });
+            view! {
+                <a class="skip" href="#main">"Skip to the content"</a>
+                <div class="app">
+                    <header class="sidebar">
+                        <a class="brand" href="/">{Icon::Annals.draw()}"Annals"</a>
+                        {self.menu(here)}
+                        {navigation()}
+                    </header>
+                    <main id="main" class="stack" tabindex="-1">{flash}{body()}</main>
+                </div>
+            }
+            .into_any()
+        })
+    }
+
+    /// Changes the tenant, and leads to the account.
+    fn menu(&self, here: Option<&Membership>) -> AnyView {
+        let (who, own_page, own_label) = match &self.email {
+            Some(email) => (email.to_string(), "/account", "Your account"),
+            None => ("The operator".to_owned(), "/operator", "All tenants"),
+        };
+        let tenant = |membership: &Membership| {
+            let href = Href::tenant(membership.tenant_id).to_string();
+            view! { <a href=href><bdi>{membership.name.to_string()}</bdi></a> }
+        };
+        let (title, subtitle) = match here {
+            Some(here) => (here.name.to_string(), format!("{} · {who}", here.role.label())),
+            None => (own_label.to_owned(), who),
+        };
+        view! {
+            <details class="menu">
+                <summary><strong><bdi>{title}</bdi></strong><small>{subtitle}</small></summary>
+                <div>
+                    {self.memberships.iter().map(tenant).collect_view()}
+                    <a href=own_page>{own_label}</a>
+                    <form method="post" action="/sign-out"><button>"Sign out"</button></form>
+                </div>
+            </details>
+        }
+        .into_any()
+    }
+}

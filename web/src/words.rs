@@ -1,0 +1,68 @@
+//! Numbers, sizes and times, written for people. Times are in UTC, so that a shared page reads the
+//! same for everyone.
+
+use annals_model::{Timestamp, UserId};
+
+/// How many colours tell authors apart: the classes `hue-0` and on.
+pub const HUES: usize = 8;
+
+/// `137,154`
+pub fn number(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", self::number(number / 1000), number % 1000),
+    }
+}
+
+/// `1 entry`, `2 entries`
+pub fn count(count: u64, one: &str, many: &str) -> String {
+    format!("{} {}", number(count), if count == 1 { one } else { many })
+}
+
+/// `1.5 MiB`
+pub fn bytes(bytes: u64) -> String {
+    const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    match bytes.checked_ilog(1024).unwrap_or(0) {
+        0 => format!("{bytes} B"),
+        power => {
+            format!("{:.1} {}", bytes as f64 / 1024_f64.powi(power as i32), UNITS[power as usize])
+        }
+    }
+}
+
+/// `22 Nov 2023`
+pub fn date(time: Timestamp) -> String {
+    time.to_datetime().format("%-d %b %Y").to_string()
+}
+
+/// `22 Nov 2023, 04:49 UTC`
+pub fn minute(time: Timestamp) -> String {
+    time.to_datetime().format("%-d %b %Y, %H:%M UTC").to_string()
+}
+
+/// `22 Nov 2023, 04:49:07 UTC`
+pub fn second(time: Timestamp) -> String {
+    time.to_datetime().format("%-d %b %Y, %H:%M:%S UTC").to_string()
+}
+
+/// An error's message as a sentence.
+pub fn sentence(message: &str) -> String {
+    let mut rest = message.trim_end_matches('.').chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).chain(['.']).collect()
+}
+
+/// The name of an author.
+pub fn author(user: Option<&UserId>) -> &str {
+    user.map_or("Anonymous or erased", UserId::as_str)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn amounts_read_as_people_write_them() {
+        assert_eq!([0, 999, 1000, 12_000_045].map(number), ["0", "999", "1,000", "12,000,045"]);
+        assert_eq!([0, 1023, 1536, u64::MAX].map(bytes), ["0 B", "1023 B", "1.5 KiB", "16.0 EiB"]);
+    }
+}
