@@ -18,7 +18,7 @@ const MAX_RACES: usize = 50;
 impl Documents {
     /// Appends one entry by `user_id`, after which the content is that of the version `seq`.
     ///
-    /// It also undoes what others append while it is worked out. Returns the head.
+    /// It also undoes what others append while it is worked out. Returns the entry's seq.
     pub async fn restore(
         &self,
         id: &DocId,
@@ -38,8 +38,11 @@ impl Documents {
             let place = self.queue_for(id).await;
             let patches;
             (trail, patches) = undo(self.catch_up(id, trail).await?).await?;
+            // Not the head that the append answers: another node may have stored the same restore
+            // at this seq, which counts as a retry, and more after it.
+            let head = trail.to.next()?;
             let entry = Submission {
-                seq: Some(trail.to.next()?),
+                seq: Some(head),
                 client_id: CLIENT.parse()?,
                 user_id: user_id.clone(),
                 patches,
@@ -47,7 +50,7 @@ impl Documents {
             let batch = Batch::new(Some(trail.uid), vec![entry])?;
             let (this, id) = (self.clone(), id.clone());
             let appended = work::finish(async move {
-                let head = this.append_from(place, batch).await?;
+                this.append_from(place, batch).await?;
                 this.storage.witness(Act::Restore { id: &id, seq, head }).await.map(|()| head)
             });
             match appended.await {
