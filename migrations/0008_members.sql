@@ -6,7 +6,10 @@ CREATE TABLE annals.accounts (
     -- Raised with each new password, which ends the sessions of the old one.
     epoch      integer NOT NULL DEFAULT 0,
     email      text COLLATE "C" NOT NULL UNIQUE,
-    password   text NOT NULL -- Argon2id, as a PHC string
+    password   text NOT NULL, -- Argon2id, as a PHC string
+    -- The one link that sets a new password, if one is out.
+    recovery_hash       bytea,
+    recovery_expires_at timestamptz
 );
 ALTER TABLE annals.accounts ALTER email SET STATISTICS 0, ALTER password SET STATISTICS 0;
 
@@ -30,9 +33,11 @@ CREATE TABLE annals.members (
     tenant_id uuid NOT NULL REFERENCES annals.tenants ON DELETE CASCADE,
     member_id uuid NOT NULL,
     joined_at timestamptz NOT NULL,
-    role      text NOT NULL CHECK (role IN ('admin', 'auditor')),
+    -- Null once removed. The row stays, so that the audit log can still name them.
+    role      text CHECK (role IN ('admin', 'auditor')),
     PRIMARY KEY (tenant_id, member_id)
 );
+CREATE INDEX members_by_age ON annals.members (tenant_id, joined_at, member_id) WHERE role IS NOT NULL;
 CREATE INDEX members_by_account ON annals.members (member_id);
 CALL annals.isolate('annals.members');
 CREATE POLICY operator ON annals.members FOR SELECT USING (annals.is_operator());
@@ -49,4 +54,6 @@ CREATE TABLE annals.invitations (
     UNIQUE (tenant_id, token_hash)
 );
 ALTER TABLE annals.invitations ALTER email SET STATISTICS 0;
+CREATE INDEX invitations_by_email ON annals.invitations (email);
 CALL annals.isolate('annals.invitations');
+CREATE POLICY operator ON annals.invitations FOR SELECT USING (annals.is_operator());

@@ -154,6 +154,10 @@ random_id!(
     /// A person's account for the dashboard.
     MemberId
 );
+random_id!(
+    /// Names an invitation, and is no secret.
+    InvitationId
+);
 
 #[cfg(test)]
 mod tests {

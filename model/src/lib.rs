@@ -33,8 +33,8 @@ pub use document::{DocInfo, Slice, Snapshot};
 pub use entry::{Entry, Patches, Submission};
 pub use format::{Format, FormatName, Legible, Lens, Purpose, Replayer, Replica, Tracker};
 pub use id::{
-    ClientId, CommentId, DocId, HoldId, KeyId, KeyName, MemberId, ReceiptId, TenantId, TenantName,
-    Uid, UserId, VersionName,
+    ClientId, CommentId, DocId, HoldId, InvitationId, KeyId, KeyName, MemberId, ReceiptId,
+    TenantId, TenantName, Uid, UserId, VersionName,
 };
 pub use input::InputError;
 pub use json::{Json, value};

@@ -10,8 +10,8 @@ use sqlx::{
 use uuid::Uuid;
 
 use crate::{
-    ClientId, CommentId, DocId, FormatName, HoldId, Json, KeyId, KeyName, MemberId, ReceiptId, Seq,
-    TenantId, TenantName, Timestamp, Uid, UserId, VersionName,
+    ClientId, CommentId, DocId, FormatName, HoldId, InvitationId, Json, KeyId, KeyName, MemberId,
+    ReceiptId, Seq, TenantId, TenantName, Timestamp, Uid, UserId, VersionName,
     chain::{Hash, Salt},
     governance::{Email, Role},
 };
@@ -48,7 +48,7 @@ macro_rules! stored_as {
 
 stored_as!(DocId, UserId, ClientId, CommentId, VersionName, TenantName, KeyName, FormatName, Email, Role => &str,
     |id| id.as_str(), |text| text.parse()?);
-stored_as!(Uid, TenantId, KeyId, HoldId, ReceiptId, MemberId => Uuid, |id| id.0, |uuid| Self(uuid));
+stored_as!(Uid, TenantId, KeyId, HoldId, ReceiptId, MemberId, InvitationId => Uuid, |id| id.0, |uuid| Self(uuid));
 stored_as!(Seq => i64, |seq| seq.get() as i64, |number| Self::new(number.try_into()?)?);
 stored_as!(Timestamp => DateTime<Utc>,
     |time| time.to_datetime(), |time| Self::from_millis(time.timestamp_millis())?);

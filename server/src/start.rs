@@ -10,6 +10,8 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::{
     Config,
+    config::{PUBLIC_URL_RULE, is_origin},
+    dashboard::invitation_url,
     http::{self, App},
     tenancy::{StaticKey, Tenancy},
     welcome::{self, FreshKey},
@@ -22,6 +24,8 @@ const DRAIN: Duration = Duration::from_secs(20);
 pub enum StartError {
     #[error("cannot listen on {address}; stop what is there, or set ANNALS_LISTEN")]
     Listen { address: SocketAddr, source: io::Error },
+    #[error("`public_url` must be {PUBLIC_URL_RULE}")]
+    PublicUrl,
     #[error(transparent)]
     Storage(#[from] Error),
 }
@@ -54,21 +58,28 @@ impl Server {
 
 /// Opens the storage and serves the API in the background.
 ///
-/// Where it has to make an API key, it prints that to stdout.
+/// Where it has to make an API key or a first admin's invitation, it prints that to stdout.
 pub async fn start(config: Config) -> Result<Server, StartError> {
+    if config.public_url.as_ref().is_some_and(|url| !is_origin(url)) {
+        return Err(StartError::PublicUrl);
+    }
     let source = match &config.storage {
         Some(adapter) => Source::Adapter(adapter.clone()),
         None => Source::BuiltIn(StorageChoice::from_settings(config.storage_settings.clone())?),
     };
+    let is_embedded = matches!(source, Source::BuiltIn(StorageChoice::Embedded { .. }));
     // The port comes before the storage: nothing may fail between making a key and printing it.
     let cannot_listen = |source| StartError::Listen { address: config.listen, source };
     let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
     let address = listener.local_addr().map_err(cannot_listen)?;
 
-    let (tenancy, fresh_key) = open(source, &config).await?;
+    let (tenancy, fresh_key) = open(source, is_embedded, &config).await?;
     let public_url = config.public_url.clone().unwrap_or_else(|| welcome::local_url(address));
     if let Some(key) = &fresh_key {
         key.show(public_url.as_str().trim_end_matches('/'));
+    }
+    if is_embedded && let Some(token) = tenancy.database()?.invite_first_admin().await? {
+        welcome::show_invitation(&invitation_url(&public_url, &token));
     }
 
     let stop = CancellationToken::new();
@@ -98,9 +109,12 @@ enum Source {
     BuiltIn(StorageChoice),
 }
 
-async fn open(source: Source, config: &Config) -> Result<(Tenancy, Option<FreshKey>), Error> {
+async fn open(
+    source: Source,
+    is_embedded: bool,
+    config: &Config,
+) -> Result<(Tenancy, Option<FreshKey>), Error> {
     let (api_key, policy) = (config.api_key.as_deref(), config.policy);
-    let is_embedded = matches!(source, Source::BuiltIn(StorageChoice::Embedded { .. }));
     let opened = match source {
         Source::Adapter(adapter) => Opened::Adapter(adapter),
         Source::BuiltIn(choice) => choice.open().await?,

@@ -44,6 +44,11 @@ or bring in an editing history with `annals import FILE`.
     }
 }
 
+/// Prints the link that makes its holder the first admin.
+pub fn show_invitation(url: &str) {
+    say(&format!("Open this link to become the first tenant's admin. It works once:\n\n  {url}\n"));
+}
+
 /// Prints a line. A closed stdout is no reason to stop serving.
 pub fn say(line: &str) {
     _ = writeln!(stdout(), "{line}");

@@ -16,7 +16,7 @@ macro_rules! styles {
     };
 }
 
-const STYLE: &str = styles!["theme", "layout", "controls", "parts",];
+const STYLE: &str = styles!["theme", "layout", "controls", "parts", "operator",];
 
 const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/islands_bg.wasm"));
 

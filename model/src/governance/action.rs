@@ -60,7 +60,15 @@ actions! {
     KeyCreate = "key.create", "Create a key";
     KeyRevoke = "key.revoke", "Revoke a key";
     MemberInvite = "member.invite", "Invite a member";
+    InvitationWithdraw = "invitation.withdraw", "Withdraw an invitation";
     MemberJoin = "member.join", "Join the tenant";
+    MemberChange = "member.change", "Change a member's role";
+    MemberRemove = "member.remove", "Remove a member";
+    AccountPassword = "account.password", "Set a new password";
+    AccountRecover = "account.recover", "Issue a link that sets a member's password";
+    AccountErase = "account.erase", "Erase a member's account";
+    OperatorJoin = "operator.join", "Join the tenant as its operator";
+    OperatorLeave = "operator.leave", "Leave the tenant as its operator";
     TenantCreate = "tenant.create", "Create the tenant";
     TenantChange = "tenant.change", "Change the tenant's name, quota or suspension";
     TenantExport = "tenant.export", "Export every document";

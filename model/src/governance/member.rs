@@ -2,9 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{InputError, TenantId, TenantName};
+use crate::{InputError, InvitationId, MemberId, TenantId, TenantName, Timestamp};
 
 pub const MIN_PASSWORD_CHARS: usize = 10;
+pub const INVITATION_DAYS: i64 = 7;
 
 /// Names an account. It is trimmed and in lower case, however it was typed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,6 +95,29 @@ pub struct Membership {
     pub name: TenantName,
     pub suspended: bool,
     pub role: Role,
+}
+
+/// Someone who belongs to a tenant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub member_id: MemberId,
+    pub email: Email,
+    pub role: Role,
+    pub joined_at: Timestamp,
+}
+
+/// Members are listed in the order that they joined.
+pub type MemberOrder = (Timestamp, MemberId);
+
+/// An invitation that nobody has accepted, without its link.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invitation {
+    pub invitation_id: InvitationId,
+    /// `None` if whoever has the link chooses it.
+    pub email: Option<Email>,
+    pub role: Role,
+    pub expires_at: Timestamp,
+    pub is_expired: bool,
 }
 
 /// What the link of an invitation shows.

@@ -22,7 +22,10 @@ pub use self::{
     audit::{AuditFault, AuditFilter, AuditOrder, AuditProblem, AuditRow, AuditVerdict},
     erasure::{ErasureOutcome, ErasurePreview, ErasureRequest, ErasureTarget},
     hold::{Hold, HoldKind, HoldOrder, KeptThread, NewHold},
-    member::{Email, MIN_PASSWORD_CHARS, Membership, Role, Welcome},
+    member::{
+        Email, INVITATION_DAYS, Invitation, MIN_PASSWORD_CHARS, Member, MemberOrder, Membership,
+        Role, Welcome,
+    },
     people::{Contribution, Contributor, Person, PersonCounts},
     principal::Principal,
     proof::{Checked, Checkpoint, Comparison, Finding, FindingKind, Verification},

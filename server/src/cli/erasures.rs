@@ -8,14 +8,14 @@ use annals_model::{
     verify::{self, Failure, Verified},
 };
 use annals_store::{
-    Error, StorageChoice,
+    Error,
     postgres::{Database, Replayed},
 };
 use anyhow::{bail, ensure};
 use bytes::Bytes;
 use futures_util::StreamExt;
 
-use super::{destination::Destination, input::Input, output, progress};
+use super::{database::with_database, destination::Destination, input::Input, output, progress};
 use crate::config::StorageArgs;
 
 #[derive(clap::Args)]
@@ -54,16 +54,6 @@ impl Args {
             }
         }
     }
-}
-
-async fn with_database(
-    settings: StorageArgs,
-    work: impl AsyncFnOnce(&Database) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let database = StorageChoice::from_settings(settings.into())?.open_existing().await?;
-    let outcome = work(&database).await;
-    database.close().await;
-    outcome
 }
 
 async fn export(database: &Database, destination: Destination) -> anyhow::Result<()> {

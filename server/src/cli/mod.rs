@@ -1,6 +1,8 @@
 //! The `annals` command line. Each command is a file with its `Args` and their `run`.
 
+mod admin;
 mod blame;
+mod database;
 mod destination;
 mod erasures;
 mod export;
@@ -44,6 +46,9 @@ enum Command {
     Blame(blame::Args),
     /// Check the signature of an export, a receipt or a checkpoint, with no server
     Verify(verify::Args),
+    /// Invite someone to the dashboard, or recover an account
+    #[command(subcommand)]
+    Admin(admin::Args),
     /// Change ANNALS_SECRET
     #[command(subcommand)]
     Secret(secret::Args),
@@ -61,6 +66,7 @@ impl Command {
             Self::Log(args) => args.run().await,
             Self::Blame(args) => args.run().await,
             Self::Verify(args) => args.run(),
+            Self::Admin(args) => args.run().await,
             Self::Secret(args) => args.run().await,
         }
     }

@@ -1,5 +1,6 @@
 //! How a server is set up.
 
+mod address;
 mod settings;
 mod storage;
 
@@ -12,7 +13,11 @@ use annals_store::{CollabStorage, Policy, StorageSettings};
 use clap::Parser;
 use url::Url;
 
-pub(crate) use self::{settings::Settings, storage::StorageArgs};
+pub(crate) use self::{
+    address::{AddressArgs, PUBLIC_URL_RULE, is_origin},
+    settings::Settings,
+    storage::StorageArgs,
+};
 
 /// What [`start`](crate::start) needs. The default is that of `annals serve` with no settings.
 #[derive(Clone)]
@@ -25,7 +30,7 @@ pub struct Config {
     pub policy: Policy,
     /// Port 0 takes any free port; [`Server::address`](crate::Server::address) tells which.
     pub listen: SocketAddr,
-    /// Where users reach the server, if not at `listen`.
+    /// Where users reach the server, if not at `listen`. It has no path.
     pub public_url: Option<Url>,
     /// Opens the operator's routes. Without it they refuse everyone.
     pub operator_key: Option<String>,

@@ -1,11 +1,8 @@
 //! The settings as flags and environment variables, and their way into a [`Config`].
 
-use std::net::ToSocketAddrs;
-
 use annals_store::Policy;
-use url::Url;
 
-use super::{Config, ConfigError, StorageArgs};
+use super::{AddressArgs, Config, ConfigError, StorageArgs};
 
 // Values stay text until `try_from`: clap would take an empty variable for a value, name only the
 // flag when it refuses one, and quote a refused secret.
@@ -19,12 +16,8 @@ pub struct Settings {
     /// Snapshots to keep of each document; history before them is deleted [default: keep all]
     #[arg(long, env = "RETENTION_SNAPSHOTS", value_name = "N", allow_negative_numbers = true)]
     retention_snapshots: Option<String>,
-    /// Where to accept connections [default: 127.0.0.1:7420]
-    #[arg(long, env = "ANNALS_LISTEN", value_name = "HOST:PORT")]
-    listen: Option<String>,
-    /// Where users reach the server [default: from --listen]
-    #[arg(long, env = "ANNALS_PUBLIC_URL", value_name = "URL")]
-    public_url: Option<String>,
+    #[command(flatten)]
+    address: AddressArgs,
     /// The bearer token for /v1/tenants [default: those routes refuse]
     #[arg(long, env = "ANNALS_OPERATOR_KEY", value_name = "KEY", hide_env_values = true)]
     operator_key: Option<String>,
@@ -42,6 +35,7 @@ impl TryFrom<Settings> for Config {
     fn try_from(given: Settings) -> Result<Self, ConfigError> {
         let default = Self::default();
         let cache_mib = count("ANNALS_CACHE_MIB", given.cache_mib)?;
+        let (listen, public_url) = given.address.read()?;
         Ok(Self {
             storage: None,
             storage_settings: given.storage.into(),
@@ -50,19 +44,8 @@ impl TryFrom<Settings> for Config {
                     .unwrap_or(default.policy.snapshot_every),
                 keep_snapshots: count("RETENTION_SNAPSHOTS", given.retention_snapshots)?,
             },
-            listen: read(
-                "ANNALS_LISTEN",
-                "a host and a port, such as 127.0.0.1:7420 or [::]:7420",
-                given.listen,
-                |address| address.to_socket_addrs().ok()?.next(),
-            )?
-            .unwrap_or(default.listen),
-            public_url: read(
-                "ANNALS_PUBLIC_URL",
-                "an http or https URL with no user or query, such as https://annals.example.com",
-                given.public_url,
-                |url| Url::parse(url).ok().filter(is_base_url),
-            )?,
+            listen,
+            public_url,
             operator_key: key("ANNALS_OPERATOR_KEY", given.operator_key)?,
             api_key: key("ANNALS_API_KEY", given.api_key)?,
             cache_bytes: cache_mib
@@ -76,7 +59,7 @@ pub(super) fn text(value: Option<String>) -> Option<String> {
 }
 
 /// Parses a setting that is set. A refusal never quotes the value, which may be a secret.
-fn read<T>(
+pub(super) fn read<T>(
     name: &str,
     allowed: &str,
     value: Option<String>,
@@ -97,10 +80,4 @@ fn key(name: &str, value: Option<String>) -> Result<Option<String>, ConfigError>
     read(name, "printable ASCII with no spaces, so that a header can carry it", value, |key| {
         key.bytes().all(|byte| byte.is_ascii_graphic()).then(|| key.to_owned())
     })
-}
-
-fn is_base_url(url: &Url) -> bool {
-    matches!(url.scheme(), "http" | "https")
-        && !url.authority().contains('@')
-        && url.query().or(url.fragment()).is_none()
 }

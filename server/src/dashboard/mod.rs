@@ -1,9 +1,12 @@
 //! The dashboard's routes. A handler reads for the signed-in member and hands the data to a page of
 //! `annals_web`. Each subject is a file with its own `routes()`, listed in [`all`].
 
+mod account;
 mod assets;
 mod extract;
 mod keys;
+mod members;
+mod operator;
 mod reply;
 mod routes;
 mod sessions;
@@ -20,12 +23,17 @@ use tower_http::{
     compression::CompressionLayer, csrf::CsrfLayer, set_header::SetResponseHeaderLayer,
 };
 
-pub use self::sign_in::invitation_url;
+pub use self::{account::recovery_url, sign_in::invitation_url};
 use self::{reply::Failure, routes::Routes};
 use crate::http::App;
 
 fn all() -> Routes {
-    Routes::default().merge(sign_in::routes()).merge(keys::routes())
+    Routes::default()
+        .merge(sign_in::routes())
+        .merge(keys::routes())
+        .merge(members::routes())
+        .merge(account::routes())
+        .merge(operator::routes())
 }
 
 /// The method and path of each page and action, for the test that walks them all.

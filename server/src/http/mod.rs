@@ -4,7 +4,7 @@ mod archive;
 mod audit;
 mod comments;
 mod documents;
-mod download;
+pub mod download;
 mod erasures;
 mod events;
 pub mod extract;

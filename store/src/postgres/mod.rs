@@ -25,7 +25,7 @@ mod tenants;
 mod transaction;
 
 pub use self::{
-    accounts::{Account, Attempt},
+    accounts::{Account, Attempt, RECOVERY_HOURS},
     adapter::PostgresStorage,
     audit::Event,
     database::Database,

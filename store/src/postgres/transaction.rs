@@ -48,6 +48,25 @@ impl Tx {
         self.changed.push(hints::topic(self.tenant, id));
     }
 
+    /// Goes on in another tenant. Only for a change to an account, which belongs to several.
+    pub async fn move_to(&mut self, tenant: TenantId) -> Result<()> {
+        self.tenant = tenant;
+        self.set(&format!("annals.tenant = '{tenant}'")).await
+    }
+
+    /// Whether it also reads what [`Database::begin_as_operator`] does.
+    pub async fn see_as_operator(&mut self, sees: bool) -> Result<()> {
+        self.set(if sees { "annals.operator = 'on'" } else { "annals.operator = 'off'" }).await
+    }
+
+    async fn set(&mut self, setting: &str) -> Result<()> {
+        sqlx::query(AssertSqlSafe(format!("SET LOCAL {setting}")))
+            .persistent(false)
+            .execute(self.sql())
+            .await?;
+        Ok(())
+    }
+
     pub async fn commit(mut self) -> Result<()> {
         self.meter_growth().await?;
         self.inner.commit().await?;

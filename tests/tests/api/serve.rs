@@ -18,6 +18,7 @@ fn a_bad_setting_stops_start_up_with_its_name_and_what_is_allowed() {
         ("RETENTION_SNAPSHOTS", "-1", "number"),
         ("ANNALS_LISTEN", "7420", "127.0.0.1:7420"),
         ("ANNALS_PUBLIC_URL", "nowhere", "http"),
+        ("ANNALS_PUBLIC_URL", "https://example.com/annals", "no user, path or query"),
         ("ANNALS_SECRET", "short", "32"),
     ] {
         let data = scratch().join("data");

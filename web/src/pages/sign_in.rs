@@ -76,7 +76,7 @@ pub fn invitation(welcome: &Welcome, typed: &str, refusal: Option<String>) -> Ht
     })
 }
 
-fn email_field(email: &str, is_fixed: bool) -> AnyView {
+pub(super) fn email_field(email: &str, is_fixed: bool) -> AnyView {
     let email = email.to_owned();
     view! {
         <Field label="Email">

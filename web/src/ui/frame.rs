@@ -4,7 +4,7 @@ use annals_model::governance::{Email, Membership, Role};
 use leptos::prelude::*;
 
 use super::{Html, Icon, Notice, Tone, shell::document};
-use crate::Href;
+use crate::{Href, pages::operator};
 
 /// Who is signed in.
 #[derive(Clone)]
@@ -105,15 +105,39 @@ impl Frame {
                     "The operator has suspended this tenant. It can be read, exported and erased, but not written to."
                 </Notice>
             });
-            (suspended, body()).into_any()
+            (self.signed.email.is_none().then(|| self.visit()), suspended, body()).into_any()
         })
+    }
+
+    /// Reminds the operator that they are a guest.
+    fn visit(&self) -> AnyView {
+        let leave = operator::href(self.here.tenant_id).join("leave").to_string();
+        view! {
+            <form method="post" action=leave class="notice warning row">
+                <span>"You are here as the operator. The audit log shows what you read and do."</span>
+                <button class="button small">"Leave"</button>
+            </form>
+        }
+        .into_any()
     }
 }
 
 impl Signed {
     /// A page of no tenant: the account's, or the operator's.
     pub(crate) fn page(&self, title: &str, body: impl FnOnce() -> AnyView) -> Html {
-        self.layout(None, || ().into_any(), title, body)
+        let (href, label, icon) = self.own_page();
+        let navigation = || {
+            view! { <nav aria-label="Sections"><a href=href aria-current="true">{icon.draw()}{label}</a></nav> }
+                .into_any()
+        };
+        self.layout(None, navigation, title, body)
+    }
+
+    fn own_page(&self) -> (&'static str, &'static str, Icon) {
+        match self.email {
+            Some(_) => ("/account", "Your account", Icon::Person),
+            None => ("/operator", "All tenants", Icon::List),
+        }
     }
 
     fn layout(
@@ -143,17 +167,15 @@ impl Signed {
 
     /// Changes the tenant, and leads to the account.
     fn menu(&self, here: Option<&Membership>) -> AnyView {
-        let (who, own_page, own_label) = match &self.email {
-            Some(email) => (email.to_string(), "/account", "Your account"),
-            None => ("The operator".to_owned(), "/operator", "All tenants"),
-        };
+        let who = self.email.as_ref().map_or("The operator".to_owned(), Email::to_string);
+        let (own_page, own_label, _) = self.own_page();
         let tenant = |membership: &Membership| {
             let href = Href::tenant(membership.tenant_id).to_string();
             view! { <a href=href><bdi>{membership.name.to_string()}</bdi></a> }
         };
         let (title, subtitle) = match here {
             Some(here) => (here.name.to_string(), format!("{} · {who}", here.role.label())),
-            None => (own_label.to_owned(), who),
+            None => ("Signed in".to_owned(), who),
         };
         view! {
             <details class="menu">

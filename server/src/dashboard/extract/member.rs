@@ -2,7 +2,7 @@
 
 use std::{marker::PhantomData, sync::Arc};
 
-use annals_model::{TenantId, governance::Principal};
+use annals_model::{MemberId, TenantId, governance::Principal};
 use annals_store::{Documents, postgres::PostgresStorage};
 use annals_web::{Frame, Href};
 use axum::{extract::FromRequestParts, http::request::Parts};
@@ -60,6 +60,10 @@ impl<R> Member<R> {
             self.storage.policy().await?,
             sequencers,
         ))
+    }
+
+    pub fn is(&self, id: MemberId) -> bool {
+        matches!(self.visitor.identity(), Ok(Identity::Account(account)) if account.member_id == id)
     }
 
     /// As [`Visitor::done`].

@@ -1,12 +1,16 @@
-//! What handlers take. [`Member`] or [`Visitor`] comes first in a signature, so that nothing is
-//! parsed or read for a stranger.
+//! What handlers take. [`Member`], [`Owner`], [`Operator`] or [`Visitor`] comes first in a
+//! signature, so that nothing is parsed or read for a stranger.
 
 mod input;
 mod member;
+mod operator;
+mod owner;
 mod visitor;
 
 pub use self::{
     input::{Form, Paging, Path, Query},
     member::{Admin, Member, Reader},
+    operator::Operator,
+    owner::Owner,
     visitor::{Identity, Visitor},
 };

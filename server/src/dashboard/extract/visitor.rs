@@ -72,6 +72,22 @@ impl Visitor {
         self.identity.as_ref().ok_or_else(sign_in)
     }
 
+    /// Sends anyone but the operator to sign in as that.
+    pub(super) fn joined_as_operator(&self) -> PageResult<&[(TenantId, Role)]> {
+        let Some(Identity::Operator { joined }) = &self.identity else {
+            let form = Href::to("operator").join("sign-in");
+            return Err(Failure::SignIn { form, next: self.wanted.clone() });
+        };
+        Ok(joined)
+    }
+
+    /// Makes this the operator's session, in those tenants.
+    pub(super) async fn set_joined(&self, joined: Vec<(TenantId, Role)>) -> PageResult<()> {
+        let proof = operator_proof(&self.app, &self.session)
+            .ok_or_else(|| Error::backend("the session has no id"))?;
+        Ok(self.session.insert(CLAIM, Claim::Operator { proof, joined }).await?)
+    }
+
     /// What the navigation shows.
     pub async fn signed(&self) -> PageResult<Signed> {
         let (email, memberships) = match self.identity()? {
@@ -124,9 +140,7 @@ impl Visitor {
         }
         self.start_afresh().await?;
         self.session.save().await?;
-        let proof = operator_proof(&self.app, &self.session)
-            .ok_or_else(|| Error::backend("the session has no id"))?;
-        Ok(Ok(self.session.insert(CLAIM, Claim::Operator { proof, joined: Vec::new() }).await?))
+        self.set_joined(Vec::new()).await.map(Ok)
     }
 
     async fn check_operator_key(&self, typed: &str) -> Result<(), Error> {

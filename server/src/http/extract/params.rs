@@ -3,7 +3,8 @@
 use std::{error::Error as _, fmt::Display, str::FromStr};
 
 use annals_model::{
-    CommentId, DocId, HoldId, InputError, KeyId, Seq, TenantId, Timestamp, UserId, VersionName,
+    CommentId, DocId, HoldId, InputError, InvitationId, KeyId, MemberId, Seq, TenantId, Timestamp,
+    UserId, VersionName,
 };
 use annals_store::Error;
 use axum::{
@@ -36,6 +37,8 @@ segments! {
     UserId => "userId",
     KeyId => "keyId",
     TenantId => "tenantId",
+    MemberId => "memberId",
+    InvitationId => "invitationId",
 }
 
 /// One segment of the path. A handler takes one of these for each that it needs.

@@ -1,12 +1,15 @@
 //! The accounts of the dashboard's users. An account may belong to several tenants.
 
+mod change;
+mod erasure;
 mod passwords;
+mod renewal;
 mod sessions;
 mod throttle;
 
 use annals_model::{MemberId, governance::Email};
 
-pub use self::throttle::Attempt;
+pub use self::{renewal::RECOVERY_HOURS, throttle::Attempt};
 use super::{Database, transaction::Tx};
 use crate::{Error, Result, world};
 
@@ -31,6 +34,10 @@ pub(super) enum Applicant {
     New { email: Email, password_hash: String },
 }
 
+fn just_changed() -> Error {
+    Error::invalid("the account has just changed; try again")
+}
+
 impl Database {
     pub async fn account(&self, id: MemberId) -> Result<Option<Account>> {
         let query = "SELECT member_id, email, epoch FROM annals.accounts WHERE member_id = $1";
@@ -48,6 +55,16 @@ impl Database {
         })?;
         attempt.succeed().await?;
         Ok(account)
+    }
+
+    /// Guards what someone at an unattended screen must not do. Guesses count as at sign-in.
+    async fn confirm_password(&self, account: &Account, password: &str) -> Result<()> {
+        match self.sign_in(&account.email, password).await {
+            Err(Error::Invalid(_)) => {
+                Err(Error::invalid("that is not your current password; check it and try again"))
+            }
+            signed => signed.map(drop),
+        }
     }
 
     pub(super) async fn has_account(&self, email: &Email) -> Result<bool> {
@@ -88,6 +105,6 @@ impl Tx {
             .bind(password_hash),
         };
         let account = query.fetch_optional(self.sql()).await?;
-        account.ok_or_else(|| Error::invalid("the account has just changed; try again"))
+        account.ok_or_else(just_changed)
     }
 }

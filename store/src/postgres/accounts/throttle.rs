@@ -1,11 +1,23 @@
 //! Limiting guesses at a password, across all nodes.
 
-use annals_model::chain::{Hash, Hasher};
+use annals_model::{
+    chain::{Hash, Hasher},
+    governance::Email,
+};
+use sqlx::PgExecutor;
 
-use crate::{Error, Result, postgres::Database, world};
+use crate::{
+    Error, Result,
+    postgres::{Database, transaction::Tx},
+    world,
+};
 
 const ATTEMPTS: i32 = 10;
 const WINDOW_MINUTES: i64 = 15;
+
+fn hash(name: &str) -> Hash {
+    Hasher::new("annals.sign-in.1").text(name).finish()
+}
 
 /// A try that counts as failed until it is said to have succeeded, so that racing tries count too.
 #[must_use]
@@ -17,7 +29,7 @@ pub struct Attempt<'a> {
 impl Database {
     /// Refuses after too many failures for `name`, whether or not anyone has that name.
     pub async fn attempt_sign_in(&self, name: &str) -> Result<Attempt<'_>> {
-        let (now, name_hash) = (world::now(), Hasher::new("annals.sign-in.1").text(name).finish());
+        let (now, name_hash) = (world::now(), hash(name));
         sqlx::query("DELETE FROM annals.sign_in_attempts WHERE since < $1")
             .bind(now.plus_millis(-WINDOW_MINUTES * 60_000))
             .execute(self.pool())
@@ -46,8 +58,18 @@ impl Database {
 impl Attempt<'_> {
     /// Forgets the failures before it.
     pub async fn succeed(self) -> Result<()> {
-        let forget = sqlx::query("DELETE FROM annals.sign_in_attempts WHERE name_hash = $1");
-        forget.bind(self.name_hash).execute(self.database.pool()).await?;
-        Ok(())
+        forget(self.database.pool(), self.name_hash).await
     }
+}
+
+impl Tx {
+    pub(super) async fn forget_attempts(&mut self, email: &Email) -> Result<()> {
+        forget(self.sql(), hash(email.as_str())).await
+    }
+}
+
+async fn forget(on: impl PgExecutor<'_>, name_hash: Hash) -> Result<()> {
+    let forget = sqlx::query("DELETE FROM annals.sign_in_attempts WHERE name_hash = $1");
+    forget.bind(name_hash).execute(on).await?;
+    Ok(())
 }

@@ -5,7 +5,7 @@
 use annals_model::{
     TenantId,
     chain::{Hash, Hasher},
-    governance::{Action, Email, Principal, Role, Welcome},
+    governance::{Action, Email, INVITATION_DAYS, Principal, Role, Welcome},
 };
 
 use crate::{
@@ -13,8 +13,6 @@ use crate::{
     postgres::{Account, Database, Event, PostgresStorage, transaction::Mode},
     world,
 };
-
-const VALID_DAYS: i64 = 7;
 
 fn hash(token: &str) -> Hash {
     Hasher::new("annals.invitation.1").text(token).finish()
@@ -35,7 +33,7 @@ impl PostgresStorage {
         let token = format!("{}_{}", self.tenant.0.simple(), hex::encode(world::random::<24>()));
         let (id, now) = (world::random_uuid(), world::now());
         let mut tx = self.begin(Mode::Write).await?;
-        tx.require_tenant().await?;
+        tx.lock_members().await?;
         sqlx::query(
             "DELETE FROM annals.invitations
              WHERE tenant_id = $1 AND (expires_at <= $2 OR email IS NOT DISTINCT FROM $3)",
@@ -45,6 +43,7 @@ impl PostgresStorage {
         .bind(email)
         .execute(tx.sql())
         .await?;
+        tx.require_room_to_invite().await?;
         sqlx::query(
             "INSERT INTO annals.invitations (
                  tenant_id, invitation_id, expires_at, invited_by, email, role, token_hash
@@ -53,7 +52,7 @@ impl PostgresStorage {
         )
         .bind(self.tenant)
         .bind(id)
-        .bind(now.plus_millis(VALID_DAYS * 86_400_000))
+        .bind(now.plus_millis(INVITATION_DAYS * 86_400_000))
         .bind(self.principal.to_string())
         .bind(email)
         .bind(role)
@@ -103,6 +102,7 @@ impl Database {
             self.applicant(email.map_or_else(|| typed_email.parse(), Ok)?, password).await?;
 
         let mut tx = self.storage(tenant_of(token)?).begin(Mode::Write).await?;
+        tx.lock_out_deletions().await?;
         let id: Option<uuid::Uuid> = sqlx::query_scalar(
             "DELETE FROM annals.invitations WHERE tenant_id = $1 AND token_hash = $2 RETURNING invitation_id",
         )
@@ -115,7 +115,8 @@ impl Database {
             "INSERT INTO annals.members AS known (tenant_id, member_id, joined_at, role)
              VALUES ($1, $2, $3, $4)
              ON CONFLICT (tenant_id, member_id) DO UPDATE
-             SET role = CASE known.role WHEN 'admin' THEN 'admin' ELSE excluded.role END
+             SET role = CASE known.role WHEN 'admin' THEN 'admin' ELSE excluded.role END,
+                 joined_at = CASE WHEN known.role IS NULL THEN $3 ELSE known.joined_at END
              RETURNING role",
         )
         .bind(tx.tenant)

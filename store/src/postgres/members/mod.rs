@@ -1,13 +1,15 @@
 //! Who belongs to which tenant, and in what role.
 
 mod invitations;
+mod pending;
+mod roles;
 
 use annals_model::{
-    MemberId, TenantId, TenantName,
-    governance::{Membership, Role},
+    MemberId, Page, PageRequest, TenantId, TenantName, Timestamp,
+    governance::{Member, MemberOrder, Membership, Role},
 };
 
-use super::Database;
+use super::{Database, PostgresStorage, transaction::Mode};
 use crate::Result;
 
 impl Database {
@@ -19,7 +21,7 @@ impl Database {
              FROM annals.members
              JOIN annals.tenants USING (tenant_id)
              JOIN annals.tenant_names USING (tenant_id)
-             WHERE member_id = $1
+             WHERE member_id = $1 AND role IS NOT NULL
              ORDER BY name",
         )
         .bind(member)
@@ -29,5 +31,32 @@ impl Database {
         let membership =
             |(tenant_id, name, suspended, role)| Membership { tenant_id, name, suspended, role };
         Ok(rows.into_iter().map(membership).collect())
+    }
+}
+
+impl PostgresStorage {
+    pub async fn members(
+        &self,
+        page: PageRequest<MemberOrder>,
+    ) -> Result<Page<Member, MemberOrder>> {
+        let (time, id) = page.after.unwrap_or((Timestamp::MIN, MemberId(uuid::Uuid::nil())));
+        let mut tx = self.begin(Mode::Read).await?;
+        let rows = sqlx::query_as(
+            "SELECT member_id, email, role, joined_at
+             FROM annals.members JOIN annals.accounts USING (member_id)
+             WHERE tenant_id = $1 AND role IS NOT NULL AND (joined_at, member_id) > ($2, $3)
+             ORDER BY joined_at, member_id
+             LIMIT $4",
+        )
+        .bind(self.tenant)
+        .bind(time)
+        .bind(id)
+        .bind(page.limit as i64 + 1)
+        .fetch_all(tx.sql())
+        .await?;
+        tx.commit().await?;
+        let member =
+            |(member_id, email, role, joined_at)| Member { member_id, email, role, joined_at };
+        Ok(Page::cut(rows.into_iter().map(member), page.limit, |it| (it.joined_at, it.member_id)))
     }
 }

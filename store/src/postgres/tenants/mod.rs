@@ -21,6 +21,8 @@ use super::{
 };
 use crate::{Error, Result, Scopes, world};
 
+pub(super) const FIRST_TENANT: &str = "default";
+
 /// A tenant with its first key, which has every scope and is shown only here.
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -48,7 +50,7 @@ impl Database {
         if !self.list_tenants(PageRequest::first(1)).await?.items.is_empty() {
             return Ok(None);
         }
-        match self.create_tenant("default".parse()?).await {
+        match self.create_tenant(FIRST_TENANT.parse()?).await {
             Err(Error::AlreadyExists(_)) => Ok(None),
             created => created.map(Some),
         }
@@ -59,19 +61,38 @@ impl Database {
         &self,
         page: PageRequest<TenantName>,
     ) -> Result<Page<Tenant, TenantName>> {
+        self.find_tenants("", page).await
+    }
+
+    pub async fn tenant_named(&self, name: &str) -> Result<Option<Tenant>> {
+        let first = self.find_tenants(name, PageRequest::first(1)).await?.items.pop();
+        Ok(first.filter(|tenant| tenant.name.as_str() == name))
+    }
+
+    /// Those whose names start with `prefix`.
+    pub async fn find_tenants(
+        &self,
+        prefix: &str,
+        page: PageRequest<TenantName>,
+    ) -> Result<Page<Tenant, TenantName>> {
+        if prefix.contains('\0') {
+            return Ok(Page::empty());
+        }
         let mut tx = self.begin_as_operator().await?;
         let rows = sqlx::query_as(
             "SELECT * FROM annals.tenant_names JOIN annals.tenants USING (tenant_id)
-             WHERE name > coalesce($1, '')
+             WHERE name > coalesce($1, '') AND name >= $3
              ORDER BY name
              LIMIT $2",
         )
         .bind(page.after)
         .bind(page.limit as i64 + 1)
+        .bind(prefix)
         .fetch_all(&mut *tx)
         .await?;
         tx.commit().await?;
         let tenants = rows.into_iter().map(|TenantRow(tenant)| tenant);
+        let tenants = tenants.take_while(|tenant| tenant.name.as_str().starts_with(prefix));
         Ok(Page::cut(tenants, page.limit, |tenant| tenant.name.clone()))
     }
 }

@@ -52,7 +52,11 @@ impl PostgresStorage {
         }
         tx.commit().await?;
         self.finish_offboarding().await?;
+        self.receipt_of_tenant().await
+    }
 
+    /// All that is left of an erased tenant.
+    pub async fn receipt_of_tenant(&self) -> Result<Signed<Receipt>> {
         let mut tx = self.begin(Mode::Read).await?;
         let receipt = tx.tenant_receipt().await?;
         tx.commit().await?;
@@ -146,6 +150,7 @@ impl Tx {
             let receipt = self.new_receipt(ErasureKind::Tenant, Subject::Tenant, counts);
             self.store_receipt(&self.keyring.sign(receipt)).await?;
         }
+        self.delete_accounts_of_tenant().await?;
         self.delete_tenant().await?;
         Ok(true)
     }

@@ -1,4 +1,6 @@
 //! The dashboard, by plain HTTP and in Chromium.
 
+mod access;
 mod keys;
 mod sign_in;
+mod walk;

@@ -1,0 +1,123 @@
+//! `annals admin`: ways into the dashboard, for whoever has the database.
+
+use annals_model::{
+    PageRequest,
+    governance::{Email, INVITATION_DAYS, Role, Tenant},
+};
+use annals_store::{
+    Error,
+    postgres::{Database, RECOVERY_HOURS},
+};
+use anyhow::{Context, bail};
+use url::Url;
+
+use super::{database::with_database, output};
+use crate::{
+    config::{AddressArgs, StorageArgs},
+    dashboard::{invitation_url, recovery_url},
+    welcome::local_url,
+};
+
+#[derive(clap::Subcommand)]
+pub enum Args {
+    /// Print a one-time link that makes someone a member of a tenant
+    Invite {
+        email: Email,
+        /// The tenant's name or id [default: the only one]
+        #[arg(long)]
+        tenant: Option<String>,
+        /// admin or auditor
+        #[arg(long, default_value = "admin")]
+        role: Role,
+        #[command(flatten)]
+        server: Server,
+    },
+    /// Print a one-time link that sets an account's password, and let it try to sign in again
+    Recover {
+        email: Email,
+        #[command(flatten)]
+        server: Server,
+    },
+}
+
+/// As `annals serve` has them.
+#[derive(clap::Args)]
+pub struct Server {
+    #[command(flatten)]
+    address: AddressArgs,
+    #[command(flatten)]
+    storage: StorageArgs,
+}
+
+impl Args {
+    pub async fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Invite { email, tenant, role, server } => {
+                let invite = async |database: &Database| {
+                    let Tenant { tenant_id, name, .. } =
+                        choose(database, tenant.as_deref()).await?;
+                    let token = database.storage(tenant_id).invite(Some(&email), role).await?;
+                    output::note(&format!(
+                        "This link makes {email} an {role} of `{name}`. It works once, for \
+                         {INVITATION_DAYS} days."
+                    ));
+                    Ok(token)
+                };
+                server.print_link(invitation_url, invite).await
+            }
+            Self::Recover { email, server } => {
+                let recover = async |database: &Database| {
+                    let token = database.issue_recovery(&email).await?.with_context(|| {
+                        format!("no account has the email {email}; `annals admin invite` makes one")
+                    })?;
+                    output::note(&format!(
+                        "This link sets the password of {email}. It works once, for \
+                         {RECOVERY_HOURS} hours."
+                    ));
+                    Ok(token)
+                };
+                server.print_link(recovery_url, recover).await
+            }
+        }
+    }
+}
+
+impl Server {
+    async fn print_link(
+        self,
+        link: fn(&Url, &str) -> String,
+        issue: impl AsyncFnOnce(&Database) -> anyhow::Result<String>,
+    ) -> anyhow::Result<()> {
+        let (listen, public_url) = self.address.read()?;
+        let token = with_database(self.storage, issue).await?;
+        let link = link(&public_url.unwrap_or_else(|| local_url(listen)), &token);
+        output::bytes(format!("{link}\n").as_bytes())
+    }
+}
+
+async fn choose(database: &Database, wanted: Option<&str>) -> anyhow::Result<Tenant> {
+    if let Some(wanted) = wanted {
+        if let Ok(id) = wanted.parse() {
+            match database.storage(id).tenant().await {
+                Err(Error::NotFound(_)) => {}
+                found => return Ok(found?),
+            }
+        }
+        if let Some(tenant) = database.tenant_named(wanted).await? {
+            return Ok(tenant);
+        }
+    }
+    let some = database.list_tenants(PageRequest::first(10)).await?;
+    let names = Vec::from_iter(some.items.iter().map(|tenant| format!("`{}`", tenant.name)));
+    let names = names.join(", ") + if some.next.is_some() { " and more" } else { "" };
+    match (wanted, some.items.as_slice()) {
+        (_, []) => {
+            bail!("there is no tenant yet; create one at /operator, or with POST /v1/tenants")
+        }
+        (None, [only]) => Ok(only.clone()),
+        (None, _) => bail!("there are several tenants; choose one with --tenant: {names}"),
+        (Some(wanted), _) => {
+            bail!("no tenant has the name or id `{wanted}`; the tenants are {names}")
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The page of members and their invitations.
+
+use std::sync::Arc;
+
+use annals_model::{InvitationId, MemberId, governance::MemberOrder};
+use annals_store::{Error, postgres::PostgresStorage};
+use annals_web::{
+    Href, Html,
+    pages::members::{self, InvitationForm, Issued, Outcome, RoleForm},
+};
+use axum::extract::State;
+
+use super::{
+    Routes,
+    extract::{Admin, Form, Member, Paging, Path, Reader},
+    invitation_url,
+    reply::{PageResult, page, refused},
+};
+use crate::http::App;
+
+type Members = Paging<MemberOrder>;
+
+pub fn routes() -> Routes {
+    Routes::default()
+        .get("/t/{tenantId}/members", show)
+        .post("/t/{tenantId}/members/{memberId}/role", change_role)
+        .post("/t/{tenantId}/members/{memberId}/remove", remove)
+        .post("/t/{tenantId}/invitations", invite)
+        .post("/t/{tenantId}/invitations/{invitationId}/withdraw", withdraw)
+}
+
+/// The page as it is now, once it is told the outcome.
+async fn drawing<R>(
+    member: &Member<R>,
+    paging: Members,
+) -> PageResult<impl FnOnce(Outcome) -> Html> {
+    let listed = paging.listing(member.storage().members(paging.request()).await?, |it| it);
+    let pending = member.storage().invitations().await?;
+    Ok(move |outcome| members::page(member.frame(), listed, pending, outcome))
+}
+
+async fn show(member: Member<Reader>, paging: Members) -> PageResult {
+    page(drawing(&member, paging).await?(Outcome::default()))
+}
+
+pub(super) async fn issue(
+    app: &App,
+    storage: &PostgresStorage,
+    typed: &InvitationForm,
+) -> Result<Issued, Error> {
+    let email = typed.email.parse()?;
+    let token = storage.invite(Some(&email), typed.role).await?;
+    Ok(Issued { email, url: invitation_url(&app.public_url, &token) })
+}
+
+/// Answers with the page itself: a redirect would have to store the link.
+async fn invite(
+    member: Member<Admin>,
+    State(app): State<Arc<App>>,
+    paging: Members,
+    Form(typed): Form<InvitationForm>,
+) -> PageResult {
+    let issued = issue(&app, member.storage(), &typed).await;
+    let draw = drawing(&member, paging).await?;
+    match issued {
+        Ok(issued) => page(draw(Outcome { issued: Some(issued), ..Outcome::default() })),
+        Err(error) => {
+            refused(error, |why| draw(Outcome { issued: None, refusal: Some(why), typed }))
+        }
+    }
+}
+
+async fn explain(member: &Member<Admin>, paging: Members, error: Error) -> PageResult {
+    let draw = drawing(member, paging).await?;
+    refused(error, |why| draw(Outcome { refusal: Some(why), ..Outcome::default() }))
+}
+
+async fn withdraw(
+    member: Member<Admin>,
+    paging: Members,
+    Path(id): Path<InvitationId>,
+) -> PageResult {
+    match member.storage().withdraw_invitation(id).await {
+        Ok(()) => member.done("The invitation is withdrawn.", &member.frame().at("members")).await,
+        Err(error) => explain(&member, paging, error).await,
+    }
+}
+
+async fn change_role(
+    member: Member<Admin>,
+    paging: Members,
+    Path(id): Path<MemberId>,
+    Form(RoleForm { role }): Form<RoleForm>,
+) -> PageResult {
+    match member.storage().change_role(id, role).await {
+        Ok(()) => member.done("The role is changed.", &member.frame().at("members")).await,
+        Err(error) => explain(&member, paging, error).await,
+    }
+}
+
+async fn remove(member: Member<Admin>, paging: Members, Path(id): Path<MemberId>) -> PageResult {
+    match member.storage().remove_member(id).await {
+        Ok(()) if member.is(id) => {
+            member.done("You have left the tenant.", &Href::to("account")).await
+        }
+        Ok(()) => member.done("The member is removed.", &member.frame().at("members")).await,
+        Err(error) => explain(&member, paging, error).await,
+    }
+}

@@ -1,0 +1,72 @@
+//! Erasing a tenant from the operator's pages.
+
+use annals_model::TenantId;
+use annals_store::Error;
+use annals_web::pages::operator::{self, ErasureForm, href};
+
+use crate::dashboard::{
+    Routes,
+    extract::{Form, Operator, Path},
+    reply::{PageResult, page, refused},
+};
+use crate::http::download::attachment;
+use futures_util::stream;
+
+pub fn routes() -> Routes {
+    Routes::default()
+        .get("/operator/tenants/{tenantId}/erase", show)
+        .post("/operator/tenants/{tenantId}/erase", erase)
+        .get("/operator/tenants/{tenantId}/receipt", download)
+}
+
+async fn show(operator: Operator, Path(id): Path<TenantId>) -> PageResult {
+    dry_run(&operator, id, None).await
+}
+
+async fn dry_run(
+    operator: &Operator,
+    id: TenantId,
+    refusal: Option<(Error, ErasureForm)>,
+) -> PageResult {
+    let (storage, signed) = (operator.tenant(id), operator.visitor().signed().await?);
+    let tenant = storage.tenant().await?;
+    let counts = match storage.preview_tenant_erasure().await {
+        Err(Error::LegalHold) => None,
+        preview => Some(preview?.counts),
+    };
+    let draw = |refused| operator::dry_run(&signed, &tenant, counts, refused);
+    match refusal {
+        None => page(draw(None)),
+        Some((error, typed)) => refused(error, |why| draw(Some((why, typed)))),
+    }
+}
+
+async fn erase(
+    operator: Operator,
+    Path(id): Path<TenantId>,
+    Form(typed): Form<ErasureForm>,
+) -> PageResult {
+    let storage = operator.tenant(id);
+    let erased = match storage.tenant().await {
+        // White space around a name is hard to see, and comes along when one is copied.
+        Ok(tenant)
+            if typed.confirm.is_empty() || typed.confirm.trim() != tenant.name.as_str().trim() =>
+        {
+            Err(Error::invalid("nothing was erased; to confirm, type the tenant's name exactly"))
+        }
+        Ok(_) => storage.erase_tenant().await,
+        // A second click must lead to the receipt too.
+        Err(Error::NotFound(_)) => storage.receipt_of_tenant().await,
+        Err(error) => Err(error),
+    };
+    match erased {
+        Ok(_) => operator.visitor().done("The tenant is erased.", &href(id)).await,
+        Err(error) => dry_run(&operator, id, Some((error, typed))).await,
+    }
+}
+
+async fn download(operator: Operator, Path(id): Path<TenantId>) -> PageResult {
+    let signed = operator.tenant(id).receipt_of_tenant().await?;
+    let json = serde_json::to_string_pretty(&signed).map_err(Error::backend)? + "\n";
+    Ok(attachment("receipt.json", "application/json", stream::iter([Ok(json.into())])))
+}

@@ -1,0 +1,80 @@
+//! The operator's pages: here the list of tenants, and creating one.
+
+mod erasure;
+mod tenant;
+
+use annals_model::{
+    InputError, TenantName,
+    governance::{Tenant, Usage},
+};
+use annals_store::Error;
+use annals_web::{
+    Listing,
+    pages::operator::{self, NameForm, Outcome},
+};
+
+use super::{
+    Routes,
+    extract::{Form, Operator, Paging, Query},
+    reply::{PageResult, page, refused},
+};
+
+pub fn routes() -> Routes {
+    Routes::default()
+        .get("/operator", list)
+        .post("/operator/tenants", create)
+        .merge(tenant::routes())
+        .merge(erasure::routes())
+}
+
+fn name(typed: &NameForm) -> Result<TenantName, Error> {
+    let refusal = |_| InputError::at("name", "give one line of text, of up to 512 bytes");
+    Ok(typed.name.trim().parse().map_err(refusal)?)
+}
+
+async fn rows(
+    operator: &Operator,
+    prefix: &str,
+    paging: Paging<TenantName>,
+) -> PageResult<Listing<(Tenant, Usage)>> {
+    let found = operator.visitor().database().find_tenants(prefix, paging.request()).await?;
+    let Listing { items: tenants, next, is_first } = paging.listing(found, |it| it);
+    let mut items = Vec::new();
+    for tenant in tenants {
+        match operator.tenant(tenant.tenant_id).usage(Some(1)).await {
+            Ok(usage) => items.push((tenant, usage)),
+            // Erased meanwhile.
+            Err(Error::NotFound(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(Listing { items, next, is_first })
+}
+
+async fn list(
+    operator: Operator,
+    paging: Paging<TenantName>,
+    Query(search): Query<NameForm>,
+) -> PageResult {
+    let (signed, prefix) = (operator.visitor().signed().await?, search.name.trim());
+    page(operator::tenants(&signed, prefix, rows(&operator, prefix, paging).await?, None))
+}
+
+/// Answers with the tenant's page itself: a redirect would have to store its key.
+async fn create(
+    operator: Operator,
+    paging: Paging<TenantName>,
+    Form(typed): Form<NameForm>,
+) -> PageResult {
+    match async { operator.visitor().database().create_tenant(name(&typed)?).await }.await {
+        Ok(new) => {
+            let draw = tenant::drawing(&operator, new.tenant_id).await?;
+            page(draw(Outcome { api_key: Some(new.api_key), ..Outcome::default() }))
+        }
+        Err(error) => {
+            let (signed, rows) =
+                (operator.visitor().signed().await?, rows(&operator, "", paging).await?);
+            refused(error, |why| operator::tenants(&signed, "", rows, Some((why, typed.name))))
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Setting a new password: with the old one, or with a one-time link.
+//!
+//! A link's token reads `<member id>_<random>`. Only its hash is stored.
+
+use annals_model::{
+    MemberId,
+    chain::{Hash, Hasher},
+    governance::{Action, Email, Principal},
+};
+
+use super::{Account, passwords};
+use crate::{
+    Error, Result,
+    postgres::{Database, Event},
+    world,
+};
+
+pub const RECOVERY_HOURS: i64 = 24;
+
+fn hash(token: &str) -> Hash {
+    Hasher::new("annals.recovery.1").text(token).finish()
+}
+
+fn spent() -> Error {
+    Error::NotFound(
+        "this link has been used, was replaced or has expired; sign in, or ask for a new one"
+            .into(),
+    )
+}
+
+impl Database {
+    /// Ends every session of the account. The one that asked goes on with the result.
+    pub async fn change_password(
+        &self,
+        account: &Account,
+        old: &str,
+        new: &str,
+    ) -> Result<Account> {
+        self.confirm_password(account, old).await?;
+        self.set_password(account, new, None).await
+    }
+
+    /// The token of a link that sets the account's password, in place of any earlier link. `None`
+    /// if there is no such account. The old password works until the link is used.
+    pub async fn issue_recovery(&self, email: &Email) -> Result<Option<String>> {
+        let Some(account) = self.guarded(email).await?.map(|it| it.account) else {
+            return Ok(None);
+        };
+        let id = account.member_id;
+        let token = format!("{}_{}", id.0.simple(), hex::encode(world::random::<24>()));
+        let mut change = self.begin_change(&account, Principal::System).await?;
+        sqlx::query(
+            "UPDATE annals.accounts SET recovery_hash = $2, recovery_expires_at = $3
+             WHERE member_id = $1",
+        )
+        .bind(id)
+        .bind(hash(&token))
+        .bind(world::now().plus_millis(RECOVERY_HOURS * 3_600_000))
+        .execute(change.tx.sql())
+        .await?;
+        change.tx.forget_attempts(email).await?;
+        change.commit(&account, Event::new(Action::AccountRecover).detail("memberId", id)).await?;
+        Ok(Some(token))
+    }
+
+    /// The account that a link is for. Reading it does not use the link up.
+    pub async fn recovery(&self, token: &str) -> Result<Account> {
+        let id = token.split_once('_').and_then(|(id, _)| id.parse::<MemberId>().ok());
+        let found = sqlx::query_as(
+            "SELECT member_id, email, epoch FROM annals.accounts
+             WHERE member_id = $1 AND recovery_hash = $2 AND recovery_expires_at > $3",
+        )
+        .bind(id.ok_or_else(spent)?)
+        .bind(hash(token))
+        .bind(world::now());
+        found.fetch_optional(self.pool()).await?.ok_or_else(spent)
+    }
+
+    /// Uses the link up, and ends every session of the account.
+    pub async fn recover(&self, token: &str, password: &str) -> Result<Account> {
+        self.set_password(&self.recovery(token).await?, password, Some(hash(token))).await
+    }
+
+    async fn set_password(
+        &self,
+        account: &Account,
+        new: &str,
+        link: Option<Hash>,
+    ) -> Result<Account> {
+        let password_hash = passwords::hash(new).await?;
+        let mut change = self.begin_change(account, Principal::Member(account.member_id)).await?;
+        let renewed = sqlx::query_as(
+            "UPDATE annals.accounts
+             SET password = $2, epoch = epoch + 1, recovery_hash = NULL, recovery_expires_at = NULL
+             WHERE member_id = $1 AND ($3::bytea IS NULL OR recovery_hash = $3)
+             RETURNING member_id, email, epoch",
+        )
+        .bind(account.member_id)
+        .bind(password_hash)
+        .bind(link)
+        .fetch_optional(change.tx.sql())
+        .await?
+        .ok_or_else(spent)?;
+        change.tx.forget_attempts(&account.email).await?;
+        let event = Event::new(Action::AccountPassword).detail("recovered", link.is_some());
+        change.commit(account, event).await?;
+        Ok(renewed)
+    }
+}

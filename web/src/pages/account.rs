@@ -1,0 +1,117 @@
+//! One's own account: its tenants, its password, and erasing it.
+
+use annals_model::governance::{Email, Membership};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+use super::{
+    members::role_badge,
+    sign_in::{email_field, new_password_field, password_field},
+};
+use crate::{
+    Href, Html, Signed,
+    ui::{Card, Confirm, Empty, Field, Header, Table, Tone, lobby},
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct PasswordForm {
+    pub current: String,
+    pub password: String,
+    pub again: String,
+}
+
+pub fn page(signed: &Signed, email: &Email, refusal: Option<String>) -> Html {
+    signed.page("Your account", || {
+        view! {
+            <Header title="Your account" about=format!("Signed in as {email}") />
+            {Tone::refusal(refusal)}
+            {tenants(&signed.memberships)}
+            <div class="columns">{password(email)}{erasure()}</div>
+        }
+        .into_any()
+    })
+}
+
+fn tenants(memberships: &[Membership]) -> AnyView {
+    if memberships.is_empty() {
+        return view! { <Empty title="You are in no tenant">"Ask an admin for an invitation to this email."</Empty> }
+            .into_any();
+    }
+    let row = |membership: &Membership| {
+        let suspended = membership
+            .suspended
+            .then(|| view! { " " <span class="badge warning">"Suspended"</span> });
+        let href = Href::tenant(membership.tenant_id).to_string();
+        view! {
+            <tr>
+                <th scope="row"><a href=href><bdi>{membership.name.to_string()}</bdi></a>{suspended}</th>
+                <td>{role_badge(membership.role)}</td>
+            </tr>
+        }
+    };
+    let rows = memberships.iter().map(row).collect_view();
+    view! { <Table label="Your tenants" headings=&["Tenant", "Your role"]>{rows}</Table> }
+        .into_any()
+}
+
+fn password(email: &Email) -> AnyView {
+    // For password managers.
+    let email = email.to_string();
+    view! {
+        <Card title="Change your password">
+            <form method="post" action="/account/password" class="stack">
+                <input value=email autocomplete="username" hidden />
+                <Field label="Current password">
+                    <input type="password" name="current" autocomplete="current-password" required />
+                </Field>
+                {new_password_field("New password")}
+                <Field label="New password again">
+                    <input type="password" name="again" autocomplete="new-password" required />
+                </Field>
+                <p class="muted">"This signs you out everywhere else."</p>
+                <div><button class="button primary">"Change password"</button></div>
+            </form>
+        </Card>
+    }
+    .into_any()
+}
+
+fn erasure() -> AnyView {
+    view! {
+        <Card title="Erase your account">
+            <p>
+                "You leave every tenant, and your email is deleted. Audit logs keep what you did, with no name. "
+                "Documents and comments stay as they are."
+            </p>
+            <div>
+                <Confirm id="erase" label="Erase account" question="Erase your account?" action=Href::to("account").join("erase") danger=true>
+                    <p>"This cannot be undone."</p>
+                    {password_field("Your password")}
+                </Confirm>
+            </div>
+        </Card>
+    }
+    .into_any()
+}
+
+pub fn erased() -> Html {
+    lobby("Your account is erased", || {
+        view! { <p>"Annals no longer has your email or password, and you are signed out everywhere."</p> }.into_any()
+    })
+}
+
+/// What the link of `annals admin recover` shows.
+pub fn recovery(email: &Email, refusal: Option<String>) -> Html {
+    lobby("Set a new password", || {
+        view! {
+            {Tone::refusal(refusal)}
+            <form method="post" class="stack">
+                {email_field(email.as_str(), true)}
+                {new_password_field("New password")}
+                <button class="button primary">"Set password and sign in"</button>
+            </form>
+        }
+        .into_any()
+    })
+}
