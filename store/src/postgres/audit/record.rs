@@ -152,9 +152,8 @@ impl Tx {
         self.save_audit_head(&head).await
     }
 
-    /// It survives a rotation of the secret, and shows only on the receipt of the tenant's erasure.
     pub(super) fn audit_key(&self) -> Hash {
-        self.hash_of(Subject::Tenant)
+        self.keyring.audit_key(self.tenant)
     }
 
     pub(super) fn authentic_head(&self, row: &PgRow) -> Option<Head> {

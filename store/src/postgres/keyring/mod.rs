@@ -58,6 +58,12 @@ impl Keyring {
         Hash(hmac(&self.0.vault.subjects, &facts.finish().0))
     }
 
+    /// Keys the links of a tenant's audit log. Like the hashes of subjects, it outlives a rotation.
+    pub fn audit_key(&self, tenant: TenantId) -> Hash {
+        let facts = Hasher::new("annals.audit-key.1").fixed(tenant.0.as_bytes());
+        Hash(hmac(&self.0.vault.subjects, &facts.finish().0))
+    }
+
     pub fn sign<T: Statement>(&self, statement: T) -> Signed<T> {
         self.0.current.sign(statement)
     }
