@@ -2,6 +2,7 @@
 //!
 //! Everything here is pure, so the server, the browser and an offline verifier share it.
 
+pub mod activity;
 pub mod archive;
 mod attribution;
 pub mod chain;

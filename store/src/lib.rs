@@ -24,7 +24,7 @@ pub use async_trait::async_trait;
 
 pub use self::{
     access::{Scope, Scopes, Secret},
-    documents::{Append, Documents, Event, Permit, Sequencers, Tracked, View},
+    documents::{Append, Content, Documents, Event, Permit, Sequencers, Sight, Tracked, View},
     error::{Error, Result},
     memory::MemoryStorage,
     room::{Opaque, Policy, Room},

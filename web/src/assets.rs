@@ -16,7 +16,8 @@ macro_rules! styles {
     };
 }
 
-const STYLE: &str = styles!["theme", "layout", "controls", "parts", "operator",];
+const STYLE: &str =
+    styles!["theme", "layout", "controls", "parts", "operator", "timeline", "paper",];
 
 const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/islands_bg.wasm"));
 

@@ -12,6 +12,7 @@ mod href;
 mod islands;
 #[cfg(feature = "ssr")]
 pub mod pages;
+pub mod reading;
 #[cfg(feature = "ssr")]
 mod ui;
 pub mod words;

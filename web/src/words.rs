@@ -1,7 +1,7 @@
 //! Numbers, sizes and times, written for people. Times are in UTC, so that a shared page reads the
 //! same for everyone.
 
-use annals_model::{Timestamp, UserId};
+use annals_model::{Seq, Timestamp, UserId};
 
 /// How many colours tell authors apart: the classes `hue-0` and on.
 pub const HUES: usize = 8;
@@ -43,6 +43,26 @@ pub fn minute(time: Timestamp) -> String {
 /// `22 Nov 2023, 04:49:07 UTC`
 pub fn second(time: Timestamp) -> String {
     time.to_datetime().format("%-d %b %Y, %H:%M:%S UTC").to_string()
+}
+
+/// `22 Nov 2023, 04:12 to 04:49 UTC`
+pub fn span(first: Timestamp, last: Timestamp) -> String {
+    let (start, end) = (first.to_datetime(), last.to_datetime());
+    if first.millis().div_euclid(60_000) == last.millis().div_euclid(60_000) {
+        minute(first)
+    } else if start.date_naive() == end.date_naive() {
+        format!("{}, {} to {} UTC", date(first), start.format("%H:%M"), end.format("%H:%M"))
+    } else {
+        format!("{}, {} to {}", date(first), start.format("%H:%M"), minute(last))
+    }
+}
+
+/// `Version 7`, `Versions 7 to 1,204`
+pub fn versions(first: Seq, last: Seq) -> String {
+    match first == last {
+        true => format!("Version {}", number(first.get())),
+        false => format!("Versions {} to {}", number(first.get()), number(last.get())),
+    }
 }
 
 /// An error's message as a sentence.

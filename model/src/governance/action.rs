@@ -36,7 +36,7 @@ macro_rules! actions {
 }
 
 actions! {
-    DocumentRead = "document.read", "Read a document's past";
+    DocumentRead = "document.read", "Read a document";
     DocumentExport = "document.export", "Export a document";
     DocumentImport = "document.import", "Import a document";
     DocumentRestore = "document.restore", "Restore a version";

@@ -3,6 +3,7 @@
 
 mod account;
 mod assets;
+mod document;
 mod extract;
 mod keys;
 mod members;
@@ -30,6 +31,7 @@ use crate::http::App;
 fn all() -> Routes {
     Routes::default()
         .merge(sign_in::routes())
+        .merge(document::routes())
         .merge(keys::routes())
         .merge(members::routes())
         .merge(account::routes())

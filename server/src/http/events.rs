@@ -9,7 +9,7 @@ use axum::{
         sse::{self, KeepAlive, Sse},
     },
 };
-use futures_util::StreamExt;
+use futures_util::{Stream, StreamExt};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::IntoParams;
@@ -70,11 +70,18 @@ async fn follow(
     let after = last_event_id(&headers)?.or(after);
     let stopping = lease.server_stopping();
     let events = access.documents().follow(&id, uid, after, lease).await?;
-    let frames = Sse::new(events.take_until(stopping).map(frame)).keep_alive(KeepAlive::new());
-    Ok(([UNBUFFERED], frames).into_response())
+    Ok(reply(events, stopping))
 }
 
-fn last_event_id(headers: &HeaderMap) -> Result<Option<Seq>, InputError> {
+pub fn reply(
+    events: impl Stream<Item = Event> + Send + 'static,
+    stopping: impl Future<Output = ()> + Send + 'static,
+) -> Response {
+    let frames = Sse::new(events.take_until(stopping).map(frame)).keep_alive(KeepAlive::new());
+    ([UNBUFFERED], frames).into_response()
+}
+
+pub fn last_event_id(headers: &HeaderMap) -> Result<Option<Seq>, InputError> {
     let id = headers.get(LAST_EVENT_ID).filter(|id| !id.is_empty());
     let seq = id.map(|id| String::from_utf8_lossy(id.as_bytes()).parse::<Seq>()).transpose();
     seq.map_err(|error| InputError::at(LAST_EVENT_ID, &error.to_string()))

@@ -6,7 +6,7 @@ mod comments;
 mod documents;
 pub mod download;
 mod erasures;
-mod events;
+pub mod events;
 pub mod extract;
 mod health;
 mod history;

@@ -2,6 +2,7 @@
 
 mod append;
 mod attribution;
+mod browse;
 mod events;
 mod restore;
 mod sequencers;
@@ -19,6 +20,7 @@ use annals_model::{Budget, DocId, DocInfo, FormatName, Json, Seq, Slice, Snapsho
 pub use self::{
     append::Append,
     attribution::{Tracked, View},
+    browse::{Content, Sight},
     events::{Event, Permit},
     sequencers::Sequencers,
 };
@@ -126,12 +128,13 @@ impl Documents {
         Ok(read)
     }
 
-    /// Comes before a caller sees the version `seq`. The present is not audited.
+    /// Comes before a caller sees the version `seq`.
     async fn witness_read(&self, doc: &DocInfo, seq: Seq) -> Result<()> {
-        if seq < doc.head_seq {
-            self.storage.witness(Act::ReadPast { doc, seq }).await?;
-        }
-        Ok(())
+        let act = match seq < doc.head_seq {
+            true => Act::ReadPast { doc, seq },
+            false => Act::Browse { doc, seq },
+        };
+        self.storage.witness(act).await
     }
 
     /// As [`CollabStorage::prune`]: the floor afterwards, or `None` for an unknown document.

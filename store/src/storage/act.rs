@@ -8,6 +8,8 @@ use annals_model::{DocId, DocInfo, HoldId, Seq};
 pub enum Act<'a> {
     /// The caller is about to see the version `seq`, which is before the head, or what followed it.
     ReadPast { doc: &'a DocInfo, seq: Seq },
+    /// The caller is about to see the present, or their browser fetches history ahead of them.
+    Browse { doc: &'a DocInfo, seq: Seq },
     /// An archive of one document, or of all, is about to be sent.
     Export(Option<&'a DocId>),
     /// An archive of what a legal hold covers is about to be sent.

@@ -2,9 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Change, Entry, Json, Op, Seq, Timestamp, UserId};
-
-const PAUSE_MILLIS: i64 = 30 * 60_000;
+use crate::{Change, Entry, Json, Op, Seq, Timestamp, UserId, activity::PAUSE};
 
 /// One person's entries in a document, up to a pause of over half an hour.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -34,7 +32,7 @@ impl Sitting {
 
     /// Takes in the person's next entry, unless it comes after a pause.
     pub fn extend(&mut self, entry: &Entry) -> bool {
-        let belongs = entry.created_at <= self.last_at.plus_millis(PAUSE_MILLIS);
+        let belongs = entry.created_at <= self.last_at.plus_millis(PAUSE);
         if belongs {
             (self.last_seq, self.last_at) = (entry.seq, entry.created_at);
             self.entries += 1;

@@ -9,7 +9,7 @@ mod visitor;
 
 pub use self::{
     input::{Form, Paging, Path, Query},
-    member::{Admin, Member, Reader},
+    member::{Admin, Member, Needs, Reader},
     operator::Operator,
     owner::Owner,
     visitor::{Identity, Visitor},

@@ -40,25 +40,34 @@ impl Repeats {
 impl PostgresStorage {
     /// A key gets one row for each document and hour, and a person one for each read.
     pub(super) async fn audit_read(&self, doc: &DocInfo, seq: Seq) -> Result<()> {
-        let event = || Event::new(Action::DocumentRead).doc(&doc.id).detail("seq", seq);
         match self.principal {
             Principal::System => Ok(()),
-            Principal::Member(_) | Principal::Operator => self.audit(event()).await,
-            Principal::Key(_) => {
-                let record = async {
-                    let mut tx = self.begin(Mode::Write).await?;
-                    // Nodes that race to write the row take turns from here.
-                    tx.lock_audit_head().await?;
-                    let recorded = tx.read_within_the_hour(doc).await?;
-                    if recorded.is_none() {
-                        tx.audit(event()).await?;
-                    }
-                    tx.commit().await?;
-                    Ok(recorded.unwrap_or_else(world::now).plus_millis(HOUR))
-                };
-                self.unless_covered(Repeat::Read(doc.uid), record).await
-            }
+            Principal::Member(_) | Principal::Operator => self.audit(read(doc, seq)).await,
+            Principal::Key(_) => self.audit_read_hourly(doc, seq).await,
         }
+    }
+
+    /// A person gets one row for each document and hour. Reading the present is a key's daily work.
+    pub(super) async fn audit_browsing(&self, doc: &DocInfo, seq: Seq) -> Result<()> {
+        match self.principal {
+            Principal::System | Principal::Key(_) => Ok(()),
+            Principal::Member(_) | Principal::Operator => self.audit_read_hourly(doc, seq).await,
+        }
+    }
+
+    async fn audit_read_hourly(&self, doc: &DocInfo, seq: Seq) -> Result<()> {
+        let record = async {
+            let mut tx = self.begin(Mode::Write).await?;
+            // Nodes that race to write the row take turns from here.
+            tx.lock_audit_head().await?;
+            let recorded = tx.read_within_the_hour(doc).await?;
+            if recorded.is_none() {
+                tx.audit(read(doc, seq)).await?;
+            }
+            tx.commit().await?;
+            Ok(recorded.unwrap_or_else(world::now).plus_millis(HOUR))
+        };
+        self.unless_covered(Repeat::Read(doc.uid), record).await
     }
 
     /// Records a request to `route` by a key that lacks `scope`.
@@ -93,6 +102,10 @@ impl PostgresStorage {
         }
         Ok(())
     }
+}
+
+fn read(doc: &DocInfo, seq: Seq) -> Event {
+    Event::new(Action::DocumentRead).doc(&doc.id).detail("seq", seq)
 }
 
 impl Tx {

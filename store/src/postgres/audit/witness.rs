@@ -9,6 +9,7 @@ impl PostgresStorage {
     pub(in crate::postgres) async fn audit_act(&self, act: Act<'_>) -> Result<()> {
         let event = match act {
             Act::ReadPast { doc, seq } => return self.audit_read(doc, seq).await,
+            Act::Browse { doc, seq } => return self.audit_browsing(doc, seq).await,
             Act::Export(Some(id)) => Event::new(Action::DocumentExport).doc(id),
             Act::Export(None) => Event::new(Action::TenantExport),
             Act::ExportHeld(hold) => return self.audit_hold_export(hold).await,

@@ -5,8 +5,20 @@ use annals_model::{DocId, UserId};
 use super::coverage::doc_is_held;
 use crate::{
     Error, Result,
-    postgres::{Event, transaction::Tx},
+    postgres::{
+        Event, PostgresStorage,
+        transaction::{Mode, Tx},
+    },
 };
+
+impl PostgresStorage {
+    /// Whether a hold covers the document now, to tell a person.
+    pub async fn is_held(&self, id: &DocId) -> Result<bool> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let is_held = tx.is_held(id).await?;
+        tx.commit().await.map(|()| is_held)
+    }
+}
 
 impl Tx {
     /// Whether a hold covers the document. The answer stands until the commit if the transaction

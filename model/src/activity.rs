@@ -1,0 +1,131 @@
+//! Who edited a document when, and how much, summed from one pass over its log in bounded memory.
+
+use std::collections::VecDeque;
+
+use serde::Deserialize;
+
+use crate::{
+    Entry, Format, FormatName, Seq, Timestamp, UserId,
+    format::{
+        slate::Slate,
+        text::Text,
+        yjs::{Yjs, YjsPatch},
+    },
+    value::Value,
+};
+
+/// A longer pause, in milliseconds, ends a sitting.
+pub const PAUSE: i64 = 30 * 60_000;
+
+/// Further authors of one stretch count only in its totals.
+const MOST_SHARES: usize = 100;
+
+/// The entries after the version `from`, up to and including `to`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    pub from: Seq,
+    pub to: Seq,
+    pub first_at: Timestamp,
+    pub last_at: Timestamp,
+    /// The characters that they insert. It stays 0 on a format whose patches are not text.
+    pub written: u64,
+    /// How many of them each author made, in the order of their first ones.
+    pub shares: Vec<(Option<UserId>, u64)>,
+}
+
+impl Stretch {
+    fn before(entry: &Entry) -> Self {
+        let (seq, at) = (entry.seq.minus(1), entry.created_at);
+        Self { from: seq, to: seq, first_at: at, last_at: at, written: 0, shares: Vec::new() }
+    }
+
+    fn extend(&mut self, entry: &Entry, written: u64) {
+        (self.to, self.last_at) = (entry.seq, entry.created_at);
+        self.written += written;
+        match self.shares.iter().position(|(user, _)| *user == entry.user_id) {
+            Some(index) => self.shares[index].1 += 1,
+            None if self.shares.len() < MOST_SHARES => self.shares.push((entry.user_id.clone(), 1)),
+            None => {}
+        }
+    }
+
+    pub fn entries(&self) -> u64 {
+        self.to.since(self.from)
+    }
+}
+
+/// The entries after the version `from`, up to and including `to`, grouped in two ways.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Activity {
+    pub from: Seq,
+    pub to: Seq,
+    /// At most [`Activity::BARS`], whose lengths differ by one entry at most.
+    pub bars: Vec<Stretch>,
+    /// The last [`Activity::SITTINGS`] stretches that have no [`PAUSE`] in them, oldest first.
+    pub sittings: VecDeque<Stretch>,
+    format: FormatName,
+}
+
+impl Activity {
+    pub const BARS: u64 = 120;
+    pub const SITTINGS: usize = 50;
+
+    pub fn new(format: FormatName, from: Seq, to: Seq) -> Self {
+        Self { from, to, bars: Vec::new(), sittings: VecDeque::new(), format }
+    }
+
+    /// Counts the next entry.
+    pub fn record(&mut self, entry: &Entry) {
+        let bar = |seq: Seq| (seq.since(self.from) - 1) * Self::BARS / self.to.since(self.from);
+        if self.bars.last().is_none_or(|last| bar(last.to) != bar(entry.seq)) {
+            self.bars.push(Stretch::before(entry));
+        }
+        let has_ended = |last: &Stretch| entry.created_at > last.last_at.plus_millis(PAUSE);
+        if self.sittings.back().is_none_or(has_ended) {
+            self.sittings.push_back(Stretch::before(entry));
+        }
+        if self.sittings.len() > Self::SITTINGS {
+            self.sittings.pop_front();
+        }
+        let written = written(&self.format, entry).unwrap_or(0) as u64;
+        for stretch in self.bars.last_mut().into_iter().chain(self.sittings.back_mut()) {
+            stretch.extend(entry, written);
+        }
+    }
+}
+
+fn written(format: &FormatName, entry: &Entry) -> Option<usize> {
+    fn sum<'a, P: Deserialize<'a>>(entry: &'a Entry, each: fn(P) -> usize) -> Option<usize> {
+        let patches: Vec<P> = serde_json::from_str(entry.patches.as_str()).ok()?;
+        Some(patches.into_iter().map(each).sum())
+    }
+    match format.as_str() {
+        Text::NAME => sum(entry, |patch: <Text as Format>::Patch| length(patch.insert.as_deref())),
+        Slate::NAME => sum(entry, |patch: SlatePatch| match patch.r#type.as_str() {
+            "insert_text" => length(patch.text.as_deref()),
+            "insert_node" => patch.node.as_ref().map_or(0, length_within),
+            _ => 0,
+        }),
+        Yjs::NAME => sum(entry, |patch: YjsPatch| patch.texts().concat().chars().count()),
+        _ => None,
+    }
+}
+
+#[derive(Deserialize)]
+struct SlatePatch {
+    r#type: String,
+    text: Option<String>,
+    node: Option<Value>,
+}
+
+fn length(text: Option<&str>) -> usize {
+    text.map_or(0, |text| text.chars().count())
+}
+
+fn length_within(node: &Value) -> usize {
+    let field = |name| node.as_object()?.get(name);
+    match field("children").and_then(Value::as_array) {
+        Some(children) => children.iter().map(length_within).sum(),
+        None => length(field("text").and_then(Value::as_str)),
+    }
+}

@@ -1,0 +1,156 @@
+//! A version under its timeline, and restoring it.
+
+use annals_model::{At, Seq, Uid, UserId};
+use annals_store::{Content, Error, Sight};
+use annals_web::{
+    pages::document::{
+        self,
+        history::{self, History, Survey},
+    },
+    reading::{Cast, Ink, Position, Saved, Scene, Surroundings, sketch, write},
+    words,
+};
+use axum::Json;
+use serde::Deserialize;
+
+use super::{Opened, drawn, moment};
+use crate::{
+    dashboard::{
+        extract::{Admin, Form, Query, Reader},
+        reply::{PageResult, page, refused},
+    },
+    http::problem::Problem,
+};
+
+#[derive(Deserialize)]
+pub struct Asked {
+    seq: Option<String>,
+    time: Option<String>,
+    author: Option<UserId>,
+}
+
+impl Asked {
+    fn at(&self) -> Result<At, Error> {
+        Ok(match (&self.seq, &self.time) {
+            (Some(_), Some(_)) => return Err(Error::invalid("give a version or a time, not both")),
+            (Some(seq), None) => At::Seq(moment::version(seq)?),
+            (None, Some(time)) => At::Time(moment::time(time)?),
+            (None, None) => At::Head,
+        })
+    }
+}
+
+impl<R> Opened<R> {
+    async fn sight(&self, at: At) -> PageResult<Result<Sight, Error>> {
+        Ok(self.member.documents().await?.sight(&self.doc.id, at).await)
+    }
+
+    async fn scene(&self, sight: Sight, cast: Cast, only: Option<UserId>) -> Result<Scene, Error> {
+        let (Sight { seq, edit, content }, format) = (sight, self.doc.format.clone());
+        drawn(move || {
+            let (outline, saved) = match content {
+                Content::Blamed(outline) => (outline, None),
+                Content::Saved { snapshot, previous, next } => {
+                    let saved = Saved { seq: snapshot.seq, previous, next };
+                    (sketch(&format, &snapshot.state), Some(saved))
+                }
+            };
+            let blocks = write(&outline, &cast, Ink::Blame(only.as_ref()));
+            Scene { position: Position { seq, edit, saved }, blocks }
+        })
+        .await
+    }
+
+    async fn survey(&self, only: Option<UserId>) -> PageResult<Survey> {
+        let documents = self.member.documents().await?;
+        let activity = documents.activity(&self.doc.id, self.doc.head_seq).await?;
+        let (authors, cast) = self.authors().await?;
+        let named = self.named().await?;
+        Ok(Survey { doc: self.doc.clone(), activity, authors, cast, named, only })
+    }
+
+    async fn history(
+        mut self,
+        sight: Sight,
+        only: Option<UserId>,
+        refusal: Option<Problem>,
+    ) -> PageResult {
+        // Someone may have typed since the document was opened.
+        self.doc.head_seq = self.doc.head_seq.max(sight.seq);
+        let survey = self.survey(only.clone()).await?;
+        let scene = self.scene(sight, survey.cast.clone(), only).await?;
+        let is_held = self.member.storage().is_held(&self.doc.id).await?;
+        let draw = |refusal| {
+            history::page(self.member.frame(), History { survey, scene, is_held, refusal })
+        };
+        match refusal {
+            Some(problem) => refused(problem, |why| draw(Some(why))),
+            None => page(draw(None)),
+        }
+    }
+}
+
+/// Where that version cannot be shown, the nearest one is, with the reason.
+pub async fn show(opened: Opened<Reader>, Query(asked): Query<Asked>) -> PageResult {
+    let (refusal, nearest) = match asked.at() {
+        Ok(at) => match opened.sight(at).await? {
+            Ok(sight) => return opened.history(sight, asked.author, None).await,
+            Err(error) => {
+                let nearest = match (&error, at) {
+                    (Error::HistoryPruned { earliest }, _) => At::Seq(*earliest),
+                    (Error::NotFound(_), At::Time(_)) => At::Seq(opened.doc.earliest_seq),
+                    (Error::NotFound(_), _) => At::Head,
+                    _ => return Err(error.into()),
+                };
+                (moment::explained(error, &opened.doc, at), nearest)
+            }
+        },
+        Err(error) => (error.into(), At::Head),
+    };
+    let sight = opened.sight(nearest).await??;
+    opened.history(sight, asked.author, Some(refusal)).await
+}
+
+pub async fn scene(opened: Opened<Reader>, Query(asked): Query<Asked>) -> PageResult<Json<Scene>> {
+    let sight = opened.sight(asked.at()?).await??;
+    let (_, cast) = opened.authors().await?;
+    Ok(Json(opened.scene(sight, cast, asked.author).await?))
+}
+
+pub async fn surroundings(
+    opened: Opened<Reader>,
+    Query(asked): Query<Asked>,
+) -> PageResult<Json<Surroundings>> {
+    Ok(Json(opened.survey(asked.author).await?.surroundings()))
+}
+
+#[derive(Deserialize)]
+pub struct Restoring {
+    seq: Seq,
+    uid: Option<Uid>,
+    user: Option<String>,
+}
+
+pub async fn restore(opened: Opened<Admin>, Form(typed): Form<Restoring>) -> PageResult {
+    let (Opened { member, doc }, at) = (&opened, At::Seq(typed.seq));
+    let documents = member.documents().await?;
+    let restored = async {
+        let user = typed.user.as_deref().map(str::trim).filter(|user| !user.is_empty());
+        let user = user.map(str::parse).transpose();
+        let user = user.map_err(|why| Error::invalid(format!("the user {why}")))?;
+        documents.restore(&doc.id, typed.uid, typed.seq, user).await
+    };
+    match restored.await {
+        Ok(head) => {
+            let [seq, head] = [typed.seq, head].map(|seq| words::number(seq.get()));
+            let done = format!("Version {seq} is restored, as version {head}.");
+            member.done(&done, &document::href(member.frame(), &doc.id)).await
+        }
+        Err(error) => {
+            let nearest = At::Seq(typed.seq.clamp(doc.earliest_seq, doc.head_seq));
+            let (refusal, sight) =
+                (moment::explained(error, doc, at), opened.sight(nearest).await??);
+            opened.history(sight, None, Some(refusal)).await
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! One document's pages, and what their scrubber fetches.
+
+mod compare;
+mod feed;
+mod history;
+mod moment;
+mod proofs;
+mod versions;
+
+use std::sync::Arc;
+
+use annals_model::{Author, DocId, DocInfo, PageRequest, VersionInfo};
+use annals_store::{CollabStorage, Error};
+use annals_web::reading::Cast;
+use axum::{extract::FromRequestParts, http::request::Parts};
+
+use super::{
+    Routes,
+    extract::{Member, Needs, Path},
+    reply::{Failure, PageResult},
+};
+use crate::http::{
+    App,
+    problem::{Code, Problem},
+};
+
+pub fn routes() -> Routes {
+    Routes::default()
+        .get("/t/{tenantId}/docs/{id}", history::show)
+        .post("/t/{tenantId}/docs/{id}/restore", history::restore)
+        .get("/t/{tenantId}/docs/{id}/scene", history::scene)
+        .get("/t/{tenantId}/docs/{id}/surroundings", history::surroundings)
+        .get("/t/{tenantId}/docs/{id}/window", feed::window)
+        .get("/t/{tenantId}/docs/{id}/events", feed::events)
+        .get("/t/{tenantId}/docs/{id}/compare", compare::show)
+        .get("/t/{tenantId}/docs/{id}/sittings", compare::sittings)
+        .get("/t/{tenantId}/docs/{id}/versions", versions::list)
+        .post("/t/{tenantId}/docs/{id}/versions", versions::name)
+        .get("/t/{tenantId}/docs/{id}/versions/{name}", versions::show)
+        .post("/t/{tenantId}/docs/{id}/versions/{name}/delete", versions::delete)
+        .get("/t/{tenantId}/docs/{id}/verify", proofs::verify)
+        .get("/t/{tenantId}/docs/{id}/checkpoint", proofs::checkpoint)
+        .get("/t/{tenantId}/docs/{id}/export", proofs::export)
+}
+
+/// A [`Member`], and the document that the path names.
+pub struct Opened<R> {
+    pub member: Member<R>,
+    pub doc: DocInfo,
+}
+
+impl<R: Needs + Send + Sync> FromRequestParts<Arc<App>> for Opened<R> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> PageResult<Self> {
+        let member = Member::from_request_parts(parts, app).await?;
+        let Path(id) = Path::<DocId>::from_request_parts(parts, app).await?;
+        if let Some(doc) = member.storage().info(&id).await? {
+            return Ok(Self { member, doc });
+        }
+        let detail = match member.storage().erased_among(&[id]).await?.is_empty() {
+            true => "no document has this id; look for it under Documents",
+            false => "this document has been erased; its receipt is under Erasures",
+        };
+        Err(Problem::new(Code::DocNotFound, detail).into())
+    }
+}
+
+impl<R> Opened<R> {
+    async fn authors(&self) -> PageResult<(Vec<Author>, Cast)> {
+        let page = self.member.storage().authors(&self.doc.id, PageRequest::first(Cast::MOST));
+        let authors = page.await?.ok_or(Error::DocNotFound)?.items;
+        let cast = Cast::of(authors.iter().map(|author| &author.user_id));
+        Ok((authors, cast))
+    }
+
+    /// The first of them, to mark and to suggest.
+    async fn named(&self) -> PageResult<Vec<VersionInfo>> {
+        let page = self.member.storage().list_versions(&self.doc.id, PageRequest::first(100));
+        Ok(page.await?.ok_or(Error::DocNotFound)?.items)
+    }
+}
+
+/// Drawing takes as long as the document is large, so it stays off the async threads.
+async fn drawn<T: Send + 'static>(draw: impl FnOnce() -> T + Send + 'static) -> Result<T, Error> {
+    tokio::task::spawn_blocking(draw).await.map_err(Error::backend)
+}

@@ -1,0 +1,50 @@
+//! Verifying a document, and taking away a checkpoint or an archive of it.
+
+use annals_model::{governance::Checkpoint, input, signature::Signed};
+use annals_store::{
+    Error,
+    archive::{self, Selection},
+};
+use annals_web::pages::document::verify;
+use futures_util::stream;
+use serde::Deserialize;
+
+use super::Opened;
+use crate::{
+    dashboard::{
+        extract::{Query, Reader},
+        reply::{PageResult, page, refused},
+    },
+    http::download::attachment,
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Against {
+    checkpoint: String,
+}
+
+pub async fn verify(
+    Opened { member, doc }: Opened<Reader>,
+    Query(Against { checkpoint: typed }): Query<Against>,
+) -> PageResult {
+    let text = Some(typed.trim_start_matches('\u{feff}').trim()).filter(|text| !text.is_empty());
+    let parsed = text.map(|text| input::parse::<Signed<Checkpoint>>(text.as_bytes())).transpose();
+    let Ok(checkpoint) = parsed else {
+        let error = Error::invalid("that is not a checkpoint; paste the whole of the file");
+        return refused(error, |why| verify::page(member.frame(), &doc, typed, Err(why)));
+    };
+    let outcome = member.storage().verify(&doc.id, checkpoint.as_ref()).await?;
+    page(verify::page(member.frame(), &doc, typed, Ok(outcome)))
+}
+
+pub async fn checkpoint(Opened { member, doc }: Opened<Reader>) -> PageResult {
+    let checkpoint = member.storage().checkpoint(&doc.id).await?;
+    let text = serde_json::to_vec_pretty(&checkpoint).map_err(Error::backend)?;
+    Ok(attachment("checkpoint.json", "application/json", stream::iter([Ok(text.into())])))
+}
+
+pub async fn export(Opened { member, doc }: Opened<Reader>) -> PageResult {
+    let pieces = archive::export(member.documents().await?, Selection::One(doc.id)).await?;
+    Ok(attachment("document.jsonl", "application/x-ndjson", pieces))
+}

@@ -1,0 +1,27 @@
+//! Named versions.
+
+use annals_tests::*;
+
+use super::notes;
+
+#[test]
+fn a_named_version_outlives_its_history_until_it_is_deleted() {
+    let t = tenant();
+    let (list, admin) = (format!("{}/versions", notes(&t)), t.member("admin"));
+    let own = format!("{list}/a%2Fb");
+    admin.act(&list, &[("name", " a/b "), ("seq", "3")]).assert_shows(&[&own]);
+    let taken = admin.submit(&list, &[("name", "a/b"), ("seq", "6")]).assert_status(409);
+    taken.assert_shows(&["Version 3 has that name", r#"value="a/b""#]);
+    admin
+        .submit(&list, &[("name", "late"), ("seq", "10")])
+        .assert_status(404)
+        .assert_shows(&[r#"value="late""#]);
+
+    t.post("/v1/docs/notes/prune", json!({"keepSnapshots": 1})).ok();
+    admin.get(&own).ok().assert_shows(&[">Draft<", "Its history is not kept"]);
+    let hold = t.hold("document", "notes");
+    admin.get(&t.page("/docs/notes")).ok().assert_shows(&["legal hold"]);
+    admin.submit(&format!("{own}/delete"), &[]).assert_status(409).assert_shows(&["legal hold"]);
+    t.delete(&format!("/v1/holds/{hold}")).ok();
+    admin.act(&format!("{own}/delete"), &[]).assert_shows(&["No named versions"]);
+}

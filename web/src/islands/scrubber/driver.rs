@@ -1,0 +1,195 @@
+//! Keeps the paper at the wanted version: by replay while it moves, and by the server at rest.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeSet,
+    rc::Rc,
+    time::Duration,
+};
+
+use annals_model::Seq;
+use leptos::{prelude::*, task::spawn_local, wasm_bindgen::JsValue};
+use web_sys::{AbortController, HtmlInputElement};
+
+use super::{
+    Dials, Setup, live,
+    loader::{Miss, fetch},
+    paper::{Arrival, Paper, each},
+    reel::{RECENT, Reel},
+};
+use crate::{
+    reading::{Cast, Ink, Position, Scene, write},
+    words,
+};
+
+/// How long the version must stay before the server is asked who wrote all of it.
+const REST: Duration = Duration::from_millis(350);
+/// The same behind someone who is typing.
+const LIVE_REST: Duration = Duration::from_millis(2000);
+
+pub(super) struct Driver {
+    pub setup: Setup,
+    pub dials: Dials,
+    pub cast: RefCell<Cast>,
+    pub reel: RefCell<Option<Reel>>,
+    /// Where the windows start that are on their way, or have just failed.
+    pub asked: RefCell<BTreeSet<Seq>>,
+    pub loaders: Cell<usize>,
+    /// The version that the last live edit led to, until the reader moves.
+    pub carried_to: Cell<Option<Seq>>,
+    paper: RefCell<Paper>,
+    is_frame_due: Cell<bool>,
+    /// When playing last took a step, on the page's clock.
+    stepped_at: Cell<Option<f64>>,
+    rest: Cell<Option<(TimeoutHandle, AbortController)>>,
+}
+
+impl Driver {
+    pub fn start(setup: Setup, dials: Dials, slider: HtmlInputElement) -> Option<()> {
+        let this = Rc::new(Self {
+            cast: RefCell::new(setup.cast.clone()),
+            reel: RefCell::new(setup.replay.as_ref().and_then(|it| Reel::new(it, setup.floor))),
+            paper: RefCell::new(Paper::find()?),
+            asked: RefCell::default(),
+            loaders: Cell::default(),
+            carried_to: Cell::default(),
+            is_frame_due: Cell::default(),
+            stepped_at: Cell::default(),
+            rest: Cell::default(),
+            setup,
+            dials,
+        });
+        // It may have been moved while the wasm was loading.
+        dials.wanted.set(slider.value().parse().ok()?);
+        Effect::new(move || {
+            slider.set_max(&dials.head.get().to_string());
+            slider.set_value(&dials.wanted.get().to_string());
+        });
+        Effect::new(move || name_in_forms(dials.position.read().seq));
+        let driver = this.clone();
+        Effect::new(move |before: Option<Seq>| {
+            let wanted = dials.wanted.get();
+            if wanted != before.unwrap_or(driver.setup.position.seq) {
+                driver.moved(wanted);
+            }
+            wanted
+        });
+        let driver = this.clone();
+        Effect::new(move || {
+            dials.is_playing.track();
+            driver.stepped_at.set(None);
+            driver.ask_for_frame();
+        });
+        this.load();
+        live::follow(this);
+        dials.is_awake.set(true);
+        Some(())
+    }
+
+    fn moved(self: &Rc<Self>, seq: Seq) {
+        self.carried_to.set(self.carried_to.get().filter(|carried_to| *carried_to == seq));
+        self.paper.borrow().set_busy(true);
+        self.ask_for_frame();
+        self.load();
+        if let Some((timer, request)) = self.rest.take() {
+            timer.clear();
+            request.abort();
+        }
+        let Ok(request) = AbortController::new() else { return };
+        let (this, abortable) = (self.clone(), request.clone());
+        let wait = if self.carried_to.get().is_some() { LIVE_REST } else { REST };
+        let timer = set_timeout_with_handle(move || spawn_local(this.settle(seq, abortable)), wait);
+        self.rest.set(timer.ok().map(|timer| (timer, request)));
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        !self.paper.borrow().is_busy()
+    }
+
+    async fn settle(self: Rc<Self>, seq: Seq, request: AbortController) {
+        let is_past = seq < self.dials.head.get_untracked();
+        let address = self.setup.at(is_past.then_some(seq)).to_string();
+        _ = window()
+            .history()
+            .and_then(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(&address)));
+        let href = self.setup.at(Some(seq)).join("scene");
+        match fetch::<Scene>(&href, Some(&request.signal())).await {
+            _ if request.signal().aborted() => {}
+            Ok(Scene { position, blocks }) => {
+                self.paper.borrow_mut().show(blocks, Arrival::Rest);
+                self.dials.position.set(position);
+                self.dials.has_failed.set(false);
+            }
+            // The page that the server draws says why.
+            Err(Miss::Gone) => _ = window().location().reload(),
+            Err(Miss::Failed) => {
+                self.dials.has_failed.set(true);
+                self.dials.is_playing.set(false);
+            }
+        }
+    }
+
+    pub fn ask_for_frame(self: &Rc<Self>) {
+        if !self.is_frame_due.replace(true) {
+            let this = self.clone();
+            request_animation_frame(move || {
+                this.is_frame_due.set(false);
+                if this.dials.is_playing.get_untracked() {
+                    untrack(|| this.play());
+                    this.ask_for_frame();
+                }
+                this.draw();
+            });
+        }
+    }
+
+    /// Takes the steps that are due, once the last one is drawn.
+    fn play(&self) -> Option<()> {
+        let (dials, now) = (self.dials, window().performance()?.now());
+        let (wanted, head) = (dials.wanted.get(), dials.head.get());
+        let Some(last) = self.stepped_at.get().filter(|_| dials.position.read().seq == wanted)
+        else {
+            self.stepped_at.set(Some(now));
+            return None;
+        };
+        // A short history plays at the pace of typing, and a long one in a few minutes.
+        let per_second = (head.since(dials.floor) as f64 / 180.0).clamp(6.0, 200.0);
+        let per_milli = per_second * f64::from(dials.speed.get()) / 1000.0;
+        // A hidden tab has no frames, and must not leap when it is shown again.
+        let last = last.max(now - 500.0);
+        let steps = ((now - last) * per_milli).floor();
+        if wanted == head {
+            dials.is_playing.set(false);
+        } else if steps >= 1.0 {
+            self.stepped_at.set(Some(last + steps / per_milli));
+            dials.wanted.set(dials.stepped(steps as i64));
+        }
+        Some(())
+    }
+
+    fn draw(&self) -> Option<()> {
+        let (seq, shown) =
+            (self.dials.wanted.get_untracked(), self.dials.position.read_untracked().seq);
+        if seq == shown {
+            return None;
+        }
+        let (outline, edit) = self.reel.borrow_mut().as_mut()?.seek(seq)?;
+        let ink = Ink::Recent { since: seq.minus(RECENT), only: self.setup.only.as_ref() };
+        let arrival = if self.carried_to.get() == Some(seq) {
+            Arrival::Live
+        } else if seq.get().abs_diff(shown.get()) == 1 && !self.dials.is_playing.get_untracked() {
+            Arrival::Step
+        } else {
+            Arrival::Leap
+        };
+        self.paper.borrow_mut().show(write(&outline, &self.cast.borrow(), ink), arrival);
+        self.dials.position.set(Position { seq, edit, saved: None });
+        Some(())
+    }
+}
+
+/// The page's other forms act on the version that is shown.
+fn name_in_forms(seq: Seq) {
+    each("input[data-version]", |input| _ = input.set_attribute("value", &seq.to_string()));
+    each("span[data-version]", |span| span.set_text_content(Some(&words::number(seq.get()))));
+}

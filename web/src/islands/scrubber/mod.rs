@@ -1,0 +1,213 @@
+//! The controls that move through a document's history.
+//!
+//! The server draws them as a form and links. In the browser they turn [`Dials`], which a `driver`
+//! follows: it replays the `reel` of prefetched history onto the `paper`.
+
+mod driver;
+mod live;
+mod loader;
+mod paper;
+mod reel;
+
+use annals_model::{FormatName, Seq, Uid, UserId};
+use leptos::{ev::KeyboardEvent, html::Input, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use self::driver::Driver;
+use crate::{
+    Href,
+    reading::{Cast, Position},
+    words,
+};
+
+/// What the page was drawn from.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Setup {
+    /// The document's page, with no query.
+    pub home: Href,
+    pub uid: Uid,
+    /// `None` if only the server draws this document.
+    pub replay: Option<FormatName>,
+    pub floor: Seq,
+    pub head: Seq,
+    pub position: Position,
+    pub cast: Cast,
+    /// The one author whose text is coloured.
+    pub only: Option<UserId>,
+}
+
+impl Setup {
+    fn at(&self, seq: Option<Seq>) -> Href {
+        self.home.with_some("seq", seq).with_some("author", self.only.as_ref())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Dials {
+    floor: Seq,
+    head: RwSignal<Seq>,
+    wanted: RwSignal<Seq>,
+    /// What the paper shows, which follows `wanted`.
+    position: RwSignal<Position>,
+    speed: RwSignal<u32>,
+    is_playing: RwSignal<bool>,
+    is_awake: RwSignal<bool>,
+    is_live: RwSignal<bool>,
+    is_loading: RwSignal<bool>,
+    has_failed: RwSignal<bool>,
+}
+
+impl Dials {
+    /// Where `count` steps lead. Without replay, any number of them leads to the next snapshot.
+    fn stepped(self, count: i64) -> Seq {
+        let (wanted, head) = (self.wanted.get(), self.head.get());
+        let seq = match self.position.with(|position| position.saved) {
+            Some(saved) if count < 0 => saved.previous.unwrap_or(self.floor),
+            Some(saved) => saved.next.unwrap_or(head),
+            None if count < 0 => wanted.minus(count.unsigned_abs()),
+            None => wanted.plus(count.unsigned_abs()),
+        };
+        seq.clamp(self.floor, head)
+    }
+
+    fn go(self, seq: Seq) {
+        self.is_playing.set(false);
+        self.wanted.set(seq);
+    }
+
+    fn toggle_play(self) {
+        if !self.is_playing.get() && self.wanted.get() == self.head.get() {
+            self.wanted.set(self.floor);
+        }
+        self.is_playing.update(|is_playing| *is_playing = !*is_playing);
+    }
+
+    /// The slider has Home, End, Page Up and Page Down by itself.
+    fn press(self, event: KeyboardEvent) {
+        let stride = if event.shift_key() { 100 } else { 1 };
+        match event.key().as_str() {
+            _ if event.alt_key() || event.meta_key() => return,
+            "ArrowLeft" | "ArrowDown" => self.go(self.stepped(-stride)),
+            "ArrowRight" | "ArrowUp" => self.go(self.stepped(stride)),
+            " " => self.toggle_play(),
+            _ => return,
+        }
+        event.prevent_default();
+    }
+}
+
+#[island]
+pub fn Scrubber(setup: Setup) -> impl IntoView {
+    let off = || RwSignal::new(false);
+    let dials = Dials {
+        floor: setup.floor,
+        head: RwSignal::new(setup.head),
+        wanted: RwSignal::new(setup.position.seq),
+        position: RwSignal::new(setup.position.clone()),
+        speed: RwSignal::new(1),
+        is_playing: off(),
+        is_awake: off(),
+        is_live: off(),
+        is_loading: off(),
+        has_failed: off(),
+    };
+    let setup = StoredValue::new(setup);
+    let slider = NodeRef::<Input>::new();
+    Effect::new(move || {
+        if let Some(slider) = slider.get() {
+            untrack(|| Driver::start(setup.get_value(), dials, slider));
+        }
+    });
+    let Setup { home, floor, head, position, only, .. } = setup.get_value();
+    let only =
+        only.map(|user| view! { <input type="hidden" name="author" value=user.to_string() /> });
+    let spoken = move || words::versions(dials.wanted.get(), dials.wanted.get());
+    let slide = move |event| _ = event_target_value(&event).parse().map(|seq| dials.go(seq));
+    view! {
+        {buttons(setup, dials)}
+        {readout(setup, dials)}
+        <form id="slide" method="get" action=home.to_string()>
+            <input
+                type="range" name="seq" autocomplete="off" node_ref=slider
+                min=floor.get() max=head.get() value=position.seq.get()
+                aria-label="Version" aria-valuetext=spoken
+                on:input=slide on:keydown=move |event| dials.press(event)
+            />
+            {only}
+        </form>
+    }
+}
+
+fn icon(path: impl Fn() -> &'static str + Send + 'static) -> AnyView {
+    view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=path /></svg> }
+        .into_any()
+}
+
+fn buttons(setup: StoredValue<Setup>, dials: Dials) -> AnyView {
+    let link = move |label: &'static str, path: &'static str, target: fn(Dials) -> Seq| {
+        let href = move || setup.read_value().at(Some(target(dials))).to_string();
+        let follow = move |event: leptos::ev::MouseEvent| {
+            event.prevent_default();
+            dials.go(target(dials));
+        };
+        view! { <a class="button" href=href title=label aria-label=label on:click=follow>{icon(move || path)}</a> }
+            .into_any()
+    };
+    let is_asleep = move || !dials.is_awake.get();
+    let playing = move |yes, no| move || if dials.is_playing.get() { yes } else { no };
+    let quicken =
+        move |_| dials.speed.update(|speed| *speed = if *speed < 16 { *speed * 4 } else { 1 });
+    view! {
+        <div class="row tight transport">
+            {link("Earliest version", "M6 6v12M17 6l-7 6 7 6", |dials| dials.floor)}
+            {link("Previous version", "M15 6l-7 6 7 6", |dials| dials.stepped(-1))}
+            <button type="button" class="button primary play" hidden=is_asleep on:click=move |_| dials.toggle_play()>
+                {icon(playing("M9 6v12M15 6v12", "M8 5v14l11-7z"))} {playing("Pause", "Play")}
+            </button>
+            {link("Next version", "M9 6l7 6-7 6", |dials| dials.stepped(1))}
+            {link("Latest version", "M18 6v12M7 6l7 6-7 6", |dials| dials.head.get())}
+            <button type="button" class="button speed" hidden=is_asleep on:click=quicken>
+                <span class="unseen">"Speed "</span> {move || format!("{}×", dials.speed.get())}
+            </button>
+            <button class="button" form="slide" hidden=move || dials.is_awake.get()>"Show"</button>
+        </div>
+    }
+    .into_any()
+}
+
+fn readout(setup: StoredValue<Setup>, dials: Dials) -> AnyView {
+    let seq = move || dials.position.read().seq;
+    let href = move || setup.read_value().at(Some(seq())).to_string();
+    let is_live = move || dials.is_live.get() && dials.wanted.get() == dials.head.get();
+    let edit = move || dials.position.read().edit.clone();
+    let who = move || {
+        edit().map_or(String::new(), |edit| words::author(edit.user_id.as_ref()).to_owned())
+    };
+    let when = move || match edit() {
+        Some(edit) => words::second(edit.at),
+        None if seq() == Seq::ZERO => "As it was created".to_owned(),
+        None => "The earliest version that is kept".to_owned(),
+    };
+    let stand_in = move || {
+        let saved = dials.position.read().saved.filter(|saved| saved.seq != seq());
+        saved.map(|saved| {
+            format!("Showing the snapshot of version {}", words::number(saved.seq.get()))
+        })
+    };
+    view! {
+        <div class="readout">
+            <p>
+                <a href=href title="A link to exactly this version">{move || words::versions(seq(), seq())}</a>
+                <span class="muted">{move || format!("of {}", words::number(dials.head.get().get()))}</span>
+                <span class="badge success" hidden=move || !is_live()>"Live"</span>
+                <span class="badge" hidden=move || !dials.is_loading.get()>"Loading history"</span>
+                <span class="badge warning">{stand_in}</span>
+                <span class="badge danger" role="alert">
+                    {move || dials.has_failed.get().then_some("The server did not answer. Try again.")}
+                </span>
+            </p>
+            <p class="muted"><span>{when}</span><bdi>{who}</bdi></p>
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,71 @@
+use annals_model::{Patches, Snapshot, Timestamp};
+
+use super::*;
+
+const HEAD: u32 = 9000;
+
+/// Each entry types the last digit of its seq at the end.
+fn entry(seq: u32) -> Entry {
+    let patches = format!(r#"[{{"at":{},"insert":"{}"}}]"#, seq - 1, seq % 10);
+    Entry {
+        seq: seq.into(),
+        client_id: "c".parse().unwrap(),
+        user_id: (seq % 7 > 2).then(|| "ann".parse().unwrap()),
+        created_at: Timestamp::from_millis(i64::from(seq) * 900).unwrap(),
+        patches: Patches::parse(&patches).unwrap(),
+    }
+}
+
+fn typed(seq: u32) -> String {
+    (1..=seq).map(|seq| (seq % 10).to_string()).collect()
+}
+
+fn reel(floor: u32) -> Reel {
+    Reel::new(&"text".parse().unwrap(), floor.into()).unwrap()
+}
+
+/// Fetches all that is wanted at `seq`, from a server that sends `most` entries at a time.
+fn fill(reel: &mut Reel, seq: u32, most: u32) -> Vec<u32> {
+    let mut fetched = Vec::new();
+    while let Some(from) = reel.lacking(seq.into(), HEAD.into(), &BTreeSet::new()) {
+        let from = from.get() as u32;
+        assert!(!fetched.contains(&from), "{from} again, after {fetched:?}");
+        fetched.push(from);
+        let snapshot = Snapshot { seq: from.into(), state: Json::of(&typed(from)).unwrap() };
+        let to = (from + most).min(from / 2000 * 2000 + 2000).min(HEAD);
+        reel.add(Window::pack(snapshot, (from + 1..=to).map(entry).collect()), seq.into());
+    }
+    fetched
+}
+
+#[track_caller]
+fn check(reel: &mut Reel, seq: u32) {
+    let (outline, edit) = reel.seek(seq.into()).unwrap();
+    assert_eq!(outline.plain_text(), typed(seq), "at {seq}");
+    assert_eq!(edit, (reel.floor < seq.into()).then(|| Edit::from(&entry(seq))));
+}
+
+#[test]
+fn every_edge_replays_in_either_direction() {
+    let mut reel = reel(130);
+    assert_eq!(fill(&mut reel, 4500, 2000), [4000, 6000, 2000, 8000, 130]);
+    let edges = [130, 131, 419, 420, 421, 1999, 2000, 2001, 2289, 2290, 8999, HEAD];
+    edges.iter().chain(edges.iter().rev()).for_each(|seq| check(&mut reel, *seq));
+    assert!(reel.seek((HEAD + 1).into()).is_none());
+    reel.extend(entry(HEAD + 2), HEAD.into());
+    reel.extend(entry(HEAD + 1), HEAD.into());
+    check(&mut reel, HEAD + 1);
+    assert!(reel.seek((HEAD + 2).into()).is_none(), "it came out of turn");
+}
+
+#[test]
+fn a_full_reel_keeps_what_is_near_and_settles() {
+    for (most_bytes, most_entries) in [(1, 2000), (400_000, 2000), (1, 10), (20_000, 10)] {
+        let mut reel = Reel { most_bytes, ..reel(0) };
+        for seq in [HEAD, 0, 4000, 4001, 5500, 1] {
+            fill(&mut reel, seq, most_entries);
+            check(&mut reel, seq);
+            assert!(reel.windows.len() <= 4, "{} windows at {seq}", reel.windows.len());
+        }
+    }
+}

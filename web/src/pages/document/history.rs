@@ -1,0 +1,209 @@
+//! Any version of a document, coloured by who wrote it, under the timeline that leads to the others.
+
+use annals_model::{Author, DocInfo, Seq, UserId, VersionInfo, activity::Activity};
+use leptos::prelude::*;
+
+use super::{Tab, chart, href, paper};
+use crate::{
+    Frame, Href, Html,
+    islands::scrubber::{Scrubber, Setup},
+    reading::{Cast, Position, Scene, Surroundings},
+    ui::{Confirm, Field, Notice, Tone},
+    words,
+};
+
+/// Past this much HTML, a version takes too long to replay in a browser.
+const MOST_REPLAYED: usize = 4 << 20;
+
+/// What is known of a document's whole history.
+pub struct Survey {
+    pub doc: DocInfo,
+    pub activity: Activity,
+    pub authors: Vec<Author>,
+    pub cast: Cast,
+    pub named: Vec<VersionInfo>,
+    /// The one author whose edits are coloured.
+    pub only: Option<UserId>,
+}
+
+pub struct History {
+    pub survey: Survey,
+    pub scene: Scene,
+    pub is_held: bool,
+    /// Why another version is shown than was asked for, or why a form was refused.
+    pub refusal: Option<String>,
+}
+
+pub fn page(frame: &Frame, history: History) -> Html {
+    let History { survey, scene, is_held, refusal } = history;
+    let (doc, home, seq) = (&survey.doc, href(frame, &survey.doc.id), scene.position.seq);
+    let text = paper::html(&scene.blocks);
+    let is_replayable = scene.position.saved.is_none();
+    let setup = Setup {
+        home: home.clone(),
+        uid: doc.uid,
+        replay: (is_replayable && text.len() <= MOST_REPLAYED).then(|| doc.format.clone()),
+        floor: doc.earliest_seq,
+        head: doc.head_seq,
+        position: scene.position.clone(),
+        cast: survey.cast.clone(),
+        only: survey.only.clone(),
+    };
+    super::page(frame, doc, Tab::History, || {
+        let is_filtered = is_replayable && survey.only.is_some();
+        let class = if is_filtered { "card paper filtered" } else { "card paper" };
+        let changing = frame.is_admin().then(|| changes(&home, doc, &scene.position));
+        view! {
+            {Tone::refusal(refusal)}
+            <section class="card scrubber" aria-label="Timeline">
+                <Scrubber setup />
+                <div class="row tight deeds">{go_to(&home, &survey)}{compare(&home, seq)}{changing}</div>
+                <div id="chart">{survey.chart()}</div>
+                <form method="get" action=home.to_string() class="legend">
+                    {version_field("seq", seq)}
+                    <div id="legend" role="group" aria-label="Whose edits to colour">{survey.legend()}</div>
+                </form>
+            </section>
+            <a class="skip" href="#beside">"Skip the document"</a>
+            <div class="desk">
+                <div id="paper" class=class role="region" aria-label="The document" tabindex="0" inner_html=text></div>
+                <div id="beside" class="stack" tabindex="-1">{notes(frame, &survey, is_held, is_replayable)}</div>
+            </div>
+        }
+        .into_any()
+    })
+}
+
+impl Survey {
+    pub fn surroundings(&self) -> Surroundings {
+        Surroundings { chart: self.chart().to_html(), legend: self.legend().to_html() }
+    }
+
+    fn chart(&self) -> AnyView {
+        chart::draw(&self.activity, &self.cast, self.only.as_ref(), &self.named)
+    }
+
+    fn legend(&self) -> AnyView {
+        let choice = |author: &Author| {
+            let user = author.user_id.as_ref();
+            let name =
+                paper::author(&self.cast, user, words::count(author.entries, "edit", "edits"));
+            let Some(user) = user else { return name };
+            let pressed = (self.only.as_ref() == Some(user)).to_string();
+            view! { <button name="author" value=user.to_string() aria-pressed=pressed>{name}</button> }
+                .into_any()
+        };
+        let pressed = self.only.is_none().to_string();
+        let choices = self.authors.iter().map(choice).collect_view();
+        view! { <button aria-pressed=pressed><span class="who">"Everyone"</span></button> {choices} }.into_any()
+    }
+}
+
+/// The scrubber keeps it at the version that is shown.
+fn version_field(name: &'static str, seq: Seq) -> AnyView {
+    view! { <input type="hidden" name=name value=seq.get() data-version="" /> }.into_any()
+}
+
+fn compare(home: &Href, seq: Seq) -> AnyView {
+    view! {
+        <form method="get" action=home.join("compare").to_string()>
+            {version_field("from", seq)}
+            <button class="button">"Changes since"</button>
+        </form>
+    }
+    .into_any()
+}
+
+fn go_to(home: &Href, survey: &Survey) -> AnyView {
+    let form = |field: AnyView| {
+        let only = survey.only.as_ref().map(ToString::to_string);
+        view! {
+            <form method="get" action=home.to_string() class="filters">
+                {field}
+                {only.map(|user| view! { <input type="hidden" name="author" value=user /> })}
+                <button class="button">"Go"</button>
+            </form>
+        }
+        .into_any()
+    };
+    let last = survey.doc.updated_at.to_datetime().format("%Y-%m-%dT%H:%M").to_string();
+    let by_time = view! {
+        <Field label="Date and time, in UTC"><input type="datetime-local" name="time" value=last required /></Field>
+    };
+    let floor = survey.doc.earliest_seq.get();
+    let by_number = view! { <Field label="Version"><input type="number" name="seq" min=floor required /></Field> };
+    view! {
+        <button type="button" class="button" popovertarget="go-to">"Go to…"</button>
+        <div id="go-to" popover="auto" class="card dialog" role="dialog" aria-label="Go to">
+            <div class="stack">
+                <h2>"Go to a moment"</h2>
+                {form(by_time.into_any())}
+                {form(by_number.into_any())}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn changes(home: &Href, doc: &DocInfo, position: &Position) -> AnyView {
+    let (seq, uid) = (position.seq, doc.uid);
+    let fields = move || {
+        let uid = view! { <input type="hidden" name="uid" value=uid.to_string() /> };
+        (version_field("seq", seq), uid).into_any()
+    };
+    let number =
+        move || view! { <span data-version="">{words::number(seq.get())}</span> }.into_any();
+    let (naming, restoring) = (home.join("versions"), home.join("restore"));
+    let restore = position.saved.is_none().then(|| view! {
+        <Confirm id="restore" label="Restore" question="Restore this version?" action=restoring>
+            <p>"One new edit brings back the content of version " {number()} ". No history is lost."</p>
+            {fields()}
+            <Field label="Record it under this user" hint="Optional. The audit log names you either way.">
+                <input name="user" />
+            </Field>
+        </Confirm>
+    });
+    let what =
+        if position.saved.is_none() { "Version " } else { "The snapshot shown for version " };
+    view! {
+        <Confirm id="name" label="Name" question="Name this version" action=naming>
+            <p>{what} {number()} " then stays readable, even when old history is dropped."</p>
+            {fields()}
+            <Field label="Name of the version"><input name="name" required /></Field>
+        </Confirm>
+        {restore}
+    }
+    .into_any()
+}
+
+fn notes(frame: &Frame, survey: &Survey, is_held: bool, is_replayable: bool) -> AnyView {
+    let holds = frame.at("holds").to_string();
+    let held = is_held.then(|| view! {
+        <Notice tone=Tone::Warning>"A " <a href=holds>"legal hold"</a> " keeps this document from being erased."</Notice>
+    });
+    let floor = survey.doc.earliest_seq.get();
+    let pruned = (floor > 0)
+        .then(|| format!(" History before version {} is not kept.", words::number(floor)));
+    let meaning = match is_replayable {
+        true => {
+            "Colours show who wrote what. Point at a passage, or tab to it, to see who and when."
+        }
+        false => {
+            "Annals cannot replay this format, so it shows the snapshots that the editor saved."
+        }
+    };
+    let person = survey.only.as_ref().map(|user| {
+        let theirs = frame.at("people").join(user).to_string();
+        view! { <p><a href=theirs>"Everything by " <bdi>{user.to_string()}</bdi></a></p> }
+    });
+    let comments = href(frame, &survey.doc.id).join("comments").to_string();
+    view! {
+        {held}
+        <p class="muted">{meaning}{pruned}</p>
+        {person}
+        <p id="comments-changed" class="notice success" hidden>
+            "The comments have changed. " <a href=comments>"See them as they are now"</a>
+        </p>
+    }
+    .into_any()
+}

@@ -1,0 +1,74 @@
+//! One document: a heading and tabs, and the page under each.
+
+mod chart;
+pub mod compare;
+pub mod history;
+mod paper;
+pub mod sittings;
+pub mod verify;
+pub mod versions;
+
+use annals_model::{DocId, DocInfo};
+use leptos::prelude::*;
+
+use crate::{
+    Frame, Href, Html,
+    ui::{Header, Section},
+    words,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tab {
+    History,
+    Compare,
+    Sittings,
+    Versions,
+    Comments,
+    Verify,
+}
+
+const TABS: [(Tab, &str, Option<&str>); 6] = [
+    (Tab::History, "History", None),
+    (Tab::Compare, "Compare", Some("compare")),
+    (Tab::Sittings, "Sittings", Some("sittings")),
+    (Tab::Versions, "Versions", Some("versions")),
+    (Tab::Comments, "Comments", Some("comments")),
+    (Tab::Verify, "Verify", Some("verify")),
+];
+
+/// The document's history, which its other pages lie under.
+pub fn href(frame: &Frame, id: &DocId) -> Href {
+    frame.at("docs").join(id)
+}
+
+/// A whole page: the document's heading and tabs, then `body`.
+pub(crate) fn page(frame: &Frame, doc: &DocInfo, tab: Tab, body: impl FnOnce() -> AnyView) -> Html {
+    frame
+        .page(Section::Documents, doc.id.as_str(), || (heading(frame, doc, tab), body()).into_any())
+}
+
+pub(crate) fn heading(frame: &Frame, doc: &DocInfo, current: Tab) -> AnyView {
+    let home = href(frame, &doc.id);
+    let tabs = TABS.map(|(tab, label, segment)| {
+        let href = segment.map_or(home.clone(), |segment| home.join(segment)).to_string();
+        view! { <a href=href aria-current=(tab == current).then_some("page")>{label}</a> }
+    });
+    let about_it = |page: Href| page.with("kind", "document").with("id", &doc.id).to_string();
+    let governing = frame.is_admin().then(|| {
+        let (hold, erase) = (about_it(frame.at("holds")), about_it(frame.at("erasures").join("new")));
+        view! { <a class="button" href=hold>"Place a hold"</a> <a class="button" href=erase>"Erase…"</a> }
+    });
+    let (title, export) = (doc.id.to_string(), home.join("export").to_string());
+    let audit = frame.at("audit").with("doc", &doc.id).to_string();
+    let back = ("Documents", frame.at("docs"));
+    let about = format!("Created {} · {} format", words::date(doc.created_at), doc.format);
+    view! {
+        <Header title about back>
+            <a class="button" href=audit>"Audit trail"</a>
+            <a class="button" href=export>"Export"</a>
+            {governing}
+        </Header>
+        <nav class="tabs" aria-label="This document">{tabs}</nav>
+    }
+    .into_any()
+}

@@ -1,0 +1,27 @@
+//! A document's blocks on a page, and its authors' names in their colours.
+
+use annals_model::UserId;
+use leptos::prelude::*;
+
+use crate::{
+    reading::{Block, Cast},
+    words,
+};
+
+/// The children of an element of the class `paper`.
+pub(super) fn html(blocks: &[Block]) -> String {
+    blocks.iter().map(|it| format!(r#"<div data-key="{}">{}</div>"#, it.key, it.html)).collect()
+}
+
+/// At its full height.
+pub(super) fn sheet(blocks: &[Block]) -> AnyView {
+    view! { <div class="card paper" inner_html=html(blocks)></div> }.into_any()
+}
+
+/// `amount` says what they did.
+pub(super) fn author(cast: &Cast, user: Option<&UserId>, amount: String) -> AnyView {
+    let (class, name) = (format!("who {}", cast.hue(user)), words::author(user).to_owned());
+    let title = name.clone();
+    view! { <span class=class><span class="dot"></span><bdi title=title>{name}</bdi><small>{amount}</small></span> }
+        .into_any()
+}

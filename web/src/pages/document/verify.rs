@@ -1,0 +1,87 @@
+//! Whether a document was changed outside Annals.
+
+use annals_model::{
+    DocInfo,
+    governance::{Checked, Comparison, Finding, Verification},
+};
+use leptos::prelude::*;
+
+use super::{Tab, href};
+use crate::{
+    Frame, Html,
+    ui::{Card, Field, Notice, Tone},
+    words,
+};
+
+/// In place of the outcome, it may show why the `checkpoint` that was pasted cannot be read.
+pub fn page(
+    frame: &Frame,
+    doc: &DocInfo,
+    checkpoint: String,
+    outcome: Result<Verification, String>,
+) -> Html {
+    super::page(frame, doc, Tab::Verify, || {
+        let outcome = match outcome {
+            Ok(Verification { problem: Some(finding), .. }) => fault(finding),
+            Ok(Verification { checked, .. }) => checked.map(sound).into_any(),
+            Err(why) => Tone::refusal(Some(why)),
+        };
+        let home = href(frame, &doc.id);
+        let (action, download) =
+            (home.join("verify").to_string(), home.join("checkpoint").to_string());
+        view! {
+            {outcome}
+            <Card title="Check against a checkpoint">
+                <p class="muted">
+                    "If the whole database were put back to an earlier day, it would still pass. A checkpoint is a "
+                    "small signed file that shows this: download one, keep it outside Annals, and paste it here later."
+                </p>
+                <form method="get" action=action class="stack">
+                    <Field label="An earlier checkpoint">
+                        <textarea name="checkpoint" rows="4" spellcheck="false" required>{checkpoint}</textarea>
+                    </Field>
+                    <div class="row">
+                        <button class="button primary">"Verify against it"</button>
+                        <a class="button" href=download>"Download a checkpoint"</a>
+                    </div>
+                </form>
+            </Card>
+        }
+        .into_any()
+    })
+}
+
+fn sound(checked: Checked) -> AnyView {
+    let counted = format!(
+        "Annals has just checked {}, {} and {}. Nothing was changed outside it.",
+        words::count(checked.entries, "edit", "edits"),
+        words::count(checked.snapshots, "snapshot", "snapshots"),
+        words::count(checked.versions, "named version", "named versions"),
+    );
+    let compared = checked.checkpoint.map(|comparison| match comparison {
+        Comparison::Matches => (Tone::Success, "It continues the history that the checkpoint saw."),
+        Comparison::Pruned => (
+            Tone::Warning,
+            "The checkpoint is older than the history that is kept, so it shows nothing. Use a later one.",
+        ),
+    });
+    view! {
+        <Notice tone=Tone::Success><h2>"This history is intact"</h2><p>{counted}</p></Notice>
+        {compared.map(|(tone, text)| view! { <Notice tone>{text}</Notice> })}
+    }
+    .into_any()
+}
+
+fn fault(finding: Finding) -> AnyView {
+    let seqs =
+        finding.first_seq.zip(finding.last_seq).map(|(first, last)| words::versions(first, last));
+    let place = seqs.or(finding.version.map(|name| format!("The version named “{name}”")));
+    view! {
+        <Notice tone=Tone::Danger>
+            <h2>"This history does not verify"</h2>
+            <p>{words::sentence(&finding.detail)}</p>
+            {place.map(|place| view! { <p>"Where: " {place}</p> })}
+        </Notice>
+    }
+    .into_any()
+}
