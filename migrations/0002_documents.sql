@@ -1,6 +1,9 @@
 -- Documents: their logs, snapshots, authors, comments and named versions.
 -- Payloads are bytea, never jsonb.
 
+CREATE FUNCTION annals.slot(at timestamptz) RETURNS timestamptz LANGUAGE sql IMMUTABLE
+RETURN date_bin('10 minutes', at, '0001-01-01 00:00+00');
+
 CREATE TABLE annals.documents (
     tenant_id    uuid NOT NULL REFERENCES annals.tenants,
     doc_key      bigserial,
@@ -16,6 +19,8 @@ CREATE TABLE annals.documents (
     comment_revision bigint NOT NULL,
     created_at   timestamptz NOT NULL,
     updated_at   timestamptz NOT NULL,
+    -- What lists by recency go by. An index on updated_at would cost every append its HOT update.
+    updated_slot timestamptz GENERATED ALWAYS AS (annals.slot(updated_at)) STORED,
     -- The time of the entry at earliest_seq, once a prune has dropped it.
     floor_at     timestamptz,
     -- The number that the next actor takes. Numbers are never used again.
@@ -28,7 +33,8 @@ CREATE TABLE annals.documents (
     mac          bytea NOT NULL,
     PRIMARY KEY (tenant_id, doc_key),
     UNIQUE (tenant_id, id)
-) WITH (fillfactor = 70); -- An append changes no indexed column, so its new row stays on the page.
+) WITH (fillfactor = 70); -- Only a slot's first append changes an indexed column; the rest are HOT.
+CREATE INDEX documents_by_recency ON annals.documents (tenant_id, updated_slot);
 CALL annals.isolate('annals.documents');
 
 -- A run of entries. There is no foreign key, which would cost every append a second lookup:
@@ -95,15 +101,17 @@ ALTER TABLE annals.actors
 CALL annals.isolate('annals.actors');
 
 CREATE TABLE annals.comments (
-    tenant_id  uuid NOT NULL,
-    doc_key    bigint NOT NULL,
-    created_at timestamptz NOT NULL,
-    id         text COLLATE "C" NOT NULL,
-    thread     bytea NOT NULL,
+    tenant_id   uuid NOT NULL,
+    doc_key     bigint NOT NULL,
+    created_at  timestamptz NOT NULL,
+    is_resolved boolean NOT NULL,
+    id          text COLLATE "C" NOT NULL,
+    thread      bytea NOT NULL,
     PRIMARY KEY (tenant_id, doc_key, id),
     FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
 );
 CREATE INDEX comments_in_order ON annals.comments (tenant_id, doc_key, created_at, id);
+CREATE INDEX comments_by_state ON annals.comments (tenant_id, is_resolved, created_at, id);
 ALTER TABLE annals.comments ALTER id SET STATISTICS 0, ALTER thread SET STATISTICS 0;
 CALL annals.isolate('annals.comments');
 

@@ -29,7 +29,7 @@ pub mod verify;
 mod version;
 
 pub use attribution::{Change, Op, Span};
-pub use comment::{Etag, Message, Thread, ThreadKey};
+pub use comment::{Amender, Amendment, Etag, Message, Thread, ThreadKey};
 pub use document::{DocInfo, Slice, Snapshot};
 pub use entry::{Entry, Patches, Submission};
 pub use format::{Format, FormatName, Legible, Lens, Purpose, Replayer, Replica, Tracker};

@@ -6,6 +6,7 @@
 pub mod cli;
 mod config;
 mod dashboard;
+mod demo;
 mod http;
 mod start;
 mod tenancy;

@@ -12,6 +12,7 @@ use crate::{
     Config,
     config::{PUBLIC_URL_RULE, is_origin},
     dashboard::invitation_url,
+    demo,
     http::{self, App},
     tenancy::{StaticKey, Tenancy},
     welcome::{self, FreshKey},
@@ -26,6 +27,8 @@ pub enum StartError {
     Listen { address: SocketAddr, source: io::Error },
     #[error("`public_url` must be {PUBLIC_URL_RULE}")]
     PublicUrl,
+    #[error("ANNALS_DEMO (--demo) needs PostgreSQL; leave it out, or choose another STORAGE")]
+    DemoNeedsPostgres,
     #[error(transparent)]
     Storage(#[from] Error),
 }
@@ -68,6 +71,10 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         None => Source::BuiltIn(StorageChoice::from_settings(config.storage_settings.clone())?),
     };
     let is_embedded = matches!(source, Source::BuiltIn(StorageChoice::Embedded { .. }));
+    if config.demo && matches!(source, Source::Adapter(_) | Source::BuiltIn(StorageChoice::Memory))
+    {
+        return Err(StartError::DemoNeedsPostgres);
+    }
     // The port comes before the storage: nothing may fail between making a key and printing it.
     let cannot_listen = |source| StartError::Listen { address: config.listen, source };
     let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
@@ -82,12 +89,19 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         welcome::show_invitation(&invitation_url(&public_url, &token));
     }
 
+    let sequencers = Sequencers::new(config.cache_bytes);
+    let demo = match config.demo {
+        true => Some(demo::prepare(tenancy.database()?, &sequencers, &public_url).await?),
+        false => None,
+    };
+
     let stop = CancellationToken::new();
     let router = http::router(App {
         tenancy: tenancy.clone(),
         operator_key: config.operator_key.as_deref().map(StaticKey::new),
         public_url,
-        sequencers: Sequencers::new(config.cache_bytes),
+        sequencers,
+        demo,
         stopping: stop.clone(),
     });
     let running = stop.clone().drop_guard();

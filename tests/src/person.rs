@@ -38,7 +38,12 @@ impl Person {
     /// Posts a form that signs in, and keeps the new cookie.
     #[track_caller]
     pub fn enter(&self, path: &str, fields: &[(&str, &str)]) -> Self {
-        let reply = self.submit(path, fields).assert_status(303);
+        self.with_session(&self.submit(path, fields).assert_status(303))
+    }
+
+    /// Keeps the cookie that `reply` sets.
+    #[track_caller]
+    pub fn with_session(&self, reply: &Reply) -> Self {
         let cookie = reply.header("set-cookie").split(';').next().expect("a cookie");
         let client = self.client.with_header("cookie", cookie);
         Self { client, cookie: Some(cookie.to_owned()), email: self.email.clone() }

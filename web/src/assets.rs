@@ -16,8 +16,9 @@ macro_rules! styles {
     };
 }
 
-const STYLE: &str =
-    styles!["theme", "layout", "controls", "parts", "operator", "timeline", "paper",];
+const STYLE: &str = styles![
+    "theme", "layout", "controls", "parts", "operator", "timeline", "paper", "browse", "comments",
+];
 
 const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/islands_bg.wasm"));
 

@@ -1,7 +1,7 @@
 //! Numbers, sizes and times, written for people. Times are in UTC, so that a shared page reads the
 //! same for everyone.
 
-use annals_model::{Seq, Timestamp, UserId};
+use annals_model::{Seq, Timestamp, UserId, governance::MAX_COUNTED};
 
 /// How many colours tell authors apart: the classes `hue-0` and on.
 pub const HUES: usize = 8;
@@ -17,6 +17,11 @@ pub fn number(number: u64) -> String {
 /// `1 entry`, `2 entries`
 pub fn count(count: u64, one: &str, many: &str) -> String {
     format!("{} {}", number(count), if count == 1 { one } else { many })
+}
+
+/// A count that stopped at [`MAX_COUNTED`]: `999`, `1,000+`
+pub fn counted(count: u64) -> String {
+    number(count) + if count < MAX_COUNTED { "" } else { "+" }
 }
 
 /// `1.5 MiB`

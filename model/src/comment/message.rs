@@ -15,6 +15,7 @@ pub struct Message {
     /// What the editor calls the author.
     pub author_name: Option<String>,
     pub created_at: Option<Timestamp>,
+    pub edited_at: Option<Timestamp>,
     /// `None` also for rich text, which only `json` has.
     pub text: Option<String>,
     /// The message as it was written, less the replies to it.
@@ -31,6 +32,7 @@ impl Message {
             author: post.authors().next(),
             author_name: name.and_then(string),
             created_at: post.time("createdAt"),
+            edited_at: post.time("editedAt"),
             text: post.text().and_then(string),
             json: Json::parse(&object(own.map(|field| (field.key, field.value))))
                 .expect("some members of an object are an object"),

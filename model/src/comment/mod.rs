@@ -1,5 +1,6 @@
 //! Comment threads: JSON objects of the editor's own shape.
 
+mod amend;
 mod message;
 mod redact;
 mod shape;
@@ -11,7 +12,10 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
-pub use self::message::Message;
+pub use self::{
+    amend::{Amender, Amendment},
+    message::Message,
+};
 use crate::{CommentId, InputError, Json, Limit, Timestamp, json::Members};
 
 /// A thread, byte for byte, with the two facts that order it.

@@ -2,7 +2,7 @@
 
 use crate::{Timestamp, UserId, json::Members};
 
-const LISTS: [&str; 3] = ["comments", "messages", "replies"];
+pub(super) const LISTS: [&str; 3] = ["comments", "messages", "replies"];
 const TEXTS: [&str; 3] = ["text", "body", "content"];
 const PERSONAL: [&str; 5] = ["name", "displayName", "email", "avatar", "avatarUrl"];
 
@@ -93,7 +93,16 @@ impl<'a> Post<'a> {
     }
 
     pub fn text(&self) -> Option<&'a str> {
-        TEXTS.iter().find_map(|name| self.get(name))
+        self.get(self.text_name()?)
+    }
+
+    pub fn text_name(&self) -> Option<&'static str> {
+        TEXTS.into_iter().find(|name| self.get(name).is_some())
+    }
+
+    /// Unlike [`Post::get`], it counts a null.
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|field| field.name == name)
     }
 
     pub fn time(&self, name: &str) -> Option<Timestamp> {

@@ -151,3 +151,90 @@ fn either_field_resolves_a_thread() {
         assert_eq!(thread.is_resolved(), expected, "{members}");
     }
 }
+
+/// Checks a thread's `members` after an amendment at the millisecond 9, by `root`.
+#[track_caller]
+fn check_amended(members: &str, amendment: Amendment, expected: Result<&str, &str>) {
+    let whole = |members: &str| format!(r#"{{"createdAt":1,"\ud800":1e400,{members}}}"#);
+    let at = Timestamp::from_millis(9).unwrap();
+    let by = Amender { id: "root".parse().unwrap(), name: "Root", at, fresh_id: uuid::Uuid::nil() };
+    let old = thread(&whole(members)).unwrap();
+    match (old.amended(&amendment, &by), expected) {
+        (Ok(new), Ok(expected)) => {
+            assert_eq!(new.json().as_str(), whole(expected));
+            match amendment {
+                Amendment::Resolve => assert!(new.is_resolved()),
+                Amendment::Reopen => assert!(!new.is_resolved()),
+                Amendment::Edit { .. } => assert_eq!(new.commenters(), old.commenters()),
+                Amendment::Reply(_) => {
+                    assert_eq!(new.messages().len(), old.messages().len() + 1);
+                    assert_eq!(new.commenters()[&by.id], 1);
+                }
+            }
+        }
+        (Err(error), Err(cause)) => assert!(error.to_string().contains(cause), "{error}"),
+        (got, expected) => panic!("expected {expected:?}, got {got:?}"),
+    }
+}
+
+#[test]
+fn a_reply_takes_the_shape_of_the_messages_before_it() {
+    let reply = || Amendment::Reply(" a\r\n\"b\" ".into());
+    for (list, first, second) in [
+        (
+            "comments",
+            r#"{"id":"m","author":{"id":"ann","email":"a@example.com"},"body":"x","n":1.0}"#,
+            r#"{"id":"00000000-0000-0000-0000-000000000000","author":{"id":"root","name":"Root"},"body":"a\n\"b\"","createdAt":9}"#,
+        ),
+        (
+            "messages",
+            r#"{"id":4,"authorId":7,"authorName":"Ann","content":"x","createdAt":"2024-01-01T00:00:00Z"}"#,
+            r#"{"id":9,"authorId":"root","authorName":"Root","content":"a\n\"b\"","createdAt":"1970-01-01T00:00:00.009Z"}"#,
+        ),
+        ("replies", r#"{"text":"x"}"#, r#"{"text":"a\n\"b\"","createdAt":9,"userId":"root"}"#),
+    ] {
+        let (old, new) =
+            (format!(r#""{list}":[{first}]"#), format!(r#""{list}":[{first},{second}]"#));
+        check_amended(&old, reply(), Ok(&new));
+    }
+    let second = r#"[{"text":"a\n\"b\"","createdAt":9,"userId":"root"}]"#;
+    for (old, kept, list) in [
+        (r#""text":"x""#, r#""text":"x""#, "replies"),
+        (r#""text":"x","messages":[]"#, r#""text":"x""#, "messages"),
+        (r#""text":"x","replies":0"#, r#""text":"x","replies":0"#, "messages"),
+    ] {
+        check_amended(old, reply(), Ok(&format!(r#"{kept},"{list}":{second}"#)));
+    }
+    check_amended(r#""comments":[{"body":{"rich":1}}]"#, reply(), Err("only the editor"));
+    check_amended(r#""notes":["x"]"#, reply(), Err("only the editor"));
+    check_amended(r#""text":"x""#, Amendment::Reply(" \r\n".into()), Err("cannot be empty"));
+}
+
+#[test]
+fn an_edit_changes_one_text_and_says_so() {
+    let edit = |message, text: &str| Amendment::Edit { message, text: text.into() };
+    let old = r#""text":"a","replies":[7,{"body":"\u0062","replies":[{"body":"c"}]},{"body":[]}]"#;
+    let new = old.replace(r#""a""#, r#""z""#) + r#","editedAt":9"#;
+    check_amended(old, edit(0, "z"), Ok(&new));
+    check_amended(old, edit(2, "z"), Ok(&old.replace(r#""c""#, r#""z","editedAt":9"#)));
+    check_amended(old, edit(1, "b\r\n"), Ok(old));
+    check_amended(old, edit(1, ""), Err("cannot be empty"));
+    check_amended(old, edit(3, "z"), Err("not in plain text"));
+    check_amended(old, edit(4, "z"), Err("is gone"));
+}
+
+#[test]
+fn resolving_uses_the_fields_that_the_thread_has() {
+    for (open, resolved) in [
+        (r#""resolved":false"#, r#""resolved":true"#),
+        (r#""resolved":0"#, r#""resolved":1"#),
+        (r#""resolvedAt":null,"resolvedBy":null"#, r#""resolvedAt":9,"resolvedBy":"root""#),
+        (r#""resolved":false,"resolvedAt":null"#, r#""resolved":true,"resolvedAt":9"#),
+    ] {
+        check_amended(open, Amendment::Resolve, Ok(resolved));
+        check_amended(resolved, Amendment::Reopen, Ok(open));
+        check_amended(open, Amendment::Reopen, Ok(open));
+    }
+    check_amended(r#""x":1"#, Amendment::Resolve, Ok(r#""x":1,"resolved":true,"resolvedAt":9"#));
+    check_amended(r#""resolvedAt":4"#, Amendment::Resolve, Ok(r#""resolvedAt":4"#));
+}

@@ -6,6 +6,7 @@ pub mod dossier;
 mod erasure;
 mod hold;
 mod member;
+mod overview;
 mod people;
 mod principal;
 mod proof;
@@ -26,6 +27,7 @@ pub use self::{
         Email, INVITATION_DAYS, Invitation, MIN_PASSWORD_CHARS, Member, MemberOrder, Membership,
         Role, Welcome,
     },
+    overview::{Attention, DocSummary, DocThread, MAX_COUNTED},
     people::{Contribution, Contributor, Person, PersonCounts},
     principal::Principal,
     proof::{Checked, Checkpoint, Comparison, Finding, FindingKind, Verification},

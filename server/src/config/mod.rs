@@ -38,6 +38,8 @@ pub struct Config {
     pub api_key: Option<String>,
     /// Bounds the cache of open documents.
     pub cache_bytes: u64,
+    /// Fills a tenant with made-up documents, and prints a link that signs in to it.
+    pub demo: bool,
 }
 
 impl Default for Config {
@@ -51,6 +53,7 @@ impl Default for Config {
             operator_key: None,
             api_key: None,
             cache_bytes: 256 << 20,
+            demo: false,
         }
     }
 }

@@ -27,6 +27,9 @@ pub struct Settings {
     /// Memory for the cache of open documents [default: 256]
     #[arg(long, env = "ANNALS_CACHE_MIB", value_name = "MIB", allow_negative_numbers = true)]
     cache_mib: Option<String>,
+    /// Fill a tenant with made-up documents, and print a link that signs in to it
+    #[arg(long, env = "ANNALS_DEMO", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    demo: Option<String>,
 }
 
 impl TryFrom<Settings> for Config {
@@ -48,6 +51,8 @@ impl TryFrom<Settings> for Config {
             public_url,
             operator_key: key("ANNALS_OPERATOR_KEY", given.operator_key)?,
             api_key: key("ANNALS_API_KEY", given.api_key)?,
+            demo: read("ANNALS_DEMO", "true or false", given.demo, |demo| demo.parse().ok())?
+                .unwrap_or(default.demo),
             cache_bytes: cache_mib
                 .map_or(default.cache_bytes, |mib| mib.get().saturating_mul(1 << 20)),
         })

@@ -3,11 +3,15 @@
 
 mod account;
 mod assets;
+mod comments;
+mod demo;
 mod document;
 mod extract;
 mod keys;
 mod members;
 mod operator;
+mod overview;
+mod people;
 mod reply;
 mod routes;
 mod sessions;
@@ -36,6 +40,10 @@ fn all() -> Routes {
         .merge(members::routes())
         .merge(account::routes())
         .merge(operator::routes())
+        .merge(overview::routes())
+        .merge(people::routes())
+        .merge(comments::routes())
+        .merge(demo::routes())
 }
 
 /// The method and path of each page and action, for the test that walks them all.

@@ -16,7 +16,7 @@ mod keys;
 mod linger;
 mod log;
 mod openapi;
-mod people;
+pub mod people;
 pub mod problem;
 mod proofs;
 mod replay;
@@ -39,6 +39,7 @@ use utoipa_axum::router::OpenApiRouter;
 use self::{problem::Problem, target::KnownParameters};
 use crate::{
     dashboard,
+    demo::Ticket,
     tenancy::{StaticKey, Tenancy},
 };
 
@@ -49,6 +50,7 @@ pub struct App {
     /// Where users reach the server.
     pub public_url: Url,
     pub sequencers: Sequencers,
+    pub demo: Option<Ticket>,
     /// Cancelled when the server is told to stop.
     pub stopping: CancellationToken,
 }

@@ -4,6 +4,7 @@ use annals_model::{
     DocId, UserId,
     governance::{Contribution, Contributor, Person, dossier::DossierFormat},
 };
+use annals_store::{Documents, PostgresStorage};
 use axum::{
     Json,
     http::{HeaderMap, header},
@@ -34,7 +35,7 @@ async fn list(
     access: Access<Read>,
     Paging(page): Paging<UserId>,
 ) -> ApiResult<Json<List<Contributor>>> {
-    Ok(List::reply(access.postgres()?.list_people(page).await?))
+    Ok(List::reply(access.postgres()?.list_people("", page).await?))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -99,7 +100,17 @@ async fn export(
         Some(types) if types.as_bytes().starts_with(b"text/html") => DossierFormat::Html,
         _ => DossierFormat::Json,
     });
-    let pieces = access.postgres()?.export_person(access.documents().clone(), user, format).await?;
+    dossier(access.postgres()?, access.documents().clone(), user, format).await
+}
+
+/// A person's export, as a file to save.
+pub async fn dossier(
+    storage: &PostgresStorage,
+    documents: Documents,
+    user: UserId,
+    format: DossierFormat,
+) -> ApiResult<Response> {
+    let pieces = storage.export_person(documents, user, format).await?;
     Ok(match format {
         DossierFormat::Json => attachment("your-data.json", "application/json", pieces),
         DossierFormat::Html => attachment("your-data.html", "text/html; charset=utf-8", pieces),

@@ -55,6 +55,23 @@ impl PostgresStorage {
         Self { principal, ..self }
     }
 
+    /// A thread that is gone already meets any condition.
+    pub async fn delete_comment_if(
+        &self,
+        id: &DocId,
+        comment: &CommentId,
+        condition: &IfMatch,
+    ) -> Result<()> {
+        let mut tx = self.begin(Mode::Write).await?;
+        tx.lock_tenant_for_deletion().await?;
+        let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
+        let Some(old) = tx.retire_comment(&mut row, comment, None).await? else { return Ok(()) };
+        condition.check(Some(&old))?;
+        tx.save_doc(&mut row).await?;
+        tx.audit(Event::new(Action::CommentDelete).doc(id).thread(&old)).await?;
+        tx.commit().await
+    }
+
     pub(crate) fn owning(database: Database) -> Self {
         Self { owns_database: true, ..Self::bound(database, LIBRARY_TENANT) }
     }
@@ -195,13 +212,7 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn delete_comment(&self, id: &DocId, comment: &CommentId) -> Result<()> {
-        let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
-        let Some(old) = tx.retire_comment(&mut row, comment, None).await? else { return Ok(()) };
-        tx.save_doc(&mut row).await?;
-        tx.audit(Event::new(Action::CommentDelete).doc(id).thread(&old)).await?;
-        tx.commit().await
+        self.delete_comment_if(id, comment, &IfMatch::Always).await
     }
 
     async fn delete_doc(&self, id: &DocId) -> Result<()> {

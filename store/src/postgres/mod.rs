@@ -17,6 +17,7 @@ mod keyring;
 mod keys;
 mod log;
 mod members;
+mod overview;
 mod people;
 mod retention;
 mod schema;
@@ -32,5 +33,6 @@ pub use self::{
     erasure::Replayed,
     keyring::Rotation,
     keys::{Grant, IssuedKey, Key, KeyOrder, NewKey},
-    tenants::NewTenant,
+    overview::{DocOrder, DocSort, ThreadOrder, ThreadScope},
+    tenants::{Demo, NewTenant},
 };

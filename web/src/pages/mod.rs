@@ -1,9 +1,13 @@
 //! The pages. Each module has the data that its pages show, and the forms that they post.
 
 pub mod account;
+pub mod comments;
 pub mod document;
+pub mod documents;
 pub mod failure;
 pub mod keys;
 pub mod members;
 pub mod operator;
+pub mod overview;
+pub mod people;
 pub mod sign_in;

@@ -21,6 +21,18 @@ pub fn Field(
     .into_any()
 }
 
+/// Use this for every `<textarea>`: Leptos does not escape the children of that element.
+#[component]
+pub fn Textarea(
+    name: &'static str,
+    text: String,
+    #[prop(optional)] autofocus: bool,
+) -> impl IntoView {
+    let escaped = html_escape::encode_text(&text).into_owned();
+    view! { <textarea name=name rows="4" dir="auto" required autofocus=autofocus inner_html=escaped></textarea> }
+        .into_any()
+}
+
 /// A button that asks before it posts to `action`. Its children say what will happen, and may
 /// hold fields.
 #[component]

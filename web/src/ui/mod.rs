@@ -1,5 +1,6 @@
 //! What pages are made of.
 
+mod browse;
 mod facts;
 mod form;
 mod frame;
@@ -9,8 +10,9 @@ mod select;
 mod shell;
 
 pub(crate) use self::{
+    browse::{Avatar, Search, Stat, Switch},
     facts::{exact, facts, figures},
-    form::{Confirm, Field},
+    form::{Confirm, Field, Textarea},
     frame::Section,
     icon::Icon,
     parts::{Card, Empty, Header, Notice, Pager, Table, Time, Tone},

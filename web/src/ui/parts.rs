@@ -23,11 +23,12 @@ pub fn Header(
     back: Option<(&'static str, Href)>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
+    let is_long = title.chars().count() > 80;
     view! {
         <div class="page-header">
             <div>
                 {back.map(|(label, href)| view! { <a class="back" href=href.to_string()>{label}</a> })}
-                <h1><bdi>{title}</bdi></h1>
+                <h1 class:long=is_long><bdi>{title}</bdi></h1>
                 {about.map(|about| view! { <p class="muted">{about}</p> })}
             </div>
             {children.map(|actions| view! { <div class="row">{actions()}</div> })}

@@ -56,6 +56,10 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Form<T> {
 pub struct Paging<K>(Option<K>);
 
 impl<K: Clone + Serialize> Paging<K> {
+    pub fn first() -> Self {
+        Self(None)
+    }
+
     pub fn request(&self) -> PageRequest<K> {
         PageRequest { after: self.0.clone(), limit: ROWS }
     }

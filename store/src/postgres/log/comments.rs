@@ -69,14 +69,15 @@ impl Tx {
         thread: &Thread,
     ) -> Result<bool> {
         let inserted = sqlx::query(
-            "INSERT INTO annals.comments (tenant_id, doc_key, id, created_at, thread)
-             VALUES ($1, $2, $3, $4, $5)
+            "INSERT INTO annals.comments (tenant_id, doc_key, id, created_at, is_resolved, thread)
+             VALUES ($1, $2, $3, $4, $5, $6)
              ON CONFLICT DO NOTHING",
         )
         .bind(self.tenant)
         .bind(row.key)
         .bind(thread.id())
         .bind(thread.key().created_at)
+        .bind(thread.is_resolved())
         .bind(thread.json())
         .execute(self.sql())
         .await?;

@@ -37,20 +37,26 @@ macro_rules! with_shares {
 }
 
 impl PostgresStorage {
-    /// In the byte order of their ids. It steps from user to user along the indexes, so a page
-    /// costs the same in a tenant of any size.
+    /// Those whose ids start with `prefix`, in byte order. It steps from user to user along the
+    /// indexes, so a page costs the same in a tenant of any size.
     pub async fn list_people(
         &self,
+        prefix: &str,
         page: PageRequest<UserId>,
     ) -> Result<Page<Contributor, UserId>> {
+        if prefix.contains('\0') {
+            return Ok(Page::empty());
+        }
         let mut tx = self.begin(Mode::Read).await?;
         let rows: Vec<(UserId, i64)> = sqlx::query_as(
             r#"WITH RECURSIVE people (id, place) AS (
                    SELECT coalesce($2, '') COLLATE "C", 0
                    UNION ALL
                    SELECT least(
-                       (SELECT min(user_id) FROM annals.actors WHERE tenant_id = $1 AND user_id > id),
-                       (SELECT min(user_id) FROM annals.commenters WHERE tenant_id = $1 AND user_id > id)
+                       (SELECT min(user_id) FROM annals.actors
+                        WHERE tenant_id = $1 AND user_id > id AND user_id >= $4),
+                       (SELECT min(user_id) FROM annals.commenters
+                        WHERE tenant_id = $1 AND user_id > id AND user_id >= $4)
                    ), place + 1
                    FROM people
                    WHERE id IS NOT NULL AND place < $3
@@ -63,12 +69,13 @@ impl PostgresStorage {
                    ) AS docs
                )
                FROM people
-               WHERE place > 0 AND id IS NOT NULL
+               WHERE place > 0 AND starts_with(id, $4)
                ORDER BY place"#,
         )
         .bind(tx.tenant)
         .bind(page.after)
         .bind(page.limit as i64 + 1)
+        .bind(prefix)
         .fetch_all(tx.sql())
         .await?;
         tx.commit().await?;

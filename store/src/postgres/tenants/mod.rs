@@ -1,6 +1,7 @@
 //! Tenants, from their creation on: what they store, and what they may.
 
 mod change;
+mod demo;
 mod offboarding;
 mod purge;
 mod quota;
@@ -13,6 +14,7 @@ use annals_model::{
 use serde::Serialize;
 
 use self::change::TenantRow;
+pub use self::demo::Demo;
 pub(super) use self::quota::{Growth, admitted};
 use super::{
     Database, Event, NewKey,

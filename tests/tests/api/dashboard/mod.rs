@@ -1,6 +1,9 @@
 //! The dashboard, by plain HTTP and in Chromium.
 
 mod access;
+mod browsing;
+mod comments;
+mod demo;
 mod document;
 mod keys;
 mod sign_in;

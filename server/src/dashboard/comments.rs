@@ -1,0 +1,184 @@
+//! Comment threads. Each form carries the ETag of the thread as it was shown, so that nobody
+//! changes what they have not seen.
+
+use std::sync::Arc;
+
+use annals_model::{Amendment, CommentId, DocId, PageRequest, governance::DocThread};
+use annals_store::{
+    CollabStorage, Error,
+    postgres::{ThreadOrder, ThreadScope},
+    storage::IfMatch,
+};
+use annals_web::{
+    Listing,
+    pages::comments::{self, Draft, Place, Show, ThreadForm, Viewpoint},
+};
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use serde::Deserialize;
+
+use super::{
+    Routes,
+    extract::{Admin, Form, Member, Paging, Path, Query, Reader},
+    reply::{Failure, PageResult, page, refused},
+};
+use crate::http::App;
+
+/// Fewer than other lists have, since a thread may be 1 MiB.
+const THREADS: usize = 20;
+
+pub fn routes() -> Routes {
+    Routes::default()
+        .get("/t/{tenantId}/comments", of_tenant)
+        .get("/t/{tenantId}/docs/{id}/comments", of_document)
+        .get("/t/{tenantId}/docs/{id}/comments/{commentId}", alone)
+        .post("/t/{tenantId}/docs/{id}/comments/{commentId}/reply", reply)
+        .post("/t/{tenantId}/docs/{id}/comments/{commentId}/edit", edit)
+        .post("/t/{tenantId}/docs/{id}/comments/{commentId}/resolve", resolve)
+        .post("/t/{tenantId}/docs/{id}/comments/{commentId}/reopen", reopen)
+        .post("/t/{tenantId}/docs/{id}/comments/{commentId}/delete", delete)
+}
+
+async fn listing(
+    member: &Member<Reader>,
+    scope: ThreadScope<'_>,
+    show: Show,
+    paging: Paging<ThreadOrder>,
+) -> PageResult<Listing<DocThread>> {
+    let request = PageRequest { limit: THREADS, ..paging.request() };
+    let threads = member.storage().browse_threads(scope, show.resolved(), request).await?;
+    Ok(paging.listing(threads, |thread| thread))
+}
+
+/// What [`comments::threads`] shows beside a document.
+#[allow(dead_code)]
+pub(super) async fn beside(member: &Member<Reader>, id: &DocId) -> PageResult<Listing<DocThread>> {
+    listing(member, ThreadScope::Doc(id), Show::Open, Paging::first()).await
+}
+
+async fn of_tenant(
+    member: Member<Reader>,
+    Query(view): Query<Viewpoint>,
+    paging: Paging<ThreadOrder>,
+) -> PageResult {
+    let scope = view.person.as_ref().map_or(ThreadScope::Tenant, ThreadScope::Person);
+    let found = listing(&member, scope, view.show, paging).await?;
+    page(comments::page(member.frame(), &Viewpoint { from: Place::Tenant, ..view }, found))
+}
+
+async fn of_document(
+    member: Member<Reader>,
+    Path(id): Path<DocId>,
+    Query(view): Query<Viewpoint>,
+    paging: Paging<ThreadOrder>,
+) -> PageResult {
+    let doc = member.storage().info(&id).await?.ok_or(Error::DocNotFound)?;
+    let found = listing(&member, ThreadScope::Doc(&id), view.show, paging).await?;
+    let view = Viewpoint { from: Place::Tab, person: None, ..view };
+    page(comments::of_document(member.frame(), &doc, &view, found))
+}
+
+#[derive(Deserialize)]
+struct Editing {
+    edit: Option<usize>,
+}
+
+async fn alone(
+    member: Member<Reader>,
+    Path(id): Path<DocId>,
+    Path(comment): Path<CommentId>,
+    Query(view): Query<Viewpoint>,
+    Query(Editing { edit }): Query<Editing>,
+) -> PageResult {
+    let thread = member.storage().comment(&id, &comment).await?;
+    let thread =
+        thread.ok_or_else(|| Error::NotFound("no such thread; it may have been deleted".into()))?;
+    let draft = Draft { message: edit, ..Draft::default() };
+    page(comments::alone(member.frame(), &id, Some(&thread), &view, draft))
+}
+
+/// One of a thread's forms, as it was posted.
+struct Posted {
+    doc: DocId,
+    comment: CommentId,
+    view: Viewpoint,
+    form: ThreadForm,
+}
+
+impl FromRequest<Arc<App>> for Posted {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> PageResult<Self> {
+        let (mut parts, body) = request.into_parts();
+        let Path(doc) = Path::from_request_parts(&mut parts, app).await?;
+        let Path(comment) = Path::from_request_parts(&mut parts, app).await?;
+        let Query(view) = Query::from_request_parts(&mut parts, app).await?;
+        let Form(form) = Form::from_request(Request::from_parts(parts, body), app).await?;
+        Ok(Self { doc, comment, view, form })
+    }
+}
+
+impl Posted {
+    /// Amends the thread, or with no amendment deletes it.
+    async fn apply(
+        self,
+        member: Member<Admin>,
+        change: Option<Amendment>,
+        done: &str,
+    ) -> PageResult {
+        let Self { doc, comment, view, form } = self;
+        let (frame, storage) = (member.frame(), member.storage());
+        let back = view.back(frame, &doc, change.as_ref().map(|_| &comment));
+        let applied = async {
+            let seen = form.etag.parse()?;
+            match change {
+                Some(amendment) => storage.amend_comment(&doc, &comment, seen, amendment).await,
+                None => {
+                    storage.delete_comment_if(&doc, &comment, &IfMatch::OneOf(vec![seen])).await
+                }
+            }
+        };
+        let Err(error) = applied.await else { return member.done(done, &back).await };
+
+        let thread = storage.comment(&doc, &comment).await?;
+        let plainer = match (&error, &thread) {
+            (_, None) => Some("this thread was deleted in the meantime, so nothing was saved"),
+            (Error::VersionMismatch, _) => Some(
+                "someone changed this thread in the meantime, so nothing was done; read it as it \
+                 is now, then try again",
+            ),
+            _ => None,
+        };
+        refused(error, |why| {
+            let draft = Draft {
+                message: form.message,
+                text: Some(form.text).filter(|text| !text.is_empty()),
+                refusal: Some(plainer.map_or(why, str::to_owned)),
+            };
+            comments::alone(frame, &doc, thread.as_ref(), &view, draft)
+        })
+    }
+}
+
+async fn reply(member: Member<Admin>, posted: Posted) -> PageResult {
+    let reply = Amendment::Reply(posted.form.text.clone());
+    posted.apply(member, Some(reply), "Your reply is added.").await
+}
+
+async fn edit(member: Member<Admin>, posted: Posted) -> PageResult {
+    let message =
+        posted.form.message.ok_or_else(|| Error::invalid("message: say which one to edit"))?;
+    let edit = Amendment::Edit { message, text: posted.form.text.clone() };
+    posted.apply(member, Some(edit), "The message is saved.").await
+}
+
+async fn resolve(member: Member<Admin>, posted: Posted) -> PageResult {
+    posted.apply(member, Some(Amendment::Resolve), "The thread is resolved.").await
+}
+
+async fn reopen(member: Member<Admin>, posted: Posted) -> PageResult {
+    posted.apply(member, Some(Amendment::Reopen), "The thread is open again.").await
+}
+
+async fn delete(member: Member<Admin>, posted: Posted) -> PageResult {
+    posted.apply(member, None, "The thread is deleted.").await
+}

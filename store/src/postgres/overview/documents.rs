@@ -1,0 +1,117 @@
+//! Documents by id or by recency, with their sizes and open threads.
+
+use annals_model::{
+    DocId, DocInfo, Page, PageRequest, Timestamp,
+    governance::{DocSummary, MAX_COUNTED},
+};
+
+use crate::{
+    Result,
+    postgres::{
+        PostgresStorage,
+        log::DocRow,
+        transaction::{Mode, Tx},
+    },
+};
+
+#[derive(Clone, Copy)]
+pub enum DocSort {
+    Id,
+    /// The last edited comes first.
+    Recency,
+}
+
+/// A place in a list of either sort.
+pub type DocOrder = (Timestamp, DocId);
+
+impl PostgresStorage {
+    /// By recency, a page also reads the documents last edited in the same ten minutes as its
+    /// own or, with a prefix, all that have the prefix.
+    pub async fn browse_docs(
+        &self,
+        prefix: &str,
+        sort: DocSort,
+        page: PageRequest<DocOrder>,
+    ) -> Result<Page<DocSummary, DocOrder>> {
+        let (limit, mut tx) = (page.limit, self.begin(Mode::Read).await?);
+        let docs = match sort {
+            DocSort::Id => {
+                let after = page.after.map(|(_, id)| id);
+                tx.list_docs(prefix, PageRequest { after, limit: limit + 1 }).await?.items
+            }
+            DocSort::Recency => tx.recent_docs(prefix, page.after, limit + 1).await?,
+        };
+        let summaries = tx.summaries(docs).await?;
+        tx.commit().await?;
+        Ok(Page::cut(summaries, limit, |it| (it.doc.updated_at, it.doc.id.clone())))
+    }
+}
+
+impl Tx {
+    async fn recent_docs(
+        &mut self,
+        prefix: &str,
+        after: Option<DocOrder>,
+        limit: usize,
+    ) -> Result<Vec<DocInfo>> {
+        if prefix.contains('\0') {
+            return Ok(Vec::new());
+        }
+        let query = match prefix {
+            "" => {
+                "SELECT * FROM annals.documents
+                 WHERE tenant_id = $1 AND updated_slot <= (SELECT annals.slot(coalesce($2, 'infinity')))
+                   AND (updated_at, id) < (coalesce($2, 'infinity'), $3)
+                 ORDER BY updated_slot DESC, updated_at DESC, id DESC
+                 LIMIT $4"
+            }
+            // Without the slot, so that a rare prefix is not sought through the whole tenant.
+            _ => {
+                "SELECT * FROM annals.documents
+                 WHERE tenant_id = $1 AND id BETWEEN $5 AND $6
+                   AND (updated_at, id) < (coalesce($2, 'infinity'), $3)
+                 ORDER BY updated_at DESC, id DESC
+                 LIMIT $4"
+            }
+        };
+        let (time, id) = after.unzip();
+        // An id has at most 512 bytes, so none with the prefix comes after this.
+        let last = prefix.to_owned() + &char::MAX.to_string().repeat(128);
+        let rows: Vec<DocRow> = sqlx::query_as(query)
+            .bind(self.tenant)
+            .bind(time)
+            .bind(id)
+            .bind(limit as i64)
+            .bind(prefix)
+            .bind(last)
+            .fetch_all(self.sql())
+            .await?;
+        Ok(rows.into_iter().map(|row| row.doc).collect())
+    }
+
+    async fn summaries(&mut self, docs: Vec<DocInfo>) -> Result<Vec<DocSummary>> {
+        let figures: Vec<(i64, i64)> = sqlx::query_as(
+            "SELECT stored_bytes, (
+                 SELECT count(*) FROM (
+                     SELECT FROM annals.comments
+                     WHERE tenant_id = $1 AND doc_key = doc.doc_key AND NOT is_resolved
+                     LIMIT $3
+                 ) AS open
+             )
+             FROM annals.documents AS doc
+             WHERE tenant_id = $1 AND id = ANY($2)
+             ORDER BY array_position($2, id)",
+        )
+        .bind(self.tenant)
+        .bind(Vec::from_iter(docs.iter().map(|doc| doc.id.as_str())))
+        .bind(MAX_COUNTED as i64)
+        .fetch_all(self.sql())
+        .await?;
+        let summary = |(doc, (bytes, threads)): (_, (i64, i64))| DocSummary {
+            doc,
+            stored_bytes: bytes.max(0) as u64,
+            open_threads: threads as u64,
+        };
+        Ok(docs.into_iter().zip(figures).map(summary).collect())
+    }
+}

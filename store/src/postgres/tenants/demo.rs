@@ -1,0 +1,98 @@
+//! The tenant and the account of `annals serve --demo`.
+
+use annals_model::{
+    MemberId, TenantId, Timestamp,
+    governance::{Action, Principal},
+};
+use uuid::Uuid;
+
+use crate::{
+    Result,
+    postgres::{Account, Database, Event, PostgresStorage, transaction::Mode},
+    world,
+};
+
+/// Not found by name, so that no customer's tenant or account is ever taken for the demo's.
+const TENANT: TenantId = TenantId(Uuid::from_u128(0xde70));
+const MEMBER: MemberId = MemberId(Uuid::from_u128(0xde70));
+
+pub struct Demo {
+    pub storage: PostgresStorage,
+    /// An admin of the tenant. No password opens it.
+    pub account: Account,
+    /// Whether [`Demo::backdate`] has ended the filling.
+    pub is_filled: bool,
+}
+
+impl Database {
+    /// Makes whatever is missing of the tenant, the account and its membership.
+    pub async fn demo(&self, name: &str) -> Result<Demo> {
+        let storage = self.storage(TENANT);
+        let mut tx = storage.begin(Mode::Write).await?;
+        if tx.find_tenant().await?.is_none() {
+            tx.insert_tenant(&name.parse()?).await?;
+        }
+        let account = sqlx::query_as(
+            "INSERT INTO annals.accounts AS known (member_id, created_at, email, password)
+             VALUES ($1, $2, 'you@demo.invalid', '')
+             ON CONFLICT (member_id) DO UPDATE SET epoch = known.epoch
+             RETURNING *",
+        )
+        .bind(MEMBER)
+        .bind(world::now())
+        .fetch_one(tx.sql())
+        .await?;
+        let joined = sqlx::query(
+            "INSERT INTO annals.members AS known (tenant_id, member_id, joined_at, role)
+             VALUES ($1, $2, $3, 'admin')
+             ON CONFLICT (tenant_id, member_id) DO UPDATE SET role = 'admin'
+             WHERE known.role IS DISTINCT FROM 'admin'",
+        )
+        .bind(TENANT)
+        .bind(MEMBER)
+        .bind(world::now())
+        .execute(tx.sql())
+        .await?;
+        // Only the backdating writes the meter 0.
+        let is_filled = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT FROM annals.meter_days WHERE tenant_id = $1 AND meter = 0)",
+        )
+        .bind(TENANT)
+        .fetch_one(tx.sql())
+        .await?;
+        if joined.rows_affected() == 1 {
+            tx.principal = Principal::Member(MEMBER);
+            tx.audit(Event::new(Action::MemberJoin).detail("role", "admin")).await?;
+        }
+        tx.commit().await?;
+        Ok(Demo { storage, account, is_filled })
+    }
+}
+
+impl Demo {
+    /// Spreads the usage so far over the days on which its entries are said to be written, as if
+    /// the tenant had been in use since the first of these `times`.
+    pub async fn backdate(&self, times: &[Timestamp]) -> Result<()> {
+        let mut tx = self.storage.begin(Mode::Write).await?;
+        sqlx::query(
+            "WITH stored AS (
+                 UPDATE annals.meters SET day_entries = 0, day_bytes = 0 WHERE tenant_id = $1
+                 RETURNING stored_bytes
+             ), aged AS (
+                 UPDATE annals.tenants SET created_at = (SELECT min(at) FROM unnest($2) AS at)
+                 WHERE tenant_id = $1
+             )
+             INSERT INTO annals.meter_days (tenant_id, meter, day, day_entries, day_bytes)
+             SELECT $1, 0, annals.utc_day(at), count(*),
+                    count(*) * (SELECT sum(stored_bytes) FROM stored) / cardinality($2)
+             FROM unnest($2) AS at
+             GROUP BY annals.utc_day(at)
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(TENANT)
+        .bind(times)
+        .execute(tx.sql())
+        .await?;
+        tx.commit().await
+    }
+}
