@@ -94,7 +94,7 @@ impl Tx {
              FROM (
                  SELECT tenant_id, doc_key, comment_id AS id, messages FROM annals.commenters
                  WHERE tenant_id = $1 AND doc_key = $2 AND user_id = $3
-                   AND comment_id > coalesce($4, '')
+                   AND comment_id > (SELECT coalesce($4, ''))
                  ORDER BY comment_id
                  LIMIT 1
              ) AS next

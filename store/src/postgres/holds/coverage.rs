@@ -82,12 +82,12 @@ impl Tx {
             HoldKind::Prefix | HoldKind::Tenant => return self.list_docs(id, page).await,
             HoldKind::Document => {
                 "SELECT * FROM annals.documents
-                 WHERE tenant_id = $1 AND id = $2 AND id > coalesce($3, '')
+                 WHERE tenant_id = $1 AND id = $2 AND id > (SELECT coalesce($3, ''))
                  LIMIT $4"
             }
             HoldKind::User => concat!(
                 "SELECT * FROM annals.documents
-                 WHERE tenant_id = $1 AND id > coalesce($3, '')
+                 WHERE tenant_id = $1 AND id > (SELECT coalesce($3, ''))
                    AND doc_key IN (SELECT doc_key FROM ",
                 participants!(),
                 " WHERE user_id = $2)

@@ -245,7 +245,7 @@ impl Tx {
         // that would scan the ids after them.
         let rows: Vec<DocRow> = sqlx::query_as(
             "SELECT * FROM annals.documents
-             WHERE tenant_id = $1 AND id >= $2 AND id > coalesce($3, '')
+             WHERE tenant_id = $1 AND id >= $2 AND id > (SELECT coalesce($3, ''))
              ORDER BY id
              LIMIT $4",
         )

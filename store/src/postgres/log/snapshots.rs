@@ -86,7 +86,7 @@ impl Tx {
     ) -> Result<Option<Seq>> {
         Ok(sqlx::query_scalar(
             "SELECT min(first_seq) FROM annals.snapshots
-             WHERE tenant_id = $1 AND doc_key = $2 AND first_seq > coalesce($3, -1)",
+             WHERE tenant_id = $1 AND doc_key = $2 AND first_seq > (SELECT coalesce($3, -1))",
         )
         .bind(self.tenant)
         .bind(row.key)

@@ -53,7 +53,7 @@ impl Tx {
     ) -> Result<Page<VersionInfo, VersionName>> {
         let labels = sqlx::query_as(
             "SELECT name, seq, created_at FROM annals.versions
-             WHERE tenant_id = $1 AND doc_key = $2 AND name > coalesce($3, '')
+             WHERE tenant_id = $1 AND doc_key = $2 AND name > (SELECT coalesce($3, ''))
              ORDER BY name
              LIMIT $4",
         )

@@ -104,7 +104,7 @@ impl PostgresStorage {
             let mut tx = self.begin(Mode::Read).await?;
             let mut behind: Vec<DocId> = sqlx::query_scalar(
                 "SELECT id FROM annals.documents
-                 WHERE tenant_id = $1 AND tallied_seq < head_seq AND id > coalesce($3, '')
+                 WHERE tenant_id = $1 AND tallied_seq < head_seq AND id > (SELECT coalesce($3, ''))
                    AND doc_key IN (SELECT doc_key FROM annals.actors WHERE tenant_id = $1 AND user_id = $2)
                  ORDER BY id
                  LIMIT 1000",
@@ -152,7 +152,7 @@ impl Tx {
         let rows = sqlx::query(with_shares!(
             "SELECT id, uid, format, shares.*
              FROM shares JOIN annals.documents USING (doc_key)
-             WHERE tenant_id = $1 AND id > coalesce($3, '')
+             WHERE tenant_id = $1 AND id > (SELECT coalesce($3, ''))
              ORDER BY id
              LIMIT $4"
         ))

@@ -83,7 +83,7 @@ impl Database {
         let mut tx = self.begin_as_operator().await?;
         let rows = sqlx::query_as(
             "SELECT * FROM annals.tenant_names JOIN annals.tenants USING (tenant_id)
-             WHERE name > coalesce($1, '') AND name >= $3
+             WHERE name > (SELECT coalesce($1, '')) AND name >= $3
              ORDER BY name
              LIMIT $2",
         )
