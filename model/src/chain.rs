@@ -3,16 +3,26 @@
 //! Every hash starts with a label of its own. Integers are 8 bytes, big-endian, and text is
 //! preceded by its length in bytes.
 
-use std::fmt;
+use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{ClientId, Entry, FormatName, Seq, Snapshot, Timestamp, Uid, UserId};
+use crate::{ClientId, Entry, FormatName, InputError, Seq, Snapshot, Timestamp, Uid, UserId};
 
 /// A SHA-256 digest, written in hex.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Hash(#[serde(with = "hex")] pub [u8; 32]);
+
+impl FromStr for Hash {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let unreadable =
+            |_| InputError::invalid("must be 64 digits and letters a to f; copy all of it");
+        hex::FromHex::from_hex(text).map(Self).map_err(unreadable)
+    }
+}
 
 /// Keeps an actor's hash from being guessed once the name is erased.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,7 +17,16 @@ macro_rules! styles {
 }
 
 const STYLE: &str = styles![
-    "theme", "layout", "controls", "parts", "operator", "timeline", "paper", "browse", "comments",
+    "theme",
+    "layout",
+    "controls",
+    "parts",
+    "operator",
+    "timeline",
+    "paper",
+    "browse",
+    "comments",
+    "governance",
 ];
 
 const WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/islands_bg.wasm"));

@@ -1,7 +1,10 @@
 //! Numbers, sizes and times, written for people. Times are in UTC, so that a shared page reads the
 //! same for everyone.
 
-use annals_model::{Seq, Timestamp, UserId, governance::MAX_COUNTED};
+use annals_model::{
+    Seq, Timestamp, UserId,
+    governance::{ErasureCounts, MAX_COUNTED, Rule},
+};
 
 /// How many colours tell authors apart: the classes `hue-0` and on.
 pub const HUES: usize = 8;
@@ -68,6 +71,42 @@ pub fn versions(first: Seq, last: Seq) -> String {
         true => format!("Version {}", number(first.get())),
         false => format!("Versions {} to {}", number(first.get()), number(last.get())),
     }
+}
+
+/// Enough of a random id or a hash to recognize it by.
+pub fn short(id: impl ToString) -> String {
+    id.to_string().chars().take(8).collect()
+}
+
+/// What a retention rule does, one phrase for each limit.
+pub fn rule(rule: &Rule) -> Vec<String> {
+    let days = |days| count(days, "day", "days");
+    let newest = |n| if n == 1 { "snapshot".into() } else { count(n, "snapshot", "snapshots") };
+    let phrases = [
+        (!rule.has_cap()).then(|| "drop nothing".to_owned()),
+        rule.max_age_days.map(|n| format!("drop edits older than {}", days(n))),
+        rule.keep_snapshots.map(|n| format!("drop the history before the newest {}", newest(n))),
+        rule.erase_idle_after_days
+            .map(|n| format!("erase a document after {} without an edit", days(n))),
+        rule.keep_at_least_days.map(|n| format!("keep every edit for at least {}", days(n))),
+    ];
+    phrases.into_iter().flatten().collect()
+}
+
+/// `2 documents, 1,204 edits, 1 comment`
+pub fn erased(counts: ErasureCounts) -> String {
+    let parts = [
+        (counts.entries, "edit", "edits"),
+        (counts.versions, "named version", "named versions"),
+        match counts.messages {
+            0 => (counts.comments, "comment thread", "comment threads"),
+            messages => (messages, "comment", "comments"),
+        },
+        (counts.held, "held document left out", "held documents left out"),
+    ];
+    let parts = parts.into_iter().filter(|(n, ..)| *n > 0);
+    let documents = count(counts.documents, "document", "documents");
+    parts.fold(documents, |text, (n, one, many)| format!("{text}, {}", count(n, one, many)))
 }
 
 /// An error's message as a sentence.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Principal, SubjectHash};
-use crate::{DocId, Json, KeyName, Timestamp, UserId, chain::Hash};
+use crate::{DocId, Json, Timestamp, UserId, chain::Hash};
 
 /// One act, or one refused attempt at it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,8 +15,8 @@ pub struct AuditRow {
     pub at: Timestamp,
     /// `key:ID`, `member:ID`, `operator` or `system`.
     pub actor: String,
-    /// The key's name, until it is revoked.
-    pub actor_name: Option<KeyName>,
+    /// The key's name until it is revoked, or the member's email until their account is erased.
+    pub actor_name: Option<String>,
     #[cfg_attr(feature = "openapi", schema(value_type = Action))]
     pub action: String,
     /// The `code` that a refused attempt was answered with. Null for what was done.
@@ -31,6 +31,14 @@ pub struct AuditRow {
     pub user_hash: Option<SubjectHash>,
     /// An object, whose fields depend on the action.
     pub details: Json,
+}
+
+/// Someone whom the log can be filtered by.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Actor {
+    pub principal: Principal,
+    /// As [`AuditRow::actor_name`].
+    pub name: Option<String>,
 }
 
 /// Rows are listed by time, then number, newest first.

@@ -20,7 +20,7 @@ mod tenant;
 
 pub use self::{
     action::Action,
-    audit::{AuditFault, AuditFilter, AuditOrder, AuditProblem, AuditRow, AuditVerdict},
+    audit::{Actor, AuditFault, AuditFilter, AuditOrder, AuditProblem, AuditRow, AuditVerdict},
     erasure::{ErasureOutcome, ErasurePreview, ErasureRequest, ErasureTarget},
     hold::{Hold, HoldKind, HoldOrder, KeptThread, NewHold},
     member::{

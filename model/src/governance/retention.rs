@@ -4,7 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::{DocId, Seq, Timestamp, input::optional_whole};
+use crate::{
+    DocId, InputError, Seq, Timestamp,
+    chain::{Hash, Hasher},
+    input::optional_whole,
+};
 
 const DAY_MILLIS: u64 = 86_400_000;
 const MAX_PREFIX_BYTES: usize = 512;
@@ -109,6 +113,45 @@ impl Retention {
         let matching = self.0.iter().filter(|rule| id.as_str().starts_with(&rule.prefix));
         matching.max_by_key(|rule| rule.prefix.len())
     }
+
+    /// These rules with `new` in place of the one whose prefix is `was`, and the rule that went.
+    pub fn edited(
+        &self,
+        was: Option<&str>,
+        new: Option<Rule>,
+    ) -> Result<(Self, Option<Rule>), InputError> {
+        let mut rules = self.0.clone();
+        let find =
+            |rules: &[Rule], prefix: &str| rules.iter().position(|rule| rule.prefix == prefix);
+        let gone =
+            || InputError::invalid("that rule has been removed; look at the rules as they are now");
+        let place = was.map(|was| find(&rules, was).ok_or_else(gone)).transpose()?;
+        let old = place.map(|place| rules.remove(place));
+        if let Some(new) = new {
+            if find(&rules, &new.prefix).is_some() {
+                return Err(InputError::invalid(
+                    "another rule is for the same ids; change that one",
+                ));
+            }
+            Self::check_room(rules.len())?;
+            rules.insert(place.unwrap_or(rules.len()), new);
+        }
+        Ok((Self(rules), old))
+    }
+
+    /// Differs whenever the rules do.
+    pub fn fingerprint(&self) -> Hash {
+        let json = serde_json::to_string(self).expect("rules are strings and numbers");
+        Hasher::new("annals.retention.1").text(&json).finish()
+    }
+
+    fn check_room(rules: usize) -> Result<(), InputError> {
+        if rules == Self::MAX_RULES {
+            let why = format!("give at most {rules} rules; a shorter prefix covers more documents");
+            return Err(InputError::Invalid(why));
+        }
+        Ok(())
+    }
 }
 
 impl<'de> Deserialize<'de> for Retention {
@@ -132,11 +175,7 @@ impl<'de> de::Visitor<'de> for Retention {
                     "rules [{twin}] and [{index}] have the same prefix; merge them into one"
                 )));
             }
-            if index == Self::MAX_RULES {
-                return Err(de::Error::custom(format_args!(
-                    "give at most {index} rules; a shorter prefix covers more documents"
-                )));
-            }
+            Self::check_room(index).map_err(de::Error::custom)?;
             self.0.push(rule);
         }
         Ok(self)

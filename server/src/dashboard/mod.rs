@@ -3,16 +3,20 @@
 
 mod account;
 mod assets;
+mod audit;
 mod comments;
 mod demo;
 mod document;
+mod erasures;
 mod extract;
+mod holds;
 mod keys;
 mod members;
 mod operator;
 mod overview;
 mod people;
 mod reply;
+mod retention;
 mod routes;
 mod sessions;
 mod sign_in;
@@ -44,6 +48,10 @@ fn all() -> Routes {
         .merge(people::routes())
         .merge(comments::routes())
         .merge(demo::routes())
+        .merge(retention::routes())
+        .merge(holds::routes())
+        .merge(erasures::routes())
+        .merge(audit::routes())
 }
 
 /// The method and path of each page and action, for the test that walks them all.

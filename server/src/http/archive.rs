@@ -30,7 +30,7 @@ use super::{
     problem::{ApiResult, Code, Problem},
 };
 
-const MEDIA_TYPE: &str = "application/x-ndjson";
+pub const MEDIA_TYPE: &str = "application/x-ndjson";
 
 pub fn routes() -> Routes {
     Routes::default()

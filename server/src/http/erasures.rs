@@ -7,7 +7,7 @@ use annals_model::{
     },
     signature::Signed,
 };
-use annals_store::Error;
+use annals_store::{Documents, Error, PostgresStorage};
 use axum::{
     Json,
     extract::{RawPathParams, Request, rejection::RawPathParamsRejection},
@@ -42,7 +42,16 @@ async fn erase(
     access: Access<Erase>,
     Body(request): Body<ErasureRequest>,
 ) -> ApiResult<Json<ErasureOutcome>> {
-    let (documents, outcome) = (access.documents(), access.postgres()?.erase(&request).await);
+    Ok(Json(carry_out(access.postgres()?, access.documents(), &request).await?))
+}
+
+/// Also has this node forget what it held of an erased document.
+pub async fn carry_out(
+    storage: &PostgresStorage,
+    documents: &Documents,
+    request: &ErasureRequest,
+) -> ApiResult<ErasureOutcome> {
+    let outcome = storage.erase(request).await;
     if let ErasureTarget::Document(id) | ErasureTarget::History(id) = request.target()? {
         documents.forget(&id);
         if matches!(outcome, Err(Error::DocNotFound))
@@ -51,7 +60,7 @@ async fn erase(
             return Err(Problem::erased());
         }
     }
-    Ok(Json(outcome?))
+    Ok(outcome?)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,11 +1,11 @@
 //! The HTTP API. Each subject is a file with its own `routes()`, listed in [`router`].
 
-mod archive;
-mod audit;
+pub mod archive;
+pub mod audit;
 mod comments;
 mod documents;
 pub mod download;
-mod erasures;
+pub mod erasures;
 pub mod events;
 pub mod extract;
 mod health;

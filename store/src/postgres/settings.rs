@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 
 use annals_model::{
     FormatName,
+    chain::Hash,
     governance::{Action, Retention, Rule, Settings, SettingsChange},
 };
 use serde_json::{Value, json};
@@ -52,6 +53,20 @@ impl PostgresStorage {
 
     /// Deletes nothing by itself. Once it returns, no deletion goes by the old rules.
     pub async fn change_settings(&self, change: SettingsChange) -> Result<Settings> {
+        self.change_settings_from(None, change).await
+    }
+
+    /// Saves `rules` only while those in force have the fingerprint `seen`.
+    pub async fn replace_retention(&self, seen: Hash, rules: Retention) -> Result<()> {
+        let change = SettingsChange { retention: Some(rules), ..SettingsChange::default() };
+        self.change_settings_from(Some(seen), change).await.map(drop)
+    }
+
+    async fn change_settings_from(
+        &self,
+        seen: Option<Hash>,
+        change: SettingsChange,
+    ) -> Result<Settings> {
         let SettingsChange { snapshot_every, default_format, retention } = change;
         if default_format.as_ref().is_some_and(|format| format.replayer().is_err()) {
             let known = Vec::from_iter(FormatName::built_in().map(|name| name.to_string()));
@@ -70,6 +85,13 @@ impl PostgresStorage {
         .bind(&default_format)
         .execute(tx.sql())
         .await?;
+        if let Some(seen) = seen
+            && tx.retention(self.database.defaults().keep_snapshots).await?.fingerprint() != seen
+        {
+            return Err(Error::invalid(
+                "the rules have changed since the preview, so nothing was saved; check it again",
+            ));
+        }
         if let Some(retention) = &retention {
             tx.save_retention(retention).await?;
         }

@@ -1,13 +1,17 @@
 //! The pages. Each module has the data that its pages show, and the forms that they post.
 
 pub mod account;
+pub mod audit;
 pub mod comments;
 pub mod document;
 pub mod documents;
+pub mod erasures;
 pub mod failure;
+pub mod holds;
 pub mod keys;
 pub mod members;
 pub mod operator;
 pub mod overview;
 pub mod people;
+pub mod retention;
 pub mod sign_in;

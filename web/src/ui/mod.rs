@@ -11,7 +11,7 @@ mod shell;
 
 pub(crate) use self::{
     browse::{Avatar, Search, Stat, Switch},
-    facts::{exact, facts, figures},
+    facts::{exact, facts, figures, link_to},
     form::{Confirm, Field, Textarea},
     frame::Section,
     icon::Icon,

@@ -12,6 +12,7 @@ use crate::{
     dashboard::reply::{Failure, PageResult},
     http::{
         App,
+        extract::refusal,
         problem::{Code, Problem},
     },
 };
@@ -81,15 +82,16 @@ impl<R: Needs> FromRequestParts<Arc<App>> for Member<R> {
         let Path(tenant) = Path::<TenantId>::from_request_parts(parts, app).await?;
         let here = signed.memberships.iter().find(|membership| membership.tenant_id == tenant);
         let frame = Frame { here: here.ok_or_else(Failure::no_page)?.clone(), signed };
-        if R::ADMIN && !frame.is_admin() {
-            let detail = "an auditor can only read; ask an admin to do this";
-            return Err(Problem::new(Code::Forbidden, detail).into());
-        }
         let principal = match visitor.identity()? {
             Identity::Account(account) => Principal::Member(account.member_id),
             Identity::Operator { .. } => Principal::Operator,
         };
         let storage = Arc::new(visitor.database().storage(tenant).acting_as(principal));
+        if R::ADMIN && !frame.is_admin() {
+            refusal::audit_auditor(&storage, parts).await?;
+            let detail = "an auditor can only read; ask an admin to do this";
+            return Err(Problem::new(Code::Forbidden, detail).into());
+        }
         Ok(Self { visitor, frame, storage, needs: PhantomData })
     }
 }

@@ -7,6 +7,7 @@ use annals_model::{
     chain::Hash,
     governance::{Action, AuditFilter, AuditOrder, AuditRow, AuditVerdict, Principal},
 };
+use annals_store::PostgresStorage;
 use axum::{Json, response::Response};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -79,7 +80,11 @@ async fn list(
     responses((status = 200, description = "Every row.", body = String, content_type = "text/csv")),
 )]
 async fn csv(access: Access<Admin>, Query(conditions): Query<Conditions>) -> ApiResult<Response> {
-    let pieces = sheet::pieces(access.postgres()?.clone(), conditions.filter()?).await?;
+    download(access.postgres()?, conditions.filter()?).await
+}
+
+pub async fn download(storage: &PostgresStorage, filter: AuditFilter) -> ApiResult<Response> {
+    let pieces = sheet::pieces(storage.clone(), filter).await?;
     Ok(attachment("audit.csv", "text/csv; charset=utf-8", pieces))
 }
 

@@ -8,7 +8,7 @@ mod body;
 mod lease;
 mod list;
 mod params;
-mod refusal;
+pub mod refusal;
 
 pub use self::{
     access::{Access, Admin, Erase, Operator, Prune, Read, Write},

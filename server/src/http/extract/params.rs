@@ -3,8 +3,8 @@
 use std::{error::Error as _, fmt::Display, str::FromStr};
 
 use annals_model::{
-    CommentId, DocId, HoldId, InputError, InvitationId, KeyId, MemberId, Seq, TenantId, Timestamp,
-    UserId, VersionName,
+    CommentId, DocId, HoldId, InputError, InvitationId, KeyId, MemberId, ReceiptId, Seq, TenantId,
+    Timestamp, UserId, VersionName,
 };
 use annals_store::Error;
 use axum::{
@@ -34,6 +34,7 @@ segments! {
     Seq => "seq",
     VersionName => "name",
     HoldId => "holdId",
+    ReceiptId => "receiptId",
     UserId => "userId",
     KeyId => "keyId",
     TenantId => "tenantId",

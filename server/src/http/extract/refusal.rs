@@ -1,7 +1,10 @@
-//! What a request that lacks a scope was an attempt at, for the audit log.
+//! What a request that lacks a scope or a role was an attempt at, for the audit log.
 
-use annals_model::{DocId, UserId, governance::Action};
-use annals_store::{PostgresStorage, Result, Scope};
+use annals_model::{
+    DocId, UserId,
+    governance::{Action, Role},
+};
+use annals_store::{PostgresStorage, Result, Scope, postgres::Event};
 use axum::{
     extract::{FromRequestParts, MatchedPath, RawPathParams},
     http::request::Parts,
@@ -9,12 +12,23 @@ use axum::{
 
 use super::Segment;
 
-/// The route is recorded as its pattern, which holds no id.
 pub async fn audit(storage: &PostgresStorage, parts: &mut Parts, missing: Scope) -> Result<()> {
+    let (route, subjects) = attempt(parts).await;
+    storage.audit_missing_scope(missing, &route, action(&route), subjects).await
+}
+
+/// For a write in the dashboard by someone who may only read.
+pub async fn audit_auditor(storage: &PostgresStorage, parts: &mut Parts) -> Result<()> {
+    let (route, subjects) = attempt(parts).await;
+    let event = Event::forbidden(&route, action(&route), subjects);
+    storage.audit(event.detail("role", Role::Auditor)).await
+}
+
+/// The route is recorded as its pattern, which holds no id.
+async fn attempt(parts: &mut Parts) -> (String, (Option<DocId>, Option<UserId>)) {
     let pattern = parts.extensions.get::<MatchedPath>().map_or("", MatchedPath::as_str);
     let route = format!("{} {pattern}", parts.method);
-    let subjects = (segment::<DocId>(parts).await, segment::<UserId>(parts).await);
-    storage.audit_missing_scope(missing, &route, action(&route), subjects).await
+    (route, (segment(parts).await, segment(parts).await))
 }
 
 async fn segment<T: Segment>(parts: &mut Parts) -> Option<T> {
@@ -41,6 +55,26 @@ fn action(route: &str) -> Option<Action> {
         "POST /v1/retention/run" => Action::RetentionRun,
         "POST /v1/keys" => Action::KeyCreate,
         "DELETE /v1/keys/{keyId}" => Action::KeyRevoke,
+        _ => return form_action(route.strip_prefix("POST /t/{tenantId}/")?),
+    })
+}
+
+fn form_action(form: &str) -> Option<Action> {
+    Some(match form {
+        "holds" => Action::HoldPlace,
+        "holds/{holdId}/release" => Action::HoldRelease,
+        "retention/rule" | "retention/settings" => Action::SettingsChange,
+        "retention/run" => Action::RetentionRun,
+        "invitations" => Action::MemberInvite,
+        "invitations/{invitationId}/withdraw" => Action::InvitationWithdraw,
+        "members/{memberId}/role" => Action::MemberChange,
+        "members/{memberId}/remove" => Action::MemberRemove,
+        "docs/{id}/restore" => Action::DocumentRestore,
+        "docs/{id}/versions/{name}/delete" => Action::VersionDelete,
+        "docs/{id}/comments/{commentId}/delete" => Action::CommentDelete,
+        _ if form.starts_with("docs/{id}/comments/") => Action::CommentReplace,
+        "keys" => Action::KeyCreate,
+        "keys/{keyId}/revoke" => Action::KeyRevoke,
         _ => return None,
     })
 }

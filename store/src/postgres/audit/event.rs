@@ -20,6 +20,16 @@ impl Event {
         Self { action, doc: None, user: None, details: Map::new(), refusal: None }
     }
 
+    /// A request to `route` by someone who may not make it.
+    pub fn forbidden(
+        route: &str,
+        action: Option<Action>,
+        (doc, user): (Option<DocId>, Option<UserId>),
+    ) -> Self {
+        let event = Self { doc, user, ..Self::new(action.unwrap_or(Action::Request)) };
+        event.detail("route", route).refused("forbidden")
+    }
+
     pub fn doc(self, id: &DocId) -> Self {
         Self { doc: Some(id.clone()), ..self }
     }

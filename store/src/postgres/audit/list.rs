@@ -1,10 +1,8 @@
 //! Reading the audit log, with the names that its hashes stand for.
 
-use std::collections::HashMap;
-
 use annals_model::{
-    DocId, Json, KeyId, KeyName, Page, PageRequest, Timestamp,
-    governance::{AuditFilter, AuditOrder, AuditRow, Principal, Subject},
+    DocId, Json, Page, PageRequest, Timestamp,
+    governance::{AuditFilter, AuditOrder, AuditRow, Subject},
 };
 use sqlx::{Postgres, QueryBuilder};
 
@@ -85,13 +83,13 @@ impl Tx {
     /// An id is shown only if it gives the row's hash, so editing another table cannot shift blame.
     async fn with_names(&mut self, listed: Vec<Listed>) -> Result<Vec<AuditRow>> {
         let users = self.users_of(listed.iter().map(|it| &it.record)).await?;
-        let keys = self.key_names(listed.iter().filter_map(|it| key_of(&it.record)).collect());
-        let keys = keys.await?;
+        let actors = Vec::from_iter(listed.iter().filter_map(|it| it.record.actor.parse().ok()));
+        let names = self.actor_names(&actors).await?;
         let named = |Listed { record, doc_id }| {
             Ok(AuditRow {
                 number: record.number,
                 at: record.at,
-                actor_name: key_of(&record).and_then(|key| keys.get(&key).cloned()),
+                actor_name: record.actor.parse().ok().and_then(|actor| names.get(&actor).cloned()),
                 actor: record.actor,
                 action: record.action,
                 refusal: record.refusal,
@@ -105,19 +103,5 @@ impl Tx {
             })
         };
         listed.into_iter().map(named).collect()
-    }
-
-    async fn key_names(&mut self, keys: Vec<KeyId>) -> Result<HashMap<KeyId, KeyName>> {
-        let names = sqlx::query_as(
-            "SELECT key_id, name FROM annals.keys WHERE tenant_id = $1 AND key_id = ANY($2)",
-        );
-        Ok(names.bind(self.tenant).bind(keys).fetch_all(self.sql()).await?.into_iter().collect())
-    }
-}
-
-fn key_of(record: &Record) -> Option<KeyId> {
-    match record.actor.parse() {
-        Ok(Principal::Key(key)) => Some(key),
-        _ => None,
     }
 }

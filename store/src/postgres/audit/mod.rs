@@ -1,5 +1,6 @@
 //! The audit log: one hash chain for each tenant.
 
+mod actors;
 mod event;
 mod list;
 mod names;

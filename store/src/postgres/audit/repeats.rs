@@ -79,10 +79,9 @@ impl PostgresStorage {
         scope: Scope,
         route: &str,
         action: Option<Action>,
-        (doc, user): (Option<DocId>, Option<UserId>),
+        subjects: (Option<DocId>, Option<UserId>),
     ) -> Result<()> {
-        let event = Event { doc, user, ..Event::new(action.unwrap_or(Action::Request)) };
-        let event = event.detail("route", route).detail("scope", scope).refused("forbidden");
+        let event = Event::forbidden(route, action, subjects).detail("scope", scope);
         if action.is_some() {
             return self.audit(event).await;
         }

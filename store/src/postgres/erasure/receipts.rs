@@ -3,7 +3,7 @@
 use annals_model::{
     DocId, Page, PageRequest, ReceiptId, Timestamp,
     governance::{ErasureCounts, ErasureKind, Receipt, ReceiptOrder, Subject},
-    signature::Signed,
+    signature::{PublicKey, Signed},
 };
 
 use crate::{
@@ -53,6 +53,15 @@ impl PostgresStorage {
         let Page { items, next } = Page::cut(rows, page.limit, |row| ReceiptOrder(row.0, row.1));
         let items = items.iter().map(|row| parse_receipt(&row.2)).collect::<Result<_>>()?;
         Ok(Page { items, next })
+    }
+
+    /// With the key of this database that signed it. A receipt that was altered has none.
+    pub async fn receipt(&self, id: ReceiptId) -> Result<(Signed<Receipt>, Option<PublicKey>)> {
+        let mut tx = self.begin(Mode::Read).await?;
+        let signed = tx.receipt(id).await?;
+        let signer = tx.keyring.public_keys().find(|key| signed.is_signed_by(key));
+        tx.commit().await?;
+        Ok((signed, signer))
     }
 
     /// Those of `ids` that a document's receipt names.
@@ -115,7 +124,9 @@ impl Tx {
         let query = "SELECT receipt FROM annals.receipts WHERE tenant_id = $1 AND receipt_id = $2";
         let found = sqlx::query_scalar(query).bind(self.tenant).bind(id);
         let json: Option<String> = found.fetch_optional(self.sql()).await?;
-        parse_receipt(&json.ok_or_else(|| Error::NotFound("the tenant has been erased".into()))?)
+        parse_receipt(
+            &json.ok_or_else(|| Error::NotFound("this tenant has no such receipt".into()))?,
+        )
     }
 
     /// Returns whether the ledger lacked it.

@@ -5,6 +5,7 @@ mod browsing;
 mod comments;
 mod demo;
 mod document;
+mod governance;
 mod keys;
 mod sign_in;
 mod walk;

@@ -1,6 +1,6 @@
 //! Retention, holds, erasure, the audit log and the proofs.
 
-mod audit;
+pub mod audit;
 mod erasure;
 mod holds;
 mod offboarding;
@@ -8,4 +8,4 @@ mod people;
 mod proofs;
 mod quotas;
 mod restore;
-mod retention;
+pub mod retention;

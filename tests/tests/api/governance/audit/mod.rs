@@ -24,7 +24,7 @@ fn key(t: &Tenant, name: &str, scopes: &[&str]) -> (Client, String) {
 }
 
 /// Adds a `document.import` row for each id, in one request.
-fn import_empty(t: &Tenant, ids: impl IntoIterator<Item = impl AsRef<str>>) {
+pub fn import_empty(t: &Tenant, ids: impl IntoIterator<Item = impl AsRef<str>>) {
     let line = |id: &str| format!("{}\n", json!({"type": "document", "id": id, "snapshot": 0}));
     t.post("/v1/import", String::from_iter(ids.into_iter().map(|id| line(id.as_ref())))).ok();
 }

@@ -11,11 +11,11 @@ use annals_tests::*;
 
 const DAY: i64 = 86_400_000;
 /// Ten entries, by their age in days.
-const TEN: [i64; 10] = [100, 90, 80, 70, 60, 50, 40, 30, 20, 10];
+pub const TEN: [i64; 10] = [100, 90, 80, 70, 60, 50, 40, 30, 20, 10];
 
 /// Imports a document whose entries are these many days and an hour old. Each types an `x`, and
 /// there is a snapshot at each third.
-fn aged(t: &Tenant, id: &str, format: &str, ages: &[i64]) {
+pub fn aged(t: &Tenant, id: &str, format: &str, ages: &[i64]) {
     let at = |days: i64| now().millis() - days * DAY - DAY / 24;
     let mut lines = vec![json!({
         "type": "document", "id": id, "format": format, "snapshot": "", "createdAt": at(1000),
@@ -44,7 +44,7 @@ fn tenant_on(node: &Node) -> Tenant {
     t
 }
 
-fn set_rules(t: &Tenant, rules: Value) {
+pub fn set_rules(t: &Tenant, rules: Value) {
     t.put("/v1/settings", json!({"retention": rules})).ok();
 }
 

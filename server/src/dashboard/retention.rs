@@ -1,0 +1,128 @@
+//! The pages of retention.
+
+use annals_model::{
+    InputError,
+    governance::{Retention, RetentionRun, Rule, SettingsChange},
+};
+use annals_store::Error;
+use annals_web::pages::retention::{self, Edit, Proposal, RuleForm, SettingsForm};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::{
+    Routes,
+    extract::{Admin, Form, Member, Query, Reader},
+    reply::{PageResult, page, refused},
+};
+
+pub fn routes() -> Routes {
+    Routes::default()
+        .get("/t/{tenantId}/retention", show)
+        .get("/t/{tenantId}/retention/rule", form)
+        .get("/t/{tenantId}/retention/preview", preview)
+        .post("/t/{tenantId}/retention/rule", save)
+        .post("/t/{tenantId}/retention/run", run)
+        .post("/t/{tenantId}/retention/settings", change_settings)
+}
+
+async fn show(member: Member<Reader>) -> PageResult {
+    page(retention::page(member.frame(), member.storage().settings().await?, None, None))
+}
+
+async fn form(member: Member<Reader>, Query(typed): Query<RuleForm>) -> PageResult {
+    page(retention::form(member.frame(), typed, None))
+}
+
+async fn preview(member: Member<Reader>, Query(typed): Query<RuleForm>) -> PageResult {
+    show_preview(&member, typed, None).await
+}
+
+/// `refusal` is why the edit was not saved.
+async fn show_preview<R>(
+    member: &Member<R>,
+    typed: RuleForm,
+    refusal: Option<Error>,
+) -> PageResult {
+    let (frame, settings) = (member.frame(), member.storage().settings().await?);
+    let (rules, proposal) = match propose(&settings.retention, &typed) {
+        Ok(proposed) => proposed.unzip(),
+        Err(error) if typed.edit == Some(Edit::Remove) => {
+            return refused(error, |why| retention::page(frame, settings, Some(why), None));
+        }
+        Err(error) => return refused(error, |why| retention::form(frame, typed, Some(why))),
+    };
+    let run = RetentionRun { dry_run: true, retention: rules };
+    let report = member.storage().run_retention(run).await?;
+    match refusal {
+        None => page(retention::preview(frame, proposal, report, None)),
+        Some(error) => refused(error, |why| retention::preview(frame, proposal, report, Some(why))),
+    }
+}
+
+async fn save(member: Member<Admin>, Form(typed): Form<RuleForm>) -> PageResult {
+    let saved = async {
+        let (rules, _) = propose(&member.storage().settings().await?.retention, &typed)?
+            .ok_or_else(|| Error::invalid("say which rule to add, change or remove"))?;
+        let seen =
+            typed.seen.parse().map_err(|_| Error::invalid("preview the rule, then save it"))?;
+        member.storage().replace_retention(seen, rules).await
+    };
+    match saved.await {
+        Ok(()) => member.done("The rules are saved.", &member.frame().at("retention")).await,
+        Err(error) => show_preview(&member, typed, Some(error)).await,
+    }
+}
+
+/// Answers with the page itself: the report names documents, so it is not stored for a redirect.
+async fn run(member: Member<Admin>) -> PageResult {
+    let report = member.storage().run_retention(RetentionRun::default()).await?;
+    page(retention::ran(member.frame(), report))
+}
+
+async fn change_settings(member: Member<Admin>, Form(typed): Form<SettingsForm>) -> PageResult {
+    let changed = async {
+        let fields = json!({"defaultFormat": typed.format});
+        let change: SettingsChange = with_numbers(fields, [typed.number()])?;
+        member.storage().change_settings(change).await
+    };
+    let Err(error) = changed.await else {
+        return member.done("The settings are saved.", &member.frame().at("retention")).await;
+    };
+    let settings = member.storage().settings().await?;
+    refused(error, |why| retention::page(member.frame(), settings, Some(why), Some(typed)))
+}
+
+/// The rules as they would be after the edit, if there is one.
+fn propose(
+    rules: &Retention,
+    typed: &RuleForm,
+) -> Result<Option<(Retention, Proposal)>, InputError> {
+    let Some(edit) = typed.edit else { return Ok(None) };
+    let was = (edit != Edit::Add).then_some(typed.was.as_str());
+    let new = (edit != Edit::Remove)
+        .then(|| with_numbers::<Rule>(json!({"prefix": typed.prefix}), typed.numbers()))
+        .transpose()?;
+    let (edited, old) = rules.edited(was, new.clone())?;
+    let mut typed = typed.clone();
+    typed.seen = rules.fingerprint().to_string();
+    Ok(Some((edited, Proposal { typed, old, new })))
+}
+
+/// Reads a form as the API reads its JSON, one more number at a time, so that a refusal can name
+/// the label of the one at fault.
+fn with_numbers<'a, T: DeserializeOwned>(
+    mut fields: Value,
+    numbers: impl IntoIterator<Item = (&'a str, &'a str, &'a str)>,
+) -> Result<T, InputError> {
+    let read = |label, fields: &Value| {
+        T::deserialize(fields).map_err(|error| InputError::at(label, &error.to_string()))
+    };
+    let mut value = read(".", &fields)?;
+    for (label, name, typed) in numbers.into_iter().filter(|(.., typed)| !typed.trim().is_empty()) {
+        let number = typed.trim().parse::<f64>().ok().filter(|it| *it >= 0.0 && it.fract() == 0.0);
+        let unreadable = || InputError::at(label, "must be a whole number in digits, such as 90");
+        fields[name] = number.ok_or_else(unreadable)?.into();
+        value = read(label, &fields)?;
+    }
+    Ok(value)
+}

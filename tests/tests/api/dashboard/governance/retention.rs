@@ -1,0 +1,111 @@
+//! Editing, previewing and applying retention.
+
+use annals_tests::*;
+
+use super::{TEN, aged, link, send, set_rules};
+
+fn rules(t: &Tenant) -> Value {
+    t.get("/v1/settings").ok()["retention"].clone()
+}
+
+fn floor(t: &Tenant, doc: &str) -> Value {
+    t.get(&format!("/v1/docs/{}", encode(doc))).ok()["earliestSeq"].clone()
+}
+
+#[test]
+fn a_rule_is_previewed_then_saved_then_applied() {
+    let t = tenant();
+    let admin = t.member("admin");
+    for id in ["a&b /1", "other"] {
+        aged(&t, id, "text", &TEN);
+    }
+    let typed = "edit=add&was=&prefix=a%26b+&maxAgeDays=+045+&keepSnapshots=&keepAtLeastDays=1e1";
+    let preview = (admin.get(&t.page(&format!("/retention/preview?{typed}"))).ok())
+        .assert_shows(&["older than 45 days", "History starts at version 6", "6 edits"])
+        .assert_hides(&["docs/other"]);
+    admin.get(&link(&preview, "Edit it further")).ok().assert_shows(&[r#"value="a&amp;b ""#]);
+    assert_eq!(rules(&t), json!([]));
+
+    send(&admin, &preview, &t.page("/retention/rule"), &[]).assert_status(303);
+    assert_eq!(rules(&t), json!([{"prefix": "a&b ", "maxAgeDays": 45, "keepAtLeastDays": 10}]));
+    admin.get(&t.page("/retention/preview")).ok().assert_shows(&["drops 6 edits from 1 document."]);
+    assert_eq!(floor(&t, "a&b /1"), 0);
+
+    admin.submit(&t.page("/retention/run"), &[]).ok().assert_shows(&["What happened", "6 edits"]);
+    assert_eq!([floor(&t, "a&b /1"), floor(&t, "other")], [6, 0]);
+}
+
+#[test]
+fn changing_or_removing_one_rule_shows_its_cost_and_leaves_the_others() {
+    let t = tenant();
+    let (admin, save) = (t.member("admin"), t.page("/retention/rule"));
+    aged(&t, "kept/1", "text", &TEN);
+    set_rules(&t, json!([{"prefix": "kept/"}, {"prefix": "", "maxAgeDays": 45}]));
+
+    let form = admin.get(&link(&admin.get(&t.page("/retention")), "Change")).ok();
+    form.assert_shows(&["Change a rule", r#"value="45""#]);
+    let change = admin.get(&t.page("/retention/preview?edit=change&was=&maxAgeDays=15")).ok();
+    send(&admin, &change.assert_shows(&["Nothing would go"]), &save, &[]).assert_status(303);
+    assert_eq!(rules(&t), json!([{"prefix": "kept/"}, {"prefix": "", "maxAgeDays": 15}]));
+
+    // Without its exemption, the document falls to the broader rule.
+    let remove = t.page("/retention/preview?edit=remove&was=kept%2F");
+    let removal = admin.get(&remove).ok().assert_shows(&["for good", "9 edits"]);
+    send(&admin, &removal, &save, &[]).assert_status(303);
+    assert_eq!(rules(&t), json!([{"prefix": "", "maxAgeDays": 15}]));
+    admin.get(&remove).assert_status(400).assert_shows(&["has been removed"]);
+}
+
+#[test]
+fn nothing_is_saved_on_a_preview_that_is_out_of_date() {
+    let t = tenant();
+    let (admin, save) = (t.member("admin"), t.page("/retention/rule"));
+    aged(&t, "kept/1", "text", &TEN);
+    set_rules(&t, json!([{"prefix": "kept/"}]));
+    let harmless = admin.get(&t.page("/retention/preview?edit=add&maxAgeDays=45")).ok();
+    set_rules(&t, json!([]));
+
+    let again = send(&admin, &harmless.assert_shows(&["Nothing would go"]), &save, &[]);
+    let again = again.assert_status(400).assert_shows(&["changed since", "6 edits"]);
+    admin.submit(&save, &[("edit", "add"), ("maxAgeDays", "45")]).assert_status(400);
+    assert_eq!(rules(&t), json!([]));
+    send(&admin, &again, &save, &[]).assert_status(303);
+    assert_eq!(rules(&t), json!([{"prefix": "", "maxAgeDays": 45}]));
+}
+
+#[test]
+fn a_mistake_is_named_and_what_was_typed_is_kept() {
+    let t = tenant();
+    let auditor = t.member("auditor");
+    set_rules(&t, json!([{"prefix": "taken"}]));
+    let whole = "Days until an edit is dropped: must be a whole number";
+    for (field, typed, why) in [
+        ("keepSnapshots", "0", "Snapshots to keep: must be 1 or more"),
+        ("keepSnapshots", "9007199254740992", "Snapshots to keep: must be at most"),
+        ("maxAgeDays", "1,000", whole),
+        ("maxAgeDays", "1.5", whole),
+        ("maxAgeDays", "-1", whole),
+        ("maxAgeDays", "inf", whole),
+        ("maxAgeDays", "NaN", whole),
+        ("prefix", "taken", "Another rule is for the same ids"),
+        ("prefix", &"x".repeat(513), "at most 512 bytes"),
+    ] {
+        let refused = auditor.get(&t.page(&format!("/retention/preview?edit=add&{field}={typed}")));
+        refused.assert_status(400).assert_shows(&[why, &format!(r#"value="{typed}""#)]);
+    }
+    let tried = auditor.get(&t.page("/retention/preview?edit=add&maxAgeDays=1")).ok();
+    tried.assert_shows(&["Only an admin can save"]).assert_hides(&["Save the rule"]);
+}
+
+#[test]
+fn saving_the_settings_leaves_the_rules() {
+    let t = tenant();
+    let (admin, path) = (t.member("admin"), t.page("/retention/settings"));
+    set_rules(&t, json!([{"prefix": "a"}]));
+    let refused = admin.submit(&path, &[("every", "0"), ("format", "slate")]).assert_status(400);
+    refused.assert_shows(&["Edits between snapshots: must be 1", r#"value="slate" selected"#]);
+    admin.act(&path, &[("every", "50"), ("format", "slate")]).assert_shows(&[r#"value="50""#]);
+    let saved =
+        json!({"snapshotEvery": 50, "defaultFormat": "slate", "retention": [{"prefix": "a"}]});
+    t.get("/v1/settings").assert_has(saved);
+}

@@ -1,0 +1,145 @@
+//! A record's details as phrases. One that has no wording here is shown as it is, never left out.
+
+use annals_model::{
+    Timestamp,
+    governance::{Action, Actor, AuditRow, Principal, Quota, Rule},
+};
+use leptos::prelude::*;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::actor_label;
+use crate::{Frame, words};
+
+/// Details that read best in this order. Others follow.
+const ORDER: &[&str] = &[
+    "receiptId",
+    "holdId",
+    "keyId",
+    "memberId",
+    "created",
+    "seq",
+    "toSeq",
+    "documents",
+    "entries",
+    "snapshots",
+    "role",
+    "previousRole",
+];
+
+pub(super) fn told(frame: &Frame, actors: &[Actor], row: &AuditRow) -> AnyView {
+    let Ok(details) = row.details.to::<Map<String, Value>>() else {
+        return view! { <bdi>{row.details.as_str().to_owned()}</bdi> }.into_any();
+    };
+    let mut details = Vec::from_iter(details);
+    details.sort_by_key(|(name, _)| ORDER.iter().position(|it| it == name).unwrap_or(ORDER.len()));
+    let tell = |(index, (name, value)): (usize, (String, Value))| {
+        let text = phrase(actors, &name, &value).unwrap_or_else(|| format!("{name}: {value}"));
+        // A user's receipt exists only once their erasure has ended, and a hold only until its release.
+        let list = match (name.as_str(), row.action.parse::<Action>()) {
+            ("receiptId", Ok(action)) if action != Action::UserEraseStart => Some("erasures"),
+            ("holdId", Ok(action)) if action != Action::HoldRelease => Some("holds"),
+            _ => None,
+        };
+        let part = match list.zip(value.as_str()) {
+            Some((list, id)) => {
+                view! { <a href=frame.at(list).join(id).to_string()>{text}</a> }.into_any()
+            }
+            None => view! { <bdi>{text}</bdi> }.into_any(),
+        };
+        ((index > 0).then_some(" · "), part)
+    };
+    details.into_iter().enumerate().map(tell).collect_view().into_any()
+}
+
+fn phrase(actors: &[Actor], name: &str, value: &Value) -> Option<String> {
+    let text = || value.as_str();
+    let number = || value.as_u64().map(words::number);
+    let count = |one, many| value.as_u64().map(|count| words::count(count, one, many));
+    let time = || Timestamp::deserialize(value).ok().map(words::minute);
+    let either =
+        |yes: &str, no: &str| value.as_bool().map(|it| if it { yes } else { no }.to_owned());
+    let named = |principal| {
+        let actor = actors.iter().find(|actor| actor.principal == principal);
+        actor.map(|actor| actor_label(principal, actor.name.as_deref()))
+    };
+    Some(match name {
+        "receiptId" => format!("Receipt {}", words::short(text()?)),
+        "holdId" => format!("Hold {}", words::short(text()?)),
+        "invitationId" => format!("Invitation {}", words::short(text()?)),
+        "keyId" => (text()?.parse().ok().map(Principal::Key).and_then(named))
+            .unwrap_or(format!("Key {}", words::short(text()?))),
+        "memberId" => (text()?.parse().ok().map(Principal::Member).and_then(named))
+            .unwrap_or(format!("Account {}", words::short(text()?))),
+        "seq" => format!("Version {}", number()?),
+        "toSeq" => format!("moved to version {}", number()?),
+        "headSeq" => format!("now at version {}", number()?),
+        "earliestSeq" => format!("history starts at version {}", number()?),
+        "documents" => count("document", "documents")?,
+        "entries" => count("edit", "edits")?,
+        "snapshots" => count("snapshot", "snapshots")?,
+        "held" => format!("{} spared by a hold", number()?),
+        "failed" => format!("{} passed over", number()?),
+        "keptThreadsDropped" => {
+            format!("{} dropped", count("earlier form of a comment", "earlier forms of comments")?)
+        }
+        "counts" => words::erased(Deserialize::deserialize(value).ok()?),
+        "created" => either("A new document", "Added to a document")?,
+        "threadCreatedAt" => format!("The thread begun {}", time()?),
+        "format" => format!("As {}", text()?.to_uppercase()),
+        "kind" => match text()? {
+            "user" => "on a person".to_owned(),
+            "prefix" => "on ids that start alike".to_owned(),
+            "tenant" => "on every document".to_owned(),
+            kind => format!("on a {kind}"),
+        },
+        "role" => format!("as an {}", text()?),
+        "previousRole" => format!("was an {}", text()?),
+        "invitations" => format!("{} withdrawn", count("invitation", "invitations")?),
+        "recovered" => either("Through a recovery link", "With the old password")?,
+        "scope" => format!("needs the scope “{}”", text()?),
+        "scopes" => format!("scopes: {}", Vec::<String>::deserialize(value).ok()?.join(", ")),
+        "expiresAt" if value.is_null() => "does not expire".to_owned(),
+        "expiresAt" => format!("expires {}", time()?),
+        "route" => text()?.to_owned(),
+        "snapshotEvery" => format!("A snapshot every {}", count("edit", "edits")?),
+        "defaultFormat" => format!("New documents are “{}”", text()?),
+        "retention" => rules(value.as_array()?)?,
+        "renamed" => either("Renamed", "Not renamed")?,
+        "suspended" => either("Suspended", "Resumed")?,
+        "quota" => format!("new quota: {}", quota(value)?),
+        "previousQuota" => format!("old quota: {}", quota(value)?),
+        _ => return None,
+    })
+}
+
+/// The log has a prefix's length in place of the prefix.
+fn rules(rules: &[Value]) -> Option<String> {
+    let told = |logged: &Value| {
+        let mut rule = logged.as_object()?.clone();
+        let reach =
+            if rule.remove("prefixBytes")? == 0 { "Every document" } else { "Some documents" };
+        rule.insert("prefix".into(), "".into());
+        Some(format!(
+            "{reach}: {}",
+            words::rule(&Rule::deserialize(Value::Object(rule)).ok()?).join(", ")
+        ))
+    };
+    match rules {
+        [] => Some("No retention rules".to_owned()),
+        _ => Some(rules.iter().map(told).collect::<Option<Vec<_>>>()?.join(". ")),
+    }
+}
+
+fn quota(value: &Value) -> Option<String> {
+    let quota = Quota::deserialize(value).ok()?;
+    let limits = [
+        quota.stored_bytes.map(words::bytes),
+        quota.documents.map(|count| words::count(count, "document", "documents")),
+        quota
+            .requests_per_second
+            .map(|count| words::count(count, "request a second", "requests a second")),
+    ];
+    let limits = Vec::from_iter(limits.into_iter().flatten());
+    Some(if limits.is_empty() { "none".to_owned() } else { limits.join(", ") })
+}

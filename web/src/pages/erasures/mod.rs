@@ -1,0 +1,119 @@
+//! Erasures: the ledger of receipts, and the way to a new one.
+
+mod receipt;
+mod request;
+
+use annals_model::governance::{ErasureCounts, ErasureKind, Receipt};
+use leptos::prelude::*;
+use serde::Deserialize;
+
+pub use self::{
+    receipt::receipt,
+    request::{ErasureForm, Obstacle, choose, confirm},
+};
+use crate::{
+    Frame, Html, Listing,
+    ui::{Empty, Field, Header, Pager, Section, Table, Time, Tone, figures, select},
+    words,
+};
+
+const KINDS: [ErasureKind; 3] = [ErasureKind::User, ErasureKind::Document, ErasureKind::History];
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Search {
+    pub kind: Option<ErasureKind>,
+    pub id: Option<String>,
+}
+
+fn subject(kind: ErasureKind) -> &'static str {
+    match kind {
+        ErasureKind::User => "A person",
+        ErasureKind::Document => "A document",
+        ErasureKind::History => "A document's history",
+        ErasureKind::Tenant => "The tenant",
+    }
+}
+
+fn totals(kind: ErasureKind, counts: ErasureCounts) -> AnyView {
+    let ErasureCounts { documents, entries, snapshots, versions, comments, messages, .. } = counts;
+    let past = [("Edits", entries), ("Snapshots", snapshots), ("Named versions", versions)];
+    match kind {
+        ErasureKind::User => figures([
+            ("Documents", documents),
+            ("Edits made anonymous", entries),
+            ("Comments", messages),
+        ]),
+        ErasureKind::History => figures(past),
+        ErasureKind::Document | ErasureKind::Tenant => {
+            figures(past.into_iter().chain([("Comment threads", comments)]))
+        }
+    }
+}
+
+/// What an erasure leaves, and someone might have expected to go.
+fn leftovers(counts: ErasureCounts) -> Option<String> {
+    match (counts.held, counts.kept) {
+        (0, 0) => None,
+        (0, kept) => Some(format!(
+            "This leaves {} after the latest snapshot, because Annals cannot replay this document's format.",
+            words::count(kept, "edit", "edits"),
+        )),
+        (held, _) => Some(format!(
+            "This leaves their name in {} under a hold. Erase them again after the release.",
+            words::count(held, "document", "documents"),
+        )),
+    }
+}
+
+pub fn page(
+    frame: &Frame,
+    search: Search,
+    receipts: Listing<Receipt>,
+    refusal: Option<String>,
+) -> Html {
+    frame.page(Section::Erasures, "Erasures", || {
+        let kind = search.kind.map(ErasureKind::as_str);
+        let base = frame.at("erasures").with_some("kind", kind).with_some("id", search.id.as_ref());
+        let list = match (receipts.items.is_empty(), kind.is_some() || search.id.is_some()) {
+            (false, _) => list(frame, receipts.items),
+            (true, true) => view! { <Empty title="No such receipt">"Give the whole id, exactly as it was."</Empty> }.into_any(),
+            (true, false) => view! { <Empty title="Nothing has been erased">"Each erasure leaves a signed receipt here."</Empty> }.into_any(),
+        };
+        let kinds = [("", "Anything")].into_iter().chain(KINDS.map(|kind| (kind.as_str(), subject(kind))));
+        let kinds = select("kind", kind.unwrap_or_default(), kinds);
+        let new = frame.at("erasures").join("new").to_string();
+        let label = if frame.is_admin() { "New erasure" } else { "Preview an erasure" };
+        let about = "A receipt proves an erasure without naming what was erased. If you know the id, you can find its receipt.";
+        view! {
+            <Header title="Erasures" about><a class="button primary" href=new>{label}</a></Header>
+            {Tone::refusal(refusal)}
+            <form class="filters" role="search" action=frame.at("erasures").to_string()>
+                <Field label="Id of the person or document"><input name="id" value=search.id autocapitalize="none" /></Field>
+                <Field label="What was erased">{kinds}</Field>
+                <button class="button">"Find receipts"</button>
+            </form>
+            {list}
+            <Pager base next=receipts.next is_first=receipts.is_first />
+        }
+        .into_any()
+    })
+}
+
+fn list(frame: &Frame, receipts: Vec<Receipt>) -> AnyView {
+    let row = |receipt: Receipt| {
+        let href = frame.at("erasures").join(receipt.receipt_id).to_string();
+        let reference = format!("Receipt {}", words::short(receipt.receipt_id));
+        view! {
+            <tr>
+                <th scope="row"><a href=href>{subject(receipt.kind)}</a><small>{reference}</small></th>
+                <td><Time at=receipt.erased_at /></td>
+                <td>{words::erased(receipt.counts)}</td>
+                <td><bdi>{receipt.reason}</bdi></td>
+            </tr>
+        }
+    };
+    let rows = receipts.into_iter().map(row).collect_view();
+    view! { <div class="records"><Table label="Receipts" headings=&["Erased", "When", "Extent", "Reason"]>{rows}</Table></div> }
+        .into_any()
+}
