@@ -101,7 +101,7 @@ fn phrase(actors: &[Actor], name: &str, value: &Value) -> Option<String> {
         "scopes" => format!("scopes: {}", Vec::<String>::deserialize(value).ok()?.join(", ")),
         "expiresAt" if value.is_null() => "does not expire".to_owned(),
         "expiresAt" => format!("expires {}", time()?),
-        "route" => text()?.to_owned(),
+        "route" => route(text()?),
         "snapshotEvery" => format!("A snapshot every {}", count("edit", "edits")?),
         "defaultFormat" => format!("New documents are “{}”", text()?),
         "retention" => rules(value.as_array()?)?,
@@ -111,6 +111,13 @@ fn phrase(actors: &[Actor], name: &str, value: &Value) -> Option<String> {
         "previousQuota" => format!("old quota: {}", quota(value)?),
         _ => return None,
     })
+}
+
+/// A programmer knows the API's routes, but nobody knows those of the dashboard's forms.
+fn route(route: &str) -> String {
+    let Some(form) = route.strip_prefix("POST /t/") else { return route.to_owned() };
+    let names = Vec::from_iter(form.split('/').filter(|segment| !segment.starts_with('{')));
+    format!("through the dashboard's form “{}”", names.join(" › "))
 }
 
 /// The log has a prefix's length in place of the prefix.

@@ -62,7 +62,7 @@ impl Filters {
                 <Field label="Person"><input name="user" value=user autocapitalize="none" /></Field>
                 <Field label="Outcome">{outcome}</Field>
                 <Field label="Since (UTC)"><input type="date" name="since" value=since /></Field>
-                <Field label="Until (that day included)"><input type="date" name="until" value=until /></Field>
+                <Field label="Until (UTC)"><input type="date" name="until" value=until /></Field>
                 <div class="row">
                     <button class="button">"Filter"</button>
                     {is_filtered.then(|| view! { <a href=here.to_string()>"Clear"</a> })}

@@ -23,7 +23,8 @@ pub fn page(
 ) -> Html {
     frame.page(Section::Audit, "Audit log", || {
         let here = frame.at("audit");
-        let (csv, verify) = (filters.address(here.join("csv")).to_string(), here.join("verify").to_string());
+        let (csv, verify) =
+            (filters.address(here.join("csv")).to_string(), here.join("verify").to_string());
         let base = filters.address(here.clone());
         let is_filtered = base != here;
         let rows = match rows {
@@ -32,7 +33,7 @@ pub fn page(
                 view! { {list(frame, &actors, items)}<Pager base next is_first /> }.into_any()
             }
         };
-        let about = "Who read the past, changed access or policy, or destroyed data, and who tried and was refused.";
+        let about = "Who read the past, changed access or policy, destroyed data, or was refused.";
         view! {
             <Header title="Audit log" about>
                 <a class="button" href=csv>"Download as CSV"</a>

@@ -17,7 +17,7 @@ pub fn verdict(frame: &Frame, earlier: String, verdict: Result<AuditVerdict, Str
             Ok(verdict) => finding(verdict, !earlier.is_empty()),
             Err(refusal) => Tone::refusal(Some(refusal)),
         };
-        let about = "Each record is sealed together with all before it, so a change made in the database shows here.";
+        let about = "Each record is sealed with all before it, so a change in the database shows here.";
         let (back, action) = (("Audit log", frame.at("audit")), frame.at("audit").join("verify").to_string());
         view! {
             <Header title="Check for tampering" about back />

@@ -40,9 +40,9 @@ fn totals(kind: ErasureKind, counts: ErasureCounts) -> AnyView {
     let past = [("Edits", entries), ("Snapshots", snapshots), ("Named versions", versions)];
     match kind {
         ErasureKind::User => figures([
-            ("Documents", documents),
+            ("Documents affected", documents),
             ("Edits made anonymous", entries),
-            ("Comments", messages),
+            ("Comments affected", messages),
         ]),
         ErasureKind::History => figures(past),
         ErasureKind::Document | ErasureKind::Tenant => {
@@ -84,7 +84,7 @@ pub fn page(
         let kinds = select("kind", kind.unwrap_or_default(), kinds);
         let new = frame.at("erasures").join("new").to_string();
         let label = if frame.is_admin() { "New erasure" } else { "Preview an erasure" };
-        let about = "A receipt proves an erasure without naming what was erased. If you know the id, you can find its receipt.";
+        let about = "A receipt names no one, but you can find it by the id that was erased.";
         view! {
             <Header title="Erasures" about><a class="button primary" href=new>{label}</a></Header>
             {Tone::refusal(refusal)}

@@ -68,7 +68,7 @@ pub fn choose(frame: &Frame, typed: ErasureForm, obstacle: Option<Obstacle>) -> 
                     <input type="checkbox" name="comments" value="delete" checked=deletes />
                     <span>"For a person, also delete their comments"<small>"Otherwise these stay, with no author."</small></span>
                 </label>
-                <div><button class="button primary">"See what would go"</button></div>
+                <div><button class="button primary">"Start the dry run"</button></div>
             </form>
         }
         .into_any()
@@ -105,8 +105,8 @@ pub fn confirm(
             <Header title=title.clone() about="This is a dry run. Nothing has been erased yet." back />
             {Tone::refusal(refusal)}
             <div class="stack sheet">
-                <Card title="What would go">
-                    <p>{id}</p>
+                <Card title="What would happen">
+                    <p><span class="muted">"Id: "</span>{id}</p>
                     {totals(kind, counts)}
                     <p>{consequences(kind)}</p>
                     {comments}

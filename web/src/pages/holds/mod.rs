@@ -35,11 +35,14 @@ pub fn page(frame: &Frame, holds: Listing<Hold>, typed: HoldForm, refusal: Optio
             (true, true) => (Some(form(frame, typed)), None),
             (true, false) => (None, Some(form(frame, typed))),
             (false, wanted) => {
-                let notice = || view! { <Notice tone=Tone::Warning>"Only an admin can place a hold."</Notice> }.into_any();
+                let notice = || {
+                    view! { <Notice tone=Tone::Warning>"Only an admin can place a hold."</Notice> }
+                        .into_any()
+                };
                 (wanted.then(notice), None)
             }
         };
-        let about = "While a hold covers a document, nothing of it can be erased or dropped. People go on editing.";
+        let about = "While a hold covers a document, nothing of it can be erased or dropped.";
         view! {
             <Header title="Holds" about />
             {Tone::refusal(refusal)}

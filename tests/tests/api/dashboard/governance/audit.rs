@@ -127,4 +127,5 @@ fn every_write_that_an_auditor_tries_is_recorded_as_what_it_was() {
         assert_eq!(log[0]["docId"] == "essay", route.contains("{id}"), "{route}");
     }
     assert_eq!(t.list("/v1/audit?refused=true&action=hold.release").len(), 1);
+    auditor.get(&t.page("/audit?refused=true")).ok().assert_shows(&["form “holds › release”"]);
 }
