@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use super::{Tab, href};
 use crate::{
     Frame, Html,
-    ui::{Card, Field, Notice, Tone},
+    ui::{Card, Field, Notice, Textarea, Tone},
     words,
 };
 
@@ -38,7 +38,7 @@ pub fn page(
                 </p>
                 <form method="get" action=action class="stack">
                     <Field label="An earlier checkpoint">
-                        <textarea name="checkpoint" rows="4" spellcheck="false" required>{checkpoint}</textarea>
+                        <Textarea name="checkpoint" text=checkpoint />
                     </Field>
                     <div class="row">
                         <button class="button primary">"Verify against it"</button>
