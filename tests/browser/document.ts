@@ -75,6 +75,8 @@ await run<Input>(async (browser, { person, docs, key, hashes }) => {
   await type(5, "Oh! ");
   assert.equal(await textAt(page, 5), "Oh! Hello there!");
   await page.getByRole("button", { name: "cy" }).waitFor();
+  await page.request.put("/v1/docs/essay/comments/c", { ...api, data: { createdAt: 1 }, failOnStatusCode: true });
+  await page.getByText("The comments have changed").waitFor();
   await slider(page).fill("2");
   await type(6, "Ah. ");
   await page.getByText("of 6", { exact: true }).waitFor();

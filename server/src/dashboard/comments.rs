@@ -38,8 +38,8 @@ pub fn routes() -> Routes {
         .post("/t/{tenantId}/docs/{id}/comments/{commentId}/delete", delete)
 }
 
-async fn listing(
-    member: &Member<Reader>,
+async fn listing<R>(
+    member: &Member<R>,
     scope: ThreadScope<'_>,
     show: Show,
     paging: Paging<ThreadOrder>,
@@ -50,8 +50,7 @@ async fn listing(
 }
 
 /// What [`comments::threads`] shows beside a document.
-#[allow(dead_code)]
-pub(super) async fn beside(member: &Member<Reader>, id: &DocId) -> PageResult<Listing<DocThread>> {
+pub(super) async fn beside<R>(member: &Member<R>, id: &DocId) -> PageResult<Listing<DocThread>> {
     listing(member, ThreadScope::Doc(id), Show::Open, Paging::first()).await
 }
 

@@ -16,6 +16,7 @@ use serde::Deserialize;
 use super::{Opened, drawn, moment};
 use crate::{
     dashboard::{
+        comments,
         extract::{Admin, Form, Query, Reader},
         reply::{PageResult, page, refused},
     },
@@ -80,8 +81,9 @@ impl<R> Opened<R> {
         let survey = self.survey(only.clone()).await?;
         let scene = self.scene(sight, survey.cast.clone(), only).await?;
         let is_held = self.member.storage().is_held(&self.doc.id).await?;
+        let threads = comments::beside(&self.member, &self.doc.id).await?;
         let draw = |refusal| {
-            history::page(self.member.frame(), History { survey, scene, is_held, refusal })
+            history::page(self.member.frame(), History { survey, scene, threads, is_held, refusal })
         };
         match refusal {
             Some(problem) => refused(problem, |why| draw(Some(why))),

@@ -190,9 +190,7 @@ fn readout(setup: StoredValue<Setup>, dials: Dials) -> AnyView {
     };
     let stand_in = move || {
         let saved = dials.position.read().saved.filter(|saved| saved.seq != seq());
-        saved.map(|saved| {
-            format!("Showing the snapshot of version {}", words::number(saved.seq.get()))
-        })
+        saved.map(|saved| format!("As saved at version {}", words::number(saved.seq.get())))
     };
     view! {
         <div class="readout">

@@ -70,11 +70,14 @@ fn dates(bars: &[Stretch]) -> AnyView {
     let date = |index: usize| {
         let at =
             bars.get(index * bars.len() / (DATES - 1)).map_or(last.last_at, |bar| bar.first_at);
-        let text = match is_brief {
+        match is_brief {
             true => at.to_datetime().format("%-d %b, %H:%M").to_string(),
             false => words::date(at),
-        };
-        view! { <span>{text}</span> }
+        }
     };
-    (0..DATES).map(date).collect_view().into_any()
+    let label = |index: usize| {
+        let is_repeat = (1..DATES - 1).contains(&index) && date(index) == date(index - 1);
+        view! { <span class:repeat=is_repeat>{date(index)}</span> }
+    };
+    (0..DATES).map(label).collect_view().into_any()
 }

@@ -74,10 +74,10 @@ fn tracked(outline: &Outline, cast: &Cast) -> AnyView {
         let added = words::count(added, "character", "characters");
         paper::author(cast, user, format!("added {added}, removed {}", words::number(removed)))
     };
-    let text = folded(&write(outline, cast, Ink::Changes));
+    let blocks = write(outline, cast, Ink::Changes);
     view! {
         <div class="row">{unchanged}{amounts.into_iter().map(author).collect_view()}</div>
-        <div class="card paper" inner_html=text></div>
+        <div class=paper::class(&blocks) inner_html=folded(&blocks)></div>
     }
     .into_any()
 }

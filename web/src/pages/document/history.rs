@@ -1,12 +1,15 @@
 //! Any version of a document, coloured by who wrote it, under the timeline that leads to the others.
 
-use annals_model::{Author, DocInfo, Seq, UserId, VersionInfo, activity::Activity};
+use annals_model::{
+    Author, DocInfo, Seq, UserId, VersionInfo, activity::Activity, governance::DocThread,
+};
 use leptos::prelude::*;
 
 use super::{Tab, chart, href, paper};
 use crate::{
-    Frame, Href, Html,
+    Frame, Href, Html, Listing,
     islands::scrubber::{Scrubber, Setup},
+    pages::comments,
     reading::{Cast, Position, Scene, Surroundings},
     ui::{Confirm, Field, Notice, Tone},
     words,
@@ -29,13 +32,15 @@ pub struct Survey {
 pub struct History {
     pub survey: Survey,
     pub scene: Scene,
+    /// The open ones.
+    pub threads: Listing<DocThread>,
     pub is_held: bool,
     /// Why another version is shown than was asked for, or why a form was refused.
     pub refusal: Option<String>,
 }
 
 pub fn page(frame: &Frame, history: History) -> Html {
-    let History { survey, scene, is_held, refusal } = history;
+    let History { survey, scene, threads, is_held, refusal } = history;
     let (doc, home, seq) = (&survey.doc, href(frame, &survey.doc.id), scene.position.seq);
     let text = paper::html(&scene.blocks);
     let is_replayable = scene.position.saved.is_none();
@@ -51,7 +56,7 @@ pub fn page(frame: &Frame, history: History) -> Html {
     };
     super::page(frame, doc, Tab::History, || {
         let is_filtered = is_replayable && survey.only.is_some();
-        let class = if is_filtered { "card paper filtered" } else { "card paper" };
+        let class = paper::class(&scene.blocks) + if is_filtered { " filtered" } else { "" };
         let changing = frame.is_admin().then(|| changes(&home, doc, &scene.position));
         view! {
             {Tone::refusal(refusal)}
@@ -67,7 +72,10 @@ pub fn page(frame: &Frame, history: History) -> Html {
             <a class="skip" href="#beside">"Skip the document"</a>
             <div class="desk">
                 <div id="paper" class=class role="region" aria-label="The document" tabindex="0" inner_html=text></div>
-                <div id="beside" class="stack" tabindex="-1">{notes(frame, &survey, is_held, is_replayable)}</div>
+                <div id="beside" class="stack" tabindex="-1">
+                    {notes(frame, &survey, is_held, is_replayable)}
+                    {comments::threads(frame, &doc.id, threads)}
+                </div>
             </div>
         }
         .into_any()
@@ -182,8 +190,12 @@ fn notes(frame: &Frame, survey: &Survey, is_held: bool, is_replayable: bool) -> 
         <Notice tone=Tone::Warning>"A " <a href=holds>"legal hold"</a> " keeps this document from being erased."</Notice>
     });
     let floor = survey.doc.earliest_seq.get();
-    let pruned = (floor > 0)
-        .then(|| format!(" History before version {} is not kept.", words::number(floor)));
+    let pruned = (floor > 0).then(|| {
+        format!(
+            " History before version {} is not kept, so text from then has no author.",
+            words::number(floor)
+        )
+    });
     let meaning = match is_replayable {
         true => {
             "Colours show who wrote what. Point at a passage, or tab to it, to see who and when."
@@ -194,7 +206,7 @@ fn notes(frame: &Frame, survey: &Survey, is_held: bool, is_replayable: bool) -> 
     };
     let person = survey.only.as_ref().map(|user| {
         let theirs = frame.at("people").join(user).to_string();
-        view! { <p><a href=theirs>"Everything by " <bdi>{user.to_string()}</bdi></a></p> }
+        view! { <p><a href=theirs>"See this person in every document"</a></p> }
     });
     let comments = href(frame, &survey.doc.id).join("comments").to_string();
     view! {

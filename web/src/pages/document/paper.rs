@@ -8,14 +8,21 @@ use crate::{
     words,
 };
 
-/// The children of an element of the class `paper`.
+/// With fewer blocks, laying them all out takes less than watching which are in sight.
+const MANY: usize = 2000;
+
+pub(super) fn class(blocks: &[Block]) -> String {
+    format!("card paper{}", if blocks.len() > MANY { " long" } else { "" })
+}
+
+/// The children of an element of that class.
 pub(super) fn html(blocks: &[Block]) -> String {
     blocks.iter().map(|it| format!(r#"<div data-key="{}">{}</div>"#, it.key, it.html)).collect()
 }
 
 /// At its full height.
 pub(super) fn sheet(blocks: &[Block]) -> AnyView {
-    view! { <div class="card paper" inner_html=html(blocks)></div> }.into_any()
+    view! { <div class=class(blocks) inner_html=html(blocks)></div> }.into_any()
 }
 
 /// `amount` says what they did.

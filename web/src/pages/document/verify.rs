@@ -33,8 +33,8 @@ pub fn page(
             {outcome}
             <Card title="Check against a checkpoint">
                 <p class="muted">
-                    "If the whole database were put back to an earlier day, it would still pass. A checkpoint is a "
-                    "small signed file that shows this: download one, keep it outside Annals, and paste it here later."
+                    "A database that was put back to an earlier day would still pass. Only a checkpoint shows "
+                    "that: download this small signed file, keep it outside Annals, and paste it here later."
                 </p>
                 <form method="get" action=action class="stack">
                     <Field label="An earlier checkpoint">
@@ -53,7 +53,7 @@ pub fn page(
 
 fn sound(checked: Checked) -> AnyView {
     let counted = format!(
-        "Annals has just checked {}, {} and {}. Nothing was changed outside it.",
+        "Annals has just checked {}, {} and {}. None of them was changed outside it.",
         words::count(checked.entries, "edit", "edits"),
         words::count(checked.snapshots, "snapshot", "snapshots"),
         words::count(checked.versions, "named version", "named versions"),

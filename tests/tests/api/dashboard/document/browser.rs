@@ -77,6 +77,9 @@ fn the_pages_are_sound_in_a_browser() {
     );
     t.put(&format!("/v1/docs/{long}/versions/{long}"), json!({"seq": 1})).ok();
     t.put("/v1/docs/brief/versions/Sent", json!({"seq": 4})).ok();
+    let thread =
+        json!({"createdAt": 1_714_564_800_000_u64, "userId": "bo", "text": "Is Friday firm?"});
+    t.put("/v1/docs/brief/comments/c1", thread).ok();
     t.hold("document", "brief");
     let own = t.page(&format!("/docs/{long}"));
     t.member("admin").survey(&[

@@ -3,6 +3,7 @@
 use annals_tests::*;
 
 use super::essay;
+use crate::dashboard::access::member_id;
 
 #[test]
 fn a_window_starts_exactly_where_it_is_asked_to() {
@@ -20,13 +21,19 @@ fn a_window_starts_exactly_where_it_is_asked_to() {
 }
 
 #[test]
-fn the_live_stream_ends_with_the_session() {
+fn the_live_stream_ends_with_the_session_or_the_membership() {
     let t = tenant();
-    let (page, auditor) = (essay(&t), t.member("auditor"));
-    let mut events = auditor.get(&format!("{page}/events")).events();
+    let (page, admin) = (essay(&t), t.member("admin"));
+    let [leaving, removed] = [t.member("auditor"), t.member("auditor")];
+    let mut streams =
+        [&leaving, &removed, &admin].map(|it| it.get(&format!("{page}/events")).events());
     t.append("essay", [insert(5, 0, "a")]).ok();
-    assert_eq!(events.seqs(1), [5]);
-    auditor.submit("/sign-out", &[]).assert_status(303);
+    assert_eq!(streams.each_mut().map(|events| events.seqs(1)), [[5], [5], [5]]);
+    leaving.submit("/sign-out", &[]).assert_status(303);
+    admin.act(&t.page(&format!("/members/{}/remove", member_id(&removed))), &[]);
     t.append("essay", [insert(6, 0, "b")]).ok();
-    assert_eq!(events.next(), None);
+    assert_eq!(
+        streams.map(|events| events.filter_map(|event| event.id).next()),
+        [None, None, Some(6)]
+    );
 }

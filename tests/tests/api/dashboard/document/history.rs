@@ -39,6 +39,17 @@ fn a_filter_colours_one_author_and_stays_on() {
 }
 
 #[test]
+fn open_threads_stand_beside_the_text() {
+    let t = tenant();
+    let page = essay(&t);
+    for (text, resolved) in [("Pending", false), ("Settled", true)] {
+        let thread = json!({"createdAt": 1, "text": text, "resolved": resolved});
+        t.put(&format!("/v1/docs/essay/comments/{text}"), thread).ok();
+    }
+    t.member("auditor").get(&page).ok().assert_shows(&["Pending"]).assert_hides(&["Settled"]);
+}
+
+#[test]
 fn viewing_is_audited_and_fetching_ahead_adds_no_rows() {
     let t = tenant();
     let (page, auditor) = (essay(&t), t.member("auditor"));
@@ -56,7 +67,7 @@ fn an_opaque_document_goes_snapshot_by_snapshot() {
     let (page, admin) = (notes(&t), t.member("admin"));
     let shown = admin.get(&format!("{page}?seq=5")).ok().assert_hides(&["Restore this"]);
     assert_eq!(paper(&shown), "Draft");
-    shown.assert_shows(&["snapshot of version 3", "notes?seq=0\"", "notes?seq=6\"", "9 edits"]);
+    shown.assert_shows(&["As saved at version 3", "notes?seq=0\"", "notes?seq=6\"", "9 edits"]);
     admin.get(&format!("{page}/compare?from=4&to=9")).ok().assert_shows(&[">Draft<", ">Final<"]);
     admin
         .act(&format!("{page}/versions"), &[("name", "v"), ("seq", "5")])

@@ -15,6 +15,7 @@ fn a_checkpoint_can_be_pasted_back_however_it_was_saved() {
         .ok()
         .assert_shows(&["It continues"]);
     verify(&saved[..40]).assert_status(400).assert_shows(&["paste the whole"]);
+    verify("</textarea><i>").assert_status(400).assert_shows(&["&lt;i&gt;"]).assert_hides(&["<i>"]);
     let foreign = auditor.get(&format!("{}/checkpoint", notes(&t))).ok().text;
     verify(&foreign).ok().assert_shows(&["does not verify"]).assert_hides(&["intact"]);
 }
