@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 use self::thread::Card as ThreadCard;
+use super::document::{self, Tab};
 use crate::{
     Frame, Href, Html, Listing,
     ui::{Card, Empty, Field, Header, Pager, Section, Switch, Textarea, Tone},
@@ -135,14 +136,8 @@ pub fn of_document(
     view: &Viewpoint,
     found: Listing<DocThread>,
 ) -> Html {
-    frame.page(Section::Documents, "Comments", || {
-        let base = frame.at("docs").join(&doc.id).join("comments");
-        view! {
-            <Header title=doc.id.to_string() back=("Documents", frame.at("docs")) />
-            {list(frame, base, view, found)}
-        }
-        .into_any()
-    })
+    let base = document::href(frame, &doc.id).join("comments");
+    document::page(frame, doc, Tab::Comments, || list(frame, base, view, found))
 }
 
 /// The first of a document's open threads, for a column beside its text.
