@@ -125,6 +125,7 @@ fn messages_are_read_in_order_without_their_replies() {
     let [first, reply, rich] = &thread.messages()[..] else { panic!("three messages") };
     let json = r#"{"author":{"id":42,"name":"Ann"},"body":"a","createdAt":2}"#;
     let expected = Message {
+        edited_at: None,
         author: "42".parse().ok(),
         author_name: Some("Ann".into()),
         created_at: serde_json::from_str("2").ok(),
