@@ -74,7 +74,9 @@ pub(super) fn list(frame: &Frame, pending: Vec<Invitation>) -> AnyView {
     let rows = pending.into_iter().map(|invitation| row(frame, invitation)).collect_view();
     view! {
         <h2>"Open invitations"</h2>
-        <Table label="Open invitations" headings=&["Email", "Role", "Expires", "_Actions"]>{rows}</Table>
+        <div class="records">
+            <Table label="Open invitations" headings=&["Email", "Role", "Expires", "_Actions"]>{rows}</Table>
+        </div>
     }
     .into_any()
 }

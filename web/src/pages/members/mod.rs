@@ -65,7 +65,8 @@ fn list(frame: &Frame, members: Vec<Member>) -> AnyView {
             .into_any();
     }
     let rows = members.into_iter().map(|member| row(frame, member)).collect_view();
-    view! { <Table label="Members" headings=&["Email", "Role", "Joined", "_Actions"]>{rows}</Table> }.into_any()
+    let headings = &["Email", "Role", "Joined", "_Actions"];
+    view! { <div class="records"><Table label="Members" headings>{rows}</Table></div> }.into_any()
 }
 
 fn row(frame: &Frame, member: Member) -> AnyView {

@@ -47,11 +47,12 @@ pub fn tenants(
 ) -> Html {
     signed.page("Tenants", || {
         let (refusal, typed) = refused.unzip();
+        let has_any = !(prefix.is_empty() && tenants.items.is_empty());
         let base = Href::to("operator").with_some("name", Some(prefix).filter(|it| !it.is_empty()));
         view! {
             <Header title="Tenants" about="Each is one customer, with its own documents, keys and audit log." />
             {Tone::refusal(refusal)}
-            {search(prefix.to_owned())}
+            {has_any.then(|| search(prefix.to_owned()))}
             {list(signed, prefix, tenants.items)}
             <Pager base next=tenants.next is_first=tenants.is_first />
             {create(typed.unwrap_or_default())}

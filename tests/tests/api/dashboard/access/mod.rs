@@ -46,11 +46,22 @@ fn sign_in(person: &Person, password: &str) -> Reply {
 }
 
 #[test]
+fn a_tenants_whole_life_works_by_keyboard_and_without_scripts() {
+    let node = Node::shared();
+    let (name, [admin, auditor]) = (unique(), [(); 2].map(|()| Person::stranger(&node)));
+    let input = json!({
+        "operator": Person::operator(&node).for_browser(), "tenant": name,
+        "admin": admin.email, "auditor": auditor.email, "password": PASSWORD,
+    });
+    browser_script("members.ts", &input);
+    assert!(node.operator().list("/v1/tenants").iter().all(|tenant| tenant["name"] != name));
+    sign_in(&auditor, PASSWORD).assert_status(400);
+}
+
+#[test]
 fn the_pages_are_sound_in_a_browser() {
     let node = Database::fresh().node();
     let operator = Person::operator(&node);
-    operator.survey(&[("operator-empty", "/operator".into())]);
-
     let [t, long, gone] = [(); 3].map(|()| node.tenant());
     t.change(json!({"name": "Acme Legal", "quota": {"documents": 2, "storedBytes": 2048}})).ok();
     ["a", "b"].iter().for_each(|doc| t.type_text(doc, "Some text"));
@@ -60,6 +71,7 @@ fn the_pages_are_sound_in_a_browser() {
     operator.submit(&operated(&long, "/join"), &[("role", "auditor")]).assert_status(303);
     operator.survey(&[
         ("operator", "/operator".into()),
+        ("operator-empty", "/operator?name=none".into()),
         ("operator-tenant", operated(&t, "")),
         ("operator-tenant-long", operated(&long, "")),
         ("operator-erase", operated(&long, "/erase")),
