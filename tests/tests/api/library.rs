@@ -117,6 +117,14 @@ fn config(adapter: &Arc<Minimal>) -> Config {
 }
 
 #[test]
+fn a_public_url_that_the_dashboard_cannot_live_at_is_refused() {
+    for url in ["https://example.com/annals", "mailto:ann@example.com"] {
+        let config = Config { public_url: url.parse().ok(), ..config(&Arc::default()) };
+        assert!(matches!(block_on(annals::start(config)), Err(annals::StartError::PublicUrl)));
+    }
+}
+
+#[test]
 fn an_adapter_wins_over_storage_and_is_opened_and_closed() {
     let adapter = Arc::new(Minimal::default());
     let server = block_on(annals::start(config(&adapter))).unwrap();
