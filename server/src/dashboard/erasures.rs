@@ -118,7 +118,10 @@ async fn show(member: Member<Reader>, Path(id): Path<ReceiptId>) -> PageResult {
 }
 
 async fn download(member: Member<Reader>, Path(id): Path<ReceiptId>) -> PageResult {
-    let (signed, _) = member.storage().receipt(id).await?;
-    let json = serde_json::to_string_pretty(&signed).map_err(Error::backend)? + "\n";
+    receipt_file(&member.storage().receipt(id).await?.0)
+}
+
+pub(super) fn receipt_file(signed: &Signed<Receipt>) -> PageResult {
+    let json = serde_json::to_string_pretty(signed).map_err(Error::backend)? + "\n";
     Ok(attachment("receipt.json", "application/json", stream::iter([Ok(json.into())])))
 }

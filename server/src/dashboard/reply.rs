@@ -48,6 +48,12 @@ impl Failure {
         Problem::new(Code::NotFound, detail).into()
     }
 
+    /// The address of a form stays in the browser's bar, and may be opened from there.
+    pub fn wrong_method() -> Self {
+        let detail = "this address cannot be used that way; go back to the page that led here";
+        Problem::new(Code::MethodNotAllowed, detail).into()
+    }
+
     pub fn cross_site() -> Self {
         let detail = "the form came from another site, so nothing was done; if it came from this \
                       one, ANNALS_PUBLIC_URL must be set to the address in the browser";

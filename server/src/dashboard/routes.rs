@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use axum::{Router, handler::Handler, routing};
 
+use super::reply::Failure;
 use crate::http::App;
 
 #[derive(Default)]
@@ -42,6 +43,6 @@ impl Routes {
     }
 
     pub fn router(self) -> Router<Arc<App>> {
-        self.router
+        self.router.method_not_allowed_fallback(async || Failure::wrong_method())
     }
 }

@@ -6,11 +6,10 @@ use annals_web::pages::operator::{self, ErasureForm, href};
 
 use crate::dashboard::{
     Routes,
+    erasures::receipt_file,
     extract::{Form, Operator, Path},
     reply::{PageResult, page, refused},
 };
-use crate::http::download::attachment;
-use futures_util::stream;
 
 pub fn routes() -> Routes {
     Routes::default()
@@ -66,7 +65,5 @@ async fn erase(
 }
 
 async fn download(operator: Operator, Path(id): Path<TenantId>) -> PageResult {
-    let signed = operator.tenant(id).receipt_of_tenant().await?;
-    let json = serde_json::to_string_pretty(&signed).map_err(Error::backend)? + "\n";
-    Ok(attachment("receipt.json", "application/json", stream::iter([Ok(json.into())])))
+    receipt_file(&operator.tenant(id).receipt_of_tenant().await?)
 }

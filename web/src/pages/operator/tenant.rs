@@ -9,7 +9,7 @@ use crate::{
     Href, Html, Signed,
     islands::copy::Copyable,
     pages::members::{InvitationForm, Issued, invitations},
-    ui::{Card, Confirm, Field, Header, Notice, Tone, facts, select},
+    ui::{Card, Confirm, Field, Header, Notice, Stat, Tone, facts, select},
     words,
 };
 
@@ -57,7 +57,7 @@ pub fn tenant(signed: &Signed, tenant: Tenant, usage: Usage, outcome: Outcome) -
 
 fn figures(usage: &Usage) -> AnyView {
     let [documents, stored] = quota::gauges(usage).map(quota::Gauge::figure);
-    let figure = |label, number| view! { <div class="card"><dt>{label}</dt><dd>{words::number(number)}</dd></div> };
+    let figure = |label, number| view! { <Stat label value=words::number(number) /> };
     let recent = figure("Edits in 30 days", usage.days.iter().map(|day| day.entries).sum());
     view! { <dl class="stats">{documents}{stored}{figure("Edits kept", usage.entries)}{recent}</dl> }.into_any()
 }

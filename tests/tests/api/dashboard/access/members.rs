@@ -61,6 +61,7 @@ fn an_invitation_is_withdrawn_by_hand_or_by_another_to_the_same_email() {
     admin.submit(&withdraw, &[]).assert_status(404).assert_shows(&["no longer open"]);
     assert_eq!(audited(&t, "invitation.withdraw")[0]["details"]["invitationId"], id);
 
+    admin.get(&t.page("/invitations")).assert_status(405).assert_shows(&["Go to the dashboard"]);
     let refused =
         admin.submit(&t.page("/invitations"), &[("email", "a@b, c@d"), ("role", "admin")]);
     refused.assert_status(400).assert_shows(&["one address", r#"value="a@b, c@d""#]);

@@ -36,8 +36,9 @@ fn meet(client: &Client, method: &str, path: &str, origin: &str) -> Met {
         403 if says("auditor can only read") => Met::ReadOnly,
         403 if says("came from another site") => Met::CrossSite,
         200 | 303 | 400 | 409 | 412 => Met::Handler,
-        // The router's own 404 is no page.
-        404 if reply.header("content-type").starts_with("text/html") => Met::Handler,
+        // An earlier form may have removed what a later one names. The router's own 404 is JSON.
+        404 if method == "POST" && says("<html") => Met::Handler,
+        404 if path.ends_with("/receipt") && says("No tenant has that id") => Met::Handler,
         _ => panic!("{reply:?}"),
     }
 }

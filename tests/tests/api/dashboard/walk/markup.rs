@@ -121,7 +121,9 @@ fn markup_in_every_id_and_text_stays_text() {
     let invitation = t.invite(&format!("{MARK}@example.com"), "admin");
     let pages = crawl(&scene.admin, [routes(false), vec![invitation]].concat(), &t.page(""));
     // Every page of the tenant has its name in the menu, so look past that.
-    for list in ["/keys", "/members"] {
+    for list in
+        ["", "/docs", "/people", "/comments", "/retention", "/holds", "/audit", "/keys", "/members"]
+    {
         let (_, html) =
             pages.iter().find(|(address, _)| shape(address) == shape(&t.page(list))).unwrap();
         assert!(html.split_once("<main").unwrap().1.contains(ESCAPED), "the mark is not on {list}");
@@ -129,7 +131,7 @@ fn markup_in_every_id_and_text_stays_text() {
     let of_tenant = Vec::from_iter(
         pages.iter().filter(|(address, _)| !address.starts_with("/invitations")).cloned(),
     );
-    assert!(fill_in(&scene.admin, &of_tenant) >= 4);
+    assert!(fill_in(&scene.admin, &of_tenant) >= 15);
 
     t.change(json!({"suspended": true})).ok();
     let name = t.change(json!({})).str("name").to_owned();
