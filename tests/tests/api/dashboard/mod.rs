@@ -7,5 +7,6 @@ mod demo;
 mod document;
 mod governance;
 mod keys;
+mod review;
 mod sign_in;
 mod walk;

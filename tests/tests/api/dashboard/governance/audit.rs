@@ -37,7 +37,7 @@ fn records_are_told_in_words_with_the_names_that_still_exist() {
 
     let log = records(&admin.get(&t.page("/audit")).ok());
     for parts in [
-        &["Read a document's past", "Version 4", "Key “first key”", "essay"][..],
+        &["Read a document", "Version 4", "Key “first key”", "essay"][..],
         &["Version 2 · moved to version 3"],
         &["Version 9 · now at version 11"],
         &["Some documents: drop edits older than 45 days"],
@@ -57,6 +57,18 @@ fn records_are_told_in_words_with_the_names_that_still_exist() {
             assert!(!log.concat().contains(&raw), "no wording for {raw}");
         }
     }
+}
+
+#[test]
+fn a_member_is_named_until_their_account_is_erased() {
+    let t = tenant();
+    let (admin, leaver) = (t.member("admin"), t.member("auditor"));
+    admin.get(&t.page("/audit")).ok().assert_shows(&[&leaver.email]);
+    admin.get(&t.page("/audit/csv")).ok().assert_shows(&[&leaver.email]);
+    assert!(leaver.submit("/account/erase", &[("password", PASSWORD)]).status < 400);
+    admin.get(&t.page("/audit/csv")).ok().assert_hides(&[&leaver.email]);
+    let log = admin.get(&t.page("/audit")).ok().assert_hides(&[&leaver.email]);
+    assert!(records(&log)[0].contains("Erased account"), "{:?}", records(&log));
 }
 
 #[test]

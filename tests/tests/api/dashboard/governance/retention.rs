@@ -74,6 +74,29 @@ fn nothing_is_saved_on_a_preview_that_is_out_of_date() {
 }
 
 #[test]
+fn of_edits_saved_at_once_on_the_same_rules_only_one_succeeds() {
+    let t = tenant();
+    let (admin, save) = (t.member("admin"), t.page("/retention/rule"));
+    let preview = |n| admin.get(&t.page(&format!("/retention/preview?edit=add&prefix={n}"))).ok();
+    let previews = Vec::from_iter((0..6).map(preview));
+    let statuses = race(6, |n| send(&admin, &previews[n], &save, &[]).status);
+    let saved = (0..6).filter(|&n| statuses[n] == 303);
+    assert_eq!(rules(&t), Value::from_iter(saved.map(|n| json!({"prefix": n.to_string()}))));
+    assert_eq!(rules(&t).as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn with_the_most_rules_one_can_be_changed_and_none_added() {
+    let t = tenant();
+    set_rules(&t, (0..256).map(|n| json!({"prefix": n.to_string()})).collect());
+    let admin = t.member("admin");
+    let preview =
+        |edit| admin.get(&t.page(&format!("/retention/preview?edit={edit}&was=7&prefix=x")));
+    preview("add").assert_status(400).assert_shows(&["at most 256 rules"]);
+    preview("change").ok();
+}
+
+#[test]
 fn a_mistake_is_named_and_what_was_typed_is_kept() {
     let t = tenant();
     let auditor = t.member("auditor");
