@@ -26,6 +26,8 @@ await run<Input>(async (browser, { person, path, frames, hashes }) => {
       input.valueAsNumber = Math.round(Number(input.max) * Math.abs(1 - (2 * frame) / (frames + 0.5)));
       input.dispatchEvent(new Event("input", { bubbles: true }));
       times.push(await new Promise<number>(requestAnimationFrame));
+      // A pointer's moves arrive between frames, not within one.
+      await new Promise((resolve) => setTimeout(resolve));
       versions.add(shown.value);
     }
     return { millis: times.slice(1).map((time, index) => time - times[index]), versions: versions.size };
