@@ -21,9 +21,11 @@ const RECONNECT: Duration = Duration::from_secs(15);
 /// The least time between two redrawings of the chart, each of which reads the whole log.
 const REDRAW: Duration = Duration::from_secs(2);
 
+type Listener = Closure<dyn Fn(Event)>;
+
 struct Live {
     driver: Rc<Driver>,
-    source: RefCell<Option<(EventSource, Closure<dyn Fn(Event)>)>>,
+    source: RefCell<Option<(EventSource, Listener)>>,
     is_redraw_due: Cell<bool>,
     redraw_after: Cell<Duration>,
 }
