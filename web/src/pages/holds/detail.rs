@@ -26,7 +26,7 @@ pub fn detail(frame: &Frame, hold: Hold, docs: Listing<DocInfo>) -> Html {
             ("Placed", view! { <Time at=hold.created_at /> }.into_any()),
             ("Reference", view! { <code>{hold.hold_id.to_string()}</code> }.into_any()),
         ]);
-        let about = "Its export is a signed archive of all edits and comments, deleted comments too.";
+        let about = "Its export is a signed archive that includes the comments deleted under the hold.";
         let back = ("Holds", frame.at("holds"));
         view! {
             <Header title="Hold" about back>

@@ -131,7 +131,7 @@ fn findings(frame: &Frame, report: RetentionReport, is_preview: bool) -> AnyView
     let title = if is_preview { "What would happen" } else { "What happened" };
     view! {
         <Card title>{totals}</Card>
-        <div class="records"><Table label="Documents" headings=&["Document", "Outcome", "Loss"]>{rows}</Table></div>
+        <div class="records"><Table label="Documents" headings=&["Document", "Outcome", "Effect"]>{rows}</Table></div>
         {rest}
     }
     .into_any()
@@ -145,7 +145,7 @@ fn row(frame: &Frame, DocOutcome { id, outcome }: DocOutcome, is_preview: bool) 
     };
     let loss = |entries, snapshots| {
         format!(
-            "{}, {}",
+            "{} and {} fewer",
             words::count(entries, "edit", "edits"),
             words::count(snapshots, "snapshot", "snapshots")
         )
@@ -161,7 +161,7 @@ fn row(frame: &Frame, DocOutcome { id, outcome }: DocOutcome, is_preview: bool) 
         RetentionOutcome::Erased { entries, snapshots } => {
             (badge("badge danger", "Erased as idle"), loss(entries, snapshots))
         }
-        RetentionOutcome::Held => (badge("badge success", "Under a hold"), "Nothing".into()),
+        RetentionOutcome::Held => (badge("badge success", "Under a hold"), "Kept whole".into()),
         RetentionOutcome::Failed { reason } => {
             (badge("badge warning", "Passed over"), words::sentence(&reason))
         }
