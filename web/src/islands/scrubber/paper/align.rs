@@ -9,9 +9,11 @@ pub fn align(old: &[u64], new: &[u64]) -> Vec<Option<usize>> {
         places.sort_unstable();
         places
     };
+    // A key that comes again, such as a blank line's, says little about where the two lists meet.
     let distance = |places: &[(u64, usize)], key: u64, from: usize| {
-        let next = places.get(places.partition_point(|place| *place < (key, from)));
-        next.filter(|(found, _)| *found == key).map(|(_, index)| index - from)
+        let rest = &places[places.partition_point(|place| *place < (key, from))..];
+        let mut ahead = rest.iter().take_while(|(found, _)| *found == key);
+        ahead.next().map(|(_, index)| (ahead.next().is_some(), index - from))
     };
     let (in_old, in_new) = (sorted(old), sorted(new));
     let (mut sources, mut at) = (Vec::new(), 0);
@@ -19,7 +21,7 @@ pub fn align(old: &[u64], new: &[u64]) -> Vec<Option<usize>> {
         // Either blocks were removed before this one, or it was inserted: whichever is less.
         let inserted = || distance(&in_new, old[at], sources.len());
         match distance(&in_old, key, at) {
-            Some(0) => {
+            Some((_, 0)) => {
                 sources.push(Some(at));
                 at += 1;
             }
@@ -40,6 +42,8 @@ mod tests {
             ("a_b_c_d", "x_b_c_y", "._b_c_."),
             ("a_b_c", "x_a_b_c", "..a_b_c"),
             ("a_b_c", "b_c", "b_c"),
+            ("_a_b_c_d", "b_c_d", "b_c_d"),
+            ("a_b_c_d", "x_y_a_b_c_d", "....a_b_c_d"),
             ("abcde", "bcdea", "bcde."),
             ("abcde", "eabcd", ".abcd"),
             ("", "ab", ".."),

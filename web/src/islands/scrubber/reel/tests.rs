@@ -65,7 +65,8 @@ fn a_full_reel_keeps_what_is_near_and_settles() {
         for seq in [HEAD, 0, 4000, 4001, 5500, 1] {
             fill(&mut reel, seq, most_entries);
             check(&mut reel, seq);
-            assert!(reel.windows.len() <= 4, "{} windows at {seq}", reel.windows.len());
+            let largest = reel.windows.values().map(|held| held.bytes).max().unwrap();
+            assert!(reel.bytes() <= most_bytes + 2 * largest, "{} bytes at {seq}", reel.bytes());
         }
     }
 }
