@@ -45,8 +45,7 @@ impl PostgresStorage {
     /// When this tenant's snapshots are taken.
     pub async fn policy(&self) -> Result<Policy> {
         let mut tx = self.begin(Mode::Read).await?;
-        let query = sqlx::query_as("SELECT * FROM annals.tenants WHERE tenant_id = $1");
-        let chosen: Chosen = query.bind(tx.tenant).fetch_one(tx.sql()).await?;
+        let chosen = tx.chosen().await?;
         tx.commit().await?;
         Ok(chosen.policy(self.database.defaults()))
     }
@@ -122,14 +121,15 @@ fn for_audit(rule: &Rule) -> Value {
 }
 
 impl Tx {
+    async fn chosen(&mut self) -> Result<Chosen> {
+        let query =
+            "SELECT snapshot_every, default_format FROM annals.tenants WHERE tenant_id = $1";
+        Ok(sqlx::query_as(query).bind(self.tenant).fetch_one(self.sql()).await?)
+    }
+
     async fn settings(&mut self, defaults: Policy) -> Result<Settings> {
         self.require_tenant().await?;
-        let chosen: Chosen = sqlx::query_as(
-            "SELECT snapshot_every, default_format FROM annals.tenants WHERE tenant_id = $1",
-        )
-        .bind(self.tenant)
-        .fetch_one(self.sql())
-        .await?;
+        let chosen = self.chosen().await?;
         Ok(Settings {
             snapshot_every: chosen.policy(defaults).snapshot_every,
             default_format: chosen.default_format(),

@@ -9,7 +9,7 @@ use sqlx::{AssertSqlSafe, FromRow, Row, postgres::PgRow};
 
 use super::{Mac, Rotation};
 use crate::{
-    Result,
+    CollabStorage, Result,
     postgres::{
         Event, PostgresStorage,
         keys::StoredKey,
@@ -47,9 +47,7 @@ impl PostgresStorage {
         let storage = self.acting_as(Principal::System);
         let mut after = None;
         loop {
-            let mut tx = storage.begin(Mode::Read).await?;
-            let page = tx.list_docs("", PageRequest { after, limit: 1000 }).await?;
-            tx.commit().await?;
+            let page = storage.list_docs("", PageRequest { after, limit: 1000 }).await?;
             for doc in page.items {
                 rotation.forged_rows += storage.renew_document(&doc.id).await?;
                 rotation.documents += 1;
