@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use annals_model::{PageRequest, governance::RetiredKey};
+use annals_model::{TenantId, governance::RetiredKey};
 use sqlx::{Connection, PgConnection};
 
 use super::{Keyring, vault::Stored};
@@ -47,17 +47,29 @@ impl Database {
 
         let mut rotation = Rotation::default();
         let mut after = None;
-        loop {
-            let page = self.list_tenants(PageRequest { after, limit: 100 }).await?;
-            for tenant in page.items {
-                self.storage(tenant.tenant_id).renew_macs(&mut rotation, &mut on_progress).await?;
-            }
-            let Some(next) = page.next else { break };
-            after = Some(next);
+        while let Some(tenant) = self.tenant_after(after).await? {
+            self.storage(tenant).renew_macs(&mut rotation, &mut on_progress).await?;
+            after = Some(tenant);
         }
 
         self.replace_keyring(&keyring, keyring.0.vault.lock(&keyring.0.current, None)).await?;
         Ok(Some(rotation))
+    }
+
+    /// By id: in the order of names, a tenant that is renamed meanwhile could be passed over.
+    async fn tenant_after(&self, after: Option<TenantId>) -> Result<Option<TenantId>> {
+        let mut tx = self.begin_as_operator().await?;
+        let next = sqlx::query_scalar(
+            "SELECT tenant_id FROM annals.tenants
+             WHERE $1::uuid IS NULL OR tenant_id > $1
+             ORDER BY tenant_id
+             LIMIT 1",
+        )
+        .bind(after)
+        .fetch_optional(&mut *tx)
+        .await?;
+        tx.commit().await?;
+        Ok(next)
     }
 
     /// Does nothing if another rotation has made the step meanwhile.
