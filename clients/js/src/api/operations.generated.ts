@@ -1,0 +1,460 @@
+// Written by `npm run generate` from /openapi.json.
+
+import type * as Api from "./schemas.generated.ts";
+
+export const routes = {
+  health: ["GET", "/healthz"],
+  readiness: ["GET", "/readyz"],
+  listAudit: ["GET", "/v1/audit"],
+  exportAudit: ["GET", "/v1/audit.csv"],
+  verifyAudit: ["GET", "/v1/audit/verify"],
+  appendBatch: ["POST", "/v1/batch"],
+  listDocs: ["GET", "/v1/docs"],
+  load: ["GET", "/v1/docs/{id}"],
+  createDoc: ["PUT", "/v1/docs/{id}"],
+  deleteDoc: ["DELETE", "/v1/docs/{id}"],
+  listAuthors: ["GET", "/v1/docs/{id}/authors"],
+  blame: ["GET", "/v1/docs/{id}/blame"],
+  getCheckpoint: ["GET", "/v1/docs/{id}/checkpoint"],
+  listComments: ["GET", "/v1/docs/{id}/comments"],
+  getComment: ["GET", "/v1/docs/{id}/comments/{commentId}"],
+  saveComment: ["PUT", "/v1/docs/{id}/comments/{commentId}"],
+  deleteComment: ["DELETE", "/v1/docs/{id}/comments/{commentId}"],
+  diff: ["GET", "/v1/docs/{id}/diff"],
+  listEntries: ["GET", "/v1/docs/{id}/entries"],
+  append: ["POST", "/v1/docs/{id}/entries"],
+  followDoc: ["GET", "/v1/docs/{id}/events"],
+  exportDoc: ["GET", "/v1/docs/{id}/export"],
+  history: ["GET", "/v1/docs/{id}/history"],
+  prune: ["POST", "/v1/docs/{id}/prune"],
+  restore: ["POST", "/v1/docs/{id}/restore"],
+  saveSnapshot: ["PUT", "/v1/docs/{id}/snapshots/{seq}"],
+  state: ["GET", "/v1/docs/{id}/state"],
+  verifyDoc: ["POST", "/v1/docs/{id}/verify"],
+  listVersions: ["GET", "/v1/docs/{id}/versions"],
+  getVersion: ["GET", "/v1/docs/{id}/versions/{name}"],
+  saveVersion: ["PUT", "/v1/docs/{id}/versions/{name}"],
+  deleteVersion: ["DELETE", "/v1/docs/{id}/versions/{name}"],
+  listErasures: ["GET", "/v1/erasures"],
+  erase: ["POST", "/v1/erasures"],
+  exportAll: ["GET", "/v1/export"],
+  listHolds: ["GET", "/v1/holds"],
+  placeHold: ["POST", "/v1/holds"],
+  getHold: ["GET", "/v1/holds/{holdId}"],
+  releaseHold: ["DELETE", "/v1/holds/{holdId}"],
+  listHeldDocs: ["GET", "/v1/holds/{holdId}/documents"],
+  importArchive: ["POST", "/v1/import"],
+  listKeys: ["GET", "/v1/keys"],
+  createKey: ["POST", "/v1/keys"],
+  revokeKey: ["DELETE", "/v1/keys/{keyId}"],
+  runRetention: ["POST", "/v1/retention/run"],
+  getSettings: ["GET", "/v1/settings"],
+  changeSettings: ["PUT", "/v1/settings"],
+  getSigningKey: ["GET", "/v1/signing-key"],
+  listTenants: ["GET", "/v1/tenants"],
+  createTenant: ["POST", "/v1/tenants"],
+  getTenant: ["GET", "/v1/tenants/{tenantId}"],
+  eraseTenant: ["DELETE", "/v1/tenants/{tenantId}"],
+  changeTenant: ["PATCH", "/v1/tenants/{tenantId}"],
+  invite: ["POST", "/v1/tenants/{tenantId}/invitations"],
+  listTenantKeys: ["GET", "/v1/tenants/{tenantId}/keys"],
+  createTenantKey: ["POST", "/v1/tenants/{tenantId}/keys"],
+  revokeTenantKey: ["DELETE", "/v1/tenants/{tenantId}/keys/{keyId}"],
+  getTenantUsage: ["GET", "/v1/tenants/{tenantId}/usage"],
+  getUsage: ["GET", "/v1/usage"],
+  listUsers: ["GET", "/v1/users"],
+  getUser: ["GET", "/v1/users/{userId}"],
+  exportUser: ["GET", "/v1/users/{userId}/export"],
+} as const;
+
+export interface Operations {
+  health: {
+    reply: Api.Health;
+  };
+  readiness: {
+    reply: Api.Health;
+  };
+  listAudit: {
+    query: {
+      /** Who acted. A bare `keyId` will do for a key. */
+      actor?: string;
+      action?: "DocumentRead" | "DocumentExport" | "DocumentImport" | "DocumentRestore" | "DocumentPrune" | "SnapshotReplace" | "VersionDelete" | "VersionMove" | "CommentReplace" | "CommentDelete" | "DocumentErase" | "HistoryErase" | "UserEraseStart" | "UserErase" | "UserExport" | "ErasureReplay" | "HoldPlace" | "HoldRelease" | "HoldExport" | "SettingsChange" | "RetentionRun" | "KeyCreate" | "KeyRevoke" | "MemberInvite" | "InvitationWithdraw" | "MemberJoin" | "MemberChange" | "MemberRemove" | "AccountPassword" | "AccountRecover" | "AccountErase" | "OperatorJoin" | "OperatorLeave" | "TenantCreate" | "TenantChange" | "TenantExport" | "TenantErase" | "SecretRotate" | "Request";
+      /** A document's id. It also finds the rows of erased documents that had it. */
+      doc?: Api.DocId;
+      /** The user whom the act was about, also after their erasure. */
+      user?: Api.UserId;
+      /** Only refused attempts, or only what was done. */
+      refused?: boolean;
+      /** At or after this time. */
+      since?: string | number | Date;
+      /** At or before this time. */
+      until?: string | number | Date;
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListAuditRow;
+  };
+  exportAudit: {
+    query: {
+      /** Who acted. A bare `keyId` will do for a key. */
+      actor?: string;
+      action?: "DocumentRead" | "DocumentExport" | "DocumentImport" | "DocumentRestore" | "DocumentPrune" | "SnapshotReplace" | "VersionDelete" | "VersionMove" | "CommentReplace" | "CommentDelete" | "DocumentErase" | "HistoryErase" | "UserEraseStart" | "UserErase" | "UserExport" | "ErasureReplay" | "HoldPlace" | "HoldRelease" | "HoldExport" | "SettingsChange" | "RetentionRun" | "KeyCreate" | "KeyRevoke" | "MemberInvite" | "InvitationWithdraw" | "MemberJoin" | "MemberChange" | "MemberRemove" | "AccountPassword" | "AccountRecover" | "AccountErase" | "OperatorJoin" | "OperatorLeave" | "TenantCreate" | "TenantChange" | "TenantExport" | "TenantErase" | "SecretRotate" | "Request";
+      /** A document's id. It also finds the rows of erased documents that had it. */
+      doc?: Api.DocId;
+      /** The user whom the act was about, also after their erasure. */
+      user?: Api.UserId;
+      /** Only refused attempts, or only what was done. */
+      refused?: boolean;
+      /** At or after this time. */
+      since?: string | number | Date;
+      /** At or before this time. */
+      until?: string | number | Date;
+    };
+    reply: undefined;
+  };
+  verifyAudit: {
+    query: {
+      /** The `link` of an earlier check, which the log must still have. */
+      link?: Api.Hash;
+    };
+    reply: Api.AuditVerdict;
+  };
+  appendBatch: {
+    body: Api.Batch;
+    reply: Api.BatchResults;
+  };
+  listDocs: {
+    query: {
+      /** Only documents whose id starts with this. */
+      prefix?: string;
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListDocInfo;
+  };
+  load: {
+    reply: Api.History;
+  };
+  createDoc: {
+    body: Api.NewDocument;
+    reply: Api.DocInfo;
+  };
+  deleteDoc: {
+    reply: Api.SignedReceipt | undefined;
+  };
+  listAuthors: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListAuthor;
+  };
+  blame: {
+    query: {
+      /** The version after this entry. The default is the head. */
+      seq?: Api.Seq;
+      /** In place of `seq`: the version after the last entry made at or before this time. */
+      time?: string | number | Date;
+    };
+    reply: Api.Blame;
+  };
+  getCheckpoint: {
+    reply: Api.SignedCheckpoint;
+  };
+  listComments: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListThread;
+  };
+  getComment: {
+    reply: Api.Thread;
+  };
+  saveComment: {
+    header: {
+      /** Save only over one of these ETags. */
+      "If-Match"?: string | null;
+    };
+    body: Api.Thread;
+    reply: undefined;
+  };
+  deleteComment: {
+    reply: undefined;
+  };
+  diff: {
+    query: {
+      /** The earlier version. The default is `earliestSeq`. */
+      from?: Api.Seq;
+      /** The later version. The default is the head. */
+      to?: Api.Seq;
+    };
+    reply: Api.Diff;
+  };
+  listEntries: {
+    query: {
+      /** Start after this entry. The default is `earliestSeq`. */
+      after?: Api.Seq;
+      /** The last entry to return. The default is the head. */
+      to?: Api.Seq;
+      /** The most entries to return. A reply never carries more than 10,000. */
+      limit?: number;
+    };
+    reply: Api.Entries;
+  };
+  append: {
+    body: Api.NewEntries;
+    reply: Api.Head;
+  };
+  followDoc: {
+    query: {
+      /** The last seq that the reader has; `earliestSeq` by default. */
+      after?: Api.Seq;
+      /** Follow only this document, and not a later one with its id. */
+      uid?: Api.Uid;
+    };
+    header: {
+      /** Wins over `after`. */
+      "Last-Event-ID"?: string | null;
+    };
+    reply: undefined;
+  };
+  exportDoc: {
+    reply: undefined;
+  };
+  history: {
+    query: {
+      /** Start at the greatest snapshot at or before this. The default is `earliestSeq`. */
+      from?: Api.Seq;
+      /** The last entry to return. The default is the head. */
+      to?: Api.Seq;
+    };
+    reply: Api.History;
+  };
+  prune: {
+    body: Api.Keep;
+    reply: Api.Floor;
+  };
+  restore: {
+    body: Api.Restore;
+    reply: Api.Head;
+  };
+  saveSnapshot: {
+    body: Api.NewSnapshot;
+    reply: undefined;
+  };
+  state: {
+    query: {
+      /** The version after this entry. The default is the head. */
+      seq?: Api.Seq;
+      /** In place of `seq`: the version after the last entry made at or before this time. */
+      time?: string | number | Date;
+    };
+    reply: Api.State;
+  };
+  verifyDoc: {
+    body: Api.Against | null;
+    reply: Api.Verification;
+  };
+  listVersions: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListVersionInfo;
+  };
+  getVersion: {
+    reply: Api.NamedVersion;
+  };
+  saveVersion: {
+    body: Api.Naming;
+    reply: Api.VersionInfo;
+  };
+  deleteVersion: {
+    reply: undefined;
+  };
+  listErasures: {
+    query: {
+      kind?: "document" | "history" | "user" | "tenant";
+      /** Only the receipts for the document or the user that had this id. */
+      id?: string;
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListSignedReceipt;
+  };
+  erase: {
+    body: Api.ErasureRequest;
+    reply: Api.ErasureOutcome;
+  };
+  exportAll: {
+    query: {
+      /** Only what this legal hold covers, with the threads that holds have kept. Needs `admin` too. */
+      hold?: Api.HoldId;
+    };
+    reply: undefined;
+  };
+  listHolds: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListHold;
+  };
+  placeHold: {
+    body: Api.NewHold;
+    reply: Api.Hold;
+  };
+  getHold: {
+    reply: Api.Hold;
+  };
+  releaseHold: {
+    reply: undefined;
+  };
+  listHeldDocs: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListDocInfo;
+  };
+  importArchive: {
+    query: {
+      /** Also import documents whose ids were erased. */
+      recreate?: boolean;
+    };
+    reply: Api.Imported;
+  };
+  listKeys: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListKey;
+  };
+  createKey: {
+    body: Api.NewKey;
+    reply: Api.IssuedKey;
+  };
+  revokeKey: {
+    reply: undefined;
+  };
+  runRetention: {
+    body: Api.RetentionRun | null;
+    reply: Api.RetentionReport;
+  };
+  getSettings: {
+    reply: Api.Settings;
+  };
+  changeSettings: {
+    body: Api.SettingsChange;
+    reply: Api.Settings;
+  };
+  getSigningKey: {
+    reply: Api.SigningKeys;
+  };
+  listTenants: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListTenant;
+  };
+  createTenant: {
+    body: Api.TenantRequest;
+    reply: Api.NewTenant;
+  };
+  getTenant: {
+    reply: Api.Tenant;
+  };
+  eraseTenant: {
+    query: {
+      /** Count, and change nothing. */
+      dryRun?: boolean;
+    };
+    reply: Api.ErasureOutcome;
+  };
+  changeTenant: {
+    body: Api.TenantChange;
+    reply: Api.Tenant;
+  };
+  invite: {
+    body: Api.InvitationRequest;
+    reply: Api.InvitationLink;
+  };
+  listTenantKeys: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListKey;
+  };
+  createTenantKey: {
+    body: Api.NewKey;
+    reply: Api.IssuedKey;
+  };
+  revokeTenantKey: {
+    reply: undefined;
+  };
+  getTenantUsage: {
+    query: {
+      /** How many days to list, ending today. */
+      days?: number;
+    };
+    reply: Api.Usage;
+  };
+  getUsage: {
+    query: {
+      /** How many days to list, ending today. */
+      days?: number;
+    };
+    reply: Api.Usage;
+  };
+  listUsers: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListContributor;
+  };
+  getUser: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.Profile;
+  };
+  exportUser: {
+    query: {
+      /** The default is `html` if `Accept` starts with `text/html`, and otherwise `json`. */
+      format?: "json" | "html";
+    };
+    reply: Record<string, unknown>;
+  };
+}

@@ -1,0 +1,948 @@
+// Written by `npm run generate` from /openapi.json.
+
+/** Something that changes access or policy, destroys data or reads the past. */
+export type Action = "DocumentRead" | "DocumentExport" | "DocumentImport" | "DocumentRestore" | "DocumentPrune" | "SnapshotReplace" | "VersionDelete" | "VersionMove" | "CommentReplace" | "CommentDelete" | "DocumentErase" | "HistoryErase" | "UserEraseStart" | "UserErase" | "UserExport" | "ErasureReplay" | "HoldPlace" | "HoldRelease" | "HoldExport" | "SettingsChange" | "RetentionRun" | "KeyCreate" | "KeyRevoke" | "MemberInvite" | "InvitationWithdraw" | "MemberJoin" | "MemberChange" | "MemberRemove" | "AccountPassword" | "AccountRecover" | "AccountErase" | "OperatorJoin" | "OperatorLeave" | "TenantCreate" | "TenantChange" | "TenantExport" | "TenantErase" | "SecretRotate" | "Request";
+
+export type Against = {
+  /** As it was given earlier. */
+  checkpoint?: SignedCheckpoint | null;
+};
+
+export type AuditFault = "altered" | "missing" | "cut_short" | "head_altered" | "rolled_back";
+
+export type AuditProblem = {
+  /** The same for people. */
+  detail: string;
+  kind: AuditFault;
+  /** The row at which it shows. */
+  number: number;
+};
+
+/** One act, or one refused attempt at it. */
+export type AuditRow = {
+  action: Action;
+  /** `key:ID`, `member:ID`, `operator` or `system`. */
+  actor: string;
+  /** The key's name until it is revoked, or the member's email until their account is erased. */
+  actorName?: string | null;
+  at: Timestamp;
+  /** An object, whose fields depend on the action. */
+  details: Json;
+  /** Stands for the document's id for good. It is the `subject` of its receipts. */
+  docHash?: Hash | null;
+  /** Null once the document is erased. */
+  docId?: DocId | null;
+  /** Counts the tenant's rows from 1, with no gaps. */
+  number: number;
+  /** The `code` that a refused attempt was answered with. Null for what was done. */
+  refusal?: string | null;
+  /** Stands for the user's id for good. It is the `subject` of their receipts. */
+  userHash?: Hash | null;
+  /** Null once the tenant holds no entry or message of the user. */
+  userId?: UserId | null;
+};
+
+/** Whether the audit log is as Annals wrote it. */
+export type AuditVerdict = {
+  /** The chain after those rows. Kept outside Annals, it lets a later check show a rollback. */
+  link: Hash;
+  ok: boolean;
+  /** The first that was found. */
+  problem?: AuditProblem | null;
+  /** How many rows are intact, from the first. */
+  rows: number;
+};
+
+/** One person's share of the entries that a document keeps. */
+export type Author = {
+  entries: number;
+  firstAt: Timestamp;
+  firstSeq: Seq;
+  lastAt: Timestamp;
+  lastSeq: Seq;
+  /** Null for all anonymous and erased authors together. */
+  userId?: UserId | null;
+};
+
+export type Batch = {
+  appends: BatchAppend[];
+};
+
+export type BatchAppend = {
+  docId: DocId;
+  entries: Submission[];
+  uid?: Uid | null;
+};
+
+export type BatchResults = {
+  /** One for each append, in their order. */
+  results: Outcome[];
+};
+
+/** Who wrote each part of the version `seq`. */
+export type Blame = {
+  seq: Seq;
+  spans: Span[];
+};
+
+/** What happened to a run of text, or to one value of a JSON document, between two versions. */
+export type Change = {
+  after?: Json | null;
+  before?: Json | null;
+  op: Op;
+  /** A JSON Pointer, in place of `text` on `json-patch`. */
+  path?: string | null;
+  text?: string | null;
+  /** Who inserted or deleted. Null on `keep`, and where they are anonymous or erased. */
+  userId?: UserId | null;
+};
+
+/** The extent of a verification that found no fault. */
+export type Checked = {
+  /** Absent unless a checkpoint was given. */
+  checkpoint?: Comparison | null;
+  earliestSeq: Seq;
+  entries: number;
+  headSeq: Seq;
+  snapshots: number;
+  versions: number;
+};
+
+/** A document's head at one moment. Kept outside Annals, it shows a later rollback. */
+export type Checkpoint = {
+  docId: DocId;
+  /** Rises with each prune, erasure and replaced snapshot, so that undoing one shows too. */
+  epoch: number;
+  /** The hash chain at `seq`. */
+  hash: Hash;
+  issuedAt: Timestamp;
+  seq: Seq;
+  tenantId: TenantId;
+  uid: Uid;
+};
+
+/** An editor's connection. Empty in replies where the user was erased. */
+export type ClientId = string;
+
+/** What went wrong, for programs. A code never changes its meaning. */
+export type Code = "invalid_request" | "unauthenticated" | "forbidden" | "tenant_suspended" | "quota_exceeded" | "doc_not_found" | "not_found" | "method_not_allowed" | "seq_conflict" | "legal_hold" | "already_exists" | "not_suspended" | "history_pruned" | "version_mismatch" | "too_large" | "invalid_patch" | "invalid_snapshot" | "not_replayable" | "rate_limited" | "internal" | "corrupt_data" | "needs_postgres" | "unavailable";
+
+/** What erasing a user does to their messages: they lose their author, or go altogether. */
+export type CommentFate = "anonymize" | "delete";
+
+/** How a sound history stands to a checkpoint. */
+export type Comparison = "matches" | "pruned";
+
+/** One person's part in one document. */
+export type Contribution = {
+  entries: number;
+  firstAt?: Timestamp | null;
+  /** Of their kept entries, as are the times. Null if they only commented. */
+  firstSeq?: Seq | null;
+  format: FormatName;
+  id: DocId;
+  lastAt?: Timestamp | null;
+  lastSeq?: Seq | null;
+  messages: number;
+  uid: Uid;
+};
+
+/** Someone who has a kept entry, or whom a comment thread names. */
+export type Contributor = {
+  /** In how many documents. */
+  documents: number;
+  userId: UserId;
+};
+
+/** What turned the version `from` into the version `to`. */
+export type Diff = {
+  changes: Change[];
+  from: Seq;
+  to: Seq;
+};
+
+/** 1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`. */
+export type DocId = string;
+
+/** A document at one moment. `earliest_seq ≤ latest snapshot ≤ head_seq` always holds. */
+export type DocInfo = {
+  createdAt: Timestamp;
+  /** The retention floor: the oldest version that can be read. It always has a snapshot. */
+  earliestSeq: Seq;
+  format: FormatName;
+  headSeq: Seq;
+  id: DocId;
+  uid: Uid;
+  /** The time of the entry at the head, or of creation while there is none. */
+  updatedAt: Timestamp;
+};
+
+export type DocOutcome = RetentionOutcome & {
+  id: DocId;
+};
+
+export type Entries = {
+  entries: Entry[];
+  headSeq: Seq;
+  /** The reply is full. Ask again after its last entry. */
+  more: boolean;
+  /** Changes if the document was erased and created again between two replies. */
+  uid: Uid;
+};
+
+/** One stored edit. */
+export type Entry = {
+  clientId: ClientId;
+  /** Never runs backwards within a document. */
+  createdAt: Timestamp;
+  patches: Patches;
+  seq: Seq;
+  /** Absent where the author was anonymous or has been erased. */
+  userId?: UserId | null;
+};
+
+/** How much an erasure touched, and what it left. */
+export type ErasureCounts = {
+  /** Threads that were deleted or, for a user, changed. */
+  comments: number;
+  documents: number;
+  /** Deleted or, for a user, made anonymous. */
+  entries: number;
+  /** For a user: documents that still name them, because a hold covers those. */
+  held: number;
+  /** For a history: entries that stay, because no snapshot follows them. */
+  kept: number;
+  /** For a user: their messages in those threads. */
+  messages: number;
+  snapshots: number;
+  /** Named versions. */
+  versions: number;
+};
+
+/** What an erasure removes. */
+export type ErasureKind = "document" | "history" | "user" | "tenant";
+
+/** A receipt or, for a dry run, a preview. */
+export type ErasureOutcome = SignedReceipt | ErasurePreview;
+
+/** The counts that an erasure would have now. It is not signed, so it cannot pass for a receipt. */
+export type ErasurePreview = {
+  counts: ErasureCounts;
+  /** Always true. */
+  dryRun: boolean;
+  kind: ErasureKind;
+  subject: string;
+};
+
+/** An erasure as a caller asks for it. */
+export type ErasureRequest = {
+  /** For a user only. The default is `anonymize`. */
+  comments?: CommentFate | null;
+  /** Count, and change nothing. */
+  dryRun?: boolean;
+  /** Of the document or the user. */
+  id: string;
+  /** `document`, `history` or `user`. */
+  kind: ErasureKind;
+  /** Up to 1,000 bytes. It stays on the receipt for good, so give a case number, not a name. */
+  reason?: string | null;
+};
+
+/** A fault, and where it lies. */
+export type Finding = {
+  detail: string;
+  /** The fault lies at or after this seq. */
+  firstSeq?: Seq | null;
+  kind: FindingKind;
+  /** The fault lies at or before this seq. */
+  lastSeq?: Seq | null;
+  /** The named version at fault. */
+  version?: VersionName | null;
+};
+
+export type FindingKind = "head_changed" | "entries_changed" | "entries_missing" | "entries_added" | "author_changed" | "snapshot_changed" | "version_changed" | "rolled_back" | "history_differs" | "invalid_checkpoint" | "other_document";
+
+export type Floor = {
+  earliestSeq: Seq;
+};
+
+/** What a document's snapshots and patches mean. */
+export type FormatName = "opaque" | "text" | "slate" | "json-patch" | "yjs";
+
+/** A SHA-256 digest in hex. */
+export type Hash = string;
+
+export type Head = {
+  headSeq: Seq;
+};
+
+export type Health = {
+  /** Always `ok`. */
+  status: string;
+};
+
+/** A snapshot and the entries after it. */
+export type History = {
+  earliestSeq: Seq;
+  entries: Entry[];
+  format: FormatName;
+  headSeq: Seq;
+  /** The reply is full. Go on with `entries?after=`. */
+  more: boolean;
+  snapshot: Json;
+  snapshotSeq: Seq;
+  uid: Uid;
+};
+
+export type Hold = {
+  createdAt: Timestamp;
+  holdId: HoldId;
+  /** Null for the tenant. */
+  id: string | null;
+  kind: HoldKind;
+  reason: string;
+};
+
+/** A random id. */
+export type HoldId = string;
+
+/** What a hold's `id` names. */
+export type HoldKind = "document" | "prefix" | "user" | "tenant";
+
+/** What an import did. */
+export type Imported = {
+  /** Documents that were created or extended. */
+  documents: number;
+  /** Entries that were stored. */
+  entries: number;
+  /** Those of them that were left out because their ids have been erased. Absent if none. */
+  erased?: number;
+  /** Entries that were already stored, or have been pruned or erased since. */
+  skipped: number;
+  /** Documents to which the archive added nothing. */
+  skippedDocuments: number;
+};
+
+export type InvitationLink = {
+  /** Works once, for seven days. Annals sends no mail, so pass it on yourself. */
+  url: string;
+};
+
+export type InvitationRequest = {
+  email: string;
+  role: Role;
+};
+
+/** A new key with its secret, which is shown only here. */
+export type IssuedKey = Key & {
+  apiKey: string;
+};
+
+/** Any JSON. It comes back byte for byte, less white space. */
+export type Json = unknown;
+
+export type Keep = {
+  /** How many of the newest snapshots stay. Below 1, nothing is deleted. */
+  keepSnapshots: number;
+};
+
+/** A key, without its secret. */
+export type Key = {
+  createdAt: Timestamp;
+  expiresAt?: Timestamp | null;
+  keyId: KeyId;
+  /** To the minute. */
+  lastUsedAt?: Timestamp | null;
+  name: KeyName;
+  scopes: Scopes;
+};
+
+/** A random id. */
+export type KeyId = string;
+
+/** 1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`. */
+export type KeyName = string;
+
+/** One page of a list. */
+export type ListAuditRow = {
+  items: {
+    action: Action;
+    /** `key:ID`, `member:ID`, `operator` or `system`. */
+    actor: string;
+    /** The key's name until it is revoked, or the member's email until their account is erased. */
+    actorName?: string | null;
+    at: Timestamp;
+    /** An object, whose fields depend on the action. */
+    details: Json;
+    /** Stands for the document's id for good. It is the `subject` of its receipts. */
+    docHash?: Hash | null;
+    /** Null once the document is erased. */
+    docId?: DocId | null;
+    /** Counts the tenant's rows from 1, with no gaps. */
+    number: number;
+    /** The `code` that a refused attempt was answered with. Null for what was done. */
+    refusal?: string | null;
+    /** Stands for the user's id for good. It is the `subject` of their receipts. */
+    userHash?: Hash | null;
+    /** Null once the tenant holds no entry or message of the user. */
+    userId?: UserId | null;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListAuthor = {
+  items: {
+    entries: number;
+    firstAt: Timestamp;
+    firstSeq: Seq;
+    lastAt: Timestamp;
+    lastSeq: Seq;
+    /** Null for all anonymous and erased authors together. */
+    userId?: UserId | null;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListContributor = {
+  items: {
+    /** In how many documents. */
+    documents: number;
+    userId: UserId;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListDocInfo = {
+  items: {
+    createdAt: Timestamp;
+    /** The retention floor: the oldest version that can be read. It always has a snapshot. */
+    earliestSeq: Seq;
+    format: FormatName;
+    headSeq: Seq;
+    id: DocId;
+    uid: Uid;
+    /** The time of the entry at the head, or of creation while there is none. */
+    updatedAt: Timestamp;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListHold = {
+  items: {
+    createdAt: Timestamp;
+    holdId: HoldId;
+    /** Null for the tenant. */
+    id: string | null;
+    kind: HoldKind;
+    reason: string;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListKey = {
+  items: {
+    createdAt: Timestamp;
+    expiresAt?: Timestamp | null;
+    keyId: KeyId;
+    /** To the minute. */
+    lastUsedAt?: Timestamp | null;
+    name: KeyName;
+    scopes: Scopes;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListSignedReceipt = {
+  items: ({
+    /** For a user: what became of their messages. */
+    comments?: CommentFate | null;
+    counts: ErasureCounts;
+    /** For a user, what they had written by then is covered. */
+    erasedAt: Timestamp;
+    kind: ErasureKind;
+    /** For a history: the chain at `seq`. It tells that history from one that went another way. */
+    link?: Hash | null;
+    reason?: string | null;
+    receiptId: ReceiptId;
+    /** For a history: the version where it now starts. */
+    seq?: Seq | null;
+    /** A keyed hash of the id. */
+    subject: string;
+    tenantId: TenantId;
+    /** For a document or a history: which of the documents that have had that id. */
+    uid?: Uid | null;
+  } & {
+    /** Names the key that signed. */
+    keyId: string;
+    /** Ed25519, in base64. */
+    signature: string;
+  })[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListTenant = {
+  items: {
+    createdAt: Timestamp;
+    /** Its erasure has begun, and has not finished yet. */
+    erasing: boolean;
+    name: TenantName;
+    quota: Quota;
+    /** It can read, export and erase, but not write. */
+    suspended: boolean;
+    tenantId: TenantId;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListThread = {
+  items: {
+    /** RFC 3339. Requests may also give epoch milliseconds. */
+    createdAt: string;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListVersionInfo = {
+  items: {
+    /** When the name was given to this seq. */
+    createdAt: Timestamp;
+    name: VersionName;
+    seq: Seq;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** A document's whole state after the entry `seq`, which may have been pruned since. */
+export type NamedVersion = {
+  /** When the name was given to this seq. */
+  createdAt: Timestamp;
+  name: VersionName;
+  seq: Seq;
+  /** In the shape of the format's snapshots. */
+  state: Json;
+};
+
+export type Naming = {
+  seq: Seq;
+  /** The document that is meant, should its id have been used again. */
+  uid?: Uid | null;
+};
+
+export type NewDocument = {
+  /** Fixed for the document's life. The default is the tenant's `defaultFormat`, or `opaque`. */
+  format?: FormatName | null;
+  snapshot: Json;
+};
+
+export type NewEntries = {
+  entries: Submission[];
+  /** Write only to this document, not to a later one with its id. */
+  uid?: Uid | null;
+};
+
+/** A request for a hold. What it names need not exist yet. */
+export type NewHold = {
+  /** The document's id, the prefix or the user's id. Left out for the tenant. */
+  id?: string | null;
+  kind: HoldKind;
+  /** Such as the name of a case. Up to 2,000 characters. */
+  reason: string;
+};
+
+export type NewKey = {
+  expiresAt?: Timestamp | null;
+  name: KeyName;
+  scopes: Scopes;
+};
+
+export type NewSnapshot = {
+  snapshot: Json;
+  /** Write only to this document, not to a later one with its id. */
+  uid?: Uid | null;
+};
+
+/** A tenant with its first key, which has every scope and is shown only here. */
+export type NewTenant = {
+  apiKey: string;
+  name: TenantName;
+  tenantId: TenantId;
+};
+
+export type Op = "keep" | "insert" | "delete";
+
+export type Outcome = {
+  headSeq: Seq;
+} | {
+  error: Problem;
+};
+
+export type Patches = unknown[];
+
+export type PersonCounts = {
+  documents: number;
+  entries: number;
+  messages: number;
+};
+
+/** A failure, as RFC 9457 describes it. */
+export type Problem = {
+  /** With `history_pruned`: the oldest version that can be read. */
+  earliestSeq?: Seq | null;
+  /** With `doc_not_found`: true if a document with that id was erased. */
+  erased?: boolean | null;
+  /** With `seq_conflict`: where the log ends. */
+  headSeq?: Seq | null;
+  /** With `too_large`: the greatest amount allowed. */
+  limit?: number | null;
+  /** From an import: the line at fault, counted from 1. */
+  line?: number | null;
+  /** With `invalid_patch`: the entry that does not apply. */
+  seq?: Seq | null;
+} & {
+  code: Code;
+  /** The cause and the caller's next move, for people. */
+  detail: string;
+  status: number;
+  /** The name of the HTTP status. */
+  title: string;
+};
+
+export type Profile = {
+  /** Over all their documents, whichever page of them is shown. */
+  counts: PersonCounts;
+  /** The times of their first and last kept entries. Null if they only commented. */
+  firstAt?: Timestamp | null;
+  lastAt?: Timestamp | null;
+  userId: UserId;
+} & {
+  /** One page, by id. */
+  documents: Contribution[];
+  /** The `cursor` for the following documents; null on the last page. */
+  next: string | null;
+};
+
+/** Null means no limit. */
+export type Quota = {
+  documents?: number | null;
+  /** Recorded, but not enforced. */
+  requestsPerSecond?: number | null;
+  storedBytes?: number | null;
+};
+
+/** A limit that is left out stays, and null lifts it. */
+export type QuotaChange = {
+  documents?: number | null;
+  requestsPerSecond?: number | null;
+  storedBytes?: number | null;
+};
+
+/** What was erased, without naming it. It is also all that erasing it again after a restore takes. */
+export type Receipt = {
+  /** For a user: what became of their messages. */
+  comments?: CommentFate | null;
+  counts: ErasureCounts;
+  /** For a user, what they had written by then is covered. */
+  erasedAt: Timestamp;
+  kind: ErasureKind;
+  /** For a history: the chain at `seq`. It tells that history from one that went another way. */
+  link?: Hash | null;
+  reason?: string | null;
+  receiptId: ReceiptId;
+  /** For a history: the version where it now starts. */
+  seq?: Seq | null;
+  /** A keyed hash of the id. */
+  subject: string;
+  tenantId: TenantId;
+  /** For a document or a history: which of the documents that have had that id. */
+  uid?: Uid | null;
+};
+
+/** A random id. */
+export type ReceiptId = string;
+
+export type Restore = {
+  /** The version to bring back. */
+  seq: Seq;
+  /** Write only to this document, not to a later one with its id. */
+  uid?: Uid | null;
+  /** The author of the new entry. */
+  userId?: UserId | null;
+};
+
+/** Rules with distinct prefixes. A document that matches none is kept forever. */
+export type Retention = Rule[];
+
+/** What became of a document that had something to lose. */
+export type RetentionOutcome = {
+  earliestSeq: Seq;
+  entries: number;
+  outcome: "cut";
+  snapshots: number;
+} | {
+  entries: number;
+  outcome: "erased";
+  snapshots: number;
+} | {
+  outcome: "held";
+} | {
+  outcome: "failed";
+  reason: string;
+};
+
+/** A preview and the run that follows it give the same report. */
+export type RetentionReport = {
+  /** Documents that were cut or erased. */
+  documents: number;
+  entries: number;
+  /** Those of `documents` that were erased as idle. */
+  erased: number;
+  failed: number;
+  /** Documents that only a hold has spared. */
+  held: number;
+  /** The first 1,000 of all these documents, in the order in which they were stored. */
+  outcomes: DocOutcome[];
+  snapshots: number;
+};
+
+export type RetentionRun = {
+  /** Reports what would go, and changes nothing. */
+  dryRun?: boolean;
+  /** Rules to preview in place of the tenant's. Needs `dryRun`. */
+  retention?: Retention | null;
+};
+
+/** The key of a secret that has been rotated out. */
+export type RetiredKey = {
+  keyId: string;
+  publicKey: string;
+  retiredAt: Timestamp;
+};
+
+/** What a member may do in one tenant. */
+export type Role = "admin" | "auditor";
+
+/** How long the documents under one prefix keep their past. Each cap deletes on its own. */
+export type Rule = {
+  /** Erases a document whose last entry is older than this. */
+  eraseIdleAfterDays?: number | null;
+  /** No cap and no prune drops an entry younger than this. */
+  keepAtLeastDays?: number | null;
+  /** Drops the history before this many newest snapshots. */
+  keepSnapshots?: number | null;
+  /** Drops the entries older than this. */
+  maxAgeDays?: number | null;
+  /** The start of the documents' ids. `""` matches all. */
+  prefix: string;
+};
+
+/** One kind of thing that a key may do. No scope implies another. */
+export type Scope = "read" | "write" | "prune" | "erase" | "admin";
+
+/** A set of scopes. */
+export type Scopes = Scope[];
+
+/** A position in a document's log. */
+export type Seq = number;
+
+/** The settings in force: the tenant's own, and the server's defaults for the rest. */
+export type Settings = {
+  /** The format of a new document that names none. */
+  defaultFormat: FormatName;
+  retention: Retention;
+  /** Entries between the snapshots that the server takes. */
+  snapshotEvery: number;
+};
+
+/** A field that is left out, or null, keeps its value. */
+export type SettingsChange = {
+  defaultFormat?: FormatName | null;
+  /** Replaces all rules. `[]` keeps everything forever. */
+  retention?: Retention | null;
+  snapshotEvery?: number | null;
+};
+
+/** A statement with its signature. */
+export type SignedCheckpoint = {
+  docId: DocId;
+  /** Rises with each prune, erasure and replaced snapshot, so that undoing one shows too. */
+  epoch: number;
+  /** The hash chain at `seq`. */
+  hash: Hash;
+  issuedAt: Timestamp;
+  seq: Seq;
+  tenantId: TenantId;
+  uid: Uid;
+} & {
+  /** Names the key that signed. */
+  keyId: string;
+  /** Ed25519, in base64. */
+  signature: string;
+};
+
+/** A statement with its signature. */
+export type SignedReceipt = {
+  /** For a user: what became of their messages. */
+  comments?: CommentFate | null;
+  counts: ErasureCounts;
+  /** For a user, what they had written by then is covered. */
+  erasedAt: Timestamp;
+  kind: ErasureKind;
+  /** For a history: the chain at `seq`. It tells that history from one that went another way. */
+  link?: Hash | null;
+  reason?: string | null;
+  receiptId: ReceiptId;
+  /** For a history: the version where it now starts. */
+  seq?: Seq | null;
+  /** A keyed hash of the id. */
+  subject: string;
+  tenantId: TenantId;
+  /** For a document or a history: which of the documents that have had that id. */
+  uid?: Uid | null;
+} & {
+  /** Names the key that signed. */
+  keyId: string;
+  /** Ed25519, in base64. */
+  signature: string;
+};
+
+/** The key that signs now, and those that signed before. */
+export type SigningKeys = {
+  keyId: string;
+  /** Ed25519, in base64. */
+  publicKey: string;
+  /** Oldest first. */
+  retired: RetiredKey[];
+};
+
+/** A run of text by one author, or one leaf of a JSON document. */
+export type Span = {
+  firstSeq: Seq;
+  lastSeq: Seq;
+  /** A JSON Pointer, in place of `text` on `json-patch`. */
+  path?: string | null;
+  text?: string | null;
+  /** Null where the author is anonymous or erased, or the content is in the earliest snapshot. */
+  userId?: UserId | null;
+};
+
+/** A document's content after the entry `seq`. */
+export type State = {
+  /** On `yjs`: the readable content. */
+  json?: Json | null;
+  seq: Seq;
+  /** In the shape of the format's snapshots. */
+  state: Json;
+};
+
+/** An edit on its way to the log. */
+export type Submission = {
+  clientId: ClientId;
+  patches: Patches;
+  /** Where the edit belongs. Without it, the edit takes the next seq. */
+  seq?: Seq | null;
+  userId?: UserId | null;
+};
+
+export type Tenant = {
+  createdAt: Timestamp;
+  /** Its erasure has begun, and has not finished yet. */
+  erasing: boolean;
+  name: TenantName;
+  quota: Quota;
+  /** It can read, export and erase, but not write. */
+  suspended: boolean;
+  tenantId: TenantId;
+};
+
+/** A field that is left out keeps its value. */
+export type TenantChange = {
+  name?: TenantName;
+  /** Null lifts every limit. */
+  quota?: QuotaChange | null;
+  suspended?: boolean;
+};
+
+/** A random id. */
+export type TenantId = string;
+
+/** 1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`. */
+export type TenantName = string;
+
+export type TenantRequest = {
+  /** Unique among tenants. */
+  name: TenantName;
+};
+
+/** A comment thread: any object with a `createdAt`. */
+export type Thread = { id?: string; createdAt: string | number; [field: string]: unknown };
+
+/** RFC 3339. Requests may also give epoch milliseconds. */
+export type Timestamp = string;
+
+/** A random id. */
+export type Uid = string;
+
+/** What a tenant stores now, against what it may. */
+export type Usage = {
+  /** Oldest first, up to today, with none left out. */
+  days: UsageDay[];
+  documents: number;
+  entries: number;
+  quota: Quota;
+  /** Of entries, snapshots, named versions and comments, after compression. */
+  storedBytes: number;
+  suspended: boolean;
+};
+
+export type UsageDay = {
+  /** In UTC, such as 2024-05-01. */
+  date: string;
+  /** Appended or imported on that day. */
+  entries: number;
+  /** At the end of that day. */
+  storedBytes: number;
+};
+
+/** 1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`. */
+export type UserId = string;
+
+/** The outcome of verifying a document. */
+export type Verification = {
+  /** What was found sound, where all of it was. */
+  checked?: Checked | null;
+  /** A limit of this outcome that its reader should know. */
+  note?: string | null;
+  ok: boolean;
+  /** The first fault that was found. */
+  problem?: Finding | null;
+};
+
+/** A named version without its state. */
+export type VersionInfo = {
+  /** When the name was given to this seq. */
+  createdAt: Timestamp;
+  name: VersionName;
+  seq: Seq;
+};
+
+/** 1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`. */
+export type VersionName = string;

@@ -1,0 +1,62 @@
+// What a reply, or the lack of one, means.
+
+import type { Problem } from "../api/schemas.generated.ts";
+import { AnnalsError, invalid, refusal } from "../errors.ts";
+import { parseRetryAfter } from "./retry.ts";
+
+export interface Reply {
+  status: number;
+  headers: Record<string, string | undefined>;
+  text: string;
+}
+
+/** Not Annals' answer: a proxy's, or that of another server at this URL. */
+export function badReply({ status, headers, text }: Reply): AnnalsError {
+  const start = JSON.stringify(text.slice(0, 200));
+  return new AnnalsError(
+    "bad_reply",
+    `the reply is not from Annals (HTTP ${status}, ${start}); check the URL and any proxy`,
+    {
+      status,
+      retryAfterMs: parseRetryAfter(headers["retry-after"]),
+      uncertain: status < 300 || status >= 500,
+    },
+  );
+}
+
+export function parse<T>(reply: Reply): T {
+  if (reply.status === 204) return undefined as T;
+  if (!reply.headers["content-type"]?.includes("json")) throw badReply(reply);
+  try {
+    return JSON.parse(reply.text);
+  } catch {
+    throw badReply(reply);
+  }
+}
+
+/** The error for a reply that is no success. */
+export function failure(reply: Reply): AnnalsError {
+  try {
+    const problem = parse<Problem>(reply);
+    if (typeof problem.code === "string" && problem.status === reply.status) {
+      return refusal(problem, parseRetryAfter(reply.headers["retry-after"]));
+    }
+  } catch {
+    // Whatever else it holds, it is not Annals' refusal.
+  }
+  return badReply(reply);
+}
+
+/** The error for a request that got no whole reply. `sent`: some of it may have left. */
+export function interruption(cause: unknown, origin: string, sent: boolean): AnnalsError {
+  const { code = "", message } = cause as NodeJS.ErrnoException;
+  if (code === "UND_ERR_INVALID_ARG") return invalid(message, cause);
+  const details = { cause, uncertain: sent };
+  return /^UND_ERR_\w+_TIMEOUT$/.test(code)
+    ? new AnnalsError("timeout", `Annals at ${origin} did not answer in time`, details)
+    : new AnnalsError(
+        "connection_failed",
+        `the connection to Annals at ${origin} failed: ${message || code}`,
+        details,
+      );
+}

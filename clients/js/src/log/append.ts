@@ -1,0 +1,77 @@
+// One call of `append`, written out once and then waiting for its answer.
+
+import { AnnalsError, invalid } from "../errors.ts";
+import type { CallOptions } from "../http/transport.ts";
+import { checkId, toJson } from "../input.ts";
+
+export const MAX_ENTRIES = 10_000;
+const MAX_REQUEST_BYTES = 64 * 2 ** 20;
+
+export interface NewEntry {
+  /** On `yjs` and `opaque` it may be left out, for the server to choose. That forgoes retries. */
+  seq?: number | null;
+  clientId: string;
+  userId?: string | null;
+  patches: readonly unknown[];
+}
+
+export interface WriteOptions extends CallOptions {
+  /** Write only to this document, not to a later one with its id. */
+  uid?: string;
+}
+
+/** Only these fields are sent, so an entry that was read, with its time, can be appended. */
+const submission = ({ seq, clientId, userId, patches }: NewEntry) => ({
+  seq,
+  clientId,
+  userId,
+  patches,
+});
+
+export class Append {
+  readonly docId: string;
+  /** Its part of a batch. The caller may change its objects afterwards. */
+  readonly json: string;
+  readonly entries: number;
+  readonly idempotent: boolean;
+  readonly signal?: AbortSignal;
+  readonly calledAt = performance.now();
+  /** An earlier attempt may have stored it. */
+  uncertain = false;
+  readonly head: Promise<number>;
+  resolve!: (headSeq: number) => void;
+  reject!: (error: unknown) => void;
+
+  constructor(docId: string, given: NewEntry | readonly NewEntry[], options?: WriteOptions) {
+    checkId("id", docId);
+    const entries: readonly NewEntry[] = Array.isArray(given) ? given : [given];
+    if (entries.length > MAX_ENTRIES) {
+      throw new AnnalsError(
+        "too_large",
+        `an append holds at most ${MAX_ENTRIES} entries; split it`,
+      );
+    }
+    this.idempotent = true;
+    for (const entry of entries) {
+      if (typeof entry !== "object" || entry === null) throw invalid("an entry must be an object");
+      if (entry.seq === undefined || entry.seq === null) this.idempotent = false;
+    }
+    this.docId = docId;
+    this.entries = Math.max(entries.length, 1);
+    this.signal = options?.signal;
+    this.json = toJson({ docId, uid: options?.uid, entries: entries.map(submission) });
+    if (
+      this.json.length * 3 > MAX_REQUEST_BYTES &&
+      Buffer.byteLength(this.json) > MAX_REQUEST_BYTES
+    ) {
+      throw new AnnalsError(
+        "too_large",
+        `an append holds at most ${MAX_REQUEST_BYTES} bytes; split it`,
+      );
+    }
+    this.head = new Promise((resolve, reject) => {
+      this.resolve = resolve;
+      this.reject = reject;
+    });
+  }
+}
