@@ -1,17 +1,19 @@
 //! A document's comment threads, with ETags against lost updates.
 
-use annals_model::{self as model, CommentId, DocId, Thread, ThreadKey};
+use annals_model::{self as model, CommentId, DocId, Page, Thread, ThreadKey};
 use annals_store::{Error, storage::IfMatch};
 use axum::{
     Json,
     http::{HeaderMap, HeaderName, StatusCode, header},
     response::IntoResponse,
 };
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Access, Body, List, Paging, PagingQuery, Path, Read, Write},
+    extract::{Access, Body, Paging, PagingQuery, Path, Query, Read, Write, cursor},
     problem::{ApiResult, Problem},
 };
 
@@ -19,20 +21,42 @@ pub fn routes() -> Routes {
     Routes::default().routes(routes!(list)).routes(routes!(read, save, delete))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Options {
+    /// Also give the threads' ids, which a thread need not hold itself.
+    ids: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Threads {
+    items: Vec<Thread>,
+    /// The `cursor` for the following page; null on the last.
+    #[schema(required)]
+    next: Option<String>,
+    /// With `ids=true`: the id of each item, in their order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ids: Option<Vec<CommentId>>,
+}
+
 /// List threads, by `createdAt`, then id
 #[utoipa::path(
     get, path = "/v1/docs/{id}/comments", operation_id = "listComments", tag = "comments",
-    security(("key" = ["read"])), params(PagingQuery),
+    security(("key" = ["read"])), params(Options, PagingQuery),
     responses(
-        (status = 200, description = "A page; empty if no such document.", body = List<Thread>),
+        (status = 200, description = "A page; empty if no such document.", body = Threads),
     ),
 )]
 async fn list(
     access: Access<Read>,
     Path(id): Path<DocId>,
+    Query(options): Query<Options>,
     Paging(page): Paging<ThreadKey>,
-) -> ApiResult<Json<List<Thread>>> {
-    Ok(List::reply(access.documents().storage().list_comments(&id, page).await?))
+) -> ApiResult<Json<Threads>> {
+    let Page { items, next } = access.documents().storage().list_comments(&id, page).await?;
+    let ids = (options.ids == Some(true))
+        .then(|| items.iter().map(|thread| thread.id().clone()).collect());
+    Ok(Json(Threads { items, next: next.map(cursor), ids }))
 }
 
 /// Read a thread

@@ -1,6 +1,8 @@
 //! Reading a document's log: from the latest snapshot, from an earlier one, or entries alone.
 
-use annals_model::{self as model, Budget, DocId, Entry, FormatName, Seq, Slice, Uid};
+use annals_model::{
+    self as model, Budget, DocId, DocInfo, Entry, FormatName, Seq, Slice, Timestamp, Uid,
+};
 use annals_store::storage::Range;
 use axum::Json;
 use serde::{Deserialize, Serialize};
@@ -28,6 +30,9 @@ struct History {
     entries: Vec<Entry>,
     head_seq: Seq,
     earliest_seq: Seq,
+    created_at: Timestamp,
+    /// The time of the entry at the head, or of creation while there is none.
+    updated_at: Timestamp,
     /// The reply is full. Go on with `entries?after=`.
     more: bool,
 }
@@ -42,6 +47,8 @@ impl From<Slice> for History {
             entries,
             head_seq: doc.head_seq,
             earliest_seq: doc.earliest_seq,
+            created_at: doc.created_at,
+            updated_at: doc.updated_at,
             more,
         }
     }
@@ -104,8 +111,13 @@ struct Run {
 struct Entries {
     /// Changes if the document was erased and created again between two replies.
     uid: Uid,
+    format: FormatName,
     entries: Vec<Entry>,
     head_seq: Seq,
+    earliest_seq: Seq,
+    created_at: Timestamp,
+    /// The time of the entry at the head, or of creation while there is none.
+    updated_at: Timestamp,
     /// The reply is full. Ask again after its last entry.
     more: bool,
 }
@@ -131,6 +143,7 @@ async fn entries(
     };
     let range = Range { from: after, to };
     let read = access.documents().entries(&id, range, Budget::entries(limit)).await?;
-    let (uid, head_seq) = (read.doc.uid, read.doc.head_seq);
-    Ok(Json(Entries { uid, entries: read.entries, head_seq, more: read.more }))
+    let DocInfo { uid, format, head_seq, earliest_seq, created_at, updated_at, .. } = read.doc;
+    let (entries, more) = (read.entries, read.more);
+    Ok(Json(Entries { uid, format, entries, head_seq, earliest_seq, created_at, updated_at, more }))
 }

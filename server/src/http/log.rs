@@ -157,6 +157,8 @@ struct NewSnapshot {
     snapshot: model::Json,
     /// Write only to this document, not to a later one with its id.
     uid: Option<Uid>,
+    /// With `false`, a different snapshot at that seq stays, whatever the key may do.
+    replace: Option<bool>,
 }
 
 /// Save a snapshot
@@ -168,7 +170,7 @@ struct NewSnapshot {
     responses(
         (status = 204, description = "The snapshot is durable."),
         (status = 404, description = "`doc_not_found`"),
-        (status = 409, description = "`seq_conflict`: past the head."),
+        (status = 409, description = "`seq_conflict`: past the head. `already_exists`: see `replace`."),
         (status = 410, description = "`history_pruned`, with `earliestSeq`."),
         (status = 422, description = "`invalid_snapshot`: not the replayed state."),
     ),
@@ -179,10 +181,17 @@ async fn save_snapshot(
     Path(seq): Path<Seq>,
     Body(body): Body<NewSnapshot>,
 ) -> ApiResult<StatusCode> {
-    let existing =
-        if access.allows(Scope::Prune) { OnExisting::Replace } else { OnExisting::Refuse };
+    let keeps = body.replace == Some(false);
+    let replaces = !keeps && access.allows(Scope::Prune);
+    let existing = if replaces { OnExisting::Replace } else { OnExisting::Refuse };
     let snapshot = Snapshot { seq, state: body.snapshot };
-    access.documents().save_snapshot(&id, body.uid, snapshot, existing).await?;
+    match access.documents().save_snapshot(&id, body.uid, snapshot, existing).await {
+        Err(Error::SnapshotExists) if keeps => {
+            let detail = "a different snapshot is stored at that seq, and `replace` is false";
+            return Err(Error::AlreadyExists(detail.to_owned()).into());
+        }
+        saved => saved?,
+    }
     Ok(StatusCode::NO_CONTENT)
 }
 
