@@ -7,7 +7,7 @@ use bytes::Bytes;
 use futures_util::{Stream, TryStreamExt};
 use reqwest::{Body, Method, RequestBuilder, header::CONTENT_TYPE};
 
-use crate::{Client, Error, Result, reply};
+use crate::{Client, Error, Result, reply, retry::Repeat};
 
 const MEDIA_TYPE: &str = "application/x-ndjson";
 
@@ -18,7 +18,7 @@ pub struct ImportOptions {
 }
 
 impl Client {
-    /// Sends an uncompressed archive as it is read.
+    /// Sends an uncompressed archive as it is read, so the call is never retried.
     ///
     /// If `archive` fails, the request is broken off rather than ended, so the server does not
     /// take the part for the whole, and the error is [`Error::Source`].
@@ -52,7 +52,7 @@ impl Client {
             Some(doc) => self.call_doc(Method::GET, doc, &["export"]),
             None => self.call(Method::GET, &["export"]),
         };
-        download(request).await
+        self.run(Repeat::Harmless, request, download).await
     }
 
     /// As [`Client::export`], of what a legal hold covers.
@@ -60,7 +60,8 @@ impl Client {
         &self,
         hold: HoldId,
     ) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
-        download(self.call(Method::GET, &["export"]).query(&[("hold", hold)])).await
+        let request = self.call(Method::GET, &["export"]).query(&[("hold", hold)]);
+        self.run(Repeat::Harmless, request, download).await
     }
 }
 

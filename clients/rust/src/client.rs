@@ -9,7 +9,7 @@ use reqwest::{Method, RequestBuilder};
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use crate::{Error, Result, reply, transport::Transport};
+use crate::{Error, Result, retry::Retries, transport::Transport};
 
 /// Everything but RFC 3986's unreserved characters.
 const SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -20,6 +20,7 @@ pub struct Client {
     /// With no trailing slash.
     base: String,
     pub(crate) transport: Transport,
+    pub(crate) retries: Retries,
 }
 
 impl Client {
@@ -36,7 +37,8 @@ impl Client {
     pub fn with_timeout(url: &str, api_key: &str, timeout: Duration) -> Result<Self> {
         let url = base_url(url)?;
         let transport = Transport::new(&url, api_key, timeout)?;
-        Ok(Self { base: url.as_str().trim_end_matches('/').to_owned(), transport })
+        let base = url.as_str().trim_end_matches('/').to_owned();
+        Ok(Self { base, transport, retries: Retries::default() })
     }
 
     pub fn url(&self) -> &str {
@@ -70,6 +72,7 @@ impl fmt::Debug for Client {
 
 /// Each page of the list that `request` asks for, fetched when it is wanted.
 pub(crate) fn pages<T: DeserializeOwned>(
+    client: &Client,
     request: impl Fn() -> RequestBuilder,
 ) -> impl Stream<Item = Result<Vec<T>>> {
     let limit = [("limit", PageRequest::<String>::MAX_LIMIT)];
@@ -77,7 +80,7 @@ pub(crate) fn pages<T: DeserializeOwned>(
         let request = cursor.map(|cursor| request().query(&limit).query(&[("cursor", cursor)]));
         async move {
             let Some(request) = request else { return Ok(None) };
-            let page: Page<T, String> = reply::json(request).await?;
+            let page: Page<T, String> = client.fetch(request).await?;
             Ok(Some((page.items, page.next.map(Some))))
         }
     })

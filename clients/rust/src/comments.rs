@@ -1,20 +1,21 @@
 //! Comment threads.
 
 use annals_model::{CommentId, DocId, Etag, Json, Thread};
+use annals_store::storage::IfMatch;
 use futures_util::TryStreamExt;
 use reqwest::{Method, StatusCode, header::IF_MATCH};
 
-use crate::{Client, Result, client::pages, reply};
+use crate::{Client, Result, client::pages, reply, retry::Repeat};
 
 impl Client {
     /// Every thread as it was saved, by `createdAt`, then id. An unknown document has none.
     pub async fn list_comments(&self, doc: &DocId) -> Result<Vec<Json>> {
-        pages(|| self.call_doc(Method::GET, doc, &["comments"])).try_concat().await
+        pages(self, || self.call_doc(Method::GET, doc, &["comments"])).try_concat().await
     }
 
     /// One thread. If the document lacks it, the error's code is `not_found`.
     pub async fn comment(&self, doc: &DocId, id: &CommentId) -> Result<Thread> {
-        let json = reply::json(self.call_doc(Method::GET, doc, &["comments", id.as_str()])).await?;
+        let json = self.fetch(self.call_doc(Method::GET, doc, &["comments", id.as_str()])).await?;
         Thread::new(id.clone(), json)
             .map_err(|error| reply::unexpected(StatusCode::OK, error.to_string()))
     }
@@ -27,14 +28,31 @@ impl Client {
         thread: &Thread,
         if_match: Option<Etag>,
     ) -> Result<()> {
-        let mut request = self.call_doc(Method::PUT, doc, &["comments", thread.id().as_str()]);
-        if let Some(etag) = if_match {
-            request = request.header(IF_MATCH, format!("\"{etag}\""));
-        }
-        reply::no_content(request.json(thread)).await
+        let condition = if_match.map_or(IfMatch::Always, |etag| IfMatch::OneOf(vec![etag]));
+        self.put_comment(doc, thread, &condition).await
+    }
+
+    pub(crate) async fn put_comment(
+        &self,
+        doc: &DocId,
+        thread: &Thread,
+        condition: &IfMatch,
+    ) -> Result<()> {
+        let request = self.call_doc(Method::PUT, doc, &["comments", thread.id().as_str()]);
+        let (request, repeat) = match condition {
+            IfMatch::Always => (request, Repeat::Harmless),
+            IfMatch::Exists => (request.header(IF_MATCH, "*"), Repeat::Harmless),
+            IfMatch::OneOf(etags) => {
+                // No tags make `""`, which matches nothing. A proxy might drop an empty header.
+                let tags = Vec::from_iter(etags.iter().map(Etag::to_string)).join("\", \"");
+                (request.header(IF_MATCH, format!("\"{tags}\"")), Repeat::Harmful)
+            }
+        };
+        self.run(repeat, request.json(thread), reply::no_content).await
     }
 
     pub async fn delete_comment(&self, doc: &DocId, id: &CommentId) -> Result<()> {
-        reply::no_content(self.call_doc(Method::DELETE, doc, &["comments", id.as_str()])).await
+        let request = self.call_doc(Method::DELETE, doc, &["comments", id.as_str()]);
+        self.run(Repeat::Harmless, request, reply::no_content).await
     }
 }

@@ -1,11 +1,12 @@
 //! Creating, extending, listing and deleting documents.
 
 use annals_model::{DocId, FormatName, Json, Seq, Snapshot, Submission, Timestamp, Uid};
+use annals_store::storage::OnExisting;
 use futures_util::Stream;
 use reqwest::{Method, StatusCode};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Client, Error, Problem, Result, client::pages, reply};
+use crate::{Client, Error, Problem, Result, client::pages, reply, retry::Repeat};
 
 /// The document that has the id after [`Client::create_doc`].
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -16,7 +17,7 @@ pub struct Created {
     pub format: FormatName,
     pub head_seq: Seq,
     pub earliest_seq: Seq,
-    /// False if it was there before.
+    /// False if it was there before, also from an attempt of this call whose reply was lost.
     #[serde(skip)]
     pub is_new: bool,
 }
@@ -48,6 +49,8 @@ struct SnapshotBody<'a> {
     snapshot: &'a Json,
     #[serde(skip_serializing_if = "Option::is_none")]
     format: Option<&'a FormatName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replace: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     uid: Option<Uid>,
 }
@@ -96,10 +99,19 @@ impl Client {
         format: Option<&FormatName>,
         snapshot: &Json,
     ) -> Result<Created> {
-        let body = SnapshotBody { snapshot, format, uid: None };
-        let response = reply::send(self.call_doc(Method::PUT, doc, &[]).json(&body)).await?;
-        let is_new = response.status() == StatusCode::CREATED;
-        Ok(Created { is_new, ..reply::body(response).await? })
+        let (created, is_new) = self.put_doc(doc, format, snapshot).await?;
+        Ok(Created { is_new, ..created })
+    }
+
+    pub(crate) async fn put_doc<T: DeserializeOwned>(
+        &self,
+        doc: &DocId,
+        format: Option<&FormatName>,
+        snapshot: &Json,
+    ) -> Result<(T, bool)> {
+        let body = SnapshotBody { snapshot, format, replace: None, uid: None };
+        let request = self.call_doc(Method::PUT, doc, &[]).json(&body);
+        self.run(Repeat::Harmless, request, reply::created).await
     }
 
     /// Stores all of `entries` or none, and returns the head once they are durable.
@@ -113,14 +125,16 @@ impl Client {
         entries: &[Submission],
     ) -> Result<Seq> {
         let request = self.call_doc(Method::POST, doc, &["entries"]);
-        let appended: Appended = reply::json(request.json(&AppendBody { entries, uid })).await?;
+        let request = request.json(&AppendBody { entries, uid });
+        let appended: Appended = self.run(Repeat::of(entries), request, reply::json).await?;
         Ok(appended.head_seq)
     }
 
     /// Each append's head or refusal, in order. One refusal spares the rest.
     pub async fn append_batch(&self, appends: &[Append]) -> Result<Vec<Result<Seq>>> {
         let request = self.call(Method::POST, &["batch"]).json(&BatchBody { appends });
-        let BatchReply { results } = reply::json(request).await?;
+        let repeat = Repeat::of(appends.iter().flat_map(|append| &append.entries));
+        let BatchReply { results } = self.run(repeat, request, reply::json).await?;
         let results: Vec<_> = results.into_iter().map_while(Outcome::into_result).collect();
         if results.len() != appends.len() {
             return Err(reply::unexpected(StatusCode::OK, "it lacks one result for each append"));
@@ -128,28 +142,42 @@ impl Client {
         Ok(results)
     }
 
+    /// Replacing a different snapshot at that seq needs the `prune` scope.
     pub async fn save_snapshot(
         &self,
         doc: &DocId,
         uid: Option<Uid>,
         snapshot: &Snapshot,
     ) -> Result<()> {
+        self.put_snapshot(doc, uid, snapshot, OnExisting::Replace).await
+    }
+
+    pub(crate) async fn put_snapshot(
+        &self,
+        doc: &DocId,
+        uid: Option<Uid>,
+        snapshot: &Snapshot,
+        existing: OnExisting,
+    ) -> Result<()> {
+        let replace = (existing == OnExisting::Refuse).then_some(false);
         let request = self.call_doc(Method::PUT, doc, &["snapshots", &snapshot.seq.to_string()]);
-        let body = SnapshotBody { snapshot: &snapshot.state, format: None, uid };
-        reply::no_content(request.json(&body)).await
+        let body = SnapshotBody { snapshot: &snapshot.state, format: None, replace, uid };
+        self.run(Repeat::Harmless, request.json(&body), reply::no_content).await
     }
 
     /// Drops the history before the last `keep_snapshots` snapshots, and returns the oldest
     /// version left: 0 for an unknown document.
     pub async fn prune(&self, doc: &DocId, keep_snapshots: u64) -> Result<Seq> {
-        let body = serde_json::json!({ "keepSnapshots": keep_snapshots });
+        let body = serde_json::json!({ "keepSnapshots": keep_snapshots.min(Seq::MAX.get()) });
         let request = self.call_doc(Method::POST, doc, &["prune"]).json(&body);
-        Ok(reply::json::<Pruned>(request).await?.earliest_seq)
+        Ok(self.fetch::<Pruned>(request).await?.earliest_seq)
     }
 
     /// Erases the document, and returns the receipt if the server gives one.
     pub async fn delete_doc(&self, doc: &DocId) -> Result<Option<Json>> {
-        let response = reply::send(self.call_doc(Method::DELETE, doc, &[])).await?;
+        // A second attempt would lose the receipt, or erase a new document with the same id.
+        let request = self.call_doc(Method::DELETE, doc, &[]);
+        let response = self.run(Repeat::Harmful, request, reply::send).await?;
         match response.status() {
             StatusCode::NO_CONTENT => Ok(None),
             _ => reply::body(response).await.map(Some),
@@ -158,7 +186,7 @@ impl Client {
 
     /// Every document whose id starts with `prefix`, a page at a time.
     pub fn list_docs(&self, prefix: &str) -> impl Stream<Item = Result<Vec<Listed>>> {
-        pages(move || self.call(Method::GET, &["docs"]).query(&[("prefix", prefix)]))
+        pages(self, move || self.call(Method::GET, &["docs"]).query(&[("prefix", prefix)]))
     }
 }
 

@@ -16,12 +16,12 @@ pub enum Error {
     /// No connection was made, so nothing was sent.
     #[error("cannot connect to {origin}")]
     Connect { origin: String, source: reqwest::Error },
-    /// The connection broke or fell silent. A write may have been stored: send it again.
+    /// The connection broke or fell silent. A write may have been stored.
     #[error("the connection to the server was lost")]
     Connection(#[source] reqwest::Error),
     /// Something other than Annals answered: a proxy's error page, a redirect, another service.
     #[error("the reply (HTTP {status}) is not from Annals: {reason}")]
-    Unexpected { status: u16, reason: String },
+    Unexpected { status: u16, reason: String, retry_after: Option<Duration> },
     /// The document was erased or created anew between two pages of one read.
     #[error("the document was erased while it was being read; read it again")]
     Replaced,
@@ -48,6 +48,23 @@ impl Error {
     /// The stable code of the refusal, such as `seq_conflict`.
     pub fn code(&self) -> Option<&str> {
         self.problem().map(|problem| problem.code.as_str())
+    }
+
+    /// Whether this is what a restart or an overload looks like, also through a proxy.
+    pub fn may_pass(&self) -> bool {
+        match self {
+            Self::Connect { .. } | Self::Connection(_) => true,
+            Self::Unexpected { status, .. } => matches!(status, 429 | 502..=504),
+            _ => matches!(self.code(), Some("unavailable" | "rate_limited")),
+        }
+    }
+
+    /// How long the server, or a proxy in front of it, asked to be left alone.
+    pub fn retry_after(&self) -> Option<Duration> {
+        match self {
+            Self::Unexpected { retry_after, .. } => *retry_after,
+            _ => self.problem()?.retry_after,
+        }
     }
 
     /// The URL is dropped because it names a document, and errors end up in logs.

@@ -27,6 +27,7 @@ pub struct Loaded {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct EntriesReply {
+    uid: Uid,
     entries: Vec<Entry>,
     head_seq: Seq,
     more: bool,
@@ -57,21 +58,40 @@ impl Client {
         after: Option<Seq>,
         to: Option<Seq>,
     ) -> impl Stream<Item = Result<Vec<Entry>>> {
-        stream::try_unfold(Some((after, to)), move |range| async move {
-            let Some((after, to)) = range else { return Ok(None) };
+        self.entries_of(doc, None, after, to)
+    }
+
+    /// Every page must be of the document `uid`, or else of the one that the first page is of.
+    pub(crate) fn entries_of(
+        &self,
+        doc: &DocId,
+        uid: Option<Uid>,
+        after: Option<Seq>,
+        to: Option<Seq>,
+    ) -> impl Stream<Item = Result<Vec<Entry>>> {
+        stream::try_unfold(Some((uid, after, to)), move |place| async move {
+            let Some((expected, after, to)) = place else { return Ok(None) };
             let request = self.call_doc(Method::GET, doc, &["entries"]);
-            let EntriesReply { entries, head_seq, more } =
-                reply::json(request.query(&[("after", after), ("to", to)])).await?;
+            let EntriesReply { uid, entries, head_seq, more } =
+                self.fetch(request.query(&[("after", after), ("to", to)])).await?;
+            if expected.is_some_and(|expected| expected != uid) {
+                return Err(Error::Replaced);
+            }
             let last = entries.last().map(|entry| entry.seq);
             if more && last <= after {
                 return Err(reply::unexpected(StatusCode::OK, "its pages do not advance"));
             }
-            let rest = more.then(|| (last, Some(end(to, head_seq))));
+            let rest = more.then(|| (Some(uid), last, Some(end(to, head_seq))));
             Ok(Some((entries, rest)))
         })
     }
 
-    fn history_request(&self, doc: &DocId, from: Option<Seq>, to: Option<Seq>) -> RequestBuilder {
+    pub(crate) fn history_request(
+        &self,
+        doc: &DocId,
+        from: Option<Seq>,
+        to: Option<Seq>,
+    ) -> RequestBuilder {
         self.call_doc(Method::GET, doc, &["history"]).query(&[("from", from), ("to", to)])
     }
 
@@ -81,23 +101,21 @@ impl Client {
         request: RequestBuilder,
         to: Option<Seq>,
     ) -> Result<Loaded> {
-        let mut loaded: Loaded = reply::json(request).await?;
+        let mut loaded: Loaded = self.fetch(request).await?;
         if !std::mem::take(&mut loaded.more) {
             return Ok(loaded);
         }
         let after = loaded.entries.last().map_or(loaded.snapshot_seq, |entry| entry.seq);
         let to = Some(end(to, loaded.head_seq));
-        let mut pages = pin!(self.entries(doc, Some(after), to));
+        let mut pages = pin!(self.entries_of(doc, Some(loaded.uid), Some(after), to));
         while let Some(page) = pages.try_next().await? {
             loaded.entries.extend(page);
         }
-        // Pages name no uid, so they could have come from a new document with the same id.
-        let now: Loaded = reply::json(self.history_request(doc, to, to)).await?;
-        if now.uid == loaded.uid { Ok(loaded) } else { Err(Error::Replaced) }
+        Ok(loaded)
     }
 }
 
 /// Where a read stops, so that it does not chase a log that keeps growing.
-fn end(to: Option<Seq>, head: Seq) -> Seq {
+pub(crate) fn end(to: Option<Seq>, head: Seq) -> Seq {
     to.map_or(head, |to| to.min(head))
 }

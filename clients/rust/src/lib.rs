@@ -1,18 +1,20 @@
 //! An HTTP client for Annals, typed with [`annals_model`]. It runs on Tokio.
 //!
-//! ```no_run
-//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
-//! use annals_client::{At, Client};
+//! - [`Client`] calls the API: documents, comments, replay, events, import and export.
+//! - [`HttpStorage`] is a [`CollabStorage`](store::CollabStorage) on a client, for a
+//!   [`Room`](store::Room) or any other code that is written against the trait.
 //!
-//! let client = Client::new("http://127.0.0.1:7420", &std::env::var("ANNALS_API_KEY")?)?;
-//! if let Some(version) = client.state(&"essay".parse()?, At::Seq(40.into())).await? {
-//!     println!("{}", version.state.as_str());
+//! ```rust,ignore
+//! let client = annals_client::Client::new(&url, &api_key)?;
+//! match client.load(&"essay".parse()?).await? {
+//!     Some(doc) => println!("{} entries after seq {}", doc.entries.len(), doc.snapshot_seq),
+//!     None => println!("no such document"),
 //! }
-//! # Ok(()) }
 //! ```
 //!
 //! A read gives `None` only when Annals itself says `doc_not_found`. Any other failure, such as a
 //! proxy's 404, is an [`Error`], so that nobody starts a blank document over a real one.
+//! [`Client::retrying_for`] says which failures are retried first.
 
 mod archive;
 mod client;
@@ -23,13 +25,17 @@ mod events;
 mod history;
 mod replay;
 mod reply;
+mod retry;
+mod storage;
 mod transport;
 mod versions;
 
 pub use annals_model::{self as model, At, State};
+pub use annals_store as store;
 pub use archive::ImportOptions;
 pub use client::Client;
 pub use documents::{Append, Created, Listed};
 pub use error::{Error, Problem, Result};
 pub use events::Event;
 pub use history::Loaded;
+pub use storage::HttpStorage;

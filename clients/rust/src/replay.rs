@@ -5,7 +5,9 @@ use futures_util::TryStreamExt;
 use reqwest::{Method, RequestBuilder};
 use serde::Serialize;
 
-use crate::{Client, Result, client::pages, documents::Appended, error::found, reply};
+use crate::{
+    Client, Result, client::pages, documents::Appended, error::found, reply, retry::Repeat,
+};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,12 +22,12 @@ struct Restore<'a> {
 impl Client {
     /// `None` if there is no such document. A version that it lacks is an error.
     pub async fn state(&self, doc: &DocId, at: At) -> Result<Option<State>> {
-        found(reply::json(self.call_at(doc, "state", at)).await)
+        found(self.fetch(self.call_at(doc, "state", at)).await)
     }
 
     /// Who wrote each part of a version. `None` if there is no such document.
     pub async fn blame(&self, doc: &DocId, at: At) -> Result<Option<Blame>> {
-        found(reply::json(self.call_at(doc, "blame", at)).await)
+        found(self.fetch(self.call_at(doc, "blame", at)).await)
     }
 
     /// `from` defaults to the earliest version that is kept, and `to` to the head.
@@ -36,12 +38,12 @@ impl Client {
         to: Option<Seq>,
     ) -> Result<Option<Diff>> {
         let request = self.call_doc(Method::GET, doc, &["diff"]);
-        found(reply::json(request.query(&[("from", from), ("to", to)])).await)
+        found(self.fetch(request.query(&[("from", from), ("to", to)])).await)
     }
 
     /// Everyone who made a kept entry, in the order of their first ones.
     pub async fn authors(&self, doc: &DocId) -> Result<Option<Vec<Author>>> {
-        found(pages(|| self.call_doc(Method::GET, doc, &["authors"])).try_concat().await)
+        found(pages(self, || self.call_doc(Method::GET, doc, &["authors"])).try_concat().await)
     }
 
     /// Appends one entry by `user_id` that brings the version `seq` back, and returns the head.
@@ -53,7 +55,8 @@ impl Client {
         user_id: Option<&UserId>,
     ) -> Result<Seq> {
         let request = self.call_doc(Method::POST, doc, &["restore"]);
-        let appended: Appended = reply::json(request.json(&Restore { seq, user_id, uid })).await?;
+        let request = request.json(&Restore { seq, user_id, uid });
+        let appended: Appended = self.run(Repeat::Harmful, request, reply::json).await?;
         Ok(appended.head_seq)
     }
 

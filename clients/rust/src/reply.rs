@@ -21,6 +21,13 @@ pub(crate) async fn json<T: DeserializeOwned>(request: RequestBuilder) -> Result
     body(send(request).await?).await
 }
 
+/// The body, and whether the call created what it describes.
+pub(crate) async fn created<T: DeserializeOwned>(request: RequestBuilder) -> Result<(T, bool)> {
+    let response = send(request).await?;
+    let is_new = response.status() == StatusCode::CREATED;
+    Ok((body(response).await?, is_new))
+}
+
 pub(crate) async fn body<T: DeserializeOwned>(response: Response) -> Result<T> {
     let status = response.status();
     let bytes = response.bytes().await.map_err(Error::transport)?;
@@ -36,7 +43,7 @@ pub(crate) async fn no_content(request: RequestBuilder) -> Result<()> {
 }
 
 pub(crate) fn unexpected(status: StatusCode, reason: impl Into<String>) -> Error {
-    Error::Unexpected { status: status.as_u16(), reason: reason.into() }
+    Error::Unexpected { status: status.as_u16(), reason: reason.into(), retry_after: None }
 }
 
 pub(crate) fn has_type(response: &Response, media_type: &str) -> bool {
@@ -53,13 +60,15 @@ async fn refusal(response: Response) -> Error {
         let target = header(&response, LOCATION).unwrap_or("another address");
         return unexpected(status, format!("it redirects to {target}, which is not followed"));
     }
-    let foreign = unexpected(status, "it has no error code");
+    let seconds = header(&response, RETRY_AFTER).and_then(|seconds| seconds.parse().ok());
+    let retry_after = seconds.map(Duration::from_secs);
+    let reason = "it has no error code".to_owned();
+    let foreign = Error::Unexpected { status: status.as_u16(), reason, retry_after };
     if !has_type(&response, "application/problem+json") {
         return foreign;
     }
-    let wait = header(&response, RETRY_AFTER).and_then(|seconds| seconds.parse().ok());
     match response.bytes().await {
-        Ok(bytes) => Problem::parse(&bytes, wait.map(Duration::from_secs))
+        Ok(bytes) => Problem::parse(&bytes, retry_after)
             .filter(|problem| problem.status == status.as_u16())
             .map_or(foreign, |problem| Error::Refused(problem.into())),
         Err(error) => Error::transport(error),

@@ -1,11 +1,12 @@
 //! Named versions.
 
 use annals_model::{DocId, NamedVersion, Seq, Uid, VersionInfo, VersionName};
+use annals_store::storage::Named;
 use futures_util::TryStreamExt;
 use reqwest::Method;
 use serde::Serialize;
 
-use crate::{Client, Result, client::pages, error::found, reply};
+use crate::{Client, Result, client::pages, error::found, reply, retry::Repeat};
 
 #[derive(Serialize)]
 struct Naming {
@@ -23,8 +24,20 @@ impl Client {
         name: &VersionName,
         seq: Seq,
     ) -> Result<VersionInfo> {
+        Ok(self.put_version(doc, uid, name, seq).await?.version)
+    }
+
+    pub(crate) async fn put_version(
+        &self,
+        doc: &DocId,
+        uid: Option<Uid>,
+        name: &VersionName,
+        seq: Seq,
+    ) -> Result<Named> {
         let request = self.call_doc(Method::PUT, doc, &["versions", name.as_str()]);
-        reply::json(request.json(&Naming { seq, uid })).await
+        let request = request.json(&Naming { seq, uid });
+        let (version, is_new) = self.run(Repeat::Harmless, request, reply::created).await?;
+        Ok(Named { version, is_new })
     }
 
     /// `None` if there is no such document. If it lacks the name, the error's code is `not_found`.
@@ -33,15 +46,16 @@ impl Client {
         doc: &DocId,
         name: &VersionName,
     ) -> Result<Option<NamedVersion>> {
-        found(reply::json(self.call_doc(Method::GET, doc, &["versions", name.as_str()])).await)
+        found(self.fetch(self.call_doc(Method::GET, doc, &["versions", name.as_str()])).await)
     }
 
     /// Every named version, by name. `None` if there is no such document.
     pub async fn list_versions(&self, doc: &DocId) -> Result<Option<Vec<VersionInfo>>> {
-        found(pages(|| self.call_doc(Method::GET, doc, &["versions"])).try_concat().await)
+        found(pages(self, || self.call_doc(Method::GET, doc, &["versions"])).try_concat().await)
     }
 
     pub async fn delete_version(&self, doc: &DocId, name: &VersionName) -> Result<()> {
-        reply::no_content(self.call_doc(Method::DELETE, doc, &["versions", name.as_str()])).await
+        let request = self.call_doc(Method::DELETE, doc, &["versions", name.as_str()]);
+        self.run(Repeat::Harmless, request, reply::no_content).await
     }
 }

@@ -5,10 +5,9 @@ pub(crate) mod adapter;
 
 use std::sync::Arc;
 
-use annals_store::contract;
-use annals_tests::block_on;
+use self::adapter::MapStorage;
 
-#[test]
-fn the_example_adapter_keeps_the_contract() {
-    block_on(contract::run(Arc::new(adapter::MapStorage::default())));
+#[tokio::test(flavor = "multi_thread")]
+async fn honours_the_contract() {
+    annals_store::contract::run(Arc::new(MapStorage::default())).await;
 }

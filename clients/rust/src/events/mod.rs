@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use annals_model::{CommentId, DocId, Entry, Json, Seq, Uid, input};
 use futures_util::{Stream, stream};
-use reqwest::{Method, Response, StatusCode};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde::{Deserialize, de::DeserializeOwned};
 
 use self::frames::{Frame, Frames};
-use crate::{Client, Error, Result, error::found, reply};
+use crate::{Client, Result, error::found, reply, retry::Repeat};
 
 /// The waits before each attempt to resume, in milliseconds. After the last, the stream fails.
 const BACKOFF: [u64; 8] = [100, 400, 1000, 2000, 4000, 8000, 15_000, 30_000];
@@ -47,7 +47,8 @@ impl Client {
         after: Seq,
     ) -> Result<impl Stream<Item = Result<Event>> + Send + use<>> {
         let place = Place { client: self.clone(), doc: doc.clone(), uid, after };
-        let reader = Reader { response: place.connect().await?, frames: Frames::default(), place };
+        let response = self.run(Repeat::Harmless, place.request(), connect).await?;
+        let reader = Reader { response, frames: Frames::default(), place };
         Ok(stream::try_unfold(Some(reader), |reader| async {
             let Some(mut reader) = reader else { return Ok(None) };
             let event = reader.next().await?;
@@ -66,26 +67,32 @@ struct Place {
 }
 
 impl Place {
-    async fn connect(&self) -> Result<Response> {
+    fn request(&self) -> RequestBuilder {
         let request = self.client.call_doc(Method::GET, &self.doc, &["events"]);
-        let request = request.query(&[("after", self.after)]).query(&[("uid", self.uid)]);
-        let response = reply::send(request).await?;
-        if !reply::has_type(&response, "text/event-stream") {
-            return Err(reply::unexpected(response.status(), "it is not a stream of events"));
-        }
-        Ok(response)
+        request.query(&[("after", self.after)]).query(&[("uid", self.uid)])
     }
 
     async fn reconnect(&self) -> Result<Response> {
         let mut waits = BACKOFF.into_iter().map(Duration::from_millis).peekable();
+        let mut asked = Duration::ZERO;
         loop {
-            tokio::time::sleep(waits.next().unwrap_or_default()).await;
-            match self.connect().await {
-                Err(error) if may_pass(&error) && waits.peek().is_some() => {}
+            tokio::time::sleep(waits.next().unwrap_or_default().max(asked)).await;
+            match connect(self.request()).await {
+                Err(error) if error.may_pass() && waits.peek().is_some() => {
+                    asked = error.retry_after().unwrap_or_default();
+                }
                 outcome => return outcome,
             }
         }
     }
+}
+
+async fn connect(request: RequestBuilder) -> Result<Response> {
+    let response = reply::send(request).await?;
+    if !reply::has_type(&response, "text/event-stream") {
+        return Err(reply::unexpected(response.status(), "it is not a stream of events"));
+    }
+    Ok(response)
 }
 
 struct Reader {
@@ -135,13 +142,4 @@ impl Reader {
 fn data<T: DeserializeOwned>(frame: &Frame) -> Result<T> {
     input::parse(&frame.data)
         .map_err(|error| reply::unexpected(StatusCode::OK, format!("an event is wrong ({error})")))
-}
-
-/// What a restart of the server looks like, also through a proxy.
-fn may_pass(error: &Error) -> bool {
-    match error {
-        Error::Connect { .. } | Error::Connection(_) => true,
-        Error::Unexpected { status, .. } => matches!(status, 502..=504),
-        _ => matches!(error.code(), Some("unavailable" | "rate_limited")),
-    }
 }

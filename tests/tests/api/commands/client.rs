@@ -137,7 +137,7 @@ fn only_doc_not_found_is_none() {
     };
     let own = [problem(404, "not_found"), problem(500, "internal")];
     for reply in foreign_replies().map(|(_, reply)| reply).into_iter().chain(own) {
-        let c = Client::new(&Mock::always(reply).url, "key").unwrap();
+        let c = Client::new(&Mock::always(reply).url, "key").unwrap().retrying_for(Duration::ZERO);
         block_on(async {
             c.load(&doc).await.unwrap_err();
             c.history(&doc, None, None).await.unwrap_err();
@@ -158,7 +158,7 @@ fn pages_of_two_documents_with_one_id_are_never_joined() {
         });
         reply(200, "application/json", &body.to_string())
     };
-    let server = Mock::in_turn([page(1, 1, true), page(2, 2, false), page(2, 2, false)]);
+    let server = Mock::in_turn([page(1, 1, true), page(2, 2, false)]);
     let loaded = block_on(Client::new(&server.url, "key").unwrap().load(&id("a")));
     assert!(matches!(loaded, Err(Error::Replaced)), "{loaded:?}");
 }
@@ -168,6 +168,7 @@ fn a_silent_server_is_given_up_on() {
     for start in [String::new(), unfinished_export()] {
         let server = Mock::stalling(start);
         let c = Client::with_timeout(&server.url, "key", Duration::from_millis(200)).unwrap();
+        let c = c.retrying_for(Duration::ZERO);
         let export = block_on(async { c.export(None).await?.try_collect::<Vec<_>>().await });
         assert!(matches!(&export, Err(Error::Connection(e)) if e.is_timeout()), "{export:?}");
     }

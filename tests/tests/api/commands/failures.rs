@@ -70,9 +70,13 @@ fn the_url_is_wrong() {
 fn a_proxys_reply_is_not_a_missing_document() {
     for (status, reply) in foreign_replies() {
         let proxy = Mock::always(reply);
-        for command in each_command(&proxy.url, "key") {
-            assert_one_line(command.run(), &[&format!("HTTP {status}"), "not from Annals"]);
-        }
+        // Side by side, since a 502 is retried for a while.
+        std::thread::scope(|scope| {
+            for command in each_command(&proxy.url, "key") {
+                let status = format!("HTTP {status}");
+                scope.spawn(move || assert_one_line(command.run(), &[&status, "not from Annals"]));
+            }
+        });
     }
 }
 

@@ -3,7 +3,7 @@
 mod archives;
 mod client;
 mod failures;
-mod mock;
+pub(crate) mod mock;
 mod reading;
 
 use annals_tests::Ran;

@@ -1,0 +1,73 @@
+//! A failed call as the error that the trait names for it.
+
+use annals_model::{FormatName, Limit};
+use annals_store::Error as Failure;
+
+use crate::{Error, Problem};
+
+const QUOTAS: [&str; 2] = ["documents", "storedBytes"];
+const LIMITS: [Limit; 8] = [
+    Limit::EntryBytes,
+    Limit::StateBytes,
+    Limit::RequestBytes,
+    Limit::ThreadBytes,
+    Limit::EntriesPerRequest,
+    Limit::Depth,
+    Limit::StateNodes,
+    Limit::Seq,
+];
+
+/// What the trait has no name for is `Unavailable` or `Backend`, with this error as its source.
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error.problem().and_then(named) {
+            Some(failure) => failure,
+            None if error.may_pass() => Self::unavailable(error),
+            None => Self::backend(error),
+        }
+    }
+}
+
+fn named(problem: &Problem) -> Option<Failure> {
+    let detail = problem.detail.clone();
+    // Where the server's error holds more than its problem has fields for, its words tell.
+    let says = |failure: &Failure| failure.to_string() == problem.detail;
+    Some(match problem.code.as_str() {
+        "invalid_request" => Failure::Invalid(detail),
+        "forbidden" => Some(Failure::SnapshotExists).filter(says)?,
+        "tenant_suspended" => Failure::TenantSuspended,
+        "quota_exceeded" => {
+            let quota = QUOTAS.map(Failure::QuotaExceeded).into_iter().find(says);
+            quota.unwrap_or(Failure::QuotaExceeded("storage"))
+        }
+        "doc_not_found" => Failure::DocNotFound,
+        "not_found" => Failure::NotFound(detail),
+        "seq_conflict" => Failure::SeqConflict { head: problem.head_seq()? },
+        "legal_hold" => Failure::LegalHold,
+        "already_exists" => Failure::AlreadyExists(detail),
+        "not_suspended" => Failure::NotSuspended,
+        "history_pruned" => Failure::HistoryPruned { earliest: problem.earliest_seq()? },
+        "version_mismatch" => Failure::VersionMismatch,
+        "too_large" => {
+            let limits = LIMITS.into_iter().filter(|limit| Some(limit.max()) == problem.limit());
+            limits.map(Failure::TooLarge).max_by_key(says)?
+        }
+        "invalid_patch" => {
+            let seq = problem.seq()?;
+            let preamble = Failure::InvalidPatch { seq, reason: String::new() }.to_string();
+            let reason = detail.strip_prefix(&preamble).unwrap_or(&detail).to_owned();
+            Failure::InvalidPatch { seq, reason }
+        }
+        "invalid_snapshot" => Failure::InvalidSnapshot(detail),
+        // The server replays every other format that it lets a document have.
+        "not_replayable" => Failure::NotReplayable(FormatName::OPAQUE),
+        "needs_postgres" => Failure::Unsupported("this call"),
+        "corrupt_data" => Failure::Corrupt("the server's log has the cause".to_owned()),
+        "rate_limited" => {
+            let seconds = problem.retry_after.map_or(1, |wait| wait.as_secs());
+            let retry_after_seconds = seconds.try_into().unwrap_or(u32::MAX);
+            Failure::RateLimited { reason: detail, retry_after_seconds }
+        }
+        _ => return None,
+    })
+}
