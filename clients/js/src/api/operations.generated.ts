@@ -169,12 +169,14 @@ export interface Operations {
   };
   listComments: {
     query: {
+      /** Also give the threads' ids, which a thread need not hold itself. */
+      ids?: boolean;
       /** The most items to return. */
       limit?: number;
       /** The `next` of the page before. */
       cursor?: string;
     };
-    reply: Api.ListThread;
+    reply: Api.Threads;
   };
   getComment: {
     reply: Api.Thread;

@@ -130,6 +130,9 @@ export type Code = "invalid_request" | "unauthenticated" | "forbidden" | "tenant
 /** What erasing a user does to their messages: they lose their author, or go altogether. */
 export type CommentFate = "anonymize" | "delete";
 
+/** 1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`. */
+export type CommentId = string;
+
 /** How a sound history stands to a checkpoint. */
 export type Comparison = "matches" | "pruned";
 
@@ -182,12 +185,17 @@ export type DocOutcome = RetentionOutcome & {
 };
 
 export type Entries = {
+  createdAt: Timestamp;
+  earliestSeq: Seq;
   entries: Entry[];
+  format: FormatName;
   headSeq: Seq;
   /** The reply is full. Ask again after its last entry. */
   more: boolean;
   /** Changes if the document was erased and created again between two replies. */
   uid: Uid;
+  /** The time of the entry at the head, or of creation while there is none. */
+  updatedAt: Timestamp;
 };
 
 /** One stored edit. */
@@ -283,6 +291,7 @@ export type Health = {
 
 /** A snapshot and the entries after it. */
 export type History = {
+  createdAt: Timestamp;
   earliestSeq: Seq;
   entries: Entry[];
   format: FormatName;
@@ -292,6 +301,8 @@ export type History = {
   snapshot: Json;
   snapshotSeq: Seq;
   uid: Uid;
+  /** The time of the entry at the head, or of creation while there is none. */
+  updatedAt: Timestamp;
 };
 
 export type Hold = {
@@ -510,16 +521,6 @@ export type ListTenant = {
 };
 
 /** One page of a list. */
-export type ListThread = {
-  items: {
-    /** RFC 3339. Requests may also give epoch milliseconds. */
-    createdAt: string;
-  }[];
-  /** The `cursor` for the following page; null on the last. */
-  next: string | null;
-};
-
-/** One page of a list. */
 export type ListVersionInfo = {
   items: {
     /** When the name was given to this seq. */
@@ -575,6 +576,8 @@ export type NewKey = {
 };
 
 export type NewSnapshot = {
+  /** With `false`, a different snapshot at that seq stays, whatever the key may do. */
+  replace?: boolean | null;
   snapshot: Json;
   /** Write only to this document, not to a later one with its id. */
   uid?: Uid | null;
@@ -894,6 +897,14 @@ export type TenantRequest = {
 
 /** A comment thread: any object with a `createdAt`. */
 export type Thread = { id?: string; createdAt: string | number; [field: string]: unknown };
+
+export type Threads = {
+  /** With `ids=true`: the id of each item, in their order. */
+  ids?: CommentId[] | null;
+  items: Thread[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
 
 /** RFC 3339. Requests may also give epoch milliseconds. */
 export type Timestamp = string;
