@@ -10,7 +10,7 @@ await answer((cases: { state: Descendant[]; patches: unknown }[]) =>
     const editor = createEditor();
     editor.children = state;
     Editor.setNormalizing(editor, false);
-    patches.forEach((operation) => editor.apply(operation));
+    for (const operation of patches) editor.apply(operation);
     return editor.children;
   }),
 );

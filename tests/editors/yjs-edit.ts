@@ -74,7 +74,7 @@ function session(seed: number, { steps, alphabets }: Input) {
       if (!below(3)) send("echo", Y.encodeStateAsUpdate(peer.doc));
     }
   }
-  unsent.forEach((update) => send(...update));
+  for (const update of unsent) send(...update);
   return { entries, versions };
 }
 

@@ -3,6 +3,8 @@
 import { type Listing, listing, PAGE } from "../http/listing.ts";
 import { parse } from "../http/reply.ts";
 import type { Call, CallOptions, Operation, Options } from "../http/transport.ts";
+import { upload } from "../http/upload.ts";
+import type { Request } from "../http/wire.ts";
 import { DocumentCalls } from "./documents.ts";
 import type * as Api from "./schemas.generated.ts";
 
@@ -19,9 +21,8 @@ export class GovernanceCalls extends DocumentCalls {
   ): Promise<Api.Imported> {
     const request = this.transport.request("importArchive", { query, signal });
     const headers = { "content-type": ARCHIVE, "content-encoding": gzip ? "gzip" : undefined };
-    return parse(
-      await this.transport.track(this.transport.wire.send({ ...request, headers, body: archive })),
-    );
+    const send = (body: Request["body"]) => this.transport.wire.send({ ...request, headers, body });
+    return parse(await this.transport.track(upload(archive, send)));
   }
 
   exportDoc(id: string, { signal }: CallOptions = {}): Download {

@@ -15,9 +15,12 @@ const MAX_BATCH_LENGTH = 4 * 2 ** 20;
 /** A document with unanswered appends. It is either ready or in one batch, never in two. */
 interface Lane {
   waiting: Append[];
+  /** Its part of a batch, and how many of those have no answer yet. */
+  sent: Append[];
   inFlight: number;
-  last: Append;
 }
+
+const NONE: Append[] = [];
 
 export class Batcher {
   readonly #delivery: Delivery;
@@ -35,9 +38,8 @@ export class Batcher {
     const lane = this.#lanes.get(append.docId);
     if (lane) {
       lane.waiting.push(append);
-      lane.last = append;
     } else {
-      const fresh = { waiting: [append], inFlight: 0, last: append };
+      const fresh = { waiting: [append], sent: NONE, inFlight: 0 };
       this.#lanes.set(append.docId, fresh);
       this.#ready.push(fresh);
       this.#schedule();
@@ -48,7 +50,8 @@ export class Batcher {
   /** Resolves once the appends made so far, to one document or to all, have their answers. */
   async flush(docId?: string): Promise<void> {
     const lanes = docId === undefined ? [...this.#lanes.values()] : [this.#lanes.get(docId)];
-    await Promise.allSettled(lanes.map((lane) => lane?.last.head));
+    const appends = lanes.flatMap((lane) => (lane ? lane.sent.concat(lane.waiting) : []));
+    await Promise.allSettled(appends.map(({ head }) => head));
   }
 
   /** A tick comes after the writers that the last reply woke, and before any timer or I/O. */
@@ -88,7 +91,8 @@ export class Batcher {
         lane.inFlight++;
       }
       if (lane.inFlight === 0) break;
-      lane.waiting = lane.waiting.slice(lane.inFlight);
+      lane.sent = lane.waiting;
+      lane.waiting = lane.sent.splice(lane.inFlight);
       if (++taken === share) break;
     }
     this.#ready = this.#ready.slice(taken);

@@ -2,6 +2,7 @@
 
 import type { Entry, History } from "../api/schemas.generated.ts";
 import { DocNotFoundError, HistoryPrunedError } from "../errors.ts";
+import { badReply } from "../http/reply.ts";
 import type { Options, Transport } from "../http/transport.ts";
 
 /** A snapshot, and every entry that was asked for after it. */
@@ -51,6 +52,9 @@ export async function readSlice(
         throw error;
       });
     if (first === null) return null;
+    // Another server's JSON must not pass for a document that is empty.
+    if (!Array.isArray(first?.entries))
+      throw badReply({ status: 200, headers: {}, text: String(JSON.stringify(first)) });
     const { more, ...slice } = first;
     if (!more) return slice;
     const after = slice.entries.at(-1)?.seq ?? slice.snapshotSeq;

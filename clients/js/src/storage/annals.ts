@@ -22,7 +22,7 @@ export interface StorageOptions extends ClientOptions {
   format?: FormatName;
 }
 
-const REMEMBERED_DOCUMENTS = 100_000;
+const REMEMBERED_DOCUMENTS = 50_000;
 
 /** The contract takes any number, such as `Infinity` for the head. */
 const whole = (count: number) => Math.min(Math.max(Math.floor(count), 0), Number.MAX_SAFE_INTEGER);
