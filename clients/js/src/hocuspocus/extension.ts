@@ -1,0 +1,140 @@
+// The hooks by which Hocuspocus keeps its documents in Annals.
+
+import type {
+  beforeHandleMessagePayload,
+  beforeSyncPayload,
+  Document,
+  Extension,
+  Hocuspocus,
+  onConfigurePayload,
+  onLoadDocumentPayload,
+} from "@hocuspocus/server";
+
+import { AnnalsClient, type ClientOptions } from "../index.ts";
+import { syncIn } from "./message.ts";
+import type { Content } from "./open.ts";
+import { asRefusal, Refusal, reading } from "./refusal.ts";
+import { Room } from "./room.ts";
+
+export interface AnnalsExtensionOptions<Context> extends Omit<ClientOptions, "retryForMs"> {
+  /** Who edits, given what `onAuthenticate` returned. By default `context.userId`, or else `context.user.id`. */
+  userId?(context: Context): string | number | null | undefined;
+  /** The first content of a document that Annals has never held. */
+  seed?(name: string, context: Context): Content | Promise<Content>;
+  /** Hears why edits wait or were refused. By default `console.error`. */
+  onError?(error: unknown, name: string): void;
+}
+
+export class AnnalsExtension<Context = beforeSyncPayload["context"]> implements Extension {
+  readonly extensionName = "Annals";
+  readonly #annals: AnnalsClient;
+  readonly #options: AnnalsExtensionOptions<Context>;
+  readonly #rooms = new Map<Document, Room>();
+  #isVersion3 = false;
+
+  constructor(options: AnnalsExtensionOptions<Context>) {
+    // A room retries by itself, without end, and reports why.
+    this.#annals = new AnnalsClient({ ...options, retryForMs: 0 });
+    this.#options = options;
+  }
+
+  async onConfigure({ instance, version }: onConfigurePayload): Promise<void> {
+    this.#isVersion3 = version.startsWith("3.");
+    // Any other hook may refuse a message, and must do so before it is stored. No `priority` puts
+    // an extension after the hooks in the server's own configuration.
+    const { extensions } = instance.configuration;
+    extensions.push(...extensions.splice(extensions.indexOf(this), 1));
+    if (this.#isVersion3) this.#creditDirectConnections(instance);
+  }
+
+  async onLoadDocument({
+    document,
+    documentName: name,
+    context,
+  }: onLoadDocumentPayload): Promise<void> {
+    const { seed } = this.#options;
+    const room = new Room(document, {
+      annals: this.#annals,
+      userId: (context) => this.#userId(context as Context),
+      report: (error) => this.#report(error, name),
+    });
+    this.#rooms.set(document, room);
+    document.on("destroy", () => this.#rooms.delete(document));
+    try {
+      await room.open(seed && (() => seed(name, context)));
+    } catch (error) {
+      // Version 3 would leave its timers running.
+      document.destroy();
+      throw asRefusal(error) ?? error;
+    }
+  }
+
+  /** Version 3 does not wait for `beforeSync`. */
+  async beforeHandleMessage({
+    update,
+    document,
+    connection,
+    context,
+  }: beforeHandleMessagePayload): Promise<void> {
+    const sync = this.#isVersion3 && reading(() => syncIn(update));
+    if (sync) await this.#room(document).admit(sync, connection, context, connection);
+  }
+
+  async beforeSync({
+    type,
+    payload,
+    document,
+    connection,
+    context,
+  }: beforeSyncPayload): Promise<void> {
+    if (this.#isVersion3) return;
+    await this.#room(document).admit({ type, payload }, connection, context, {
+      source: "connection",
+      connection,
+    });
+  }
+
+  /** A direct connection waits for this hook. */
+  async onStoreDocument({ document }: { document: Document }): Promise<void> {
+    await this.#rooms.get(document)?.drained();
+  }
+
+  /** The last editor may have left while its edits wait for Annals. */
+  async beforeUnloadDocument({ document }: { document: Document }): Promise<void> {
+    await this.#rooms.get(document)?.drained();
+  }
+
+  async onDestroy(): Promise<void> {
+    for (const room of this.#rooms.values())
+      room.close(new Refusal("unavailable", "Hocuspocus has stopped"));
+    await this.#annals.close();
+  }
+
+  #room(document: Document): Room {
+    const room = this.#rooms.get(document);
+    if (!room) throw new Refusal("unavailable", "The document was unloaded");
+    return room;
+  }
+
+  #userId(context: Context): string | undefined {
+    const { userId, user } = Object(context);
+    const id: unknown = this.#options.userId ? this.#options.userId(context) : (userId ?? user?.id);
+    return id === undefined || id === null || id === "" ? undefined : String(id);
+  }
+
+  #report(error: unknown, name: string): void {
+    if (this.#options.onError) this.#options.onError(error, name);
+    else console.error(`[Annals] ${JSON.stringify(name)}: ${error}`);
+  }
+
+  // In version 3 a direct connection's change carries no context. The call that follows it does.
+  #creditDirectConnections(instance: Hocuspocus): void {
+    const store = instance.storeDocumentHooks.bind(instance);
+    instance.storeDocumentHooks = async (document, payload, immediately) => {
+      const room = this.#rooms.get(document);
+      const changed = payload.socketId === "server" && room?.claim(payload.context);
+      await store(document, payload, immediately);
+      if (changed) room?.throwIfClosed();
+    };
+  }
+}

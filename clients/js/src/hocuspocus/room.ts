@@ -1,0 +1,133 @@
+// One document that is open in Hocuspocus: what gets into it, and when it closes.
+
+import { randomUUID } from "node:crypto";
+import type { Connection, Document } from "@hocuspocus/server";
+
+import { type AnnalsClient, AnnalsError } from "../index.ts";
+import { isOfAnother } from "./birthmark.ts";
+import { clocksIn, isUpdate, type Sync } from "./message.ts";
+import { Mirror } from "./mirror.ts";
+import { openDocument, type Seed } from "./open.ts";
+import { Patience } from "./patience.ts";
+import { asRefusal, erased, Refusal, reading } from "./refusal.ts";
+import { type Author, Writer } from "./writer.ts";
+
+export interface RoomOptions {
+  annals: AnnalsClient;
+  userId(context: unknown): string | undefined;
+  report(error: unknown): void;
+}
+
+/** WebSocket's "try again later". */
+const CLOSE_AND_RETRY = 1013;
+const SERVER_ID = `server-${randomUUID()}`;
+
+export class Room {
+  readonly #document: Document;
+  readonly #options: RoomOptions;
+  readonly #end = new AbortController();
+  readonly #patience: Patience;
+  readonly #mirror: Mirror;
+  readonly #writer: Writer;
+  /** Whoever changed the document from the server in this tick, and gave no context. */
+  #unnamed: Author | undefined;
+
+  constructor(document: Document, options: RoomOptions) {
+    this.#document = document;
+    this.#options = options;
+    this.#patience = new Patience(this.#end.signal, options.report);
+    this.#mirror = new Mirror(options.annals, document, this.#end.signal, {
+      onUnstored: (update, origin) => this.#storeFromServer(update, origin),
+      onErased: () => this.close(erased(document.name)),
+      onError: options.report,
+    });
+    this.#writer = new Writer(this.#mirror, this.#patience);
+    document.on("destroy", () =>
+      this.close(new Refusal("unavailable", "The document was unloaded")),
+    );
+  }
+
+  async open(seed: Seed | undefined): Promise<void> {
+    const { name } = this.#document;
+    const open = () => openDocument(this.#options.annals, name, seed, this.#end.signal);
+    const isFinal = (error: unknown) => !(error instanceof AnnalsError && error.transient);
+    this.#mirror.start(await this.#patience.persist(open, isFinal));
+    void this.#follow();
+  }
+
+  /** Resolves when Hocuspocus may act on an editor's sync step, and throws if it must not. */
+  async admit(
+    sync: Sync,
+    connection: Connection,
+    context: unknown,
+    origin: unknown,
+  ): Promise<void> {
+    this.#end.signal.throwIfAborted();
+    const { name } = this.#document;
+    const clocks = reading(() => clocksIn(sync));
+    if (isOfAnother(name, this.#document, clocks)) this.#writer.refuse(connection, erased(name));
+    const refusal = this.#writer.refusalOf(connection);
+    if (refusal) throw refusal;
+    if (!isUpdate(sync) || connection.readOnly) return;
+    if (this.#writer.isFull) {
+      // A provider sends what it has again only when its socket reopens.
+      connection.webSocket.close(CLOSE_AND_RETRY, "backlog_full");
+      throw new Refusal("backlog_full", "Too many edits are waiting for Annals");
+    }
+    const author = { clientId: connection.socketId, userId: this.#options.userId(context) };
+    await this.#writer.store({ update: sync.payload, author, sender: connection, origin });
+  }
+
+  /** Credits this tick's changes from the server to `context`, and says whether there were any. */
+  claim(context: unknown): boolean {
+    const author = this.#unnamed;
+    this.#unnamed = undefined;
+    if (author) author.userId = this.#options.userId(context);
+    return author !== undefined;
+  }
+
+  drained(): Promise<void> {
+    return this.#writer.drained();
+  }
+
+  throwIfClosed(): void {
+    this.#end.signal.throwIfAborted();
+  }
+
+  close(refusal: Refusal): void {
+    if (this.#end.signal.aborted) return;
+    this.#end.abort(refusal);
+    for (const connection of this.#document.getConnections()) {
+      connection.close({ code: 1000, reason: refusal.reason });
+    }
+  }
+
+  // Hocuspocus has sent this change to the editors already. If Annals refuses it, they and the
+  // document hold what the log never will, and must start again from the log.
+  #storeFromServer(update: Uint8Array, origin: unknown): void {
+    const { context } = Object(origin);
+    let author: Author = {
+      clientId: SERVER_ID,
+      userId: context ? this.#options.userId(context) : undefined,
+    };
+    if (!context) {
+      author = this.#unnamed ??= author;
+      queueMicrotask(() => {
+        this.#unnamed = undefined;
+      });
+    }
+    this.#writer.store({ update, author, sender: this, origin: undefined }).catch((error) => {
+      this.#options.report(error);
+      this.close(asRefusal(error) ?? new Refusal("internal", String(error), error));
+    });
+  }
+
+  async #follow(): Promise<void> {
+    const { signal } = this.#end;
+    while (!signal.aborted) {
+      // Only closing the room makes this throw.
+      await this.#patience.persist(() => this.#mirror.follow()).catch(() => {});
+      await this.#patience.pause();
+    }
+  }
+}

@@ -1,0 +1,144 @@
+// Stores one document's updates, in the order that they came.
+
+import { Known } from "./known.ts";
+import type { Mirror } from "./mirror.ts";
+import type { Patience } from "./patience.ts";
+import { asRefusal, type Refusal, reading } from "./refusal.ts";
+
+export interface Author {
+  clientId: string;
+  userId: string | undefined;
+}
+
+export interface Edit {
+  update: Uint8Array;
+  author: Author;
+  /** Whose edits build on each other. Once one is refused, so are the rest. */
+  sender: object;
+  /** The Yjs origin with which the update is applied. */
+  origin: unknown;
+}
+
+interface Waiting extends Edit {
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+const BATCH_EDITS = 500;
+const BATCH_BYTES = 4 << 20;
+const BACKLOG_BYTES = 64 << 20;
+/** About what a waiting edit costs in memory, beside its update. */
+const EDIT_BYTES = 2 << 10;
+/** After losing this many races in a row to other nodes, let Annals number the entries. */
+const MAX_CONFLICTS = 3;
+const FAULTS_OF_THE_EDIT = ["invalid_patch", "invalid_request", "too_large"];
+
+export class Writer {
+  readonly #mirror: Mirror;
+  readonly #patience: Patience;
+  readonly #refused = new WeakMap<object, Refusal>();
+  #queue: Waiting[] = [];
+  #bytes = 0;
+  /** How many edits go one by one, to find the one for which a batch was refused. */
+  #suspects = 0;
+  #running: Promise<void> | undefined;
+
+  constructor(mirror: Mirror, patience: Patience) {
+    this.#mirror = mirror;
+    this.#patience = patience;
+  }
+
+  /** Resolves once the edit is durable and applied. It waits through any outage. */
+  store(edit: Edit): Promise<void> {
+    const refusal = this.#refused.get(edit.sender);
+    if (refusal) return Promise.reject(refusal);
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ ...edit, resolve, reject });
+      this.#bytes += cost(edit);
+      this.#running ??= this.#run();
+    });
+  }
+
+  get isFull(): boolean {
+    return this.#bytes > BACKLOG_BYTES;
+  }
+
+  /** Resolves when no edit waits. */
+  async drained(): Promise<void> {
+    while (this.#running) await this.#running;
+  }
+
+  /** Rejects what `sender` has waiting, and all that it sends later. */
+  refuse(sender: object, refusal: Refusal): void {
+    this.#refused.set(sender, refusal);
+    for (const edit of this.#remove((edit) => edit.sender === sender)) edit.reject(refusal);
+  }
+
+  refusalOf(sender: object): Refusal | undefined {
+    return this.#refused.get(sender);
+  }
+
+  async #run(): Promise<void> {
+    try {
+      do {
+        await this.#patience.persist(() => this.#mirror.exclusive(() => this.#storeBatch()));
+      } while (this.#queue.length > 0);
+    } catch (error) {
+      for (const edit of this.#remove(() => true)) edit.reject(error);
+    }
+    this.#running = undefined;
+  }
+
+  async #storeBatch(): Promise<void> {
+    const batch = this.#nextBatch();
+    try {
+      await this.#append(batch);
+      const stored = new Set(batch);
+      for (const edit of this.#remove((edit) => stored.has(edit))) edit.resolve();
+    } catch (error) {
+      const refusal = asRefusal(error);
+      if (!refusal || !FAULTS_OF_THE_EDIT.includes(refusal.reason)) throw error;
+      const [only, second] = batch;
+      if (only && !second) this.refuse(only.sender, refusal);
+      else this.#suspects = batch.length;
+    }
+  }
+
+  // Entries carry their seq, so sending them again after a lost reply stores nothing twice, and
+  // what is new is judged against the very log that they extend.
+  async #append(batch: Edit[]): Promise<void> {
+    for (let conflicts = 0; ; conflicts++) {
+      const known = new Known(this.#mirror.known);
+      const news = batch.flatMap((edit) => {
+        const update = reading(() => known.newIn(edit.update));
+        if (update) reading(() => known.add(update));
+        return update ? [{ ...edit, update }] : [];
+      });
+      if (news.length === 0 || (await this.#mirror.append(news, conflicts < MAX_CONFLICTS))) return;
+    }
+  }
+
+  #nextBatch(): Waiting[] {
+    const batch: Waiting[] = [];
+    const most = this.#suspects > 0 ? 1 : BATCH_EDITS;
+    this.#suspects = Math.max(this.#suspects - 1, 0);
+    let bytes = 0;
+    for (const edit of this.#queue) {
+      bytes += edit.update.length;
+      if (batch.length === most || (batch.length > 0 && bytes > BATCH_BYTES)) break;
+      batch.push(edit);
+    }
+    return batch;
+  }
+
+  #remove(goes: (edit: Waiting) => boolean): Waiting[] {
+    const gone = this.#queue.filter(goes);
+    this.#queue = this.#queue.filter((edit) => !goes(edit));
+    for (const edit of gone) this.#bytes -= cost(edit);
+    return gone;
+  }
+}
+
+function cost({ update }: Edit): number {
+  return update.length + EDIT_BYTES;
+}
