@@ -140,6 +140,20 @@ test("lists are read past their first page", async (t) => {
   assert.deepEqual(await storage.listComments("doc"), threads);
 });
 
+test("a thread that another client saved without its id has it", async (t) => {
+  const { storage, direct } = await setUp(t);
+  await direct.saveComment("doc", "t", { createdAt: 1 });
+  assert.deepEqual(await storage.listComments("doc"), [{ id: "t", createdAt: 1 }]);
+  assert.deepEqual(await direct.listComments("doc").toArray(), [{ createdAt: 1 }]);
+});
+
+test("a snapshot can be kept from being replaced", async (t) => {
+  const { client } = await setUp(t);
+  await assert.rejects(client.saveSnapshot("doc", 0, "other", { replace: false }), {
+    code: "already_exists",
+  });
+});
+
 test("an editor of an erased document cannot write to its successor", async (t) => {
   const { storage, direct, stored } = await setUp(t);
   await storage.load("doc");

@@ -75,13 +75,15 @@ export class DocumentCalls {
     }
   }
 
+  /** With `replace: false`, a different snapshot at that seq is `already_exists`. */
   saveSnapshot(
     id: string,
     seq: number,
     snapshot: unknown,
-    { uid, signal }: WriteOptions = {},
+    { uid, replace, signal }: WriteOptions & { replace?: boolean } = {},
   ): Promise<void> {
-    return this.transport.call("saveSnapshot", { ids: [id, seq], body: { snapshot, uid }, signal });
+    const body = { snapshot, uid, replace };
+    return this.transport.call("saveSnapshot", { ids: [id, seq], body, signal });
   }
 
   prune(id: string, keepSnapshots: number, { signal }: CallOptions = {}): Promise<Api.Floor> {
@@ -136,8 +138,17 @@ export class DocumentCalls {
     return this.transport.call("restore", { ids: [id], body: { ...rest, seq }, signal });
   }
 
-  listComments(id: string, { signal }: CallOptions = {}): Listing<Api.Thread> {
-    return listing((query) => this.transport.call("listComments", { ids: [id], query, signal }));
+  /** With `ids: true`, a thread that was saved without its `id` is given it. */
+  listComments(
+    id: string,
+    { signal, ...query }: Options<"listComments"> = {},
+  ): Listing<Api.Thread> {
+    return listing(async (paging) => {
+      const call = { ids: [id], query: { ...query, ...paging }, signal };
+      const page = await this.transport.call("listComments", call);
+      for (const [at, commentId] of page.ids?.entries() ?? []) page.items[at].id ??= commentId;
+      return page;
+    });
   }
 
   async getComment(

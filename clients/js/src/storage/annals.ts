@@ -136,7 +136,9 @@ export class AnnalsStorage<
   }
 
   listComments(docId: string): Promise<Thread[]> {
-    return this.#track(() => this.client.listComments(docId).toArray() as Promise<Unspecified>);
+    return this.#track(
+      () => this.client.listComments(docId, { ids: true }).toArray() as Promise<Unspecified>,
+    );
   }
 
   saveComment(docId: string, thread: Thread): Promise<void> {
