@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import manifest from "../package.json" with { type: "json" };
 import { server } from "./fixture.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -23,7 +24,9 @@ test("the packed package works outside the checkout", async (t) => {
   await run(root, "npm", "pack", "--pack-destination", home);
   const [tarball] = await readdir(home);
   await writeFile(join(home, "package.json"), "{}");
-  await run(home, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", `./${tarball}`);
+  const install = (...packages: string[]) =>
+    run(home, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...packages);
+  await install(`./${tarball}`);
   const installed = await readdir(join(home, "node_modules/annals-client"));
   assert.deepEqual(installed.sort(), [
     "LICENSE-APACHE",
@@ -34,20 +37,33 @@ test("the packed package works outside the checkout", async (t) => {
   ]);
   assert.ok(!(await readdir(join(home, "node_modules"))).includes("yjs"), "peers are optional");
 
-  for (const [type, typeOfRequire] of [
-    ["module", "undefined"],
-    ["commonjs", "function"],
-  ]) {
-    await t.test(`its types and the contract, from a ${type} program`, async () => {
-      const program = join(home, type);
-      await cp(join(root, "test/consumer"), program, { recursive: true });
-      await writeFile(join(program, "package.json"), JSON.stringify({ type }));
-      const flags = ["--strict", "--module", "node16", "--target", "es2022", "--lib", "es2022"];
-      const nodeTypes = ["--types", "node", "--typeRoots", join(root, "node_modules/@types")];
-      await run(program, join(root, "node_modules/.bin/tsc"), ...flags, ...nodeTypes, "main.ts");
-      const { url, apiKey } = await server.tenant();
-      const printed = await run(program, process.execPath, "main.js", url, apiKey);
-      assert.equal(printed, `${typeOfRequire} invalid_request true true\n`);
-    });
+  /** Compiles and runs `name` in a package of that `type`, and gives what it printed. */
+  async function use(type: string, name: string, ...flags: string[]): Promise<string> {
+    const program = join(home, type);
+    await cp(join(root, "test/consumer"), program, { recursive: true });
+    await writeFile(join(program, "package.json"), JSON.stringify({ type }));
+    flags.push("--strict", "--target", "es2022", "--lib", "es2022", "--types", "node");
+    flags.push("--typeRoots", join(root, "node_modules/@types"));
+    await run(program, join(root, "node_modules/.bin/tsc"), ...flags, `${name}.ts`);
+    const { url, apiKey } = await server.tenant();
+    return run(program, process.execPath, `${name}.js`, url, apiKey);
   }
+
+  await t.test("its types and the contract, by import and by require", async () => {
+    const node16 = ["--module", "node16"];
+    assert.equal(await use("module", "main", ...node16), "undefined invalid_request true true\n");
+    assert.equal(await use("commonjs", "main", ...node16), "function invalid_request true true\n");
+  });
+
+  await t.test("the Hocuspocus extension, by import and by require", async () => {
+    await install(
+      ...(["@hocuspocus/server", "yjs"] as const).map(
+        (peer) => `${peer}@${manifest.devDependencies[peer]}`,
+      ),
+    );
+    // Hocuspocus' own declarations are not under test.
+    const flags = ["--module", "nodenext", "--skipLibCheck"];
+    for (const type of ["module", "commonjs"])
+      assert.equal(await use(type, "sync", ...flags), "yjs\n");
+  });
 });
