@@ -1,59 +1,40 @@
-// A proxy in front of Annals that fails on request.
+// The way from Hocuspocus to Annals, with faults that last until they are mended.
 
-import { once } from "node:events";
-import { createServer, request as forward, type IncomingMessage } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { Exchange, TestProxy } from "../proxy.ts";
 
 export class Relay {
-  url = "";
+  readonly url: string;
   /** Whether to hang up on a request before Annals sees it. */
-  drops = (_request: IncomingMessage) => false;
+  drops = (_request: Exchange) => false;
   /** Whether to hang up once Annals has answered. */
-  losesReplyTo = (_request: IncomingMessage) => false;
+  losesReplyTo = (_request: Exchange) => false;
   /** Runs before a request is passed on. */
-  precedes = async (_request: IncomingMessage) => {};
+  precedes = async (_request: Exchange) => {};
   faults = 0;
-  readonly #server = createServer();
+  readonly #proxy: TestProxy;
 
-  async start(target: string): Promise<this> {
-    this.#server.on("request", async (request, response) => {
-      const hangUp = () => {
-        this.faults++;
-        response.destroy();
-      };
-      if (this.drops(request)) return hangUp();
+  constructor(proxy: TestProxy) {
+    this.#proxy = proxy;
+    this.url = proxy.url;
+    proxy.otherwise = async (request) => {
       await this.precedes(request);
-      const onward = forward(
-        target + request.url,
-        { method: request.method, headers: request.headers },
-        (reply) => {
-          if (this.losesReplyTo(request)) return hangUp();
-          response.writeHead(reply.statusCode ?? 502, reply.headers).flushHeaders();
-          reply.pipe(response);
-        },
-      );
-      request.pipe(onward.on("error", () => response.destroy()));
-      response.on("close", () => onward.destroy());
-    });
-    await once(this.#server.listen(0, "127.0.0.1"), "listening");
-    this.url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
-    return this;
+      if (this.drops(request)) request.response.destroy();
+      else if (this.losesReplyTo(request)) await request.loseReply();
+      else return request.forward();
+      this.faults++;
+    };
   }
 
-  /** Breaks every connection, and drops the requests that `drops` picks from now on. */
-  cut(drops = (_request: IncomingMessage) => true): void {
-    this.drops = drops;
-    this.#server.closeAllConnections();
+  /** Breaks the open streams, and drops every request from now on. */
+  cut(): void {
+    this.drops = () => true;
+    for (const { response } of this.#proxy.seen.filter(isStream)) response.destroy();
   }
 
   mend(): void {
     this.drops = () => false;
   }
-
-  close(): void {
-    this.#server.close().closeAllConnections();
-  }
 }
 
-export const isWrite = (request: IncomingMessage) => request.method === "POST";
-export const isStream = (request: IncomingMessage) => request.url?.includes("/events") === true;
+export const isWrite = ({ method }: Exchange) => method === "POST";
+export const isStream = ({ path }: Exchange) => path.includes("/events");

@@ -8,6 +8,7 @@ import { Server, type ServerConfiguration } from "@hocuspocus/server";
 import type * as Y from "yjs";
 
 import { AnnalsExtension, type AnnalsExtensionOptions } from "../../src/hocuspocus/index.ts";
+import { startProxy } from "../proxy.ts";
 import { OPERATOR_KEY, type TestTenant } from "../server.ts";
 import { Editor } from "./editor.ts";
 import { Relay } from "./relay.ts";
@@ -36,6 +37,7 @@ export class Stage {
   readonly name = `notes/${randomUUID()}`;
   /** What the extensions reported. */
   readonly errors: unknown[] = [];
+  readonly #t: TestContext;
   readonly #annals: TestTenant;
   readonly #Server: typeof Server;
   readonly #editors: Editor[] = [];
@@ -43,6 +45,7 @@ export class Stage {
   readonly #relays: Relay[] = [];
 
   constructor(t: TestContext, annals: TestTenant, version = Server) {
+    this.#t = t;
     this.#annals = annals;
     this.#Server = version;
     // Hocuspocus logs every refusal.
@@ -51,12 +54,11 @@ export class Stage {
       for (const relay of this.#relays) relay.mend();
       for (const editor of this.#editors) editor.close();
       for (const server of this.#servers) await this.stop(server);
-      for (const relay of this.#relays) relay.close();
     });
   }
 
   async relay(): Promise<Relay> {
-    const relay = await new Relay().start(this.#annals.url);
+    const relay = new Relay(await startProxy(this.#t, this.#annals.url));
     this.#relays.push(relay);
     return relay;
   }
