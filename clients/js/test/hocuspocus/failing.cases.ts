@@ -6,7 +6,7 @@ import * as Y from "yjs";
 
 import { waitFor } from "../server.ts";
 import { docWith } from "./editor.ts";
-import { isWrite } from "./relay.ts";
+import { isStream, isWrite } from "./relay.ts";
 import type { Stager } from "./stage.ts";
 
 export function failing(stageFor: Stager, major: number) {
@@ -41,6 +41,8 @@ export function failing(stageFor: Stager, major: number) {
   test("a lost reply stores nothing twice", async (t) => {
     const stage = stageFor(t);
     const relay = await stage.relay();
+    // An event would tell the node what the reply did not.
+    relay.drops = isStream;
     const server = await stage.hocuspocus({ url: relay.url });
     const ann = await stage.editor(server, "ann").saved();
     const bob = await stage.editor(server, "bob").saved();
