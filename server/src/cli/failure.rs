@@ -6,7 +6,10 @@ use annals_client::Error;
 use annals_model::DocId;
 use anyhow::anyhow;
 
-use super::output::{self, PipeClosed};
+use super::{
+    moving::Unfinished,
+    output::{self, PipeClosed},
+};
 
 pub fn report(error: &anyhow::Error) -> ExitCode {
     if error.is::<PipeClosed>() {
@@ -17,7 +20,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
         None => format!("{error:#}"),
     };
     output::note(&format!("annals: {line}"));
-    ExitCode::FAILURE
+    if error.is::<Unfinished>() { ExitCode::from(3) } else { ExitCode::FAILURE }
 }
 
 pub fn no_document(doc: &DocId) -> anyhow::Error {

@@ -1,4 +1,4 @@
-//! `annals import`: streams an archive to the server.
+//! `annals import`: streams an archive to the server, or hands over to [`moving`].
 
 use std::{
     io,
@@ -17,6 +17,7 @@ use tokio::{
 use tokio_util::io::{InspectReader, ReaderStream};
 
 use super::{
+    moving,
     output::{self, count},
     progress,
     remote::Remote,
@@ -31,22 +32,37 @@ type Reader = Pin<Box<dyn AsyncRead + Send>>;
 #[derive(clap::Args)]
 pub struct Args {
     /// The archive, in JSON Lines, plain or gzipped; `-` reads standard input
-    file: PathBuf,
+    #[arg(required_unless_present = "from_postgres")]
+    file: Option<PathBuf>,
+    /// Read the collab_* tables of this database instead. PGPASSWORD may hold the password
+    #[arg(long, value_name = "URL", conflicts_with = "file")]
+    from_postgres: Option<String>,
     /// Also import documents whose ids were erased
     #[arg(long)]
     recreate: bool,
+    #[command(flatten)]
+    moving: moving::Options,
     #[command(flatten)]
     remote: Remote,
 }
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
-        let from_stdin = self.file == Path::new("-");
-        let name = if from_stdin { Path::new("standard input") } else { &self.file }.display();
+        if let Some(url) = &self.from_postgres {
+            return moving::run(url, self.moving, self.recreate, self.remote.client()?).await;
+        }
+        let file = self.file.expect("one of the two is required");
+        // The error for a missing file would quote the URL, and its password.
+        ensure!(
+            !file.starts_with("postgres:") && !file.starts_with("postgresql:"),
+            "this is a database's URL, not a file; put --from-postgres before it"
+        );
+        let from_stdin = file == Path::new("-");
+        let name = if from_stdin { Path::new("standard input") } else { &file }.display();
         let unreadable = |error| anyhow!("cannot read {name}: {error}; name an archive file");
         let (source, size) = match from_stdin {
             true => (Box::pin(tokio::io::stdin()) as Reader, None),
-            false => open(&self.file).await.map_err(unreadable)?,
+            false => open(&file).await.map_err(unreadable)?,
         };
         let client = self.remote.client()?;
 

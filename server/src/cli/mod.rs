@@ -12,6 +12,7 @@ mod input;
 mod log;
 mod ls;
 mod moment;
+mod moving;
 mod output;
 mod progress;
 mod remote;
@@ -30,7 +31,7 @@ use clap::Parser;
 enum Command {
     /// Run the server
     Serve(Box<serve::Args>),
-    /// Send an archive of documents to the server
+    /// Send documents to the server, from an archive or from an editor's PostgreSQL
     Import(import::Args),
     /// Write the archive of one document, or of all
     Export(export::Args),

@@ -6,6 +6,7 @@
 mod accounts;
 mod adapter;
 mod audit;
+pub mod collab;
 mod database;
 pub mod embedded;
 mod erasure;

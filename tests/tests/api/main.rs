@@ -19,6 +19,7 @@ mod isolation;
 mod keys;
 mod library;
 mod limits;
+mod moving;
 mod nodes;
 mod replay;
 mod routes;

@@ -1,0 +1,104 @@
+//! Going through both sides together, in the byte order of ids, a page at a time.
+
+use std::collections::VecDeque;
+
+use annals_client::{Client, Listed};
+use annals_model::DocId;
+use annals_store::postgres::collab::{Outline, Source};
+use futures_util::{StreamExt, TryStreamExt, stream::LocalBoxStream};
+
+use super::{retry::Patience, stored::Kept};
+
+const PAGE: usize = 256;
+const STRANGERS_NAMED: usize = 10;
+
+/// The documents that only Annals has.
+#[derive(Default)]
+pub struct Strangers {
+    pub count: u64,
+    pub first: Vec<DocId>,
+}
+
+pub struct Walk<'a> {
+    source: Source,
+    ids: VecDeque<String>,
+    last_id: Option<String>,
+    client: &'a Client,
+    listing: LocalBoxStream<'a, annals_client::Result<Vec<Listed>>>,
+    listed: VecDeque<Listed>,
+    last_listed: Option<DocId>,
+    pub strangers: Strangers,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(source: &Source, client: &'a Client) -> Self {
+        Self {
+            source: source.clone(),
+            ids: VecDeque::new(),
+            last_id: None,
+            client,
+            listing: client.list_docs("").fuse().boxed_local(),
+            listed: VecDeque::new(),
+            last_listed: None,
+            strangers: Strangers::default(),
+        }
+    }
+
+    /// The next documents of the source, each with what Annals has under its id.
+    pub async fn next(&mut self) -> anyhow::Result<Option<Vec<(Outline, Option<Kept>)>>> {
+        if self.ids.is_empty() {
+            self.ids = self.source.ids(self.last_id.as_deref()).await?.into();
+            self.last_id = self.ids.back().cloned();
+        }
+        let ids = Vec::from_iter(self.ids.iter().take(PAGE).cloned());
+        let Some(last) = ids.last() else {
+            self.find(None).await?;
+            return Ok(None);
+        };
+        let outlines = self.source.outlines(&ids).await?;
+        let last = outlines.last().map_or(last, |doc| &doc.id);
+        while self.ids.pop_front_if(|id| *id <= *last).is_some() {}
+        let mut page = Vec::new();
+        for doc in outlines {
+            let kept = self.find(Some(&doc.id)).await?;
+            page.push((doc, kept));
+        }
+        Ok(Some(page))
+    }
+
+    /// Moves the listing on to `id`, or to its end.
+    async fn find(&mut self, id: Option<&str>) -> anyhow::Result<Option<Kept>> {
+        loop {
+            self.refill().await?;
+            let is_due = |listed: &mut Listed| id.is_none_or(|id| listed.id.as_str() <= id);
+            let Some(listed) = self.listed.pop_front_if(is_due) else { return Ok(None) };
+            if Some(listed.id.as_str()) == id {
+                return Ok(Some(listed.into()));
+            }
+            self.strangers.count += 1;
+            if self.strangers.first.len() < STRANGERS_NAMED {
+                self.strangers.first.push(listed.id);
+            }
+        }
+    }
+
+    async fn refill(&mut self) -> anyhow::Result<()> {
+        let mut patience = Patience::default();
+        while self.listed.is_empty() {
+            match self.listing.try_next().await {
+                Ok(None) => break,
+                Ok(Some(page)) => {
+                    let last = self.last_listed.take();
+                    self.listed.extend(page.into_iter().filter(|it| Some(&it.id) > last.as_ref()));
+                    self.last_listed = self.listed.back().map(|it| it.id.clone()).or(last);
+                }
+                // A listing that failed cannot go on, so it starts over and skips what was seen.
+                Err(error) => {
+                    patience.endure(error).await?;
+                    self.listing = self.client.list_docs("").fuse().boxed_local();
+                }
+            }
+        }
+        Ok(())
+    }
+}
