@@ -48,7 +48,7 @@ impl Default for Stage {
 
 impl Stage {
     pub fn start(verb: &'static str, documents: u64) -> Self {
-        let template = "{msg} {wide_bar} {human_pos}/{human_len} documents, {prefix} {elapsed}";
+        let template = "{msg} {wide_bar} {human_pos}/{human_len} documents, {prefix}, {elapsed}";
         let bar = start(ProgressBar::new(documents), verb, template);
         let mut stage = Self { verb, bar, ..Self::default() };
         stage.show(true);

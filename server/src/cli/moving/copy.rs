@@ -10,7 +10,7 @@ use super::{
     Move,
     batch::{Batch, Part, Sent},
     gaps,
-    retry::{of_document, patiently},
+    retry::of_document,
     stored::Kept,
 };
 
@@ -139,7 +139,7 @@ impl Move {
         let state = match &step.snapshot {
             Some(Ok(state)) if entry.is_none() => state.clone(),
             _ if !may_be_read => Json::parse("null")?,
-            _ => match patiently(|| self.client.state(id, At::Seq(seq))).await {
+            _ => match self.client.state(id, At::Seq(seq)).await {
                 Ok(Some(stored)) => stored.state,
                 Ok(None) => return Ok(Err(Sent::Changed)),
                 Err(error) if error.code() == Some("not_replayable") => Json::parse("null")?,

@@ -8,7 +8,7 @@ use annals_store::postgres::collab::{Outline, Steps};
 use super::{
     Move,
     compare::{Comparison, Lack},
-    retry::{of_document, patiently},
+    retry::of_document,
 };
 
 const MAY_BE_NEWER: &str = "and Annals may have the newer state; --overwrite follows the source";
@@ -59,7 +59,7 @@ impl Move {
                 }
                 Some(Ok(state)) => {
                     let snapshot = Snapshot { seq, state: state.clone() };
-                    let saved = patiently(|| self.client.save_snapshot(id, None, &snapshot)).await;
+                    let saved = self.client.save_snapshot(id, None, &snapshot).await;
                     self.report.mended += u64::from(round.record(&what, saved)?);
                 }
             }
@@ -94,7 +94,7 @@ impl Move {
                 }
                 Ok(theirs) => {
                     let etag = ours.map(Thread::etag);
-                    let outcome = patiently(|| self.client.save_comment(id, theirs, etag)).await;
+                    let outcome = self.client.save_comment(id, theirs, etag).await;
                     if round.record(&what, outcome)? {
                         saved.insert(name.clone());
                         self.report.mended += 1;
@@ -105,7 +105,7 @@ impl Move {
         for (name, ours) in seen.threads.iter().filter(|it| !doc.threads.contains_key(it.0)) {
             let what = format!("the thread `{name}`");
             if self.may_change(Some(ours), Timestamp::MIN) {
-                let outcome = patiently(|| self.client.delete_comment(id, ours.id())).await;
+                let outcome = self.client.delete_comment(id, ours.id()).await;
                 self.report.mended += u64::from(round.record(&what, outcome)?);
             } else {
                 round.faults.push(format!("{what} is not in the source, {MAY_BE_NEWER}"));

@@ -83,6 +83,7 @@ pub async fn run(
     recreate: bool,
     client: Client,
 ) -> anyhow::Result<()> {
+    let client = client.retrying_for(retry::PATIENCE);
     let outcome = async {
         let source = Source::connect(url, options.schema.clone()).await?;
         for id in &options.only {
@@ -134,8 +135,8 @@ impl Move {
             let mut steps = Steps::new(&self.source, spans.collect());
             for (index, (doc, kept)) in page.iter().enumerate() {
                 self.observe(doc, kept.as_ref());
-                self.report.stage.advance(1, 0);
                 if !self.options.covers(doc) {
+                    self.report.stage.advance(1, 0);
                     continue;
                 }
                 let seen = compare(doc, &mut export, &mut steps, index, &mut self.report.stage);
@@ -145,6 +146,7 @@ impl Move {
                     seen => seen?,
                 };
                 self.settle(doc, seen).await?;
+                self.report.stage.advance(1, 0);
             }
         }
         self.report.stage.finish();

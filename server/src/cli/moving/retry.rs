@@ -1,48 +1,45 @@
-//! Which refusals are waited out, and which concern one document and spare the others.
+//! Which failures are waited out, and which concern one document and spare the others.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use annals_client::{Error, Problem, Result};
 
-/// A call is given up after this many waits.
-const WAITS: u32 = 60;
+/// How long one call is tried again, through a rate limit or a restart of the server.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+const WAIT: Duration = Duration::from_secs(1);
 
-/// The waits of one call.
-#[derive(Default)]
-pub struct Patience(u32);
-
-impl Patience {
-    /// Waits as long as the server asks, or hands back an error that waiting does not cure.
-    pub async fn endure(&mut self, error: Error) -> Result<()> {
-        self.0 += 1;
-        if self.0 > WAITS || !matches!(error.code(), Some("rate_limited" | "unavailable")) {
-            return Err(error);
-        }
-        let wait = error.problem().and_then(|problem| problem.retry_after);
-        tokio::time::sleep(wait.unwrap_or(Duration::from_secs(1))).await;
-        Ok(())
-    }
-}
-
-/// `call` must be safe to repeat.
+/// For imports, which the client cannot repeat by itself, since it reads their bodies only once.
 pub async fn patiently<T, F: Future<Output = Result<T>>>(call: impl Fn() -> F) -> Result<T> {
-    let mut patience = Patience::default();
+    let mut first_failure = None;
     loop {
         match call().await {
-            Ok(reply) => return Ok(reply),
-            Err(error) => patience.endure(error).await?,
+            Err(error)
+                if error.may_pass()
+                    && first_failure.get_or_insert_with(Instant::now).elapsed() < PATIENCE =>
+            {
+                tokio::time::sleep(error.retry_after().unwrap_or(WAIT).min(PATIENCE)).await;
+            }
+            outcome => return outcome,
         }
     }
 }
 
 /// The refusal, if it is about the document at hand. Any other error ends the run.
 pub fn of_document(error: Error) -> Result<Problem> {
+    const CODES: [&str; 10] = [
+        "already_exists",
+        "doc_not_found",
+        "history_pruned",
+        "invalid_patch",
+        "invalid_request",
+        "invalid_snapshot",
+        "legal_hold",
+        "seq_conflict",
+        "too_large",
+        "version_mismatch",
+    ];
     match error {
-        Error::Refused(problem)
-            if matches!(problem.status, 400 | 404 | 409 | 410 | 412 | 413 | 422) =>
-        {
-            Ok(*problem)
-        }
+        Error::Refused(problem) if CODES.contains(&problem.code.as_str()) => Ok(*problem),
         other => Err(other),
     }
 }

@@ -11,8 +11,6 @@ use futures_util::TryStreamExt;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt};
 use tokio_util::io::StreamReader;
 
-use super::retry::patiently;
-
 #[derive(Clone)]
 pub struct Kept {
     pub format: FormatName,
@@ -40,7 +38,7 @@ pub struct Export {
 impl Export {
     /// Of one document or of all. That of an unknown document is empty.
     pub async fn open(client: &Client, doc: Option<&DocId>) -> anyhow::Result<Self> {
-        match patiently(|| client.export(doc)).await {
+        match client.export(doc).await {
             Err(error) if error.code() == Some("doc_not_found") => Ok(Self::empty()),
             pieces => {
                 let bytes = Box::pin(StreamReader::new(pieces?.map_err(io::Error::other)));

@@ -7,7 +7,7 @@ use annals_model::DocId;
 use annals_store::postgres::collab::{Outline, Source};
 use futures_util::{StreamExt, TryStreamExt, stream::LocalBoxStream};
 
-use super::{retry::Patience, stored::Kept};
+use super::stored::Kept;
 
 const PAGE: usize = 256;
 const STRANGERS_NAMED: usize = 10;
@@ -23,10 +23,8 @@ pub struct Walk<'a> {
     source: Source,
     ids: VecDeque<String>,
     last_id: Option<String>,
-    client: &'a Client,
     listing: LocalBoxStream<'a, annals_client::Result<Vec<Listed>>>,
     listed: VecDeque<Listed>,
-    last_listed: Option<DocId>,
     pub strangers: Strangers,
 }
 
@@ -36,10 +34,8 @@ impl<'a> Walk<'a> {
             source: source.clone(),
             ids: VecDeque::new(),
             last_id: None,
-            client,
             listing: client.list_docs("").fuse().boxed_local(),
             listed: VecDeque::new(),
-            last_listed: None,
             strangers: Strangers::default(),
         }
     }
@@ -69,7 +65,11 @@ impl<'a> Walk<'a> {
     /// Moves the listing on to `id`, or to its end.
     async fn find(&mut self, id: Option<&str>) -> anyhow::Result<Option<Kept>> {
         loop {
-            self.refill().await?;
+            while self.listed.is_empty()
+                && let Some(page) = self.listing.try_next().await?
+            {
+                self.listed = page.into();
+            }
             let is_due = |listed: &mut Listed| id.is_none_or(|id| listed.id.as_str() <= id);
             let Some(listed) = self.listed.pop_front_if(is_due) else { return Ok(None) };
             if Some(listed.id.as_str()) == id {
@@ -80,25 +80,5 @@ impl<'a> Walk<'a> {
                 self.strangers.first.push(listed.id);
             }
         }
-    }
-
-    async fn refill(&mut self) -> anyhow::Result<()> {
-        let mut patience = Patience::default();
-        while self.listed.is_empty() {
-            match self.listing.try_next().await {
-                Ok(None) => break,
-                Ok(Some(page)) => {
-                    let last = self.last_listed.take();
-                    self.listed.extend(page.into_iter().filter(|it| Some(&it.id) > last.as_ref()));
-                    self.last_listed = self.listed.back().map(|it| it.id.clone()).or(last);
-                }
-                // A listing that failed cannot go on, so it starts over and skips what was seen.
-                Err(error) => {
-                    patience.endure(error).await?;
-                    self.listing = self.client.list_docs("").fuse().boxed_local();
-                }
-            }
-        }
-        Ok(())
     }
 }

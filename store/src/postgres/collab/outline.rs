@@ -102,7 +102,8 @@ impl Source {
 impl From<Row> for Outline {
     fn from(row: Row) -> Self {
         let head = row.snapshots.last().map_or(row.last_entry, |seq| row.last_entry.max(*seq));
-        let mut missing: Vec<_> = row.missing.chunks_exact(2).map(|gap| gap[0]..=gap[1]).collect();
+        let mut missing: Vec<_> =
+            row.missing.as_chunks().0.iter().map(|&[first, last]| first..=last).collect();
         missing.extend((head > row.last_entry).then(|| row.last_entry.plus(1)..=head));
         Self {
             id: row.doc_id,

@@ -1,6 +1,6 @@
 //! Reaching the source, and the cost of many documents.
 
-use annals_tests::{Node, json, tenant};
+use annals_tests::{Database, Node, json, tenant};
 
 use super::{assert_report, tables::Tables};
 
@@ -69,4 +69,21 @@ fn a_server_on_memory_can_be_the_target() {
         tables.import(&t, &[]).ok();
         tables.assert_same(&t, "a", 0);
     }
+}
+
+#[test]
+fn a_crash_of_the_server_is_waited_out() {
+    let (tables, node) = (Tables::new(), Database::fresh().node());
+    let t = node.tenant();
+    tables.type_to("a", 25);
+    tables.gate("a", 1);
+    let address = node.url().replace("http://", "");
+    let run = tables.command(&t, &["--schema", "gated"]).piped();
+    tables.wait_at_gate();
+    node.kill();
+    tables.open_gate();
+    let successor = node.database().node_with(&[("ANNALS_LISTEN", &address)]);
+    let ran = run.wait_with_output().unwrap();
+    assert!(ran.status.success(), "{ran:?}");
+    tables.assert_same(&t.via(&successor), "a", 0);
 }
