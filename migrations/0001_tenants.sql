@@ -23,14 +23,32 @@ END
 $$;
 
 -- Binds the transaction to a tenant, for functions that are a whole request in one round trip.
-CREATE FUNCTION annals.enter(tenant uuid, app_role text) RETURNS text LANGUAGE sql AS $$
-    SELECT set_config('role', app_role, true)
-        || set_config('annals.tenant', tenant::text, true)
-        || set_config('lock_timeout', '10s', true)
-        || CASE current_setting('synchronous_commit')
-               WHEN 'off' THEN set_config('synchronous_commit', 'on', true)
-               ELSE ''
-           END
+-- _key is one that the node only remembers to be valid, or null.
+CREATE FUNCTION annals.enter(_tenant uuid, _role text, _key uuid) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    -- An assignment is several times quicker than PERFORM.
+    settings text := set_config('role', _role, true)
+        || set_config('annals.tenant', _tenant::text, true)
+        || set_config('lock_timeout', '10s', true);
+BEGIN
+    IF current_setting('synchronous_commit') = 'off' THEN
+        settings := set_config('synchronous_commit', 'on', true);
+    END IF;
+    IF _key IS NOT NULL THEN
+        settings := annals.require_key(_tenant, _key);
+    END IF;
+    RETURN settings;
+END
+$$;
+
+CREATE FUNCTION annals.require_key(_tenant uuid, _key uuid) RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    PERFORM FROM annals.keys WHERE tenant_id = _tenant AND key_id = _key;
+    IF NOT FOUND THEN
+        RAISE 'the API key has been revoked' USING ERRCODE = 'AN401';
+    END IF;
+    RETURN '';
+END
 $$;
 
 -- Which secret the database is on. The secret itself is never stored.
@@ -107,7 +125,7 @@ CALL annals.isolate('annals.keys');
 CREATE FUNCTION annals.authenticate(_tenant uuid, _role text, _hash bytea, _now timestamptz)
 RETURNS TABLE (key annals.keys, tenant annals.tenants) LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM annals.enter(_tenant, _role);
+    PERFORM annals.enter(_tenant, _role, NULL);
 
     SELECT * INTO key
     FROM annals.keys

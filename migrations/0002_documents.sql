@@ -4,6 +4,8 @@
 CREATE FUNCTION annals.slot(at timestamptz) RETURNS timestamptz LANGUAGE sql IMMUTABLE
 RETURN date_bin('10 minutes', at, '0001-01-01 00:00+00');
 
+-- What an append changes comes last. The WAL then holds neither the columns before that nor the old
+-- tail after it.
 CREATE TABLE annals.documents (
     tenant_id    uuid NOT NULL REFERENCES annals.tenants,
     doc_key      bigserial,
@@ -11,41 +13,54 @@ CREATE TABLE annals.documents (
     -- Raised by whatever changes the past, so that a write from a cached head fails.
     epoch        bigint NOT NULL,
     earliest_seq bigint NOT NULL,
-    head_seq     bigint NOT NULL,
     -- The counts in actors cover the entries up to here.
     tallied_seq  bigint NOT NULL,
-    stored_bytes bigint NOT NULL,
+    -- Segments and snapshots up to here are merged as far as they can be.
+    sealed_seq   bigint NOT NULL,
     -- Raised by each change to a thread, so that streams of events need not list them to find out.
     comment_revision bigint NOT NULL,
     created_at   timestamptz NOT NULL,
-    updated_at   timestamptz NOT NULL,
-    -- What lists by recency go by. An index on updated_at would cost every append its HOT update.
-    updated_slot timestamptz GENERATED ALWAYS AS (annals.slot(updated_at)) STORED,
     -- The time of the entry at earliest_seq, once a prune has dropped it.
     floor_at     timestamptz,
+    -- What lists by recency go by. An index on updated_at would cost every append its HOT update.
+    updated_slot timestamptz GENERATED ALWAYS AS (annals.slot(updated_at)) STORED,
     -- The number that the next actor takes. Numbers are never used again.
     next_actor   integer NOT NULL,
     id           text COLLATE "C" NOT NULL,
     format       text NOT NULL,
-    -- The hash chain at earliest_seq and at head_seq.
+    -- The hash chain at earliest_seq.
     floor_link   bytea NOT NULL,
+    head_seq     bigint NOT NULL,
+    stored_bytes bigint NOT NULL,
+    updated_at   timestamptz NOT NULL,
+    tail_entries integer NOT NULL DEFAULT 0,
+    -- The hash chain at head_seq.
     head_link    bytea NOT NULL,
     mac          bytea NOT NULL,
-    PRIMARY KEY (tenant_id, doc_key),
-    UNIQUE (tenant_id, id)
-) WITH (fillfactor = 70); -- Only a slot's first append changes an indexed column; the rest are HOT.
-CREATE INDEX documents_by_recency ON annals.documents (tenant_id, updated_slot);
+    -- The newest entries, as a segment would hold them. So an append updates one row in place, and
+    -- leaves nothing for a vacuum.
+    tail         bytea NOT NULL DEFAULT '',
+    PRIMARY KEY (tenant_id, doc_key)
+) WITH (fillfactor = 70, toast_tuple_target = 8160);
+ALTER TABLE annals.documents ALTER tail SET STORAGE PLAIN, ALTER tail SET STATISTICS 0;
+-- Every index starts with tenant_id. Where tenants have few documents each, the planner would take
+-- any of them for any lookup, and read a large tenant whole. So it is told that tenants are large,
+-- and the predicates, which always hold, keep each index to the queries that name its column.
+ALTER TABLE annals.documents ALTER tenant_id SET (n_distinct = 1);
+CREATE UNIQUE INDEX documents_by_id ON annals.documents (tenant_id, id) WHERE id IS NOT NULL;
+CREATE INDEX documents_by_recency ON annals.documents (tenant_id, updated_slot)
+    WHERE updated_slot IS NOT NULL;
 CALL annals.isolate('annals.documents');
 
--- A run of entries. There is no foreign key, which would cost every append a second lookup:
--- segments change only under the lock of their document's row.
+-- A run of entries. There is no foreign key, which would cost each a second lookup: segments
+-- change only under the lock of their document's row.
 CREATE TABLE annals.segments (
     tenant_id uuid NOT NULL,
     doc_key   bigint NOT NULL,
     first_seq bigint NOT NULL,
     last_seq  bigint NOT NULL,
     last_at   timestamptz NOT NULL,
-    size      integer NOT NULL, -- of the patches, uncompressed
+    size      integer NOT NULL, -- about that of the patches, uncompressed
     link      bytea NOT NULL,   -- the hash chain at last_seq
     data      bytea NOT NULL,
     PRIMARY KEY (tenant_id, doc_key, last_seq)
@@ -133,57 +148,3 @@ CALL annals.isolate('annals.versions');
 
 -- The planner's statistics would keep copies of values after their erasure.
 ALTER TABLE annals.documents ALTER id SET STATISTICS 0;
-
--- Appends segments if the document is still as the writer last saw it, and the tenant may write.
--- It answers 'stale', or else as annals.admission does.
--- The MAC covers the uid, the epoch and the head, so comparing it compares them all, also after
--- the database has been restored from a backup.
-CREATE FUNCTION annals.append(
-    _tenant uuid, _role text, _doc bigint, _seen_mac bytea, _mac bytea, _next_actor integer,
-    _first_seqs bigint[], _last_seqs bigint[], _last_ats timestamptz[], _sizes integer[],
-    _links bytea[], _data bytea[],
-    _client_ids text[], _user_ids text[], _salts bytea[]
-) RETURNS text LANGUAGE plpgsql AS $$
-DECLARE
-    segment_count CONSTANT integer := cardinality(_data);
-    actor_count CONSTANT integer := cardinality(_salts);
-    entries CONSTANT bigint := _last_seqs[segment_count] - _first_seqs[1] + 1;
-    bytes bigint := 0;
-    verdict text;
-BEGIN
-    PERFORM annals.enter(_tenant, _role);
-    FOR i IN 1..segment_count LOOP
-        bytes := bytes + length(_data[i]);
-    END LOOP;
-
-    verdict := annals.admission(_tenant, 0, bytes);
-    IF verdict <> 'admitted' THEN
-        -- A stale writer may be retrying entries that are stored, and must not hear them refused.
-        PERFORM FROM annals.documents WHERE tenant_id = _tenant AND doc_key = _doc AND mac = _seen_mac;
-        RETURN CASE WHEN FOUND THEN verdict ELSE 'stale' END;
-    END IF;
-
-    UPDATE annals.documents
-    SET head_seq = _last_seqs[segment_count],
-        head_link = _links[segment_count],
-        updated_at = _last_ats[segment_count],
-        next_actor = _next_actor,
-        stored_bytes = stored_bytes + bytes,
-        mac = _mac
-    WHERE tenant_id = _tenant AND doc_key = _doc AND mac = _seen_mac;
-    IF NOT FOUND THEN
-        RETURN 'stale';
-    END IF;
-
-    FOR i IN 1..actor_count LOOP
-        INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
-        VALUES (_tenant, _doc, _next_actor - actor_count + i - 1, _client_ids[i], _user_ids[i], _salts[i]);
-    END LOOP;
-    FOR i IN 1..segment_count LOOP
-        INSERT INTO annals.segments (tenant_id, doc_key, first_seq, last_seq, last_at, size, link, data)
-        VALUES (_tenant, _doc, _first_seqs[i], _last_seqs[i], _last_ats[i], _sizes[i], _links[i], _data[i]);
-    END LOOP;
-    PERFORM annals.meter(_tenant, 0, entries, bytes, entries);
-    RETURN verdict;
-END
-$$;

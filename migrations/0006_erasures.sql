@@ -16,7 +16,7 @@ CALL annals.isolate('annals.receipts');
 CREATE POLICY operator ON annals.receipts FOR SELECT USING (annals.is_operator());
 
 -- A receipt names a document by its uid.
-CREATE INDEX documents_by_uid ON annals.documents (tenant_id, uid);
+CREATE INDEX documents_by_uid ON annals.documents (tenant_id, uid) WHERE uid IS NOT NULL;
 
 -- These tell what a user's receipt covers from what came later. The times of entries and messages
 -- cannot, since an import or an editor chooses those.

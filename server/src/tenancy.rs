@@ -6,7 +6,7 @@ use annals_model::chain::{Hash, Hasher};
 use annals_model::{FormatName, TenantId};
 use annals_store::{
     CollabStorage, Error, Policy, Result, Scopes,
-    postgres::{Database, PostgresStorage},
+    postgres::{Database, Grant, PostgresStorage},
 };
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
@@ -48,6 +48,20 @@ pub struct Caller {
     pub postgres: Option<Arc<PostgresStorage>>,
 }
 
+impl From<Grant> for Caller {
+    fn from(grant: Grant) -> Self {
+        let storage = Arc::new(grant.storage);
+        Self {
+            tenant: storage.tenant_id(),
+            scopes: grant.scopes,
+            policy: grant.policy,
+            default_format: grant.default_format,
+            storage: storage.clone(),
+            postgres: Some(storage),
+        }
+    }
+}
+
 impl Tenancy {
     /// `None` for a key that is unknown, expired or revoked.
     pub async fn authenticate(&self, presented: &str) -> Result<Option<Caller>> {
@@ -60,18 +74,16 @@ impl Tenancy {
                 storage: storage.clone(),
                 postgres: None,
             }),
-            Self::Many(database) => database.authenticate(presented).await?.map(|grant| {
-                let storage = Arc::new(grant.storage);
-                Caller {
-                    tenant: storage.tenant_id(),
-                    scopes: grant.scopes,
-                    policy: grant.policy,
-                    default_format: grant.default_format,
-                    storage: storage.clone(),
-                    postgres: Some(storage),
-                }
-            }),
+            Self::Many(database) => database.authenticate(presented).await?.map(Caller::from),
         })
+    }
+
+    /// As [`Tenancy::authenticate`], within the terms of [`Database::recognize`].
+    pub async fn recognize(&self, presented: &str) -> Result<Option<Caller>> {
+        match self {
+            Self::One { .. } => self.authenticate(presented).await,
+            Self::Many(database) => Ok(database.recognize(presented).await?.map(Caller::from)),
+        }
     }
 
     pub fn database(&self) -> Result<&Database> {

@@ -22,6 +22,8 @@ pub enum Error {
     NotFound(String),
     #[error("{0}")]
     AlreadyExists(String),
+    #[error("the API key has been revoked; use a current one")]
+    KeyRevoked,
     #[error("a legal hold covers this; release the hold, then try again")]
     LegalHold,
     #[error(

@@ -1,5 +1,6 @@
 //! Searching a whole database for a marker, as someone with a dump and time to spare would.
 
+use annals_store::postgres::blob_contents;
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
 
 use crate::Database;
@@ -55,7 +56,7 @@ impl Scan {
     }
 }
 
-/// A row's text, its `bytea`s, the zstd frames in those, and the base64 in any of them.
+/// A row's text, its `bytea`s, the zstd frames and the patches or states in those, and the base64 in any of them.
 fn open(row: &str) -> Vec<Vec<u8>> {
     let mut forms = vec![row.as_bytes().to_vec()];
     for rest in row.split("\\x").skip(1) {
@@ -65,6 +66,8 @@ fn open(row: &str) -> Vec<Vec<u8>> {
         if let Some(frame) = blob.get(1..).filter(|frame| frame.starts_with(&ZSTD_MAGIC)) {
             forms.push(zstd::decode_all(frame).expect("a zstd frame"));
         }
+        let contents = blob_contents(&blob).into_iter().flatten();
+        forms.extend(contents.map(String::into_bytes));
         forms.push(blob);
     }
     let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);

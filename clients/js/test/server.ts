@@ -27,13 +27,14 @@ export class TestServer {
   url = "";
   /** What it has logged, over all its starts. */
   log = "";
-  readonly #folder: string;
+  /** Its data folder is `data` in here. */
+  readonly folder: string;
   readonly #settings: Record<string, string>;
   readonly #killAtExit = () => this.#process?.kill("SIGKILL");
   #process?: ChildProcess;
 
   private constructor(folder: string, settings: Record<string, string>) {
-    this.#folder = folder;
+    this.folder = folder;
     this.#settings = settings;
     process.once("exit", this.#killAtExit);
   }
@@ -49,6 +50,10 @@ export class TestServer {
       throw error;
     });
     return server;
+  }
+
+  get pid(): number | undefined {
+    return this.#process?.pid;
   }
 
   /** A new tenant, and its key with every scope. */
@@ -76,7 +81,7 @@ export class TestServer {
       env: {
         PATH: process.env.PATH,
         ANNALS_PG_BIN: process.env.ANNALS_PG_BIN,
-        ANNALS_DATA: join(this.#folder, "data"),
+        ANNALS_DATA: join(this.folder, "data"),
         ANNALS_LISTEN: this.url ? new URL(this.url).host : "127.0.0.1:0",
         ANNALS_OPERATOR_KEY: OPERATOR_KEY,
         ...this.#settings,
@@ -106,7 +111,7 @@ export class TestServer {
   async stop(): Promise<void> {
     await this.#end("SIGTERM");
     process.off("exit", this.#killAtExit);
-    await rm(this.#folder, { recursive: true, force: true, maxRetries: 10 });
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 10 });
   }
 
   async #end(signal: NodeJS.Signals): Promise<void> {

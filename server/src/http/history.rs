@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Access, Path, Query, Read},
+    extract::{Path, Query, Quick, Read},
     problem::{ApiResult, Problem},
 };
 
@@ -63,7 +63,7 @@ impl From<Slice> for History {
         (status = 404, description = "`doc_not_found`"),
     ),
 )]
-async fn load(access: Access<Read>, Path(id): Path<DocId>) -> ApiResult<Json<History>> {
+async fn load(Quick(access): Quick<Read>, Path(id): Path<DocId>) -> ApiResult<Json<History>> {
     Ok(Json(access.documents().load(&id).await?.into()))
 }
 
@@ -87,7 +87,7 @@ struct Span {
     ),
 )]
 async fn history(
-    access: Access<Read>,
+    Quick(access): Quick<Read>,
     Path(id): Path<DocId>,
     Query(Span { from, to }): Query<Span>,
 ) -> ApiResult<Json<History>> {
@@ -133,7 +133,7 @@ struct Entries {
     ),
 )]
 async fn entries(
-    access: Access<Read>,
+    Quick(access): Quick<Read>,
     Path(id): Path<DocId>,
     Query(Run { after, to, limit }): Query<Run>,
 ) -> ApiResult<Json<Entries>> {

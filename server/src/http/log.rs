@@ -14,7 +14,7 @@ use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Access, Body, Bounded, Path, Prune, Write},
+    extract::{Access, Body, Bounded, Path, Prune, Quick, Write},
     problem::{ApiResult, Problem},
 };
 
@@ -56,7 +56,7 @@ pub(super) struct Head {
     ),
 )]
 async fn append(
-    access: Access<Write>,
+    Quick(access): Quick<Write>,
     Path(id): Path<DocId>,
     Body(body): Body<NewEntries>,
 ) -> ApiResult<Json<Head>> {
@@ -109,7 +109,10 @@ enum Outcome {
     security(("key" = ["write"])), request_body = Batch,
     responses((status = 200, description = "How each append ended.", body = BatchResults)),
 )]
-async fn batch(access: Access<Write>, Body(body): Body<Batch>) -> ApiResult<Json<BatchResults>> {
+async fn batch(
+    Quick(access): Quick<Write>,
+    Body(body): Body<Batch>,
+) -> ApiResult<Json<BatchResults>> {
     let (mut appends, mut refusals) = (Vec::new(), Vec::new());
     for (index, Attempt(attempt)) in body.appends.0.into_iter().enumerate() {
         match attempt {
@@ -123,7 +126,10 @@ async fn batch(access: Access<Write>, Body(body): Body<Batch>) -> ApiResult<Json
     Limit::EntriesPerRequest.check(appends.iter().map(|append| append.entries.len()).sum())?;
 
     let ids: Vec<_> = appends.iter().map(|append| append.doc_id.clone()).collect();
-    let heads = access.documents().append_batch(appends).await;
+    let heads = access.documents().append_batch(appends).await?;
+    if !heads.is_empty() && heads.iter().all(|head| matches!(head, Err(Error::KeyRevoked))) {
+        return Err(Error::KeyRevoked.into());
+    }
     let erased = erased_among_missing(&access, &ids, &heads).await;
     let outcome = |(head, id)| match head {
         Ok(head) => Outcome::HeadSeq(head),
@@ -176,7 +182,7 @@ struct NewSnapshot {
     ),
 )]
 async fn save_snapshot(
-    access: Access<Write>,
+    Quick(access): Quick<Write>,
     Path(id): Path<DocId>,
     Path(seq): Path<Seq>,
     Body(body): Body<NewSnapshot>,

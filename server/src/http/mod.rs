@@ -32,7 +32,11 @@ use std::sync::Arc;
 use annals_store::Sequencers;
 use axum::{Router, middleware};
 use tokio_util::sync::CancellationToken;
-use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::{
+    CompressionLevel,
+    catch_panic::CatchPanicLayer,
+    compression::{CompressionLayer, DefaultPredicate, Predicate, predicate::SizeAbove},
+};
 use url::Url;
 use utoipa_axum::router::OpenApiRouter;
 
@@ -87,10 +91,17 @@ pub fn router(app: App) -> Router {
         .route_layer(middleware::from_fn_with_state(app.clone(), erasures::explain_absence))
         .route_layer(middleware::map_request_with_state(parameters, target::check))
         .route("/openapi.json", openapi::serve(&document))
+        .layer(compression())
         .merge(dashboard::router(&app))
         .fallback(async || Problem::no_route())
         .method_not_allowed_fallback(async || Problem::wrong_method())
         .layer(middleware::map_request(linger::wrap))
         .layer(CatchPanicLayer::custom(Problem::panicked))
         .with_state(app)
+}
+
+/// A reply that fits a packet gains nothing, and a higher level costs more time than it saves.
+fn compression() -> CompressionLayer<impl Predicate> {
+    let worth_it = DefaultPredicate::new().and(SizeAbove::new(1400));
+    CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(worth_it)
 }

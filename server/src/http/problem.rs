@@ -169,6 +169,7 @@ impl Problem {
             Error::DocNotFound => Code::DocNotFound,
             Error::NotFound(_) => Code::NotFound,
             Error::AlreadyExists(_) => Code::AlreadyExists,
+            Error::KeyRevoked => Code::Unauthenticated,
             Error::LegalHold => Code::LegalHold,
             Error::TenantSuspended => Code::TenantSuspended,
             Error::QuotaExceeded(_) => Code::QuotaExceeded,

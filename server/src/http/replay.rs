@@ -9,7 +9,9 @@ use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Access, Body, List, Paging, PagingQuery, Path, Query, Read, Write, query_time},
+    extract::{
+        Access, Body, List, Paging, PagingQuery, Path, Query, Quick, Read, Write, query_time,
+    },
     log::Head,
     problem::{ApiResult, Problem},
 };
@@ -56,7 +58,7 @@ impl Moment {
     ),
 )]
 async fn state(
-    access: Access<Read>,
+    Quick(access): Quick<Read>,
     Path(id): Path<DocId>,
     Query(moment): Query<Moment>,
 ) -> ApiResult<Json<State>> {

@@ -4,7 +4,7 @@ use annals_model::{
     TenantId, TenantName,
     governance::{ErasureOutcome, Tenant, TenantChange},
 };
-use annals_store::postgres::NewTenant;
+use annals_store::postgres::{Compacted, NewTenant};
 use axum::{Json, http::StatusCode};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -17,7 +17,10 @@ use super::{
 };
 
 pub fn routes() -> Routes {
-    Routes::default().routes(routes!(create, list)).routes(routes!(read, change, erase))
+    Routes::default()
+        .routes(routes!(create, list))
+        .routes(routes!(read, change, erase))
+        .routes(routes!(compact))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -85,6 +88,21 @@ async fn change(
     Body(change): Body<TenantChange>,
 ) -> ApiResult<Json<Tenant>> {
     Ok(Json(operator.tenant(tenant)?.change_tenant(change).await?))
+}
+
+/// Seal a tenant's documents now
+///
+/// It does what the background would do later, and changes no reply but `storedBytes`.
+#[utoipa::path(
+    post, path = "/v1/tenants/{tenantId}/compact", operation_id = "compact", tag = "operator",
+    security(("operator" = [])),
+    responses(
+        (status = 200, description = "What was written before is sealed.", body = Compacted),
+        (status = 404, description = "`not_found`"),
+    ),
+)]
+async fn compact(operator: Operator, Path(tenant): Path<TenantId>) -> ApiResult<Json<Compacted>> {
+    Ok(Json(operator.tenant(tenant)?.compact().await?))
 }
 
 #[derive(Deserialize, IntoParams)]

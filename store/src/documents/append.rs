@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// How many documents of one batch are written at a time.
-const CONCURRENT_DOCUMENTS: usize = 256;
+const CONCURRENT_DOCUMENTS: usize = 1000;
 
 /// One item of [`Documents::append_batch`].
 #[derive(Clone, Debug)]
@@ -52,32 +52,44 @@ impl Documents {
     pub(super) async fn queue_for(&self, id: &DocId) -> Place {
         let key = (self.tenant, id.clone());
         let slot = self.sequencers.slot(&key);
-        let sequencer = slot.sequencer.clone().lock_owned().await;
+        // Waiting, even for a free lock, spends the task's budget and would split a large batch.
+        let sequencer = match slot.sequencer.clone().try_lock_owned() {
+            Ok(sequencer) => sequencer,
+            Err(_) => slot.sequencer.clone().lock_owned().await,
+        };
         Place { key, slot, sequencer }
     }
 
     pub(super) async fn append_from(&self, place: Place, batch: Batch) -> Result<Seq> {
-        let Place { key, slot, mut sequencer } = place;
-        let Self { storage, policy, sequencers, .. } = self.clone();
-        work::finish(async move {
-            let head = match sequencer.append(&*storage, policy, batch).await {
-                Ok(appended) => {
-                    let head = appended.head_seq;
-                    sequencer.store_snapshots(&*storage, appended).await;
-                    Ok(head)
-                }
-                Err(error) => Err(error),
-            };
-            sequencers.reweigh(key, slot, sequencer.weight());
-            head
-        })
-        .await
+        let this = self.clone();
+        work::finish(async move { this.sequence(place, batch).await }).await
+    }
+
+    /// It must run to its end.
+    async fn sequence(&self, place: Place, batch: Batch) -> Result<Seq> {
+        let (Place { key, slot, mut sequencer }, storage) = (place, &*self.storage);
+        let head = match sequencer.append(storage, self.policy, batch).await {
+            Ok(appended) => {
+                let head = appended.head_seq;
+                sequencer.store_snapshots(storage, appended).await;
+                Ok(head)
+            }
+            Err(error) => Err(error),
+        };
+        self.sequencers.reweigh(key, slot, sequencer.weight());
+        head
     }
 
     /// Runs each append on its own: those of one document in order, documents side by side.
     ///
     /// The results are in the order of `appends`, and a failure spares the rest.
-    pub async fn append_batch(&self, appends: Vec<Append>) -> Vec<Result<Seq>> {
+    pub async fn append_batch(&self, appends: Vec<Append>) -> Result<Vec<Result<Seq>>> {
+        let this = self.clone();
+        work::finish(async move { Ok(this.append_side_by_side(appends).await) }).await
+    }
+
+    /// In one task, so that all the appends reach the storage together.
+    async fn append_side_by_side(&self, appends: Vec<Append>) -> Vec<Result<Seq>> {
         let mut queues: HashMap<DocId, Vec<(usize, Append)>> = HashMap::new();
         for (index, append) in appends.into_iter().enumerate() {
             queues.entry(append.doc_id.clone()).or_default().push((index, append));
@@ -94,7 +106,11 @@ impl Documents {
     async fn append_in_order(&self, queue: Vec<(usize, Append)>) -> Vec<(usize, Result<Seq>)> {
         let mut results = Vec::with_capacity(queue.len());
         for (index, Append { doc_id, uid, entries }) in queue {
-            results.push((index, self.append(&doc_id, uid, entries).await));
+            let head = match Batch::new(uid, entries) {
+                Ok(batch) => self.sequence(self.queue_for(&doc_id).await, batch).await,
+                Err(refusal) => Err(refusal),
+            };
+            results.push((index, head));
         }
         results
     }

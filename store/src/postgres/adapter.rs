@@ -3,8 +3,8 @@
 use std::num::NonZeroU64;
 
 use annals_model::{
-    Author, Budget, CommentId, DocId, DocInfo, Entry, HoldId, NamedVersion, Page, PageRequest, Seq,
-    Slice, Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName,
+    Author, Budget, CommentId, DocId, DocInfo, Entry, HoldId, KeyId, NamedVersion, Page,
+    PageRequest, Seq, Slice, Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName,
     archive::Seal,
     chain::Hash,
     governance::{Action, Principal},
@@ -35,6 +35,8 @@ pub struct PostgresStorage {
     pub(super) database: Database,
     pub(super) tenant: TenantId,
     pub(super) principal: Principal,
+    /// A key that this node only remembers to be valid. Each transaction checks that it still is.
+    pub(super) remembered_key: Option<KeyId>,
     /// Whether `init` and `close` are this handle's to do.
     owns_database: bool,
 }
@@ -77,24 +79,13 @@ impl PostgresStorage {
     }
 
     pub(super) fn bound(database: Database, tenant: TenantId) -> Self {
-        Self { database, tenant, principal: Principal::System, owns_database: false }
-    }
-
-    /// A snapshot and the entries after it, up to the end of the range that `choose` gives.
-    async fn slice(
-        &self,
-        id: &DocId,
-        budget: Budget,
-        choose: impl FnOnce(&DocInfo) -> Result<(Seq, Seq)>,
-    ) -> Result<Option<Slice>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
-        let (from, to) = choose(&row.doc)?;
-        let snapshot = tx.snapshot_at(&row, from).await?;
-        let entries = tx.entries(&row, snapshot.seq, to, budget).await?;
-        tx.commit().await?;
-        let more = (entries.len() as u64) < to.since(snapshot.seq);
-        Ok(Some(Slice { doc: row.doc, snapshot, entries, more }))
+        Self {
+            database,
+            tenant,
+            principal: Principal::System,
+            remembered_key: None,
+            owns_database: false,
+        }
     }
 }
 
@@ -121,7 +112,7 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn load(&self, id: &DocId, budget: Budget) -> Result<Option<Slice>> {
-        self.slice(id, budget, |doc| Ok((doc.head_seq, doc.head_seq))).await
+        self.slice(id, Range::since(Seq::MAX), budget).await
     }
 
     async fn create_doc(&self, new: NewDoc) -> Result<Created> {
@@ -150,6 +141,9 @@ impl CollabStorage for PostgresStorage {
         snapshot: &Snapshot,
         existing: OnExisting,
     ) -> Result<()> {
+        if self.add_latest_snapshot(id, uid, snapshot).await? {
+            return Ok(());
+        }
         let mut tx = self.begin(Mode::Write).await?;
         if existing == OnExisting::Replace {
             tx.lock_tenant_for_deletion().await?;
@@ -173,7 +167,7 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn history(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Slice>> {
-        self.slice(id, budget, |doc| range.resolve(doc)).await
+        self.slice(id, range, budget).await
     }
 
     async fn prune(&self, id: &DocId, keep_snapshots: u64) -> Result<Option<Seq>> {
@@ -314,10 +308,7 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn info(&self, id: &DocId) -> Result<Option<DocInfo>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let row = tx.find_doc(id).await?;
-        tx.commit().await?;
-        Ok(row.map(|row| row.doc))
+        Ok(self.doc_row(id).await?.map(|row| row.doc))
     }
 
     async fn entries(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Entries>> {
@@ -355,10 +346,7 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn pulse(&self, id: &DocId) -> Result<Option<Pulse>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let row = tx.find_doc(id).await?;
-        tx.commit().await?;
-        Ok(row
+        Ok((self.doc_row(id).await?)
             .map(|row| Pulse { doc: row.doc, comment_revision: Some(row.comment_revision as u64) }))
     }
 

@@ -14,8 +14,14 @@ use sqlx::{
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 
 use super::{
-    PostgresStorage, audit::Repeats, embedded::Embedded, hints::Hints, keyring::Keyholder,
-    log::Heads, schema,
+    PostgresStorage,
+    audit::Repeats,
+    embedded::Embedded,
+    hints::Hints,
+    keyring::Keyholder,
+    keys::Grants,
+    log::{Groups, Heads},
+    schema,
 };
 use crate::{Error, Policy, Result, Secret};
 
@@ -37,6 +43,8 @@ struct Shared {
     defaults: OnceLock<Policy>,
     prepared: OnceLock<Prepared>,
     heads: Heads,
+    groups: Groups,
+    grants: Grants,
     hints: Hints,
     repeats: Repeats,
     embedded: Mutex<Option<Embedded>>,
@@ -117,6 +125,8 @@ impl Database {
             defaults: OnceLock::new(),
             prepared: OnceLock::new(),
             heads: Heads::new(),
+            groups: Groups::default(),
+            grants: Grants::new(),
             repeats: Repeats::new(),
             embedded: Mutex::new(None),
         })))
@@ -151,6 +161,14 @@ impl Database {
 
     pub(super) fn heads(&self) -> &Heads {
         &self.0.heads
+    }
+
+    pub(super) fn groups(&self) -> &Groups {
+        &self.0.groups
+    }
+
+    pub(super) fn grants(&self) -> &Grants {
+        &self.0.grants
     }
 
     pub(super) fn repeats(&self) -> &Repeats {

@@ -2,6 +2,9 @@
 
 use crate::Error;
 
+/// What the SQL function `require_key` raises.
+const REVOKED: &str = "AN401";
+
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         use sqlx::Error::*;
@@ -9,6 +12,9 @@ impl From<sqlx::Error> for Error {
             Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed => Self::unavailable(error),
             Database(refusal) if refusal.code().is_some_and(|code| passes(&code)) => {
                 Self::unavailable(error)
+            }
+            Database(refusal) if refusal.code().is_some_and(|code| code == REVOKED) => {
+                Self::KeyRevoked
             }
             ColumnDecode { index, .. } => Self::Corrupt(format!("column {index} is unreadable")),
             _ => Self::backend(error),

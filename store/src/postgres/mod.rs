@@ -34,6 +34,7 @@ pub use self::{
     erasure::Replayed,
     keyring::Rotation,
     keys::{Grant, IssuedKey, Key, KeyOrder, NewKey},
+    log::{Compacted, blob_contents},
     overview::{DocOrder, DocSort, ThreadOrder, ThreadScope},
     tenants::{Demo, NewTenant},
 };

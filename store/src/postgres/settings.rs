@@ -1,4 +1,5 @@
-//! A tenant's settings. Nothing caches them, so a change holds at once on every node.
+//! A tenant's settings. A change holds at once on every node, except that a remembered key goes by
+//! the old `snapshotEvery` for as long as it is remembered.
 
 use std::num::NonZeroU64;
 
@@ -8,6 +9,7 @@ use annals_model::{
     governance::{Action, Retention, Rule, Settings, SettingsChange},
 };
 use serde_json::{Value, json};
+use sqlx::Row;
 
 use super::{
     Event, PostgresStorage,
@@ -48,6 +50,12 @@ impl PostgresStorage {
         let chosen = tx.chosen().await?;
         tx.commit().await?;
         Ok(chosen.policy(self.database.defaults()))
+    }
+
+    /// As [`Tx::retention`], in one round trip. The rules may change right after.
+    pub(super) async fn retention(&self, default: Option<NonZeroU64>) -> Result<Retention> {
+        let read = self.call("SELECT annals.retention_rules($1, $2, $3)")?;
+        rules(read.fetch_one(self.database.pool()).await?.try_get(0)?, default)
     }
 
     /// Deletes nothing by itself. Once it returns, no deletion goes by the old rules.
@@ -106,7 +114,16 @@ impl PostgresStorage {
                 .await?;
         }
         tx.commit().await?;
+        self.database.grants().forget();
         Ok(settings)
+    }
+}
+
+fn rules(stored: Option<String>, default: Option<NonZeroU64>) -> Result<Retention> {
+    match stored {
+        Some(rules) => serde_json::from_str(&rules)
+            .map_err(|_| Error::Corrupt("the retention rules are unreadable".into())),
+        None => Ok(Retention::of_snapshots(default.map(NonZeroU64::get))),
     }
 }
 
@@ -145,11 +162,7 @@ impl Tx {
                 .bind(self.tenant)
                 .fetch_optional(self.sql())
                 .await?;
-        match stored {
-            Some(rules) => serde_json::from_str(&rules)
-                .map_err(|_| Error::Corrupt("the retention rules are unreadable".into())),
-            None => Ok(Retention::of_snapshots(default.map(NonZeroU64::get))),
-        }
+        rules(stored, default)
     }
 
     async fn save_retention(&mut self, retention: &Retention) -> Result<()> {

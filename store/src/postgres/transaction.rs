@@ -4,7 +4,9 @@ use annals_model::{
     DocId, TenantId,
     governance::{Principal, Subject, SubjectHash},
 };
-use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
+use sqlx::{
+    AssertSqlSafe, PgConnection, Postgres, Transaction, postgres::PgArguments, query::Query,
+};
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::{Database, PostgresStorage, hints, keyring::Keyring, tenants::Growth};
@@ -80,6 +82,10 @@ impl PostgresStorage {
         let (tenant, principal) = (self.tenant, self.principal);
         let mut inner =
             self.database.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
+        if let Some(key) = self.remembered_key {
+            let require = sqlx::query("SELECT annals.require_key($1, $2)");
+            require.bind(tenant).bind(key).execute(&mut *inner).await?;
+        }
         let keyring =
             self.database.prepared()?.keys.current(&mut inner, mode == Mode::Write).await?;
         Ok(Tx {
@@ -92,6 +98,13 @@ impl PostgresStorage {
             changed: Vec::new(),
             _permit: None,
         })
+    }
+
+    /// A call of a function that is a whole transaction. It has its first three arguments, which
+    /// it hands to `annals.enter`.
+    pub(super) fn call(&self, sql: &'static str) -> Result<Query<'static, Postgres, PgArguments>> {
+        let role = self.database.prepared()?.session.role;
+        Ok(sqlx::query(sql).bind(self.tenant).bind(role).bind(self.remembered_key))
     }
 
     /// A transaction that lasts as long as a client takes to send or receive.

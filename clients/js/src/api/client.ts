@@ -45,6 +45,11 @@ export class AnnalsClient extends GovernanceCalls {
     return this.transport.call("eraseTenant", { ids: [tenantId], query, signal });
   }
 
+  /** Seals now what the background would seal later. */
+  compact(tenantId: string, { signal }: CallOptions = {}): Promise<Api.Compacted> {
+    return this.transport.call("compact", { ids: [tenantId], signal });
+  }
+
   getTenantUsage(
     tenantId: string,
     { signal, ...query }: Options<"getTenantUsage"> = {},

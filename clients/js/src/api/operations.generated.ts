@@ -56,6 +56,7 @@ export const routes = {
   getTenant: ["GET", "/v1/tenants/{tenantId}"],
   eraseTenant: ["DELETE", "/v1/tenants/{tenantId}"],
   changeTenant: ["PATCH", "/v1/tenants/{tenantId}"],
+  compact: ["POST", "/v1/tenants/{tenantId}/compact"],
   invite: ["POST", "/v1/tenants/{tenantId}/invitations"],
   listTenantKeys: ["GET", "/v1/tenants/{tenantId}/keys"],
   createTenantKey: ["POST", "/v1/tenants/{tenantId}/keys"],
@@ -399,6 +400,9 @@ export interface Operations {
   changeTenant: {
     body: Api.TenantChange;
     reply: Api.Tenant;
+  };
+  compact: {
+    reply: Api.Compacted;
   };
   invite: {
     body: Api.InvitationRequest;

@@ -133,6 +133,16 @@ export type CommentFate = "anonymize" | "delete";
 /** 1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`. */
 export type CommentId = string;
 
+/** What a compaction did. */
+export type Compacted = {
+  /** Documents whose stored data is corrupt. They are left as they are. */
+  corruptDocuments: number;
+  /** How many had something to seal. */
+  documents: number;
+  /** By how much `storedBytes` fell. */
+  freedBytes: number;
+};
+
 /** How a sound history stands to a checkpoint. */
 export type Comparison = "matches" | "pruned";
 

@@ -16,6 +16,8 @@ export interface ClientOptions {
   timeoutMs?: number;
   /** How long after a call a retry may still start. 30 seconds by default; 0 is never. */
   retryForMs?: number;
+  /** Whether to ask for compressed replies. By default it does, unless the URL is a loopback one. */
+  compression?: boolean;
 }
 
 export interface CallOptions {
@@ -41,6 +43,7 @@ export interface Call<O extends Operation> extends CallOptions {
 const IDEMPOTENT = new Set<Operation>([
   "changeSettings",
   "changeTenant",
+  "compact",
   "createDoc",
   "deleteComment",
   "deleteDoc",
@@ -55,6 +58,7 @@ const IDEMPOTENT = new Set<Operation>([
 
 /** These answer when their work is done, however much there is. */
 const UNTIMED = new Set<Operation>([
+  "compact",
   "erase",
   "eraseTenant",
   "importArchive",
@@ -70,11 +74,17 @@ export class Transport {
   readonly #destroyed = new AbortController();
   readonly #calls = new Set<Promise<unknown>>();
 
-  constructor({ url, apiKey, timeoutMs = 30_000, retryForMs = 30_000 }: ClientOptions) {
+  constructor({
+    url,
+    apiKey,
+    compression,
+    timeoutMs = 30_000,
+    retryForMs = 30_000,
+  }: ClientOptions) {
     if (!Number.isSafeInteger(timeoutMs) || timeoutMs < 0)
       throw invalid("timeoutMs must be a whole number, 0 or more");
     if (!(retryForMs >= 0)) throw invalid("retryForMs must be 0 or more");
-    this.wire = new Wire(url, apiKey, timeoutMs);
+    this.wire = new Wire(url, apiKey, timeoutMs, compression);
     this.retryForMs = retryForMs;
   }
 

@@ -18,13 +18,16 @@ export interface Request {
   signal?: AbortSignal;
 }
 
+/** There, compressing a reply takes longer than sending it whole. */
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
 export class Wire {
   readonly #origin: string;
   readonly #prefix: string;
   readonly #headers: Record<string, string>;
   readonly #pool: Pool;
 
-  constructor(url: string | URL, apiKey: string, timeoutMs: number) {
+  constructor(url: string | URL, apiKey: string, timeoutMs: number, compression?: boolean) {
     const base = URL.canParse(String(url)) ? new URL(url) : undefined;
     if (!base || !/^https?:$/.test(base.protocol) || base.username || base.search || base.hash) {
       throw invalid("url must look like https://HOST or http://HOST:PORT/PATH");
@@ -38,7 +41,7 @@ export class Wire {
     this.#prefix = base.pathname.replace(/\/+$/, "");
     this.#headers = {
       authorization: `Bearer ${apiKey.trim()}`,
-      "accept-encoding": "gzip",
+      "accept-encoding": (compression ?? !LOOPBACK.test(base.hostname)) ? "gzip" : "identity",
       "content-type": "application/json",
     };
     this.#pool = new Pool(base.origin, {

@@ -12,9 +12,12 @@ use axum::{
     http::{header, request::Parts},
 };
 
-use crate::http::{
-    App,
-    problem::{ApiResult, Code, Problem},
+use crate::{
+    http::{
+        App,
+        problem::{ApiResult, Code, Problem},
+    },
+    tenancy::Caller,
 };
 
 /// The scope that an [`Access`] proves.
@@ -62,7 +65,25 @@ impl<S: Needs> FromRequestParts<Arc<App>> for Access<S> {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
-        let caller = app.tenancy.authenticate(bearer(parts)?).await?.ok_or_else(|| {
+        Self::open(app.tenancy.authenticate(bearer(parts)?).await?, parts, app).await
+    }
+}
+
+/// An [`Access`] for the calls that editors make all day. The key is checked within the handler's
+/// own round trips to the storage, so the handler must answer nothing without one.
+pub struct Quick<S>(pub Access<S>);
+
+impl<S: Needs> FromRequestParts<Arc<App>> for Quick<S> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        Access::open(app.tenancy.recognize(bearer(parts)?).await?, parts, app).await.map(Self)
+    }
+}
+
+impl<S: Needs> Access<S> {
+    async fn open(caller: Option<Caller>, parts: &mut Parts, app: &App) -> ApiResult<Self> {
+        let caller = caller.ok_or_else(|| {
             unauthenticated("the API key is unknown, expired or revoked; use a current one")
         })?;
         if !caller.scopes.contains(S::SCOPE) {

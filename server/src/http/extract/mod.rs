@@ -11,7 +11,7 @@ mod params;
 pub mod refusal;
 
 pub use self::{
-    access::{Access, Admin, Erase, Operator, Prune, Read, Write},
+    access::{Access, Admin, Erase, Operator, Prune, Quick, Read, Write},
     body::{Body, Bounded, STALL},
     lease::Lease,
     list::{List, Paging, PagingQuery, cursor},

@@ -138,6 +138,7 @@ async fn a_batch_keeps_each_documents_order_and_waits_for_no_other() {
         second.arrival().await;
     };
     let (results, ()) = tokio::join!(documents.append_batch(items), release_once_both_wait);
+    let results = results.unwrap();
     let heads: Vec<_> =
         results.iter().map(|head| head.as_ref().ok().map(|seq| seq.get())).collect();
     assert_eq!(heads, [Some(2), None, None, Some(1), Some(3)]);

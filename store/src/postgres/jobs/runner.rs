@@ -28,6 +28,10 @@ impl Database {
     ///
     /// On `stop`, a step in flight is rolled back and its job handed to the other nodes.
     pub async fn run_jobs(&self, stop: &CancellationToken) {
+        tokio::join!(self.run_queued_jobs(stop), stop.run_until_cancelled(self.seal_forever()));
+    }
+
+    async fn run_queued_jobs(&self, stop: &CancellationToken) {
         while let Some(due) =
             stop.run_until_cancelled(self.tenants_with_due_jobs(JOBS_PER_ROUND)).await
         {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, PoisonError, RwLock};
 
-use sqlx::PgConnection;
+use sqlx::{FromRow, PgConnection, postgres::PgRow};
 
 use super::{
     Keyring, Ring,
@@ -47,7 +47,16 @@ impl Keyholder {
 
     /// The keys of a transaction. If it `writes`, no rotation begins until it has ended.
     pub async fn current(&self, connection: &mut PgConnection, writes: bool) -> Result<Keyring> {
-        let (stored, last_seen) = (read(connection, writes).await?, self.last_seen());
+        self.fit(read(connection, writes).await?)
+    }
+
+    /// The keys of a query that has read the columns of `annals.keyring`.
+    pub fn fitting(&self, row: &PgRow) -> Result<Keyring> {
+        self.fit(Stored::from_row(row)?)
+    }
+
+    fn fit(&self, stored: Stored) -> Result<Keyring> {
+        let last_seen = self.last_seen();
         if stored == last_seen.0.stored {
             return Ok(last_seen);
         }

@@ -22,6 +22,12 @@ const NONCE_BYTES: usize = 12;
 #[sqlx(transparent, no_pg_array)]
 pub(in crate::postgres) struct Mac(pub(super) Vec<u8>);
 
+impl Mac {
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
 pub(super) struct Keys {
     pub public: PublicKey,
     signing: SigningKey,

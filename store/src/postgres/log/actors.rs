@@ -17,7 +17,7 @@ use crate::{
 pub(in crate::postgres) type ActorNo = i32;
 
 /// How many actors a writer keeps in mind. One that it forgot gets a second row, which is harmless.
-const REMEMBERED: usize = 256;
+pub(super) const REMEMBERED: usize = 256;
 
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub(in crate::postgres) struct Actor {
@@ -28,12 +28,17 @@ pub(in crate::postgres) struct Actor {
     /// `None` once erased.
     pub salt: Option<Salt>,
     /// `None` until erased.
-    digest: Option<Hash>,
+    pub digest: Option<Hash>,
     /// Over [`Actor::erased_facts`], once erased.
-    mac: Option<Mac>,
+    pub mac: Option<Mac>,
 }
 
 impl Actor {
+    /// Roughly the memory that it takes.
+    pub fn weight(&self) -> usize {
+        weight(&self.client_id, self.user_id.as_ref())
+    }
+
     /// What stands for this actor in the chain.
     pub fn digest(&self) -> Hash {
         match self.salt {
@@ -67,6 +72,18 @@ impl Actor {
 pub(in crate::postgres) struct Actors(HashMap<ActorNo, (Actor, Hash)>);
 
 impl Actors {
+    pub fn of(actors: Vec<Actor>) -> Self {
+        let keyed = |actor: Actor| {
+            let digest = actor.digest();
+            (actor.number, (actor, digest))
+        };
+        Self(actors.into_iter().map(keyed).collect())
+    }
+
+    pub fn has(&self, actor: ActorNo) -> bool {
+        self.0.contains_key(&actor)
+    }
+
     /// The entry that `record` stands for, and the hash of its author.
     pub fn entry(&self, record: Record) -> Result<(Entry, Hash)> {
         let Record { seq, at, actor, patches } = record;
@@ -88,6 +105,15 @@ impl Actors {
 pub(super) struct Cast(HashMap<(ClientId, Option<UserId>), (ActorNo, Hash)>);
 
 impl Cast {
+    /// Those of `actors` that have not been erased.
+    pub fn of(actors: &[Actor]) -> Self {
+        let mut cast = Self::default();
+        for actor in actors.iter().filter(|actor| actor.salt.is_some()) {
+            cast.remember(actor);
+        }
+        cast
+    }
+
     pub fn find(&self, entry: &Entry) -> Option<(ActorNo, Hash)> {
         self.0.get(&(entry.client_id.clone(), entry.user_id.clone())).copied()
     }
@@ -118,9 +144,12 @@ impl Cast {
 
     /// Roughly the memory that it takes.
     pub fn weight(&self) -> usize {
-        let size = |user: &Option<UserId>| user.as_ref().map_or(0, |user| user.as_str().len());
-        self.0.keys().map(|(client, user)| 128 + client.as_str().len() + size(user)).sum()
+        self.0.keys().map(|(client, user)| weight(client, user.as_ref())).sum()
     }
+}
+
+fn weight(client: &ClientId, user: Option<&UserId>) -> usize {
+    128 + client.as_str().len() + user.map_or(0, |user| user.as_str().len())
 }
 
 impl Tx {
@@ -128,7 +157,7 @@ impl Tx {
     pub(super) async fn cast(&mut self, row: &DocRow) -> Result<Cast> {
         let actors: Vec<Actor> = sqlx::query_as(
             "SELECT actor, client_id, user_id, salt, digest, mac FROM annals.actors
-             WHERE tenant_id = $1 AND doc_key = $2 AND actor >= $3 AND salt IS NOT NULL
+             WHERE tenant_id = $1 AND doc_key = $2 AND actor >= $3
              ORDER BY actor",
         )
         .bind(self.tenant)
@@ -136,11 +165,7 @@ impl Tx {
         .bind(row.next_actor - REMEMBERED as i32)
         .fetch_all(self.sql())
         .await?;
-        let mut cast = Cast::default();
-        for actor in &actors {
-            cast.remember(actor);
-        }
-        Ok(cast)
+        Ok(Cast::of(&actors))
     }
 
     pub(in crate::postgres) async fn actors_of(
@@ -160,11 +185,7 @@ impl Tx {
         .bind(numbers)
         .fetch_all(self.sql())
         .await?;
-        let keyed = |actor: Actor| {
-            let digest = actor.digest();
-            (actor.number, (actor, digest))
-        };
-        Ok(Actors(actors.into_iter().map(keyed).collect()))
+        Ok(Actors::of(actors))
     }
 
     pub(super) async fn insert_actors(&mut self, row: &DocRow, actors: &[Actor]) -> Result<()> {

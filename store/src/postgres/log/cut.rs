@@ -80,7 +80,8 @@ impl Tx {
         .bind(time)
         .fetch_optional(self.sql())
         .await?;
-        let Some((first, last)) = straddling else { return Ok(row.doc.earliest_seq) };
+        let tail = || row.tail_segment().map(|tail| (tail.first_seq, tail.last_seq));
+        let Some((first, last)) = straddling.or_else(tail) else { return Ok(row.doc.earliest_seq) };
         let records = self.records(row, (first.minus(1), last), Budget::REPLY).await?;
         Ok(first.minus(1).plus(records.partition_point(|record| record.at <= time) as u64))
     }

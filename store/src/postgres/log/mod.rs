@@ -11,25 +11,31 @@ mod blank;
 mod codec;
 mod comments;
 mod cut;
+mod extension;
+mod glance;
+mod packs;
 mod proof;
 mod prune;
 mod reader;
 mod row;
+mod sealing;
 mod segments;
 mod snapshot_seqs;
 mod snapshots;
 mod staging;
+mod tail;
 mod tally;
 mod versions;
 
 pub(super) use self::{
     actors::Actor,
-    append::Heads,
+    append::{Groups, Heads},
     comments::thread as stored_thread,
     cut::Cut,
+    packs::Pack,
     reader::Reader,
     row::{DocKey, DocRow},
-    snapshots::Pack,
     staging::Staged,
     versions::StoredVersion,
 };
+pub use self::{codec::blob_contents, sealing::Compacted};

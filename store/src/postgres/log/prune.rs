@@ -26,6 +26,7 @@ impl Tx {
         self.delete_snapshots_before(row, floor).await?;
         (row.doc.earliest_seq, row.floor_link) = (floor, floor_link);
         row.floor_at = cut.records(floor.minus(1), floor)?.pop().map(|record| record.at);
+        row.sealed_seq = row.sealed_seq.max(floor);
         row.epoch += 1;
         self.save_doc(row).await
     }

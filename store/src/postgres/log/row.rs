@@ -7,6 +7,7 @@ use annals_model::{
 use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, Row, postgres::PgRow};
 
+use super::tail::Tail;
 use crate::{
     Error, Result,
     postgres::{
@@ -32,17 +33,20 @@ pub(in crate::postgres) struct DocRow {
     pub head_link: Hash,
     pub next_actor: i32,
     pub tallied_seq: Seq,
+    pub sealed_seq: Seq,
+    pub tail: Tail,
     pub stored_bytes: i64,
     pub comment_revision: i64,
     pub mac: Mac,
     metered: Extent,
 }
 
-/// What the tenant's usage counts of a document.
+/// What the tenant's usage and the queue for sealing know of a document.
 #[derive(Clone, Copy, Debug, FromRow)]
 struct Extent {
     earliest_seq: Seq,
     head_seq: Seq,
+    sealed_seq: Seq,
     stored_bytes: i64,
 }
 
@@ -65,6 +69,8 @@ impl FromRow<'_, PgRow> for DocRow {
             head_link: row.try_get("head_link")?,
             next_actor: row.try_get("next_actor")?,
             tallied_seq: row.try_get("tallied_seq")?,
+            sealed_seq: row.try_get("sealed_seq")?,
+            tail: Tail::from_row(row)?,
             stored_bytes: row.try_get("stored_bytes")?,
             comment_revision: row.try_get("comment_revision")?,
             mac: row.try_get("mac")?,
@@ -85,7 +91,12 @@ impl DocRow {
         growth.bytes += self.unsaved_bytes();
         growth.entries_written += head_seq.since(self.metered.head_seq) as i64;
         growth.entries_dropped += earliest_seq.since(self.metered.earliest_seq) as i64;
-        self.metered = Extent { earliest_seq, head_seq, stored_bytes: self.stored_bytes };
+        self.metered = Extent {
+            earliest_seq,
+            head_seq,
+            sealed_seq: self.sealed_seq,
+            stored_bytes: self.stored_bytes,
+        };
     }
 
     pub fn facts(&self, tenant: TenantId) -> Hash {
@@ -155,11 +166,11 @@ impl Tx {
         let row = sqlx::query_as(
             "INSERT INTO annals.documents (
                  tenant_id, id, uid, format, created_at, updated_at,
-                 earliest_seq, head_seq, tallied_seq, floor_link, head_link,
+                 earliest_seq, head_seq, tallied_seq, sealed_seq, floor_link, head_link,
                  epoch, next_actor, stored_bytes, comment_revision, mac
              )
-             VALUES ($1, $2, $3, $4, $5, $5, $6, $6, $6, $7, $7, 0, 0, 0, 0, '')
-             ON CONFLICT (tenant_id, id) DO NOTHING
+             VALUES ($1, $2, $3, $4, $5, $5, $6, $6, $6, $6, $7, $7, 0, 0, 0, 0, '')
+             ON CONFLICT (tenant_id, id) WHERE id IS NOT NULL DO NOTHING
              RETURNING *",
         )
         .bind(self.tenant)
@@ -180,13 +191,17 @@ impl Tx {
 
     pub(in crate::postgres) async fn save_doc(&mut self, row: &mut DocRow) -> Result<()> {
         row.authenticate(self.tenant, &self.keyring);
+        let is_sealed = row.sealed_seq >= row.doc.head_seq;
+        if is_sealed != (row.metered.sealed_seq >= row.metered.head_seq) {
+            self.queue_for_sealing(row.key, !is_sealed).await?;
+        }
         row.meter(&mut self.growth);
         self.note_change(&row.doc.id);
         sqlx::query(
             "UPDATE annals.documents
              SET epoch = $3, earliest_seq = $4, floor_link = $5, head_seq = $6, head_link = $7,
                  updated_at = $8, next_actor = $9, tallied_seq = $10, stored_bytes = $11, mac = $12,
-                 floor_at = $13, comment_revision = $14
+                 floor_at = $13, comment_revision = $14, sealed_seq = $15, tail_entries = $16, tail = $17
              WHERE tenant_id = $1 AND doc_key = $2",
         )
         .bind(self.tenant)
@@ -203,6 +218,9 @@ impl Tx {
         .bind(&row.mac)
         .bind(row.floor_at)
         .bind(row.comment_revision)
+        .bind(row.sealed_seq)
+        .bind(row.tail.entries)
+        .bind(&row.tail.blob)
         .execute(self.sql())
         .await?;
         Ok(())

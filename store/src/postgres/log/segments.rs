@@ -1,29 +1,24 @@
 //! Segments: the rows that hold a log, each a run of entries.
 
-use std::sync::Arc;
-
-use annals_model::{
-    Budget, Entry, Seq, Timestamp,
-    chain::{self, Hash},
-};
+use annals_model::{Budget, Entry, Seq, Timestamp, chain::Hash};
 
 use super::{
-    actors::{Actor, Cast, column},
+    actors::column,
     codec::{self, Record},
     row::DocRow,
 };
 use crate::{Error, Result, postgres::transaction::Tx, room::work};
 
 /// A segment ends at either bound. Reading one entry costs decoding its whole segment.
-const MAX_ENTRIES: usize = 2048;
-const MAX_BYTES: usize = 512 << 10;
+pub(super) const MAX_ENTRIES: usize = codec::MAX_RECORDS;
+pub(super) const MAX_BYTES: usize = 512 << 10;
 
 #[derive(Debug, sqlx::FromRow)]
 pub(in crate::postgres) struct Segment {
     pub first_seq: Seq,
     pub last_seq: Seq,
     pub last_at: Timestamp,
-    /// The length of its patches, uncompressed.
+    /// About the length of its patches, uncompressed.
     pub size: i32,
     /// The chain at `last_seq`.
     pub link: Hash,
@@ -47,46 +42,36 @@ impl Segment {
     /// Its records within `(after, to]`.
     pub fn records(&self, after: Seq, to: Seq) -> Result<Vec<Record>> {
         let (first, last) = (self.first_seq, self.last_seq);
-        codec::decode_records(&self.data, (first, last), self.last_at, |seq| {
-            after < seq && seq <= to
-        })
-        .ok_or_else(|| Error::Corrupt(format!("entries {first} to {last} are unreadable")))
+        codec::decode_records(&self.data, (first, last), self.last_at, (after, to))
+            .ok_or_else(|| Error::Corrupt(format!("entries {first} to {last} are unreadable")))
     }
 }
 
-/// New entries as the rows that will hold them.
-pub(super) struct Extension {
-    pub segments: Vec<Segment>,
-    pub new_actors: Vec<Actor>,
-}
-
-impl Extension {
-    /// Moves the head of `row` past `entries`, which must have passed `check_append`.
-    pub async fn chain(row: &mut DocRow, cast: &mut Arc<Cast>, entries: &[Entry]) -> Result<Self> {
-        let (mut runs, mut run, mut run_bytes) = (Vec::new(), Vec::new(), 0);
-        let mut new_actors = Vec::new();
-        for (index, entry) in entries.iter().enumerate() {
-            let (actor, digest) = cast.find(entry).unwrap_or_else(|| {
-                let (actor, digest) = Arc::make_mut(cast).enrol(row, entry);
-                let number = actor.number;
-                new_actors.push(actor);
-                (number, digest)
-            });
-            row.head_link = chain::link(row.head_link, entry, digest);
-            (row.doc.head_seq, row.doc.updated_at) = (entry.seq, entry.created_at);
-            let patches = entry.patches.clone();
-            run_bytes += patches.as_str().len();
-            run.push(Record { seq: entry.seq, at: entry.created_at, actor, patches });
-            if run.len() == MAX_ENTRIES || run_bytes >= MAX_BYTES || index + 1 == entries.len() {
-                runs.push((std::mem::take(&mut run), row.head_link));
-                run_bytes = 0;
+/// The records of `segments` within `(after, to]`, with no gap, and at least one.
+pub(super) async fn records_within(
+    segments: Vec<Segment>,
+    (after, to): (Seq, Seq),
+) -> Result<Vec<Record>> {
+    // The records that are passed over cost a small part of those that are read.
+    let wanted = |segment: &Segment| {
+        let count = segment.last_seq.since(segment.first_seq) + 1;
+        (segment.size as u64).saturating_mul(to.since(after).clamp(count / 8, count)) / count
+    };
+    work::compute(segments.iter().map(wanted).sum::<u64>() as usize, move || {
+        let mut records = Vec::new();
+        for segment in segments {
+            records.extend(segment.records(after, to)?);
+        }
+        let expected = (1..).map(|count| after.plus(count));
+        let in_order = records.iter().zip(expected).take_while(|(got, seq)| got.seq == *seq);
+        match in_order.count() {
+            count if count > 0 && count == records.len() => Ok(records),
+            count => {
+                Err(Error::Corrupt(format!("entry {} is missing", after.plus(count as u64 + 1))))
             }
         }
-        let bytes = entries.iter().map(Entry::size).sum();
-        let encode =
-            move || runs.iter().map(|(run, link)| Segment::of(run, *link)).collect::<Result<_>>();
-        Ok(Self { segments: work::compute(bytes, encode).await??, new_actors })
-    }
+    })
+    .await?
 }
 
 impl Tx {
@@ -97,7 +82,10 @@ impl Tx {
         (after, to): (Seq, Seq),
         bytes: usize,
     ) -> Result<Vec<Segment>> {
-        Ok(sqlx::query_as(
+        if let Some(tail) = row.tail_segment().filter(|tail| tail.first_seq.minus(1) <= after) {
+            return Ok(Vec::from_iter((after < tail.last_seq).then_some(tail)));
+        }
+        let mut segments: Vec<Segment> = sqlx::query_as(
             "SELECT first_seq, last_seq, last_at, size, link, data
              FROM (
                  SELECT *, sum(size) OVER (ORDER BY last_seq) - size AS bytes_before
@@ -116,7 +104,13 @@ impl Tx {
         .bind(to)
         .bind(bytes as i64)
         .fetch_all(self.sql())
-        .await?)
+        .await?;
+        let is_cut_short =
+            segments.iter().map(|it| i64::from(it.size)).sum::<i64>() >= bytes as i64;
+        if !is_cut_short && to > row.spilled_seq() {
+            segments.extend(row.tail_segment());
+        }
+        Ok(segments)
     }
 
     /// One step of reading `(after, to]`: its leading records, with no gap, and at least one.
@@ -129,23 +123,7 @@ impl Tx {
         let to = to.min(after.plus(budget.entries.min(Budget::REPLY.entries) as u64));
         let segments =
             self.segments(row, (after, to), budget.bytes.min(Budget::REPLY.bytes)).await?;
-        let bytes = segments.iter().map(|segment| segment.size as usize).sum();
-        work::compute(bytes, move || {
-            let mut records = Vec::new();
-            for segment in segments {
-                records.extend(segment.records(after, to)?);
-            }
-            let expected = (1..).map(|count| after.plus(count));
-            let in_order = records.iter().zip(expected).take_while(|(got, seq)| got.seq == *seq);
-            match in_order.count() {
-                count if count > 0 && count == records.len() => Ok(records),
-                count => Err(Error::Corrupt(format!(
-                    "entry {} is missing",
-                    after.plus(count as u64 + 1)
-                ))),
-            }
-        })
-        .await?
+        records_within(segments, (after, to)).await
     }
 
     /// The leading entries of `(after, to]` that fit the budget.
@@ -195,7 +173,7 @@ impl Tx {
         Ok(())
     }
 
-    /// Deletes the segments that end within `(after, to]`.
+    /// Deletes the segments that end within `(after, to]`, and the tail if it does.
     pub(super) async fn delete_segments(
         &mut self,
         row: &mut DocRow,
@@ -216,6 +194,9 @@ impl Tx {
         .fetch_one(self.sql())
         .await?;
         row.stored_bytes -= freed;
+        if after < row.doc.head_seq && row.doc.head_seq <= to {
+            row.drop_tail();
+        }
         Ok(())
     }
 }

@@ -1,42 +1,44 @@
-//! Snapshots, stored in packs of neighbours that compress together.
+//! Reading and writing single snapshots, whichever packs they lie in.
 
-use annals_model::{
-    Json, Seq, Snapshot, TenantId,
-    chain::{Hash, Hasher},
-};
+use annals_model::{DocId, Seq, Snapshot, Uid};
+use sqlx::Row;
 
-use super::{codec, row::DocRow};
+use super::{packs::OpenPack, row::DocRow};
 use crate::{
     Error, Result,
-    postgres::{keyring::Mac, transaction::Tx},
-    room::work,
-    storage::OnExisting,
+    postgres::{PostgresStorage, tenants::admitted, transaction::Tx},
+    storage::{OnExisting, check_snapshot},
 };
 
-/// A pack ends at either bound. Reading one snapshot costs expanding its whole pack.
-const MAX_SNAPSHOTS: usize = 32;
-const MAX_BYTES: usize = 2 << 20;
-
-#[derive(sqlx::FromRow)]
-pub(in crate::postgres) struct Pack {
-    first_seq: Seq,
-    seqs: Vec<Seq>,
-    mac: Mac,
-    data: Vec<u8>,
-}
-
-impl Pack {
-    pub fn facts(&self, tenant: TenantId, row: &DocRow) -> Hash {
-        facts(tenant, row, &self.seqs, &self.data)
+impl PostgresStorage {
+    /// The usual snapshot follows an append on the same node, and is the document's latest. Stores
+    /// such a one in one round trip, and returns false for any other.
+    pub(in crate::postgres) async fn add_latest_snapshot(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        snapshot: &Snapshot,
+    ) -> Result<bool> {
+        let head = self.database.heads().place(self.tenant, id).get();
+        let Some(head) = head.filter(|it| check_snapshot(&it.row.doc, uid, snapshot.seq).is_ok())
+        else {
+            return Ok(false);
+        };
+        let mut pack = OpenPack::default();
+        pack.fill(vec![snapshot.clone()]).await?;
+        let pack = pack.close(self.tenant, &head.row, &head.keyring).await?;
+        // `fetch_all`, so that it waits for the commit.
+        let verdict = (self.call("SELECT annals.add_snapshot($1, $2, $3, $4, $5, $6, $7, $8)")?)
+            .bind(head.row.key)
+            .bind(&head.row.mac)
+            .bind(snapshot.seq)
+            .bind(&pack.mac)
+            .bind(&pack.data)
+            .fetch_all(self.database.pool())
+            .await?;
+        let verdict = verdict.first().map(|row| row.try_get::<Option<&str>, _>(0)).transpose()?;
+        Ok(verdict.flatten().map(admitted).transpose()?.is_some())
     }
-}
-
-fn facts(tenant: TenantId, row: &DocRow, seqs: &[Seq], data: &[u8]) -> Hash {
-    let hasher = Hasher::new("annals.snapshots.1")
-        .fixed(tenant.0.as_bytes())
-        .fixed(row.doc.uid.0.as_bytes())
-        .bytes(data);
-    seqs.iter().fold(hasher, |hasher, seq| hasher.integer(seq.get())).finish()
 }
 
 impl Tx {
@@ -47,9 +49,7 @@ impl Tx {
         seq: Seq,
     ) -> Result<Snapshot> {
         let pack = self.pack_at(row, seq).await?;
-        let found = pack.seqs.iter().rfind(|stored| **stored <= seq).copied();
-        let snapshots = self.unpack(row, pack, move |stored| Some(stored) == found).await?;
-        snapshots.into_iter().next().ok_or_else(|| missing(seq))
+        self.authentic(row, pack)?.snapshot_at(seq).await
     }
 
     /// The snapshots after `after` that share a pack with the first of them.
@@ -73,7 +73,7 @@ impl Tx {
         .fetch_optional(self.sql())
         .await?;
         match pack {
-            Some(pack) => self.unpack(row, pack, move |seq| seq > after).await,
+            Some(pack) => self.authentic(row, pack)?.snapshots_from(after.plus(1)).await,
             None => Ok(Vec::new()),
         }
     }
@@ -102,7 +102,7 @@ impl Tx {
         first: Seq,
     ) -> Result<Vec<Snapshot>> {
         let pack = self.pack_at(row, first).await?;
-        self.unpack(row, pack, |_| true).await
+        self.authentic(row, pack)?.snapshots_from(Seq::ZERO).await
     }
 
     /// Stores one snapshot anywhere in the history. Returns whether it replaced another.
@@ -113,12 +113,13 @@ impl Tx {
         existing: OnExisting,
     ) -> Result<bool> {
         if self.last_in_pack_at(row, snapshot.seq).await? < Some(snapshot.seq) {
+            row.sealed_seq = row.sealed_seq.min(snapshot.seq.minus(1));
             self.insert_snapshots(row, vec![snapshot]).await?;
             return Ok(false);
         }
         let pack = self.pack_at(row, snapshot.seq).await?;
         let first = pack.first_seq;
-        let mut snapshots = self.unpack(row, pack, |_| true).await?;
+        let mut snapshots = self.authentic(row, pack)?.snapshots_from(first).await?;
         let place = snapshots.binary_search_by_key(&snapshot.seq, |stored| stored.seq);
         match place {
             Ok(index) if snapshots[index] == snapshot => return Ok(false),
@@ -141,7 +142,7 @@ impl Tx {
         if pack.first_seq == floor {
             return self.delete_packs(row, Seq::ZERO, floor.minus(1)).await;
         }
-        let kept = self.unpack(row, pack, move |seq| seq >= floor).await?;
+        let kept = self.authentic(row, pack)?.snapshots_from(floor).await?;
         self.delete_packs(row, Seq::ZERO, floor).await?;
         self.insert_snapshots(row, kept).await
     }
@@ -152,32 +153,10 @@ impl Tx {
         row: &mut DocRow,
         snapshots: Vec<Snapshot>,
     ) -> Result<()> {
-        let mut snapshots = snapshots.into_iter().peekable();
-        while snapshots.peek().is_some() {
-            let (mut seqs, mut states, mut bytes) = (Vec::new(), Vec::new(), 0);
-            while let Some(Snapshot { seq, state }) = snapshots.next_if(|next| {
-                seqs.is_empty()
-                    || seqs.len() < MAX_SNAPSHOTS && bytes + next.state.size() <= MAX_BYTES
-            }) {
-                bytes += state.size();
-                seqs.push(seq);
-                states.push(state);
-            }
-            let data = work::compute(bytes, move || codec::encode_states(states.iter())).await??;
-            sqlx::query(
-                "INSERT INTO annals.snapshots (tenant_id, doc_key, first_seq, seqs, mac, data)
-                 VALUES ($1, $2, $3[1], $3, $4, $5)",
-            )
-            .bind(self.tenant)
-            .bind(row.key)
-            .bind(&seqs)
-            .bind(self.keyring.mac(facts(self.tenant, row, &seqs, &data)))
-            .bind(&data)
-            .execute(self.sql())
-            .await?;
-            row.stored_bytes += data.len() as i64;
-        }
-        Ok(())
+        let mut open = OpenPack::default();
+        let mut packs = open.fill(snapshots).await?;
+        packs.push(open);
+        self.insert_packs(row, packs).await
     }
 
     /// The last snapshot of the last pack that starts at or before `seq`.
@@ -193,67 +172,6 @@ impl Tx {
         .bind(seq)
         .fetch_optional(self.sql())
         .await?)
-    }
-
-    async fn pack_at(&mut self, row: &DocRow, seq: Seq) -> Result<Pack> {
-        let pack = sqlx::query_as(
-            "SELECT first_seq, seqs, mac, data FROM annals.snapshots
-             WHERE tenant_id = $1 AND doc_key = $2 AND first_seq <= $3
-             ORDER BY first_seq DESC
-             LIMIT 1",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(seq)
-        .fetch_optional(self.sql())
-        .await?;
-        pack.ok_or_else(|| missing(seq))
-    }
-
-    /// The wanted snapshots of an authentic pack. A forged one would pass into all later snapshots.
-    async fn unpack(
-        &mut self,
-        row: &DocRow,
-        pack: Pack,
-        wanted: impl Fn(Seq) -> bool + Send + 'static,
-    ) -> Result<Vec<Snapshot>> {
-        let Pack { first_seq, seqs, mac, data } = pack;
-        let corrupt = move || {
-            Error::Corrupt(format!("the snapshot at seq {first_seq} was changed outside Annals"))
-        };
-        let is_authentic = self.keyring.verifies(facts(self.tenant, row, &seqs, &data), &mac);
-        if !is_authentic || seqs.first() != Some(&first_seq) {
-            return Err(corrupt());
-        }
-        work::compute(data.len() * codec::EXPANSION, move || {
-            let states = codec::decode_states(&data).ok_or_else(corrupt)?;
-            (seqs.into_iter().zip(states).filter(|(seq, _)| wanted(*seq)))
-                .map(|(seq, state)| {
-                    Ok(Snapshot { seq, state: Json::parse(&state).map_err(|_| corrupt())? })
-                })
-                .collect()
-        })
-        .await?
-    }
-
-    /// Deletes the packs that start within `from..=to`.
-    async fn delete_packs(&mut self, row: &mut DocRow, from: Seq, to: Seq) -> Result<()> {
-        let freed: i64 = sqlx::query_scalar(
-            "WITH deleted AS (
-                 DELETE FROM annals.snapshots
-                 WHERE tenant_id = $1 AND doc_key = $2 AND first_seq BETWEEN $3 AND $4
-                 RETURNING length(data) AS bytes
-             )
-             SELECT coalesce(sum(bytes), 0) FROM deleted",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(from)
-        .bind(to)
-        .fetch_one(self.sql())
-        .await?;
-        row.stored_bytes -= freed;
-        Ok(())
     }
 }
 

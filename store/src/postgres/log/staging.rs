@@ -1,11 +1,12 @@
-//! An import of one document: a write of many steps in one transaction.
+//! An import of one document: a write of many steps in one transaction. It holds back the last
+//! segment and the last pack until they are full, so what it writes needs no sealing.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, mem};
 
 use annals_model::{Budget, Entry, NamedVersion, Seq, Snapshot, Thread, governance::Action};
 use async_trait::async_trait;
 
-use super::{actors::Cast, row::DocRow, segments::Extension};
+use super::{extension::Extension, packs::OpenPack, row::DocRow};
 use crate::{
     Error, Result,
     postgres::{Event, transaction::Tx},
@@ -18,19 +19,22 @@ use crate::{
 pub(in crate::postgres) struct Staged {
     tx: Tx,
     row: DocRow,
-    cast: Arc<Cast>,
+    extension: Extension,
+    pack: OpenPack,
     /// The head that the document had, if it existed. Snapshots past it can only be staged ones.
     stored_head: Option<Seq>,
     /// The staged snapshots at or before `stored_head`.
     staged_early: BTreeSet<Seq>,
     latest_snapshot: Option<Seq>,
     origin: Origin,
+    /// Whether rows were cut short, which sealing will merge.
+    is_scattered: bool,
 }
 
 impl Staged {
     pub async fn begin(mut tx: Tx, stage: Stage) -> Result<Self> {
         let origin = stage.origin();
-        let (row, stored_head) = match stage {
+        let (mut row, stored_head) = match stage {
             Stage::New(new) => (tx.insert_doc(&new).await?.ok_or_else(Stage::id_taken)?, None),
             Stage::Extend(doc) => {
                 let row = tx.lock_doc(&doc.id).await?.ok_or(Error::DocNotFound)?;
@@ -42,21 +46,38 @@ impl Staged {
             }
         };
         tx.check_admission(0).await?;
-        let cast = Arc::new(tx.cast(&row).await?);
+        let extension = tx.begin_extension(&mut row).await?;
         let latest_snapshot = tx.last_in_pack_at(&row, Seq::MAX).await?;
         Ok(Self {
             tx,
             row,
-            cast,
+            extension,
+            pack: OpenPack::default(),
             stored_head,
             staged_early: BTreeSet::new(),
             latest_snapshot,
             origin,
+            is_scattered: stored_head.is_some(),
         })
+    }
+
+    /// Stores what is held back. It comes before any read of the document.
+    async fn flush(&mut self) -> Result<()> {
+        self.extension.end_run(&self.row);
+        self.tx.store_extension(&mut self.row, &mut self.extension).await?;
+        self.tx.insert_packs(&mut self.row, vec![mem::take(&mut self.pack)]).await
+    }
+
+    /// Takes snapshots that are later than all others.
+    async fn pack(&mut self, snapshots: Vec<Snapshot>) -> Result<()> {
+        let full = self.pack.fill(snapshots).await?;
+        self.tx.insert_packs(&mut self.row, full).await
     }
 
     /// Stores a snapshot among the others, where it may meet one.
     async fn put_snapshot(&mut self, snapshot: Snapshot) -> Result<()> {
+        self.flush().await?;
+        self.is_scattered = true;
         let seq = snapshot.seq;
         if Some(seq) <= self.stored_head && !self.staged_early.contains(&seq) {
             if self.tx.snapshot_at(&self.row, seq).await?.seq == seq {
@@ -74,9 +95,8 @@ impl Staging for Staged {
     async fn append(&mut self, mut entries: Vec<Entry>) -> Result<()> {
         self.tx.blank_erased_authors(&mut entries).await?;
         check_append(&self.row.doc, None, &entries)?;
-        let extension = Extension::chain(&mut self.row, &mut self.cast, &entries).await?;
-        self.tx.insert_actors(&self.row, &extension.new_actors).await?;
-        self.tx.insert_segments(&mut self.row, &extension.segments).await?;
+        self.extension.add(&mut self.row, entries);
+        self.tx.store_extension(&mut self.row, &mut self.extension).await?;
         // The commit decides. This spares the rest of an upload that cannot fit.
         self.tx.check_admission(self.row.unsaved_bytes()).await
     }
@@ -89,11 +109,11 @@ impl Staging for Staged {
                 self.latest_snapshot = Some(snapshot.seq);
                 trailing.push(snapshot);
             } else {
-                self.tx.insert_snapshots(&mut self.row, std::mem::take(&mut trailing)).await?;
+                self.pack(mem::take(&mut trailing)).await?;
                 self.put_snapshot(snapshot).await?;
             }
         }
-        self.tx.insert_snapshots(&mut self.row, trailing).await
+        self.pack(trailing).await
     }
 
     async fn add_comment(&mut self, thread: Thread) -> Result<bool> {
@@ -112,12 +132,18 @@ impl Staging for Staged {
     }
 
     async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)> {
+        self.flush().await?;
+        self.is_scattered = true;
         let snapshot = self.tx.snapshot_at(&self.row, seq).await?;
         let entries = self.tx.entries(&self.row, snapshot.seq, seq, Budget::UNLIMITED).await?;
         Ok((snapshot, entries))
     }
 
     async fn commit(mut self: Box<Self>) -> Result<()> {
+        self.flush().await?;
+        if !self.is_scattered {
+            self.row.sealed_seq = self.row.doc.head_seq;
+        }
         self.tx.save_doc(&mut self.row).await?;
         let doc = &self.row.doc;
         let event = Event::new(Action::DocumentImport)

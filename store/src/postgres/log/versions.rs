@@ -108,7 +108,8 @@ impl Tx {
         if !self.keyring.verifies(facts, &mac) {
             return Err(corrupt());
         }
-        let decode = move |data: Vec<u8>| Json::parse(&codec::decode_states(&data)?.pop()?).ok();
+        let decode =
+            move |data: Vec<u8>| Json::parse(&codec::decode_states(&data, 0..1)?.pop()?).ok();
         let state = work::compute(data.len() * codec::EXPANSION, move || decode(data)).await?;
         Ok(Some(NamedVersion { name, seq, created_at, state: state.ok_or_else(corrupt)? }))
     }
@@ -120,7 +121,7 @@ impl Tx {
         version: NamedVersion,
     ) -> Result<bool> {
         let (info, state) = (version.info(), version.state);
-        let data = work::compute(state.size(), move || codec::encode_states([&state].into_iter()));
+        let data = work::compute(state.size(), move || codec::Packer::of(&state).finish());
         let data = data.await??;
         let inserted = sqlx::query(
             "INSERT INTO annals.versions (tenant_id, doc_key, name, seq, created_at, mac, data)

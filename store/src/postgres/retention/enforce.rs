@@ -68,9 +68,7 @@ impl PostgresStorage {
         id: &DocId,
         default: Option<NonZeroU64>,
     ) -> Result<Option<Seq>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let retention = tx.retention(default).await?;
-        tx.commit().await?;
+        let retention = self.retention(default).await?;
         if retention.rule_for(id).is_none_or(|rule| rule.keep_snapshots.is_none()) {
             return Ok(None);
         }

@@ -82,7 +82,7 @@ impl Reader {
         .bind(self.tx.tenant)
         .bind(self.row.key)
         .bind(self.row.doc.earliest_seq)
-        .bind(self.row.doc.head_seq)
+        .bind(self.row.spilled_seq())
         .fetch_optional(self.tx.sql())
         .await
         .map_err(Error::from)

@@ -3,6 +3,8 @@
 //! A key reads `annals_<tenant id>_<random>`. The tenant id routes the lookup; only a hash of the
 //! key is stored, and a MAC keeps someone who can write to the database from adding or widening one.
 
+mod grants;
+
 use annals_model::{
     FormatName, KeyId, KeyName, Page, PageRequest, TenantId, Timestamp,
     chain::{Hash, Hasher},
@@ -10,6 +12,7 @@ use annals_model::{
 };
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::grants::Grants;
 use super::{
     Database, Event, PostgresStorage,
     keyring::Mac,
@@ -62,6 +65,7 @@ pub type KeyOrder = (Timestamp, KeyId);
 pub struct Grant {
     pub key_id: KeyId,
     pub scopes: Scopes,
+    expires_at: Option<Timestamp>,
     pub storage: PostgresStorage,
     pub policy: Policy,
     pub default_format: FormatName,
@@ -117,8 +121,7 @@ fn tenant_of(api_key: &str) -> Option<TenantId> {
 }
 
 impl Database {
-    /// `None` for a key that is unknown, revoked, expired or forged. Nothing is cached, so a
-    /// revocation holds at once on every node.
+    /// `None` for a key that is unknown, revoked, expired or forged.
     pub async fn authenticate(&self, api_key: &str) -> Result<Option<Grant>> {
         let Some(tenant) = tenant_of(api_key) else { return Ok(None) };
         let (prepared, hash) = (self.prepared()?, hash_of(api_key));
@@ -142,6 +145,7 @@ impl Database {
         Ok(is_authentic.then(|| Grant {
             key_id: key.key_id,
             scopes: key.scopes,
+            expires_at: key.expires_at,
             policy: chosen.policy(self.defaults()),
             default_format: chosen.default_format(),
             storage: self.storage(tenant).acting_as(Principal::Key(key.key_id)),
@@ -199,7 +203,9 @@ impl PostgresStorage {
             return Err(Error::NotFound("no key has that id; it may be revoked already".into()));
         }
         tx.audit(Event::new(Action::KeyRevoke).detail("keyId", key_id)).await?;
-        tx.commit().await
+        tx.commit().await?;
+        self.database.grants().forget();
+        Ok(())
     }
 }
 

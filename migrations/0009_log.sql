@@ -1,0 +1,265 @@
+-- The calls that editors make all day. Each is one round trip, and a whole transaction.
+--
+-- Their plans are made once and kept, perhaps while the tables are nearly empty. So each function
+-- leaves the planner no way but the one that is right for large tables.
+
+-- The documents whose sealed_seq is below their head, and when to seal them. A row is added and
+-- deleted only under the lock of its document.
+CREATE TABLE annals.unsealed (
+    tenant_id uuid NOT NULL,
+    doc_key   bigint NOT NULL,
+    -- While a node seals the document, this is when its claim runs out.
+    due_at    timestamptz NOT NULL DEFAULT now() + interval '5 minutes',
+    PRIMARY KEY (tenant_id, doc_key),
+    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
+);
+CREATE INDEX unsealed_by_due_time ON annals.unsealed (due_at);
+CALL annals.isolate('annals.unsealed');
+CREATE POLICY scheduler ON annals.unsealed FOR SELECT
+    USING (current_setting('annals.scheduler', true) = 'on');
+
+-- Moves a locked document's tail into a segment, as it is. A long backlog is sealed at once.
+CREATE FUNCTION annals.spill(_tenant uuid, _doc bigint) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    backlog CONSTANT bigint := 4096;
+    doc annals.documents;
+BEGIN
+    SELECT * INTO doc FROM annals.documents WHERE tenant_id = _tenant AND doc_key = _doc;
+    IF doc.tail_entries = 0 THEN
+        RETURN;
+    END IF;
+    INSERT INTO annals.segments (tenant_id, doc_key, first_seq, last_seq, last_at, size, link, data)
+    VALUES (
+        _tenant, _doc, doc.head_seq - doc.tail_entries + 1, doc.head_seq, doc.updated_at,
+        length(doc.tail), doc.head_link, doc.tail
+    );
+    UPDATE annals.documents SET tail = '', tail_entries = 0
+    WHERE tenant_id = _tenant AND doc_key = _doc;
+    IF doc.head_seq - doc.sealed_seq BETWEEN backlog AND backlog + doc.tail_entries - 1 THEN
+        UPDATE annals.unsealed SET due_at = now() WHERE tenant_id = _tenant AND doc_key = _doc;
+    END IF;
+END
+$$;
+
+-- Extends the locked documents at _rows. A null among them is passed over. The results name writes
+-- by their place in the arrays.
+CREATE FUNCTION annals.extend(
+    _tenant uuid, _rows tid[], _macs bytea[], _counts integer[], _heads bigint[], _links bytea[],
+    _times timestamptz[], _next_actors integer[], _records bytea[],
+    OUT appended integer[], OUT entries bigint, OUT bytes bigint,
+    OUT were_sealed bigint[], OUT are_full bigint[]
+) LANGUAGE plpgsql
+SET enable_indexscan = off SET enable_bitmapscan = off
+SET enable_hashjoin = off SET enable_mergejoin = off
+AS $$
+BEGIN
+    WITH extended AS (
+        UPDATE annals.documents AS doc
+        SET mac = new.mac,
+            head_seq = new.head,
+            head_link = new.link,
+            updated_at = new.time,
+            next_actor = new.next_actor,
+            -- Both start with the codec byte.
+            tail = new.records || substr(doc.tail, 2),
+            tail_entries = doc.tail_entries + new.count,
+            stored_bytes = doc.stored_bytes + length(new.records) - least(doc.tail_entries, 1)
+        FROM unnest(_rows, _macs, _counts, _heads, _links, _times, _next_actors, _records)
+            WITH ORDINALITY AS new (row, mac, count, head, link, time, next_actor, records, number)
+        WHERE doc.tenant_id = _tenant AND doc.ctid = new.row
+        RETURNING new.number, new.count, doc.doc_key,
+            length(new.records) - least(doc.tail_entries - new.count, 1) AS growth,
+            doc.sealed_seq = new.head - new.count AS was_sealed,
+            length(doc.tail) > 1000 AS is_full
+    )
+    SELECT array_agg(number::integer), sum(count), sum(growth),
+           array_agg(doc_key) FILTER (WHERE was_sealed), array_agg(doc_key) FILTER (WHERE is_full)
+    INTO appended, entries, bytes, were_sealed, are_full
+    FROM extended;
+END
+$$;
+
+-- Adds records to the tail of each document that is still as its writer last saw it.
+--
+-- The MAC covers the uid, the epoch and the head, so comparing it compares them all, also after
+-- the database has been restored from a backup. Only a call for one document may wait for its lock.
+-- The verdict is that of annals.admission, for all of them together.
+CREATE FUNCTION annals.append(
+    _tenant uuid, _role text, _key uuid, _waits boolean,
+    _docs bigint[], _seen_macs bytea[], _macs bytea[], _counts integer[], _heads bigint[],
+    _links bytea[], _times timestamptz[], _next_actors integer[], _records bytea[],
+    _actor_writes integer[], _actors integer[], _client_ids text[], _user_ids text[], _salts bytea[],
+    OUT verdict text, OUT appended integer[]
+) LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off
+AS $$
+DECLARE
+    locked tid[];
+    bytes bigint;
+    done record;
+    full_doc bigint;
+BEGIN
+    verdict := annals.enter(_tenant, _role, _key);
+    IF _waits THEN
+        PERFORM FROM annals.documents
+        WHERE tenant_id = _tenant AND doc_key = _docs[1]
+        FOR NO KEY UPDATE;
+    END IF;
+    SELECT array_agg(doc.ctid ORDER BY write.number),
+           sum(length(write.records)) FILTER (WHERE doc.ctid IS NOT NULL)
+    INTO locked, bytes
+    FROM unnest(_docs, _seen_macs, _records) WITH ORDINALITY AS write (doc, mac, records, number)
+    LEFT JOIN LATERAL (
+        SELECT ctid FROM annals.documents
+        WHERE tenant_id = _tenant AND doc_key = write.doc AND mac = write.mac
+        FOR NO KEY UPDATE SKIP LOCKED
+    ) AS doc ON true;
+
+    -- A stale writer may be retrying entries that are stored, and must not hear them refused.
+    verdict := CASE WHEN bytes IS NULL THEN 'admitted' ELSE annals.admission(_tenant, 0, bytes) END;
+    IF bytes IS NULL OR verdict <> 'admitted' THEN
+        RETURN;
+    END IF;
+
+    done := annals.extend(
+        _tenant, locked, _macs, _counts, _heads, _links, _times, _next_actors, _records
+    );
+    appended := done.appended;
+    IF cardinality(_actors) > 0 THEN
+        INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
+        SELECT _tenant, _docs[write], actor, client_id, user_id, salt
+        FROM unnest(_actor_writes, _actors, _client_ids, _user_ids, _salts)
+            AS new (write, actor, client_id, user_id, salt)
+        WHERE write = ANY(appended);
+    END IF;
+    IF done.were_sealed IS NOT NULL THEN
+        INSERT INTO annals.unsealed (tenant_id, doc_key)
+        SELECT _tenant, unnest(done.were_sealed)
+        ON CONFLICT DO NOTHING;
+    END IF;
+    FOREACH full_doc IN ARRAY coalesce(done.are_full, '{}') LOOP
+        PERFORM annals.spill(_tenant, full_doc);
+    END LOOP;
+    PERFORM annals.meter(_tenant, 0, done.entries, done.bytes, done.entries);
+END
+$$;
+
+-- Stores a snapshot that is later than all others, if the document is still as its writer last saw
+-- it. It answers null if not, or else as annals.admission does.
+CREATE FUNCTION annals.add_snapshot(
+    _tenant uuid, _role text, _key uuid, _doc bigint, _seen_mac bytea, _seq bigint, _mac bytea,
+    _data bytea
+) RETURNS text LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off
+AS $$
+DECLARE
+    doc annals.documents;
+    verdict text := annals.enter(_tenant, _role, _key);
+BEGIN
+    SELECT * INTO doc FROM annals.documents
+    WHERE tenant_id = _tenant AND doc_key = _doc AND mac = _seen_mac
+    FOR NO KEY UPDATE;
+    IF NOT FOUND THEN
+        RETURN NULL;
+    END IF;
+    IF _seq <= (
+        SELECT seqs[cardinality(seqs)] FROM annals.snapshots
+        WHERE tenant_id = _tenant AND doc_key = _doc
+        ORDER BY first_seq DESC
+        LIMIT 1
+    ) THEN
+        RETURN NULL;
+    END IF;
+    verdict := annals.admission(_tenant, 0, length(_data));
+    IF verdict <> 'admitted' THEN
+        RETURN verdict;
+    END IF;
+
+    INSERT INTO annals.snapshots (tenant_id, doc_key, first_seq, seqs, mac, data)
+    VALUES (_tenant, _doc, _seq, ARRAY[_seq], _mac, _data);
+    UPDATE annals.documents
+    SET stored_bytes = stored_bytes + length(_data), sealed_seq = least(sealed_seq, _seq - 1)
+    WHERE tenant_id = _tenant AND doc_key = _doc;
+    IF doc.sealed_seq = doc.head_seq THEN
+        INSERT INTO annals.unsealed (tenant_id, doc_key) VALUES (_tenant, _doc) ON CONFLICT DO NOTHING;
+    END IF;
+    PERFORM annals.meter(_tenant, 0, 0, length(_data), 0);
+    RETURN verdict;
+END
+$$;
+
+-- A document's row and its newest _actors. With _from, also the pack that holds the snapshot for
+-- that seq, and the segments from there to _to. What is large it leaves out. No row if there is no
+-- such document.
+--
+-- It is STABLE, so all of its queries see one moment.
+CREATE FUNCTION annals.glance(
+    _tenant uuid, _role text, _key uuid, _id text, _actors integer, _from bigint, _to bigint,
+    _entries integer
+) RETURNS TABLE (
+    doc annals.documents, keyring annals.keyring, actors annals.actors[],
+    packs annals.snapshots[], segments annals.segments[]
+) LANGUAGE plpgsql STABLE
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off
+AS $$
+DECLARE
+    large CONSTANT integer := 1 << 20;
+    entered text := annals.enter(_tenant, _role, _key);
+    start bigint;
+BEGIN
+    SELECT * INTO doc FROM annals.documents WHERE tenant_id = _tenant AND id = _id;
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+    SELECT * INTO keyring FROM annals.keyring WHERE only_row;
+    IF _actors > 0 THEN
+        actors := ARRAY(
+            SELECT a FROM annals.actors AS a
+            WHERE tenant_id = _tenant AND doc_key = doc.doc_key AND actor >= doc.next_actor - _actors
+            ORDER BY actor
+        );
+    END IF;
+    IF _from IS NOT NULL THEN
+        _from := least(greatest(_from, doc.earliest_seq), doc.head_seq);
+        SELECT ARRAY[pack], (SELECT max(seq) FROM unnest((pack).seqs) AS seq WHERE seq <= _from)
+        INTO packs, start
+        FROM (
+            SELECT CASE WHEN length(data) <= large THEN s END AS pack FROM annals.snapshots AS s
+            WHERE tenant_id = _tenant AND doc_key = doc.doc_key AND first_seq <= _from
+            ORDER BY first_seq DESC
+            LIMIT 1
+        ) AS found;
+        _to := least(_to, doc.head_seq - doc.tail_entries, start + _entries);
+    END IF;
+    IF start IS NULL THEN
+        packs := NULL;
+    ELSIF start < _to THEN
+        DECLARE
+            segment annals.segments;
+            bytes bigint := 0;
+        BEGIN
+            WHILE start < _to LOOP
+                SELECT * INTO segment FROM annals.segments
+                WHERE tenant_id = _tenant AND doc_key = doc.doc_key AND last_seq > start
+                ORDER BY last_seq
+                LIMIT 1;
+                bytes := bytes + segment.size;
+                EXIT WHEN NOT FOUND OR bytes > large;
+                segments := segments || segment;
+                start := segment.last_seq;
+            END LOOP;
+        END;
+    END IF;
+    RETURN NEXT;
+END
+$$;
+
+-- A tenant's retention rules, or null if it never set any.
+CREATE FUNCTION annals.retention_rules(_tenant uuid, _role text, _key uuid) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    entered text := annals.enter(_tenant, _role, _key);
+BEGIN
+    RETURN (SELECT rules FROM annals.retention WHERE tenant_id = _tenant);
+END
+$$;

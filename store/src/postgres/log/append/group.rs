@@ -1,0 +1,114 @@
+//! Group commit: the writes that wait for one tenant go to PostgreSQL together.
+//!
+//! Nothing waits on a timer. A write that finds a courier free leaves at once, and groups form
+//! only from those that arrive while all couriers are under way.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use annals_model::{KeyId, TenantId};
+use tokio::sync::oneshot;
+
+use super::write::{Locked, Write};
+use crate::{Error, Result, postgres::PostgresStorage};
+
+/// How many groups of one lane are under way at once: one can commit while another is written.
+const COURIERS: usize = 3;
+const MAX_WRITES: usize = 1000;
+const MAX_BYTES: usize = 1 << 20;
+
+/// A call checks one remembered key, so each has its lane.
+type Route = (TenantId, Option<KeyId>);
+
+#[derive(Default)]
+pub(in crate::postgres) struct Groups(Mutex<HashMap<Route, Lane>>);
+
+/// It exists for as long as it has a courier.
+#[derive(Default)]
+struct Lane {
+    waiting: VecDeque<(Write, oneshot::Sender<Outcome>)>,
+    couriers: usize,
+    /// A courier has been called, and has yet to take what is waiting.
+    is_called: bool,
+}
+
+enum Outcome {
+    Committed,
+    /// It is not stored: it was stale or locked, or the group was refused. Only by itself can it
+    /// wait, or learn why.
+    GoAlone(Box<Write>),
+    /// It may or may not be stored.
+    Unknown(String),
+}
+
+impl Groups {
+    fn lanes(&self) -> MutexGuard<'_, HashMap<Route, Lane>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Returns whether a courier must be started.
+    fn join(&self, route: Route, write: Write, reply: oneshot::Sender<Outcome>) -> bool {
+        let mut lanes = self.lanes();
+        let lane = lanes.entry(route).or_default();
+        lane.waiting.push_back((write, reply));
+        let needs_courier = !lane.is_called && lane.couriers < COURIERS;
+        lane.couriers += usize::from(needs_courier);
+        lane.is_called |= needs_courier;
+        needs_courier
+    }
+
+    /// The next group. `None` dismisses the courier.
+    fn take(&self, route: Route) -> Option<(Vec<Write>, Vec<oneshot::Sender<Outcome>>)> {
+        let mut lanes = self.lanes();
+        let lane = lanes.get_mut(&route)?;
+        lane.is_called = false;
+        let mut bytes = 0;
+        let fits = |(write, _): &&(Write, _)| {
+            bytes += write.size();
+            bytes <= MAX_BYTES
+        };
+        let count = lane.waiting.iter().take(MAX_WRITES).take_while(fits).count().max(1);
+        if !lane.waiting.is_empty() {
+            return Some(lane.waiting.drain(..count).unzip());
+        }
+        lane.couriers -= 1;
+        if lane.couriers == 0 {
+            lanes.remove(&route);
+        }
+        None
+    }
+}
+
+impl PostgresStorage {
+    /// Returns true once `write` is durable, and false if its head was stale.
+    pub(super) async fn commit_in_group(&self, write: Write) -> Result<bool> {
+        let (reply, outcome) = oneshot::channel();
+        if self.database.groups().join(self.route(), write, reply) {
+            tokio::spawn(self.clone().carry_groups());
+        }
+        match outcome.await.map_err(Error::unavailable)? {
+            Outcome::Committed => Ok(true),
+            Outcome::GoAlone(write) => Ok(Box::pin(self.send(&[*write], Locked::Wait)).await?[0]),
+            Outcome::Unknown(cause) => Err(Error::unavailable(cause)),
+        }
+    }
+
+    fn route(&self) -> Route {
+        (self.tenant, self.remembered_key)
+    }
+
+    async fn carry_groups(self) {
+        while let Some((writes, replies)) = self.database.groups().take(self.route()) {
+            let sent = self.send(&writes, Locked::Skip).await;
+            for (index, (write, reply)) in writes.into_iter().zip(replies).enumerate() {
+                _ = reply.send(match &sent {
+                    Ok(is_committed) if is_committed[index] => Outcome::Committed,
+                    Err(Error::Unavailable(cause)) => Outcome::Unknown(cause.to_string()),
+                    _ => Outcome::GoAlone(Box::new(write)),
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! One document's new entries as the SQL function `append` takes them, and the call of it.
+
+use annals_model::{Entry, Seq, TenantId, Timestamp, chain::Hash};
+use sqlx::FromRow;
+
+use super::Head;
+use crate::{
+    Error, Result,
+    postgres::{
+        PostgresStorage,
+        keyring::Mac,
+        log::{
+            actors::{Actor, column},
+            codec,
+            extension::chain,
+            row::DocKey,
+        },
+        tenants::admitted,
+    },
+};
+
+/// A document's row must fit a page with a full tail and this much more.
+const MAX_BYTES: usize = 4096;
+/// The most that a record takes beside its patches.
+const RECORD_BYTES: usize = 16;
+
+pub(super) struct Write {
+    doc: DocKey,
+    /// The MAC of the head that the entries follow.
+    seen: Mac,
+    mac: Mac,
+    count: i32,
+    head_seq: Seq,
+    head_link: Hash,
+    updated_at: Timestamp,
+    next_actor: i32,
+    records: Vec<u8>,
+    new_actors: Vec<Actor>,
+}
+
+impl Write {
+    pub fn can_hold(entries: &[Entry]) -> bool {
+        let size = |entry: &Entry| entry.patches.as_str().len() + RECORD_BYTES;
+        entries.iter().map(size).sum::<usize>() <= MAX_BYTES
+    }
+
+    /// Moves `head` past `entries`, which must have passed `check_append`.
+    pub fn extending(tenant: TenantId, head: &mut Head, entries: &[Entry]) -> Self {
+        let Head { row, cast, keyring } = head;
+        let (seen, before, mut new_actors) =
+            (std::mem::take(&mut row.mac), row.doc.updated_at, Vec::new());
+        let chained = entries.iter().map(|entry| chain(row, cast, entry.clone(), &mut new_actors));
+        let records = Vec::from_iter(chained);
+        row.authenticate(tenant, keyring);
+        Self {
+            doc: row.key,
+            seen,
+            mac: row.mac.clone(),
+            count: records.len() as i32,
+            head_seq: row.doc.head_seq,
+            head_link: row.head_link,
+            updated_at: row.doc.updated_at,
+            next_actor: row.next_actor,
+            records: codec::encode_tail(&records, before),
+            new_actors,
+        }
+    }
+
+    /// About how many bytes it sends.
+    pub fn size(&self) -> usize {
+        128 + self.records.len() + self.new_actors.iter().map(Actor::weight).sum::<usize>()
+    }
+}
+
+/// How a call treats a document that another transaction has locked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Locked {
+    Skip,
+    Wait,
+}
+
+impl PostgresStorage {
+    /// One round trip, which is a whole transaction. Says of each write whether it is committed;
+    /// the others were stale or skipped.
+    pub(super) async fn send(&self, writes: &[Write], locked: Locked) -> Result<Vec<bool>> {
+        let actors =
+            Vec::from_iter((1_i32..).zip(writes).flat_map(|(number, write)| {
+                write.new_actors.iter().map(move |actor| (number, actor))
+            }));
+        // `fetch_all`, because the row arrives before the statement commits and `fetch_one` need
+        // not wait for more.
+        let mut outcome = self
+            .call(
+                "SELECT * FROM annals.append(
+                     $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18
+                 )",
+            )?
+            .bind(locked == Locked::Wait)
+            .bind(column(writes, |write| write.doc))
+            .bind(column(writes, |write| write.seen.as_bytes()))
+            .bind(column(writes, |write| write.mac.as_bytes()))
+            .bind(column(writes, |write| write.count))
+            .bind(column(writes, |write| write.head_seq))
+            .bind(column(writes, |write| write.head_link))
+            .bind(column(writes, |write| write.updated_at))
+            .bind(column(writes, |write| write.next_actor))
+            .bind(column(writes, |write| &write.records[..]))
+            .bind(column(&actors, |(write, _)| *write))
+            .bind(column(&actors, |(_, actor)| actor.number))
+            .bind(column(&actors, |(_, actor)| &actor.client_id))
+            .bind(column(&actors, |(_, actor)| &actor.user_id))
+            .bind(column(&actors, |(_, actor)| actor.salt))
+            .fetch_all(self.database.pool())
+            .await?;
+        let outcome =
+            outcome.pop().ok_or_else(|| Error::unavailable("an append gave no verdict"))?;
+        let (verdict, appended): (String, Option<Vec<i32>>) = FromRow::from_row(&outcome)?;
+        admitted(&verdict)?;
+        let mut is_committed = vec![false; writes.len()];
+        for number in appended.into_iter().flatten() {
+            is_committed[number as usize - 1] = true;
+        }
+        Ok(is_committed)
+    }
+}

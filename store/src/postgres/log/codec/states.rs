@@ -1,0 +1,175 @@
+//! Neighbouring states of a document, each as what stands between the start and the end that it
+//! shares with the one before. zstd finds what else they share.
+
+use std::{borrow::Cow, ops::Range};
+
+use annals_model::Json;
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+use super::{
+    COMPRESS_FROM, COMPRESSED_STATES, MAX_EXPANDED, STATES, compress, expand, put, put_bytes, take,
+};
+use crate::Result;
+
+/// A pack ends at any of these. Reading one state costs expanding the first and all the changes.
+const MAX_STATES: usize = 128;
+const MAX_CHANGE_BYTES: usize = 512 << 10;
+const MAX_STATE_BYTES: usize = 16 << 20;
+
+/// A pack that is being filled.
+#[derive(Default)]
+pub(in crate::postgres) struct Packer {
+    plain: Vec<u8>,
+    last: Vec<u8>,
+    count: usize,
+    /// How much of `plain` the first state takes.
+    first_bytes: usize,
+    state_bytes: usize,
+}
+
+/// One state as a pack holds it.
+struct State<'a> {
+    /// The state is a JSON string that spells `bytes` in base64.
+    is_base64: bool,
+    bytes: &'a [u8],
+}
+
+impl Packer {
+    pub fn of(state: &Json) -> Self {
+        let mut packer = Self::default();
+        packer.push(state);
+        packer
+    }
+
+    /// Goes on from a stored pack.
+    pub fn resume(blob: &[u8]) -> Option<Self> {
+        let mut packer = Self { plain: open(blob)?.into_owned(), ..Self::default() };
+        packer.last = each_state(&packer.plain, |state| {
+            if packer.count == 0 {
+                packer.first_bytes = state.bytes.len();
+            }
+            packer.count += 1;
+            packer.state_bytes += state.bytes.len();
+            Some(())
+        })?;
+        Some(packer)
+    }
+
+    /// Whether a state of `size` bytes still belongs in this pack.
+    pub fn has_room(&self, size: usize) -> bool {
+        self.count == 0 || self.has_room_for(1, 0, size)
+    }
+
+    fn has_room_for(&self, count: usize, change_bytes: usize, state_bytes: usize) -> bool {
+        self.count + count <= MAX_STATES
+            && self.change_bytes() + change_bytes < MAX_CHANGE_BYTES
+            && self.state_bytes + state_bytes <= MAX_STATE_BYTES
+    }
+
+    fn change_bytes(&self) -> usize {
+        self.plain.len().saturating_sub(self.first_bytes)
+    }
+
+    pub fn push(&mut self, state: &Json) {
+        let json = state.as_str().as_bytes();
+        let spelt = json.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
+        match spelt.and_then(|text| BASE64_STANDARD.decode(text).ok()) {
+            Some(bytes) => self.push_state(State { is_base64: true, bytes: &bytes }),
+            None => self.push_state(State { is_base64: false, bytes: json }),
+        }
+    }
+
+    /// Takes over the states of the pack that follows, if all of them belong here.
+    pub fn absorb(&mut self, next: &Self) -> bool {
+        self.has_room_for(next.count, next.change_bytes(), next.state_bytes)
+            && each_state(&next.plain, |state| Some(self.push_state(state))).is_some()
+    }
+
+    fn push_state(&mut self, State { is_base64, bytes }: State) {
+        let start = shared(self.last.chunks(64), bytes.chunks(64), |old, new| {
+            old.iter().zip(new).take_while(|(old, new)| old == new).count()
+        });
+        let end = shared(self.last[start..].rchunks(64), bytes[start..].rchunks(64), |old, new| {
+            old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count()
+        });
+        put(&mut self.plain, (is_base64, start, end));
+        put_bytes(&mut self.plain, &bytes[start..bytes.len() - end]);
+        bytes.clone_into(&mut self.last);
+        if self.count == 0 {
+            self.first_bytes = bytes.len();
+        }
+        self.count += 1;
+        self.state_bytes += bytes.len();
+    }
+
+    /// About how many bytes [`Packer::finish`] handles.
+    pub fn size(&self) -> usize {
+        self.plain.len()
+    }
+
+    pub fn finish(&self) -> Result<Vec<u8>> {
+        if self.plain.len() < COMPRESS_FROM {
+            return Ok([&[STATES], &self.plain[..]].concat());
+        }
+        compress(COMPRESSED_STATES, &[&self.plain], zstd::DEFAULT_COMPRESSION_LEVEL)
+    }
+}
+
+/// How many bytes two values share: whole chunks, then what `within` finds in the first that differs.
+fn shared<'a>(
+    old: impl Iterator<Item = &'a [u8]>,
+    new: impl Iterator<Item = &'a [u8]>,
+    within: impl Fn(&[u8], &[u8]) -> usize,
+) -> usize {
+    let mut length = 0;
+    for (old, new) in old.zip(new) {
+        if old != new {
+            return length + within(old, new);
+        }
+        length += old.len();
+    }
+    length
+}
+
+/// The states of a pack whose places in it are `wanted`.
+pub(in crate::postgres) fn decode_states(blob: &[u8], wanted: Range<usize>) -> Option<Vec<String>> {
+    let (mut states, mut places) = (Vec::new(), 0..);
+    each_state(&open(blob)?, |State { is_base64, bytes }| {
+        if wanted.contains(&places.next()?) {
+            states.push(match is_base64 {
+                true => format!("\"{}\"", BASE64_STANDARD.encode(bytes)),
+                false => str::from_utf8(bytes).ok()?.to_owned(),
+            });
+        }
+        Some(())
+    })?;
+    Some(states)
+}
+
+fn open(blob: &[u8]) -> Option<Cow<'_, [u8]>> {
+    match blob.split_first()? {
+        (&STATES, plain) => Some(Cow::Borrowed(plain)),
+        (&COMPRESSED_STATES, frame) => expand(frame).map(Cow::Owned),
+        _ => None,
+    }
+}
+
+/// Visits each state, and returns the bytes of the last.
+fn each_state(mut plain: &[u8], mut visit: impl FnMut(State) -> Option<()>) -> Option<Vec<u8>> {
+    let (mut bytes, mut room) = (Vec::new(), MAX_EXPANDED);
+    for _ in 0..MAX_STATES {
+        let (is_base64, start, end, middle): (bool, usize, usize, &[u8]) = take(&mut plain)?;
+        let kept = bytes.len().checked_sub(end).filter(|kept| start <= *kept)?;
+        let length = start + middle.len() + end;
+        room = room.checked_sub(length)?;
+        bytes.resize(length.max(bytes.len()), 0);
+        bytes.copy_within(kept..kept + end, length - end);
+        bytes[start..length - end].copy_from_slice(middle);
+        bytes.truncate(length);
+        visit(State { is_base64, bytes: &bytes })?;
+        if plain.is_empty() {
+            return Some(bytes);
+        }
+    }
+    None
+}

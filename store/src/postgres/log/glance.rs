@@ -1,0 +1,154 @@
+//! A document at one moment, in one round trip: what most reads need, without a transaction.
+
+use annals_model::{Budget, DocId, Seq, Slice, TenantId};
+use sqlx::{FromRow, Row};
+
+use super::{
+    actors::{Actor, Actors},
+    packs::Pack,
+    row::DocRow,
+    segments::{Segment, records_within},
+};
+use crate::{
+    Result,
+    postgres::{PostgresStorage, keyring::Keyring, transaction::Mode},
+    storage::Range,
+};
+
+/// The entries after a snapshot are seldom by older actors than these.
+const RECENT_ACTORS: usize = 32;
+
+/// What to read beside the document's row.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    /// The greatest snapshot at or before the start of this range, and the entries up to its end.
+    pub history: Option<(Range, Budget)>,
+    /// This many of the newest.
+    pub actors: usize,
+}
+
+impl Wanted {
+    pub const ROW: Self = Self { history: None, actors: 0 };
+}
+
+pub(super) struct Glance {
+    /// It may be forged.
+    pub row: DocRow,
+    pub keyring: Keyring,
+    pub actors: Vec<Actor>,
+    pack: Option<Pack>,
+    segments: Vec<Segment>,
+}
+
+impl Glance {
+    /// `None` if the slice takes more than the glance has.
+    async fn into_slice(
+        self,
+        tenant: TenantId,
+        range: Range,
+        mut budget: Budget,
+    ) -> Result<Option<Slice>> {
+        let Self { row, keyring, actors, pack, mut segments } = self;
+        let (from, to) = range.resolve(&row.doc)?;
+        let Some(pack) = pack else { return Ok(None) };
+        let snapshot = pack.authentic(tenant, &row, &keyring)?.snapshot_at(from).await?;
+        let last =
+            to.min(snapshot.seq.plus(budget.entries.min(to.since(snapshot.seq) as usize) as u64));
+        let reached = segments.last().map_or(snapshot.seq, |segment| segment.last_seq);
+        if reached < last.min(row.spilled_seq()) {
+            return Ok(None);
+        }
+        let (mut entries, actors) = (Vec::new(), Actors::of(actors));
+        if snapshot.seq < last {
+            segments.extend(row.tail_segment().filter(|tail| tail.first_seq <= last));
+            for record in records_within(segments, (snapshot.seq, last)).await? {
+                if !actors.has(record.actor) {
+                    return Ok(None);
+                }
+                let (entry, _) = actors.entry(record)?;
+                if !budget.admit(&entry) {
+                    break;
+                }
+                entries.push(entry);
+            }
+        }
+        let more = (entries.len() as u64) < to.since(snapshot.seq);
+        Ok(Some(Slice { doc: row.doc, snapshot, entries, more })
+            .filter(|_| !more || budget.is_spent()))
+    }
+}
+
+impl PostgresStorage {
+    pub(super) async fn glance(&self, id: &DocId, wanted: Wanted) -> Result<Option<Glance>> {
+        let (range, budget) = wanted.history.unwrap_or((Range::ALL, Budget::NONE));
+        let found = self
+            .call(
+                "SELECT (doc).*, (keyring).*,
+                     ARRAY(SELECT (actor, client_id, user_id, salt, digest, mac) FROM unnest(actors))
+                         AS actors,
+                     ARRAY(SELECT (first_seq, seqs, mac, data) FROM unnest(packs)) AS packs,
+                     ARRAY(SELECT (first_seq, last_seq, last_at, size, link, data) FROM unnest(segments))
+                         AS segments
+                 FROM annals.glance($1, $2, $3, $4, $5, $6, $7, $8)",
+            )?
+            .bind(id)
+            .bind(wanted.actors as i32)
+            .bind(wanted.history.map(|_| range.from.unwrap_or(Seq::ZERO)))
+            .bind(range.to)
+            .bind(budget.entries.min(Budget::REPLY.entries) as i32)
+            .fetch_optional(self.database.pool())
+            .await?;
+        let Some(found) = found else { return Ok(None) };
+        let actor = |(number, client_id, user_id, salt, digest, mac)| Actor {
+            number,
+            client_id,
+            user_id,
+            salt,
+            digest,
+            mac,
+        };
+        let pack = |(first_seq, seqs, mac, data)| Pack { first_seq, seqs, mac, data };
+        let segment = |(first_seq, last_seq, last_at, size, link, data)| Segment {
+            first_seq,
+            last_seq,
+            last_at,
+            size,
+            link,
+            data,
+        };
+        Ok(Some(Glance {
+            row: DocRow::from_row(&found)?,
+            keyring: self.database.prepared()?.keys.fitting(&found)?,
+            actors: found.try_get::<Vec<_>, _>("actors")?.into_iter().map(actor).collect(),
+            pack: found.try_get::<Vec<_>, _>("packs")?.pop().map(pack),
+            segments: found.try_get::<Vec<_>, _>("segments")?.into_iter().map(segment).collect(),
+        }))
+    }
+
+    /// A document's row, which may be forged.
+    pub(in crate::postgres) async fn doc_row(&self, id: &DocId) -> Result<Option<DocRow>> {
+        Ok(self.glance(id, Wanted::ROW).await?.map(|glance| glance.row))
+    }
+
+    /// The greatest snapshot at or before the start of `range`, and the entries up to its end.
+    pub(in crate::postgres) async fn slice(
+        &self,
+        id: &DocId,
+        range: Range,
+        budget: Budget,
+    ) -> Result<Option<Slice>> {
+        let wanted = Wanted { history: Some((range, budget)), actors: RECENT_ACTORS };
+        let Some(glance) = self.glance(id, wanted).await? else { return Ok(None) };
+        if let Some(slice) = glance.into_slice(self.tenant, range, budget).await? {
+            return Ok(Some(slice));
+        }
+        let mut tx = self.begin(Mode::Read).await?;
+        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
+        let (from, to) = range.resolve(&row.doc)?;
+        let snapshot = tx.snapshot_at(&row, from).await?;
+        let entries = tx.entries(&row, snapshot.seq, to, budget).await?;
+        tx.commit().await?;
+        let more = (entries.len() as u64) < to.since(snapshot.seq);
+        Ok(Some(Slice { doc: row.doc, snapshot, entries, more }))
+    }
+}

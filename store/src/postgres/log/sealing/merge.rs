@@ -1,0 +1,141 @@
+//! One bounded step of merging a locked document's segments, and its packs.
+//!
+//! Rows are merged whole, so each link that stays was stored with an append, and a change made
+//! outside Annals still fails verification afterwards.
+
+use annals_model::Seq;
+
+use crate::{
+    Error, Result,
+    postgres::{
+        log::{
+            codec,
+            packs::{OpenPack, Pack},
+            row::DocRow,
+            segments::{MAX_BYTES, MAX_ENTRIES, Segment, records_within},
+        },
+        transaction::Tx,
+    },
+    room::work,
+};
+
+const STEP_ENTRIES: u64 = 4 * MAX_ENTRIES as u64;
+const STEP_BYTES: usize = 2 << 20;
+const STEP_PACKS: i64 = 128;
+
+impl Tx {
+    /// Merges the segments after `sealed`, and the one that ends there. Returns how far it came.
+    pub(super) async fn merge_segments(&mut self, row: &mut DocRow, sealed: Seq) -> Result<Seq> {
+        let head = row.doc.head_seq;
+        if sealed == head {
+            return Ok(head);
+        }
+        let to = head.min(sealed.plus(STEP_ENTRIES));
+        let mut segments = self.segments(row, (sealed, to), STEP_BYTES).await?;
+        if sealed > row.doc.earliest_seq && segments.first().is_none_or(|it| it.first_seq > sealed)
+        {
+            segments.insert(0, self.segment_with(row, sealed).await?);
+        }
+        let reach = segments.last().map_or(sealed, |last| last.last_seq);
+        let has_gap = segments.windows(2).any(|pair| pair[0].last_seq.plus(1) != pair[1].first_seq);
+        if has_gap || reach <= sealed || reach > head {
+            return Err(Error::Corrupt(format!("the log has a gap after seq {sealed}")));
+        }
+
+        let (mut merged, tail) = (Vec::new(), row.tail_segment().map(|tail| tail.first_seq));
+        for run in runs(segments) {
+            let last = &run[run.len() - 1];
+            let (span, link) = ((run[0].first_seq.minus(1), last.last_seq), last.link);
+            if run.len() == 1 && codec::is_sealed(&last.data) && Some(last.first_seq) != tail {
+                continue;
+            }
+            let bytes = run.iter().map(|segment| segment.size as usize).sum();
+            let records = records_within(run, span).await?;
+            merged.push(work::compute(bytes, move || Segment::of(&records, link)).await??);
+            self.delete_segments(row, span).await?;
+        }
+        if !merged.is_empty() {
+            self.insert_segments(row, &merged).await?;
+        }
+        Ok(reach)
+    }
+
+    /// Merges the packs that start within `(sealed, to]`, and the one before. Returns how far it came.
+    pub(super) async fn merge_packs(
+        &mut self,
+        row: &mut DocRow,
+        (sealed, to): (Seq, Seq),
+    ) -> Result<Seq> {
+        let mut packs: Vec<Pack> = sqlx::query_as(
+            "SELECT first_seq, seqs, mac, data
+             FROM (
+                 SELECT *, sum(length(data)) OVER (ORDER BY first_seq) - length(data) AS bytes_before
+                 FROM annals.snapshots
+                 WHERE tenant_id = $1 AND doc_key = $2 AND first_seq > $3 AND first_seq <= $4
+                 ORDER BY first_seq
+                 LIMIT $5
+             ) AS unsealed
+             WHERE bytes_before < $6
+             ORDER BY first_seq",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(sealed)
+        .bind(to)
+        .bind(STEP_PACKS)
+        .bind(STEP_BYTES as i64)
+        .fetch_all(self.sql())
+        .await?;
+        let Some(last) = packs.last() else { return Ok(to) };
+        let bytes: usize = packs.iter().map(|pack| pack.data.len()).sum();
+        let is_cut_short = packs.len() as i64 == STEP_PACKS || bytes >= STEP_BYTES;
+        let reach = if is_cut_short { last.first_seq } else { to };
+
+        packs.insert(0, self.pack_at(row, sealed).await?);
+        let packs = packs.into_iter().map(|pack| self.authentic(row, pack));
+        let packs = packs.collect::<Result<Vec<_>>>()?;
+        let merge = move || absorbing(packs.into_iter().map(|pack| pack.reopen()));
+        let merged = work::blocking(merge).await??;
+        for OpenPack { seqs, .. } in &merged {
+            self.delete_packs(row, seqs[0], seqs[seqs.len() - 1]).await?;
+        }
+        self.insert_packs(row, merged).await?;
+        Ok(reach)
+    }
+}
+
+/// Neighbours, as many together as one segment holds.
+fn runs(segments: Vec<Segment>) -> Vec<Vec<Segment>> {
+    let (mut runs, mut bytes) = (Vec::<Vec<Segment>>::new(), 0_usize);
+    for segment in segments {
+        bytes = bytes.saturating_add(segment.size as usize);
+        let fits = |run: &Vec<Segment>| {
+            segment.last_seq.since(run[0].first_seq) < MAX_ENTRIES as u64 && bytes <= MAX_BYTES
+        };
+        match runs.last_mut() {
+            Some(run) if fits(run) => run.push(segment),
+            _ => {
+                bytes = segment.size as usize;
+                runs.push(vec![segment]);
+            }
+        }
+    }
+    runs
+}
+
+/// Those of `packs` that could take in their followers, with them.
+fn absorbing(packs: impl Iterator<Item = Result<OpenPack>>) -> Result<Vec<OpenPack>> {
+    let (mut merged, mut open, mut has_grown) = (Vec::new(), OpenPack::default(), false);
+    for pack in packs {
+        let pack = pack?;
+        if !open.seqs.is_empty() && open.packer.absorb(&pack.packer) {
+            open.seqs.extend(pack.seqs);
+            has_grown = true;
+        } else {
+            let ended = std::mem::replace(&mut open, pack);
+            merged.extend(std::mem::take(&mut has_grown).then_some(ended));
+        }
+    }
+    merged.extend(has_grown.then_some(open));
+    Ok(merged)
+}

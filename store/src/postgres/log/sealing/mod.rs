@@ -1,0 +1,125 @@
+//! Sealing: merging a document's small rows into full segments and packs.
+//!
+//! It changes how entries and snapshots are grouped, and nothing that a MAC or the chain covers. So
+//! it raises no epoch, and writers keep their cached heads.
+
+mod merge;
+mod queue;
+
+use std::{convert::Infallible, time::Duration};
+
+use annals_model::{Seq, TenantId};
+use serde::Serialize;
+
+use super::row::{DocKey, DocRow};
+use crate::{
+    Error, Result,
+    postgres::{
+        Database, PostgresStorage,
+        transaction::{Mode, Tx},
+    },
+};
+
+const POLL: Duration = Duration::from_secs(1);
+
+/// What a compaction did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Compacted {
+    /// How many had something to seal.
+    pub documents: u64,
+    /// By how much `storedBytes` fell.
+    pub freed_bytes: i64,
+    /// Documents whose stored data is corrupt. They are left as they are.
+    pub corrupt_documents: u64,
+}
+
+impl Database {
+    /// Seals the documents of all tenants as they fall due. Any number of nodes may do so.
+    pub(in crate::postgres) async fn seal_forever(&self) -> Infallible {
+        loop {
+            let mut sealed = 0;
+            for tenant in self.tenants_due_for_sealing().await.unwrap_or_default() {
+                sealed += self.seal_some(tenant).await.unwrap_or_else(|error| {
+                    tracing::warn!(%tenant, %error, "sealing failed; it is tried again later");
+                    0
+                });
+            }
+            if sealed == 0 {
+                tokio::time::sleep(POLL).await;
+            }
+        }
+    }
+
+    async fn seal_some(&self, tenant: TenantId) -> Result<usize> {
+        let storage = self.storage(tenant);
+        let docs = storage.claim_due_docs().await?;
+        for doc in &docs {
+            if let Err(error) = storage.seal(*doc).await {
+                tracing::warn!(%tenant, %error, "a document was not sealed; it is tried again later");
+            }
+        }
+        Ok(docs.len())
+    }
+}
+
+impl PostgresStorage {
+    /// Seals all that was written before the call.
+    pub async fn compact(&self) -> Result<Compacted> {
+        let (mut compacted, mut after) = (Compacted::default(), DocKey::default());
+        loop {
+            let docs = self.unsealed_docs(after).await?;
+            let Some(last) = docs.last() else { return Ok(compacted) };
+            after = *last;
+            for doc in docs {
+                match self.seal(doc).await {
+                    Ok(freed) => {
+                        compacted.documents += 1;
+                        compacted.freed_bytes += freed;
+                    }
+                    Err(Error::Corrupt(_)) => compacted.corrupt_documents += 1,
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+    }
+
+    /// Seals a document up to the head that it has now, in short transactions, since appends wait
+    /// for each. Returns the bytes that it freed.
+    async fn seal(&self, doc: DocKey) -> Result<i64> {
+        let (mut goal, mut freed) = (None, 0);
+        loop {
+            let mut tx = self.begin(Mode::Write).await?;
+            let Some(mut row) = tx.lock_doc_by_key(doc).await? else { return Ok(freed) };
+            let goal: Seq = *goal.get_or_insert(row.doc.head_seq);
+            tx.seal_step(&mut row).await?;
+            freed -= row.unsaved_bytes();
+            tx.save_doc(&mut row).await?;
+            tx.commit().await?;
+            if row.sealed_seq >= goal.min(row.doc.head_seq) {
+                return Ok(freed);
+            }
+        }
+    }
+}
+
+impl Tx {
+    async fn lock_doc_by_key(&mut self, doc: DocKey) -> Result<Option<DocRow>> {
+        let row: Option<DocRow> = sqlx::query_as(
+            "SELECT * FROM annals.documents WHERE tenant_id = $1 AND doc_key = $2 FOR NO KEY UPDATE",
+        )
+        .bind(self.tenant)
+        .bind(doc)
+        .fetch_optional(self.sql())
+        .await?;
+        row.map(|row| row.authentic(self.tenant, &self.keyring)).transpose()
+    }
+
+    async fn seal_step(&mut self, row: &mut DocRow) -> Result<()> {
+        let sealed = row.sealed_seq.max(row.doc.earliest_seq).min(row.doc.head_seq);
+        let segments_reach = self.merge_segments(row, sealed).await?;
+        row.sealed_seq = self.merge_packs(row, (sealed, segments_reach)).await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! A log's tail: its newest entries, which lie in the document's own row until they fill a segment.
+
+use super::{row::DocRow, segments::Segment};
+use crate::{Result, postgres::transaction::Tx};
+
+#[derive(Clone, Debug, Default, sqlx::FromRow)]
+pub(in crate::postgres) struct Tail {
+    #[sqlx(rename = "tail_entries")]
+    pub entries: i32,
+    #[sqlx(rename = "tail")]
+    pub blob: Vec<u8>,
+}
+
+impl DocRow {
+    /// The last seq that lies before the tail.
+    pub(super) fn spilled_seq(&self) -> annals_model::Seq {
+        self.doc.head_seq.minus(self.tail.entries.try_into().unwrap_or(0))
+    }
+
+    /// The tail as the segment that it would become.
+    pub(super) fn tail_segment(&self) -> Option<Segment> {
+        (self.tail.entries > 0).then(|| Segment {
+            first_seq: self.spilled_seq().plus(1),
+            last_seq: self.doc.head_seq,
+            last_at: self.doc.updated_at,
+            size: self.tail.blob.len() as i32,
+            link: self.head_link,
+            data: self.tail.blob.clone(),
+        })
+    }
+
+    pub(super) fn drop_tail(&mut self) {
+        self.stored_bytes -= std::mem::take(&mut self.tail).blob.len() as i64;
+    }
+}
+
+impl Tx {
+    /// Comes before adding segments at the head.
+    pub(super) async fn spill_tail(&mut self, row: &mut DocRow) -> Result<()> {
+        let Some(segment) = row.tail_segment() else { return Ok(()) };
+        row.drop_tail();
+        self.insert_segments(row, &[segment]).await
+    }
+}
