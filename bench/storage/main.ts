@@ -1,0 +1,37 @@
+// Runs the measures that the arguments name, or all of them, and prints their table.
+
+import { appends } from "./measures/appends.ts";
+import { growth } from "./measures/growth.ts";
+import { importing } from "./measures/import.ts";
+import { memory } from "./measures/memory.ts";
+import { size } from "./measures/size.ts";
+import { small } from "./measures/small.ts";
+import { steady } from "./measures/steady.ts";
+import { versions } from "./measures/versions.ts";
+import { type Figure, print } from "./report.ts";
+
+const measures: Record<string, () => Promise<Figure[]>> = {
+  size,
+  appends,
+  versions,
+  import: importing,
+  small,
+  growth,
+  memory,
+  steady,
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measures);
+const unknown = names.find((name) => !Object.hasOwn(measures, name));
+if (unknown) {
+  console.error(
+    `There is no measure "${unknown}". Choose from: ${Object.keys(measures).join(", ")}`,
+  );
+  process.exit(2);
+}
+const figures: Figure[] = [];
+for (const name of names) {
+  console.error(`Measuring ${name}`);
+  figures.push(...(await measures[name]()));
+}
+process.exitCode = print(figures) ? 0 : 1;
