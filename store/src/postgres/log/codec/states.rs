@@ -81,8 +81,12 @@ impl Packer {
 
     /// Takes over the states of the pack that follows, if all of them belong here.
     pub fn absorb(&mut self, next: &Self) -> bool {
-        self.has_room_for(next.count, next.change_bytes(), next.state_bytes)
-            && each_state(&next.plain, |state| Some(self.push_state(state))).is_some()
+        let fits = self.has_room_for(next.count, next.change_bytes(), next.state_bytes);
+        let push = |state: State| {
+            self.push_state(state);
+            Some(())
+        };
+        fits && each_state(&next.plain, push).is_some()
     }
 
     fn push_state(&mut self, State { is_base64, bytes }: State) {
