@@ -76,6 +76,21 @@ impl Tenant {
         self.node().operator().send("PATCH", &format!("/v1/tenants/{}", self.id()), change)
     }
 
+    /// Has the operator seal this tenant's documents.
+    #[track_caller]
+    pub fn compact(&self) -> Reply {
+        self.node().operator().post(&format!("/v1/tenants/{}/compact", self.id()), "").ok()
+    }
+
+    /// Makes a segment of each document's tail, as a full one would become.
+    #[track_caller]
+    pub fn spill(&self) {
+        self.node().database().sql(&format!(
+            "SELECT annals.spill(tenant_id, doc_key) FROM annals.documents WHERE tenant_id = '{}'",
+            self.id()
+        ));
+    }
+
     /// `annals ARGS` against this tenant.
     pub fn annals(&self, args: &[&str]) -> Command {
         annals(args).env("ANNALS_URL", self.url()).env("ANNALS_API_KEY", self.key())

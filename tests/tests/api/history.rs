@@ -165,7 +165,10 @@ fn a_page_from_the_middle_of_a_log_reads_only_that_page() {
     let db = Database::fresh();
     let t = db.node().tenant();
     t.create("a", "opaque", json!(0));
-    (0..10).for_each(|n| t.fill("a", n * 100 + 1..=n * 100 + 100));
+    for n in 0..10 {
+        t.fill("a", n * 100 + 1..=n * 100 + 100);
+        t.spill();
+    }
     db.sql(r"UPDATE annals.snapshots SET data = '\xff'");
     db.sql(r"UPDATE annals.segments SET data = '\xff' WHERE last_seq <= 400 OR first_seq > 600");
     for query in ["after=450&limit=100", "after=450&to=550"] {

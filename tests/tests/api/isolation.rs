@@ -5,6 +5,7 @@ use annals_tests::*;
 /// Leaves a row of `t` in every tenant table.
 fn furnish(t: &Tenant, text: &str) {
     t.type_text("same", text);
+    t.spill();
     let yesterday =
         format!("UPDATE annals.meters SET day = day - 1 WHERE tenant_id = '{}'", t.id());
     t.node().database().sql(&yesterday);

@@ -110,9 +110,12 @@ fn a_missed_snapshot_is_made_up_by_the_next_append() {
 fn a_corrupt_document_gives_a_clear_error_and_can_be_erased() {
     let db = Database::fresh();
     let t = db.node().tenant();
-    for table in ["segments", "snapshots"] {
+    for (table, column) in [("documents", "tail"), ("segments", "data"), ("snapshots", "data")] {
         t.type_text("a", "hello");
-        db.sql(&format!(r"UPDATE annals.{table} SET data = '\xff00ff'"));
+        if table == "segments" {
+            t.spill();
+        }
+        db.sql(&format!(r"UPDATE annals.{table} SET {column} = '\xff00ff'"));
         let reply = t.get("/v1/docs/a").assert_status(500).assert_detail("corrupt");
         assert_eq!(reply.header("content-type"), "application/problem+json");
         assert_eq!(t.list("/v1/docs").len(), 1);

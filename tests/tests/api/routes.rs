@@ -52,7 +52,9 @@ impl Operation {
         let path = self.path.split('/').map(segment).collect::<Vec<_>>().join("/");
         let entries = [entry(2, json!([]))];
         let body = match (self.method.as_str(), self.path.as_str()) {
-            ("GET" | "DELETE", _) => return client.send(&self.method, &path, ""),
+            ("GET" | "DELETE", _) | (_, "/v1/tenants/{tenantId}/compact") => {
+                return client.send(&self.method, &path, "");
+            }
             (_, "/v1/docs/{id}" | "/v1/docs/{id}/snapshots/{seq}") => json!({"snapshot": MARK}),
             (_, "/v1/docs/{id}/entries") => json!({"entries": entries}),
             (_, "/v1/docs/{id}/prune") => json!({"keepSnapshots": 1}),

@@ -84,19 +84,22 @@ fn corruption_does_not_keep_a_name_and_is_not_blessed() {
         write(&t, doc, "user-ann", "x");
         discuss(&t, doc, json!([message("user-ann", 1, "hi")]));
     }
+    t.spill();
+    write(&t, "tail", "user-ann", "x");
     let key = |id| format!("doc_key = (SELECT doc_key FROM annals.documents WHERE id = '{id}')");
     db.sql(&format!(
         "UPDATE annals.documents SET epoch = 9 WHERE id = 'head';
+         UPDATE annals.documents SET tail = '\\x07' WHERE id = 'tail';
          UPDATE annals.segments SET data = '\\x07' WHERE {};
          UPDATE annals.comments SET thread = thread || '\\xff'::bytea WHERE {}",
         key("log"),
         key("thread")
     ));
     let receipt = t.post("/v1/erasures", user("user-ann")).ok();
-    assert_eq!(receipt["counts"]["documents"], 3);
+    assert_eq!(receipt["counts"]["documents"], 4);
     db.scan().assert_lacks(&["user-ann"]);
     t.put("/v1/docs/head/comments/d", json!({"createdAt": 1})).assert_problem(500, "corrupt_data");
-    for doc in ["head", "log"] {
+    for doc in ["head", "log", "tail"] {
         t.delete(&format!("/v1/docs/{doc}")).assert_status(200);
     }
 }

@@ -20,7 +20,7 @@ type Deletion = fn(&Tenant) -> Reply;
 
 /// What a hold must preserve. A thread counts the same whether it is live or kept.
 fn evidence(t: &Tenant) -> Vec<String> {
-    let mut all = rows(t, "id, uid, earliest_seq", "documents", "");
+    let mut all = rows(t, "id, uid, earliest_seq, md5(tail)", "documents", "");
     all.extend(rows(t, "actor, client_id, user_id", "actors", ""));
     for table in ["segments", "snapshots", "versions"] {
         all.extend(rows(t, "md5(data)", table, ""));

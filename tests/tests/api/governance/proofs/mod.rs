@@ -10,7 +10,7 @@ use annals_tests::*;
 
 /// The words of entries 1 to 8.
 const WORDS: [&str; 8] = ["one ", "two ", "red ", "four ", "five ", "six ", "seven ", "eight "];
-const TABLES: [&str; 5] = ["documents", "segments", "snapshots", "actors", "versions"];
+const TABLES: [&str; 6] = ["documents", "unsealed", "segments", "snapshots", "actors", "versions"];
 
 /// A tenant whose `text` document `a` has [`WORDS`]: by `ann` up to 4, then by `bob`.
 ///
@@ -23,6 +23,7 @@ fn scene_for(t: Tenant) -> Tenant {
     t.create("a", "text", json!(""));
     for seqs in [1..=1, 2..=2, 3..=3, 4..=4, 5..=7, 8..=8] {
         t.append("a", seqs.map(|seq| word(seq, WORDS[seq - 1]))).ok();
+        t.spill();
     }
     for seq in [4, 6] {
         t.put(&format!("/v1/docs/a/snapshots/{seq}"), json!({"snapshot": WORDS[..seq].concat()}))

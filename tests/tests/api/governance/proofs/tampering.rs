@@ -162,6 +162,7 @@ fn links_computed_anew_hide_only_the_place_which_a_checkpoint_narrows() {
         let t = scene();
         let kept = checkpoint(&t);
         t.append("a", [word(9, "ten ")]).ok();
+        t.spill();
         sql(&t, &edit("segments", forged, "six"));
 
         let value = |query: &str| json!(sql(&t, query)[0]);
@@ -193,7 +194,10 @@ fn a_fault_far_into_a_long_log_is_located() {
     let t = tenant();
     t.create("a", "opaque", json!(0));
     t.fill("a", 1..=9000);
+    // The background would merge the segments that follow.
+    t.compact();
     t.fill("a", 9001..=9001);
+    t.spill();
     t.fill("a", 9002..=9100);
     assert_eq!(assert_sound(&t, NONE)["entries"], 9100);
     verify_file(&t, export(&t)).run().ok();
