@@ -137,12 +137,13 @@ fn deleting_leaves_no_row_of_the_document() {
     let db = t.node().database();
     let filled = || {
         let rows = |table| format!("SELECT 1 FROM {table} WHERE tenant_id = '{}'", t.id());
-        let tables = ["documents", "segments", "snapshots", "actors", "comments"];
+        let tables = ["documents", "segments", "snapshots", "actors", "comments", "unsealed"];
         tables.map(|table| !db.sql(&rows(format!("annals.{table}"))).is_empty())
     };
     t.type_text("a", "hello");
+    t.spill();
     t.put("/v1/docs/a/comments/c", json!({"createdAt": 1})).ok();
-    assert_eq!(filled(), [true; 5]);
+    assert_eq!(filled(), [true; 6]);
     t.delete("/v1/docs/a").ok();
-    assert_eq!(filled(), [false; 5]);
+    assert_eq!(filled(), [false; 6]);
 }
