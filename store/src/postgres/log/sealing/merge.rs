@@ -37,7 +37,8 @@ impl Tx {
             segments.insert(0, self.segment_with(row, sealed).await?);
         }
         let reach = segments.last().map_or(sealed, |last| last.last_seq);
-        let has_gap = segments.windows(2).any(|pair| pair[0].last_seq.plus(1) != pair[1].first_seq);
+        let has_gap = segments.first().is_some_and(|first| first.first_seq > sealed.plus(1))
+            || segments.windows(2).any(|pair| pair[0].last_seq.plus(1) != pair[1].first_seq);
         if has_gap || reach <= sealed || reach > head {
             return Err(Error::Corrupt(format!("the log has a gap after seq {sealed}")));
         }
