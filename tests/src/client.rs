@@ -3,7 +3,7 @@
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 
-use crate::{Node, Reply, Value, block_on, wait::PATIENCE};
+use crate::{Node, OPERATOR_KEY, Reply, Value, block_on, wait::PATIENCE};
 
 /// Percent-encodes an id for a path or a query.
 pub fn encode(id: &str) -> String {
@@ -39,6 +39,8 @@ pub struct Client {
     target: Target,
     headers: HeaderMap,
     http: reqwest::Client,
+    /// The tenant to seal after each write.
+    pub(crate) seals: Option<String>,
 }
 
 #[derive(Clone)]
@@ -61,7 +63,7 @@ impl Client {
         let builder = reqwest::Client::builder().no_proxy().timeout(PATIENCE).tls_certs_only([]);
         let builder = builder.redirect(reqwest::redirect::Policy::none());
         let http = block_on(async { builder.build() }).expect("an HTTP client");
-        Self { target, headers: HeaderMap::new(), http }
+        Self { target, headers: HeaderMap::new(), http, seals: None }
     }
 
     pub fn url(&self) -> String {
@@ -128,6 +130,11 @@ impl Client {
         })?;
         if let (500, Target::Node(node)) = (reply.status, &self.target) {
             eprintln!("The log after {reply:?}:\n{}", node.log());
+        }
+        if let Some(tenant) = self.seals.as_ref().filter(|_| method != "GET" && reply.status < 300)
+        {
+            let operator = Self { seals: None, ..self.with_key(OPERATOR_KEY) };
+            operator.try_send("POST", &format!("/v1/tenants/{tenant}/compact"), "")?.ok();
         }
         Ok(reply)
     }

@@ -14,7 +14,8 @@
 //! [`block_on`] runs library code.
 //!
 //! `ANNALS_TEST_DATABASE_URL` names a superuser on a PostgreSQL to use instead of an embedded one.
-//! `ANNALS_TEST_BINARY` names another build of `annals`.
+//! `ANNALS_TEST_BINARY` names another build of `annals`. With `ANNALS_TEST_SEALING`, every tenant
+//! that the operator creates is [`Tenant::sealing`].
 
 mod archive;
 mod backup;
@@ -22,6 +23,7 @@ mod client;
 mod command;
 mod database;
 mod events;
+mod gate;
 mod node;
 mod person;
 mod reply;
@@ -40,6 +42,7 @@ pub use self::{
     command::{Command, Ran, annals},
     database::Database,
     events::{Event, Events},
+    gate::{Gate, stall},
     node::{Node, OPERATOR_KEY, SECRET, Settings},
     person::{PASSWORD, Person},
     reply::Reply,

@@ -1,6 +1,7 @@
 //! One `annals serve` process.
 
 use std::{
+    env,
     sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError},
     thread,
 };
@@ -119,7 +120,8 @@ impl Node {
             return Tenant::new(self.client(&self.printed_key().expect("a printed key")), None);
         }
         let created = self.operator().post("/v1/tenants", json!({"name": unique()})).ok();
-        Tenant::new(self.client(created.str("apiKey")), Some(created.str("tenantId")))
+        let t = Tenant::new(self.client(created.str("apiKey")), Some(created.str("tenantId")));
+        if env::var_os("ANNALS_TEST_SEALING").is_some() { t.sealing() } else { t }
     }
 
     pub fn client(&self, key: &str) -> Client {

@@ -1,7 +1,8 @@
 //! A server's answer, and assertions on it.
 
-use std::{fmt, ops::Index, sync::OnceLock};
+use std::{fmt, io, ops::Index, sync::OnceLock};
 
+use flate2::read::GzDecoder;
 use reqwest::header::HeaderMap;
 
 use crate::{Events, Value};
@@ -10,7 +11,7 @@ use crate::{Events, Value};
 pub struct Reply {
     pub status: u16,
     pub headers: HeaderMap,
-    /// The body exactly as it came, unless it is a stream of events.
+    /// The body as it came, less its gzip, unless it is a stream of events.
     pub text: String,
     request: String,
     events: Option<Events>,
@@ -21,8 +22,13 @@ impl Reply {
     pub(crate) async fn read(request: String, reply: reqwest::Response) -> reqwest::Result<Self> {
         let (status, headers) = (reply.status().as_u16(), reply.headers().clone());
         let is_stream = headers.get("content-type").is_some_and(|it| it == "text/event-stream");
+        let is_gzip = headers.get("content-encoding").is_some_and(|it| it == "gzip");
         let (text, events) = match is_stream {
             true => (String::new(), Some(Events::of(reply))),
+            false if is_gzip => {
+                let packed = reply.bytes().await?;
+                (io::read_to_string(GzDecoder::new(&packed[..])).expect("UTF-8 in gzip"), None)
+            }
             false => (String::from_utf8(reply.bytes().await?.into()).expect("UTF-8"), None),
         };
         Ok(Self { status, headers, text, request, events, json: OnceLock::new() })

@@ -62,7 +62,15 @@ impl Tenant {
 
     /// The same tenant through another node.
     pub fn via(&self, node: &Node) -> Self {
-        Self { client: node.client(self.key()), id: self.id.clone() }
+        let mut client = node.client(self.key());
+        client.seals.clone_from(&self.client.seals);
+        Self { client, id: self.id.clone() }
+    }
+
+    /// The same tenant, sealed after each of its writes.
+    pub fn sealing(mut self) -> Self {
+        self.client.seals = Some(self.id().to_owned());
+        self
     }
 
     /// The same tenant with a new key that has only these scopes.

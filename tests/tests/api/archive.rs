@@ -111,4 +111,5 @@ fn an_export_that_fails_midway_breaks_off() {
     database.sql("DELETE FROM annals.segments WHERE last_seq = 1");
     assert!(t.get("/v1/docs/a/export").ok().text.contains(r#""type":"end""#));
     assert!(t.try_send("GET", "/v1/export", "").is_err());
+    assert!(t.with_header("accept-encoding", "gzip").try_send("GET", "/v1/export", "").is_err());
 }

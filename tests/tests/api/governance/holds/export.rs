@@ -4,11 +4,7 @@ use std::{fs, thread};
 
 use annals_tests::*;
 
-use super::{
-    KINDS, furnish,
-    gate::{Gate, stall},
-    release, rows, thread,
-};
+use super::{KINDS, furnish, release, rows, thread};
 
 fn export(t: &Tenant, hold: &str) -> Reply {
     t.get(&format!("/v1/export?hold={hold}"))

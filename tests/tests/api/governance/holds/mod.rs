@@ -2,7 +2,6 @@
 
 mod coverage;
 mod export;
-mod gate;
 mod races;
 mod register;
 mod threads;

@@ -6,11 +6,7 @@ use std::thread;
 
 use annals_tests::*;
 
-use super::{
-    KINDS, furnish,
-    gate::{Gate, stall},
-    rows, thread,
-};
+use super::{KINDS, furnish, rows, thread};
 
 const DOC: &str = "/v1/docs/case%2F1";
 /// All that a deletion writes to. Locking rows for its check is no write, so it gets that far.

@@ -77,7 +77,9 @@ fn an_erased_user_verifies_and_cannot_be_given_another_name() {
         &t,
         "UPDATE annals.actors SET client_id = 'c', user_id = 'ann' WHERE MINE AND salt IS NULL",
     );
-    assert_eq!(problem(&t, &kept), "entries_changed 5 7");
+    let segment = "SELECT first_seq || ' ' || last_seq FROM annals.segments
+                   WHERE MINE AND 5 BETWEEN first_seq AND last_seq";
+    assert_eq!(problem(&t, &kept), format!("entries_changed {}", sql(&t, segment)[0]));
     sql(&t, &restore);
     assert_eq!(problem(&t, &since), "rolled_back");
 }

@@ -3,6 +3,7 @@
 mod checkpoints;
 mod formats;
 mod honest;
+mod layouts;
 mod offline;
 mod tampering;
 

@@ -8,23 +8,27 @@ use annals_tests::*;
 
 use super::*;
 
-const NONE: &Value = &Value::Null;
+pub(super) const NONE: &Value = &Value::Null;
+
+#[track_caller]
+fn check(cases: &[(&str, &str)], also: impl Fn(&Tenant, &str)) {
+    check_on(&scene(), cases, also);
+}
 
 /// Each statement gives its problem, and undoing it clears that.
 #[track_caller]
-fn check(cases: &[(&str, &str)], also: impl Fn(&Tenant, &str)) {
-    let t = scene();
-    let restore = backup(&t);
+pub(super) fn check_on(t: &Tenant, cases: &[(&str, &str)], also: impl Fn(&Tenant, &str)) {
+    let restore = backup(t);
     for (tampering, expected) in cases {
-        sql(&t, tampering);
-        assert_eq!(problem(&t, NONE), *expected, "{tampering}");
-        also(&t, tampering);
-        sql(&t, &restore);
-        assert_sound(&t, NONE);
+        sql(t, tampering);
+        assert_eq!(problem(t, NONE), *expected, "{tampering}");
+        also(t, tampering);
+        sql(t, &restore);
+        assert_sound(t, NONE);
     }
 }
 
-fn assert_no_export(t: &Tenant, tampering: &str) {
+pub(super) fn assert_no_export(t: &Tenant, tampering: &str) {
     assert!(t.try_send("GET", "/v1/export", "").is_err(), "it was signed after {tampering}");
 }
 

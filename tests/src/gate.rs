@@ -2,8 +2,9 @@
 
 use std::thread::{Scope, ScopedJoinHandle};
 
-use annals_tests::*;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
+
+use crate::{Database, block_on, wait_until};
 
 /// Locks some tables until it is dropped.
 pub struct Gate(#[allow(dead_code, reason = "its transaction has the locks")] PgConnection);
