@@ -14,6 +14,7 @@ CREATE TABLE annals.unsealed (
     FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
 );
 CREATE INDEX unsealed_by_due_time ON annals.unsealed (due_at);
+CREATE INDEX unsealed_of_tenant ON annals.unsealed (tenant_id, due_at) WHERE due_at IS NOT NULL;
 CALL annals.isolate('annals.unsealed');
 CREATE POLICY scheduler ON annals.unsealed FOR SELECT
     USING (current_setting('annals.scheduler', true) = 'on');

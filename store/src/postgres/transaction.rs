@@ -1,5 +1,7 @@
 //! Transactions, each bound to one tenant by row-level security.
 
+use std::time::Duration;
+
 use annals_model::{
     DocId, TenantId,
     governance::{Principal, Subject, SubjectHash},
@@ -59,6 +61,11 @@ impl Tx {
     /// Whether it also reads what [`Database::begin_as_operator`] does.
     pub async fn see_as_operator(&mut self, sees: bool) -> Result<()> {
         self.set(if sees { "annals.operator = 'on'" } else { "annals.operator = 'off'" }).await
+    }
+
+    /// In place of the usual ten seconds.
+    pub async fn wait_for_locks(&mut self, at_most: Duration) -> Result<()> {
+        self.set(&format!("lock_timeout = {}", at_most.as_millis())).await
     }
 
     async fn set(&mut self, setting: &str) -> Result<()> {

@@ -14,7 +14,7 @@ impl Tx {
     pub(super) async fn delete_some_docs(&mut self) -> Result<bool> {
         let docs: Vec<(DocId, i64)> = sqlx::query_as(
             "SELECT id, stored_bytes FROM annals.documents
-             WHERE tenant_id = $1
+             WHERE tenant_id = $1 AND id > ''
              ORDER BY id
              LIMIT $2
              FOR UPDATE",

@@ -39,6 +39,7 @@ enum Outcome {
     /// It is not stored: it was stale or locked, or the group was refused. Only by itself can it
     /// wait, or learn why.
     GoAlone(Box<Write>),
+    KeyRevoked,
     /// It may or may not be stored.
     Unknown(String),
 }
@@ -91,6 +92,7 @@ impl PostgresStorage {
         match outcome.await.map_err(Error::unavailable)? {
             Outcome::Committed => Ok(true),
             Outcome::GoAlone(write) => Ok(Box::pin(self.send(&[*write], Locked::Wait)).await?[0]),
+            Outcome::KeyRevoked => Err(Error::KeyRevoked),
             Outcome::Unknown(cause) => Err(Error::unavailable(cause)),
         }
     }
@@ -105,6 +107,7 @@ impl PostgresStorage {
             for (index, (write, reply)) in writes.into_iter().zip(replies).enumerate() {
                 _ = reply.send(match &sent {
                     Ok(is_committed) if is_committed[index] => Outcome::Committed,
+                    Err(Error::KeyRevoked) => Outcome::KeyRevoked,
                     Err(Error::Unavailable(cause)) => Outcome::Unknown(cause.to_string()),
                     _ => Outcome::GoAlone(Box::new(write)),
                 });

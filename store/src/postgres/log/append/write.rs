@@ -1,7 +1,10 @@
 //! One document's new entries as the SQL function `append` takes them, and the call of it.
 
+use std::time::Duration;
+
 use annals_model::{Entry, Seq, TenantId, Timestamp, chain::Hash};
 use sqlx::FromRow;
+use tokio::time::timeout;
 
 use super::Head;
 use crate::{
@@ -23,6 +26,9 @@ use crate::{
 const MAX_BYTES: usize = 4096;
 /// The most that a record takes beside its patches.
 const RECORD_BYTES: usize = 16;
+
+/// A database that vanishes without a word would otherwise keep a courier for good.
+const DEADLINE: Duration = Duration::from_secs(30);
 
 pub(super) struct Write {
     doc: DocKey,
@@ -89,7 +95,7 @@ impl PostgresStorage {
             }));
         // `fetch_all`, because the row arrives before the statement commits and `fetch_one` need
         // not wait for more.
-        let mut outcome = self
+        let call = self
             .call(
                 "SELECT * FROM annals.append(
                      $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18
@@ -109,9 +115,13 @@ impl PostgresStorage {
             .bind(column(&actors, |(_, actor)| actor.number))
             .bind(column(&actors, |(_, actor)| &actor.client_id))
             .bind(column(&actors, |(_, actor)| &actor.user_id))
-            .bind(column(&actors, |(_, actor)| actor.salt))
-            .fetch_all(self.database.pool())
-            .await?;
+            .bind(column(&actors, |(_, actor)| actor.salt));
+        let mut connection = self.database.pool().acquire().await?;
+        let Ok(outcome) = timeout(DEADLINE, call.fetch_all(&mut *connection)).await else {
+            drop(connection.detach());
+            return Err(Error::unavailable("the database did not answer an append"));
+        };
+        let mut outcome = outcome?;
         let outcome =
             outcome.pop().ok_or_else(|| Error::unavailable("an append gave no verdict"))?;
         let (verdict, appended): (String, Option<Vec<i32>>) = FromRow::from_row(&outcome)?;

@@ -87,6 +87,7 @@ pub(super) fn decode(mut plain: &[u8], mut visit: impl FnMut(Stored) -> Option<(
         for &byte in *shapes.get(take::<usize>(&mut uses)?)? {
             match byte {
                 b' '.. => patches.push(byte),
+                _ if patches.len() > room => return None,
                 slot => slots.get_mut(usize::from(slot))?.write_next(&mut patches)?,
             }
         }

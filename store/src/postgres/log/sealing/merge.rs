@@ -21,6 +21,8 @@ use crate::{
 
 const STEP_ENTRIES: u64 = 4 * MAX_ENTRIES as u64;
 const STEP_BYTES: usize = 2 << 20;
+/// A step ends with the pack that takes what it has expanded past this.
+const STEP_EXPANDED_BYTES: usize = 32 << 20;
 const STEP_PACKS: i64 = 128;
 
 impl Tx {
@@ -96,12 +98,12 @@ impl Tx {
         let packs = packs.into_iter().map(|pack| self.authentic(row, pack));
         let packs = packs.collect::<Result<Vec<_>>>()?;
         let merge = move || absorbing(packs.into_iter().map(|pack| pack.reopen()));
-        let merged = work::blocking(merge).await??;
+        let (merged, stopped_at) = work::blocking(merge).await??;
         for OpenPack { seqs, .. } in &merged {
             self.delete_packs(row, seqs[0], seqs[seqs.len() - 1]).await?;
         }
         self.insert_packs(row, merged).await?;
-        Ok(reach)
+        Ok(stopped_at.unwrap_or(reach))
     }
 }
 
@@ -124,11 +126,17 @@ fn runs(segments: Vec<Segment>) -> Vec<Vec<Segment>> {
     runs
 }
 
-/// Those of `packs` that could take in their followers, with them.
-fn absorbing(packs: impl Iterator<Item = Result<OpenPack>>) -> Result<Vec<OpenPack>> {
+/// Those of `packs` that could take in their followers, with them. If it stops early, also where
+/// the last pack that it saw starts.
+fn absorbing(packs: impl Iterator<Item = Result<OpenPack>>) -> Result<(Vec<OpenPack>, Option<Seq>)> {
     let (mut merged, mut open, mut has_grown) = (Vec::new(), OpenPack::default(), false);
+    let (mut expanded, mut stopped_at) = (0, None);
     for pack in packs {
         let pack = pack?;
+        expanded += pack.packer.size();
+        if !open.seqs.is_empty() && expanded > STEP_EXPANDED_BYTES {
+            stopped_at = Some(pack.seqs[0]);
+        }
         if !open.seqs.is_empty() && open.packer.absorb(&pack.packer) {
             open.seqs.extend(pack.seqs);
             has_grown = true;
@@ -136,7 +144,10 @@ fn absorbing(packs: impl Iterator<Item = Result<OpenPack>>) -> Result<Vec<OpenPa
             let ended = std::mem::replace(&mut open, pack);
             merged.extend(std::mem::take(&mut has_grown).then_some(ended));
         }
+        if stopped_at.is_some() {
+            break;
+        }
     }
     merged.extend(has_grown.then_some(open));
-    Ok(merged)
+    Ok((merged, stopped_at))
 }

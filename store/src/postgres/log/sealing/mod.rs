@@ -21,6 +21,8 @@ use crate::{
 };
 
 const POLL: Duration = Duration::from_secs(1);
+/// How long the background waits for a document that an import holds, with all others behind it.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 /// What a compaction did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -40,7 +42,11 @@ impl Database {
     pub(in crate::postgres) async fn seal_forever(&self) -> Infallible {
         loop {
             let mut sealed = 0;
-            for tenant in self.tenants_due_for_sealing().await.unwrap_or_default() {
+            let due = self.tenants_due_for_sealing().await.unwrap_or_else(|error| {
+                tracing::debug!(%error, "sealing waits until the database answers");
+                Vec::new()
+            });
+            for tenant in due {
                 sealed += self.seal_some(tenant).await.unwrap_or_else(|error| {
                     tracing::warn!(%tenant, %error, "sealing failed; it is tried again later");
                     0
@@ -56,7 +62,7 @@ impl Database {
         let storage = self.storage(tenant);
         let docs = storage.claim_due_docs().await?;
         for doc in &docs {
-            if let Err(error) = storage.seal(*doc).await {
+            if let Err(error) = storage.seal(*doc, Some(PATIENCE)).await {
                 tracing::warn!(%tenant, %error, "a document was not sealed; it is tried again later");
             }
         }
@@ -73,7 +79,7 @@ impl PostgresStorage {
             let Some(last) = docs.last() else { return Ok(compacted) };
             after = *last;
             for doc in docs {
-                match self.seal(doc).await {
+                match self.seal(doc, None).await {
                     Ok(freed) => {
                         compacted.documents += 1;
                         compacted.freed_bytes += freed;
@@ -87,10 +93,13 @@ impl PostgresStorage {
 
     /// Seals a document up to the head that it has now, in short transactions, since appends wait
     /// for each. Returns the bytes that it freed.
-    async fn seal(&self, doc: DocKey) -> Result<i64> {
+    async fn seal(&self, doc: DocKey, patience: Option<Duration>) -> Result<i64> {
         let (mut goal, mut freed) = (None, 0);
         loop {
             let mut tx = self.begin(Mode::Write).await?;
+            if let Some(patience) = patience {
+                tx.wait_for_locks(patience).await?;
+            }
             let Some(mut row) = tx.lock_doc_by_key(doc).await? else { return Ok(freed) };
             let goal: Seq = *goal.get_or_insert(row.doc.head_seq);
             tx.seal_step(&mut row).await?;
