@@ -32,7 +32,10 @@ impl InputError {
 
 /// Parses JSON into `T`.
 pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, InputError> {
-    serde_json::from_slice(bytes).map_err(|error| {
+    // One check of the whole is much quicker than serde_json's of each string.
+    let parsed =
+        str::from_utf8(bytes).map_or_else(|_| serde_json::from_slice(bytes), serde_json::from_str);
+    parsed.map_err(|error| {
         // Tracking the path costs allocations, so only a failure pays for it.
         let again = &mut serde_json::Deserializer::from_slice(bytes);
         let path = match serde_path_to_error::deserialize::<_, T>(again) {

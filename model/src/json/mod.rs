@@ -57,17 +57,20 @@ impl Json {
 /// Checks the depth of valid JSON and drops its white space. `None` if it has none.
 fn squeeze(text: &str) -> Result<Option<String>, Limit> {
     let mut kept = String::new();
-    let (mut kept_to, mut depth) = (0, 0);
-    let mut bytes = text.bytes().enumerate();
-    while let Some((at, byte)) = bytes.next() {
+    let (bytes, mut next, mut kept_to, mut depth) = (text.as_bytes(), 0, 0, 0);
+    while let Some(byte) = bytes.get(next) {
+        let at = next;
+        next += 1;
         match byte {
-            b'"' => loop {
-                match bytes.next() {
-                    Some((_, b'\\')) => drop(bytes.next()),
-                    Some((_, b'"')) | None => break,
-                    Some(_) => {}
+            b'"' => {
+                while let Some(skipped) = memchr::memchr2(b'"', b'\\', &bytes[next..]) {
+                    next += skipped + 1;
+                    if bytes[next - 1] == b'"' {
+                        break;
+                    }
+                    next += 1;
                 }
-            },
+            }
             b'[' | b'{' => {
                 depth += 1;
                 Limit::Depth.check(depth)?;

@@ -16,6 +16,7 @@ use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 use super::{
     PostgresStorage,
     audit::Repeats,
+    calls::Warm,
     embedded::Embedded,
     hints::Hints,
     keyring::Keyholder,
@@ -30,7 +31,7 @@ const CONNECTIONS: u32 = 20;
 const LONG_CONNECTIONS: usize = 12;
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(10);
 /// A busy connection is not pinged before use: that would double an append's round trips.
-const PING_AFTER_IDLE: Duration = Duration::from_secs(1);
+pub(super) const PING_AFTER_IDLE: Duration = Duration::from_secs(1);
 
 /// A PostgreSQL database that holds any number of tenants. Clones share it.
 #[derive(Clone)]
@@ -42,6 +43,7 @@ struct Shared {
     secret: Secret,
     defaults: OnceLock<Policy>,
     prepared: OnceLock<Prepared>,
+    warm: Warm,
     heads: Heads,
     groups: Groups,
     grants: Grants,
@@ -90,7 +92,9 @@ impl Database {
     /// Waits for work in flight, then disconnects.
     pub async fn close(&self) {
         self.0.hints.close();
-        self.0.pool.close().await;
+        let closed = self.0.pool.close();
+        self.0.warm.clear();
+        closed.await;
         if let Some(server) = self.0.embedded.lock().await.take() {
             server.stop().await;
         }
@@ -124,6 +128,7 @@ impl Database {
             secret: secret.clone(),
             defaults: OnceLock::new(),
             prepared: OnceLock::new(),
+            warm: Warm::default(),
             heads: Heads::new(),
             groups: Groups::default(),
             grants: Grants::new(),
@@ -157,6 +162,10 @@ impl Database {
 
     pub(super) fn pool(&self) -> &PgPool {
         &self.0.pool
+    }
+
+    pub(super) fn warm(&self) -> &Warm {
+        &self.0.warm
     }
 
     pub(super) fn heads(&self) -> &Heads {

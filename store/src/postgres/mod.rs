@@ -6,6 +6,7 @@
 mod accounts;
 mod adapter;
 mod audit;
+mod calls;
 pub mod collab;
 mod database;
 pub mod embedded;

@@ -1,5 +1,4 @@
-//! A tenant's settings. A change holds at once on every node, except that a remembered key goes by
-//! the old `snapshotEvery` for as long as it is remembered.
+//! A tenant's settings. Once a change has returned, it holds on every node.
 
 use std::num::NonZeroU64;
 
@@ -13,6 +12,7 @@ use sqlx::Row;
 
 use super::{
     Event, PostgresStorage,
+    keys::Grants,
     transaction::{Mode, Tx},
 };
 use crate::{Error, Policy, Result};
@@ -55,7 +55,8 @@ impl PostgresStorage {
     /// As [`Tx::retention`], in one round trip. The rules may change right after.
     pub(super) async fn retention(&self, default: Option<NonZeroU64>) -> Result<Retention> {
         let read = self.call("SELECT annals.retention_rules($1, $2, $3)")?;
-        rules(read.fetch_one(self.database.pool()).await?.try_get(0)?, default)
+        let stored = self.make(read).await?.map(|row| row.try_get(0)).transpose()?;
+        rules(stored.flatten(), default)
     }
 
     /// Deletes nothing by itself. Once it returns, no deletion goes by the old rules.
@@ -114,7 +115,9 @@ impl PostgresStorage {
                 .await?;
         }
         tx.commit().await?;
-        self.database.grants().forget();
+        if snapshot_every.is_some() {
+            Grants::outlast().await;
+        }
         Ok(settings)
     }
 }

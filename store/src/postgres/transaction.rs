@@ -6,9 +6,7 @@ use annals_model::{
     DocId, TenantId,
     governance::{Principal, Subject, SubjectHash},
 };
-use sqlx::{
-    AssertSqlSafe, PgConnection, Postgres, Transaction, postgres::PgArguments, query::Query,
-};
+use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::{Database, PostgresStorage, hints, keyring::Keyring, tenants::Growth};
@@ -105,13 +103,6 @@ impl PostgresStorage {
             changed: Vec::new(),
             _permit: None,
         })
-    }
-
-    /// A call of a function that is a whole transaction. It has its first three arguments, which
-    /// it hands to `annals.enter`.
-    pub(super) fn call(&self, sql: &'static str) -> Result<Query<'static, Postgres, PgArguments>> {
-        let role = self.database.prepared()?.session.role;
-        Ok(sqlx::query(sql).bind(self.tenant).bind(role).bind(self.remembered_key))
     }
 
     /// A transaction that lasts as long as a client takes to send or receive.

@@ -45,6 +45,11 @@ impl Batch {
         Ok(())
     }
 
+    /// Whether it starts at a seq that `doc` already has.
+    pub(super) fn overlaps(&self, doc: &DocInfo) -> bool {
+        self.has_seqs && self.entries.first().is_some_and(|first| first.seq <= doc.head_seq)
+    }
+
     /// Leaves out the entries that `doc` already has: a retry. Returns the latest head it saw.
     ///
     /// Another entry at one of those seqs is a conflict. So is one that has been pruned, since
@@ -56,8 +61,7 @@ impl Batch {
     ) -> Result<Seq> {
         let mut head = doc.head_seq;
         while let (Some(first), Some(last)) = (self.entries.first(), self.entries.last())
-            && self.has_seqs
-            && first.seq <= doc.head_seq
+            && self.overlaps(doc)
         {
             let overlap = Range::new(first.seq.minus(1), last.seq.min(doc.head_seq));
             let stored = match storage.entries(&doc.id, overlap, Budget::REPLY).await {

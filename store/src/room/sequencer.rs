@@ -84,7 +84,7 @@ impl Sequencer {
     ) -> Result<Appended> {
         let mut is_fresh = batch.entries.is_empty();
         if is_fresh {
-            self.refresh(storage, policy).await?;
+            Box::pin(self.refresh(storage, policy)).await?;
         }
         for race in 0..MAX_RACES {
             is_fresh |= self.head.is_none();
@@ -93,14 +93,14 @@ impl Sequencer {
             match self.attempt(storage, policy, head, &mut batch).await {
                 Ok(appended) => return Ok(appended),
                 Err(Miss::Failed(error)) => return Err(error),
-                Err(Miss::Outrun) => stand_back(race).await,
+                Err(Miss::Outrun) => Box::pin(stand_back(race)).await,
                 Err(Miss::Refused(refusal)) => {
                     // A refused patch has cost the state, and asking is cheaper than loading it.
                     let must_load = self.head.is_none();
                     if is_fresh || (must_load && storage.info(&self.id).await? == Some(seen)) {
                         return Err(refusal);
                     }
-                    self.refresh(storage, policy).await?;
+                    Box::pin(self.refresh(storage, policy)).await?;
                     is_fresh = true;
                 }
             }
@@ -111,11 +111,11 @@ impl Sequencer {
     /// Stores the snapshots that `appended` made due. One that fails stays due.
     pub async fn store_snapshots(&mut self, storage: &dyn CollabStorage, appended: Appended) {
         let (Some(due), Some(Head { doc, content: Some((replayer, version)) })) =
-            (appended.due, &mut self.head)
+            (appended.due.filter(Due::has_snapshots), &mut self.head)
         else {
             return;
         };
-        match due.store(storage, doc, *replayer, &appended.entries).await {
+        match Box::pin(due.store(storage, doc, *replayer, &appended.entries)).await {
             Ok(cadence) => version.cadence = cadence,
             Err(Error::DocNotFound) => self.head = None,
             Err(error) => {
@@ -127,7 +127,7 @@ impl Sequencer {
     async fn take_head(&mut self, storage: &dyn CollabStorage) -> Result<Head> {
         match self.head.take() {
             Some(head) => Ok(head),
-            None => Head::load(storage, &self.id, self.binding).await,
+            None => Box::pin(Head::load(storage, &self.id, self.binding)).await,
         }
     }
 
@@ -180,7 +180,10 @@ impl Sequencer {
             )));
         }
         batch.check_seqs(head.doc.head_seq)?;
-        batch.skip_stored(storage, &head.doc).await
+        if !batch.overlaps(&head.doc) {
+            return Ok(head.doc.head_seq);
+        }
+        Box::pin(batch.skip_stored(storage, &head.doc)).await
     }
 }
 

@@ -29,6 +29,10 @@ impl Due {
         Self { policy, cadence, snapshots: Vec::new(), bytes: 0, has_more: false }
     }
 
+    pub fn has_snapshots(&self) -> bool {
+        !self.snapshots.is_empty()
+    }
+
     /// About how many bytes [`Due::apply`] handles for all of `entries`.
     pub fn cost(&self, entries: &[Entry], state_size: usize) -> usize {
         let mut cadence = self.cadence;

@@ -5,8 +5,8 @@ use tracing::Instrument;
 
 use crate::{Error, Result};
 
-/// Up to here, handing work to another thread costs about as much as doing it.
-const INLINE_BYTES: usize = 32 << 10;
+/// Work up to here takes a fraction of a millisecond, to which two hand-overs would add much.
+const INLINE_BYTES: usize = 96 << 10;
 
 /// Runs `work`, which handles about `bytes` bytes, on a blocking thread unless it is small.
 pub(crate) async fn compute<T: Send + 'static>(

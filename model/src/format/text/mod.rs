@@ -49,6 +49,9 @@ impl Text {
         if offset > length {
             return Err(past_the_end(offset, length));
         }
+        if length == self.rope.len_chars() {
+            return Ok(offset);
+        }
         let index = self.rope.utf16_cu_to_char(offset);
         if self.rope.char_to_utf16_cu(index) != offset {
             return Err(inside_a_pair(offset));
@@ -116,10 +119,12 @@ fn plain(runs: Vec<Run>) -> Outline {
 
 /// The length of `text` between the quotes of a JSON string.
 pub(crate) fn escaped_len(text: &str) -> usize {
-    let escaped = |byte| match byte {
-        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0c => 2,
-        ..0x20 => 6,
-        _ => 1,
+    // No branches, and sums that fit a byte, so that it is done many bytes at a time.
+    let added = |byte: &u8| {
+        let is_short =
+            (*byte == b'"') | (*byte == b'\\') | (matches!(*byte, 0x08..=0x0d) & (*byte != 0x0b));
+        u8::from(is_short) + 5 * u8::from((*byte < 0x20) & !is_short)
     };
-    text.bytes().map(escaped).sum()
+    let chunks = text.as_bytes().chunks(32);
+    text.len() + chunks.map(|chunk| usize::from(chunk.iter().map(added).sum::<u8>())).sum::<usize>()
 }

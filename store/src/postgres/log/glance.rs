@@ -81,7 +81,7 @@ impl Glance {
 impl PostgresStorage {
     pub(super) async fn glance(&self, id: &DocId, wanted: Wanted) -> Result<Option<Glance>> {
         let (range, budget) = wanted.history.unwrap_or((Range::ALL, Budget::NONE));
-        let found = self
+        let call = self
             .call(
                 "SELECT (doc).*, (keyring).*,
                      ARRAY(SELECT (actor, client_id, user_id, salt, digest, mac) FROM unnest(actors))
@@ -95,10 +95,8 @@ impl PostgresStorage {
             .bind(wanted.actors as i32)
             .bind(wanted.history.map(|_| range.from.unwrap_or(Seq::ZERO)))
             .bind(range.to)
-            .bind(budget.entries.min(Budget::REPLY.entries) as i32)
-            .fetch_optional(self.database.pool())
-            .await?;
-        let Some(found) = found else { return Ok(None) };
+            .bind(budget.entries.min(Budget::REPLY.entries) as i32);
+        let Some(found) = self.make(call).await? else { return Ok(None) };
         let actor = |(number, client_id, user_id, salt, digest, mac)| Actor {
             number,
             client_id,

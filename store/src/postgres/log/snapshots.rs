@@ -27,17 +27,15 @@ impl PostgresStorage {
         let mut pack = OpenPack::default();
         pack.fill(vec![snapshot.clone()]).await?;
         let pack = pack.close(self.tenant, &head.row, &head.keyring).await?;
-        // `fetch_all`, so that it waits for the commit.
-        let verdict = (self.call("SELECT annals.add_snapshot($1, $2, $3, $4, $5, $6, $7, $8)")?)
+        let call = (self.call("SELECT annals.add_snapshot($1, $2, $3, $4, $5, $6, $7, $8)")?)
             .bind(head.row.key)
             .bind(&head.row.mac)
             .bind(snapshot.seq)
             .bind(&pack.mac)
-            .bind(&pack.data)
-            .fetch_all(self.database.pool())
-            .await?;
-        let verdict = verdict.first().map(|row| row.try_get::<Option<&str>, _>(0)).transpose()?;
-        Ok(verdict.flatten().map(admitted).transpose()?.is_some())
+            .bind(&pack.data);
+        let verdict =
+            self.make(call).await?.map(|row| row.try_get::<Option<String>, _>(0)).transpose()?;
+        Ok(verdict.flatten().as_deref().map(admitted).transpose()?.is_some())
     }
 }
 

@@ -1,10 +1,7 @@
 //! One document's new entries as the SQL function `append` takes them, and the call of it.
 
-use std::time::Duration;
-
 use annals_model::{Entry, Seq, TenantId, Timestamp, chain::Hash};
 use sqlx::FromRow;
-use tokio::time::timeout;
 
 use super::Head;
 use crate::{
@@ -26,9 +23,6 @@ use crate::{
 const MAX_BYTES: usize = 4096;
 /// The most that a record takes beside its patches.
 const RECORD_BYTES: usize = 16;
-
-/// A database that vanishes without a word would otherwise keep a courier for good.
-const DEADLINE: Duration = Duration::from_secs(30);
 
 pub(super) struct Write {
     doc: DocKey,
@@ -93,8 +87,6 @@ impl PostgresStorage {
             Vec::from_iter((1_i32..).zip(writes).flat_map(|(number, write)| {
                 write.new_actors.iter().map(move |actor| (number, actor))
             }));
-        // `fetch_all`, because the row arrives before the statement commits and `fetch_one` need
-        // not wait for more.
         let call = self
             .call(
                 "SELECT * FROM annals.append(
@@ -116,14 +108,7 @@ impl PostgresStorage {
             .bind(column(&actors, |(_, actor)| &actor.client_id))
             .bind(column(&actors, |(_, actor)| &actor.user_id))
             .bind(column(&actors, |(_, actor)| actor.salt));
-        let mut connection = self.database.pool().acquire().await?;
-        let Ok(outcome) = timeout(DEADLINE, call.fetch_all(&mut *connection)).await else {
-            drop(connection.detach());
-            return Err(Error::unavailable("the database did not answer an append"));
-        };
-        let mut outcome = outcome?;
-        let outcome =
-            outcome.pop().ok_or_else(|| Error::unavailable("an append gave no verdict"))?;
+        let outcome = self.make(call).await?.ok_or_else(no_verdict)?;
         let (verdict, appended): (String, Option<Vec<i32>>) = FromRow::from_row(&outcome)?;
         admitted(&verdict)?;
         let mut is_committed = vec![false; writes.len()];
@@ -132,4 +117,8 @@ impl PostgresStorage {
         }
         Ok(is_committed)
     }
+}
+
+fn no_verdict() -> Error {
+    Error::unavailable("an append gave no verdict")
 }

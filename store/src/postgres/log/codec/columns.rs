@@ -2,7 +2,7 @@
 //! each value differs little from the last one in its place. So shapes are stored once, and values
 //! by their [slot](super::slots).
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use super::{
     MAX_EXPANDED, MAX_RECORDS, Stored, put, put_bytes,
@@ -72,7 +72,11 @@ fn token_length(json: &[u8]) -> usize {
     }
 }
 
-pub(super) fn decode(mut plain: &[u8], mut visit: impl FnMut(Stored) -> Option<()>) -> Option<()> {
+pub(super) fn decode(
+    mut plain: &[u8],
+    wanted: Range<usize>,
+    mut visit: impl FnMut(Stored) -> Option<()>,
+) -> Option<()> {
     let plain = &mut plain;
     let (count, shape_count, kinds): (usize, usize, &[u8]) = take(plain)?;
     (count <= MAX_RECORDS && shape_count <= count && kinds.len() <= slots::MAX).then_some(())?;
@@ -82,16 +86,19 @@ pub(super) fn decode(mut plain: &[u8], mut visit: impl FnMut(Stored) -> Option<(
         kinds.iter().map(|kind| SlotReader::new(*kind, plain)).collect::<Option<_>>()?;
 
     let (mut patches, mut room) = (Vec::new(), MAX_EXPANDED);
-    for _ in 0..count {
+    for place in 0..count {
         patches.clear();
-        for &byte in *shapes.get(take::<usize>(&mut uses)?)? {
+        let shape = if place < wanted.end { *shapes.get(take::<usize>(&mut uses)?)? } else { &[] };
+        for &byte in shape {
             match byte {
+                b' '.. if place < wanted.start => {}
+                slot if place < wanted.start => _ = slots.get_mut(usize::from(slot))?.advance()?,
                 b' '.. => patches.push(byte),
                 _ if patches.len() > room => return None,
                 slot => slots.get_mut(usize::from(slot))?.write_next(&mut patches)?,
             }
         }
-        room = room.checked_sub(patches.len())?;
+        room = room.checked_sub(patches.len().max(shape.len()))?;
         visit(Stored { pause: take(&mut pauses)?, actor: take(&mut actors)?, patches: &patches })?;
     }
     Some(())

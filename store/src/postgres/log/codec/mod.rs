@@ -10,7 +10,7 @@ mod states;
 #[cfg(test)]
 mod tests;
 
-use std::{cell::RefCell, io::Write};
+use std::{cell::RefCell, io::Write, ops::Range};
 
 use annals_model::{Limit, Patches, Seq, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -91,7 +91,10 @@ pub(super) fn decode_records(
     (after, to): (Seq, Seq),
 ) -> Option<Vec<Record>> {
     let (mut count, mut elapsed, mut wanted) = (0, 0_i64, Vec::new());
-    each_record(blob, |Stored { pause, actor, patches }| {
+    let place = |seq: Seq| {
+        usize::try_from((seq.get() + 1).saturating_sub(first.get())).unwrap_or(usize::MAX)
+    };
+    each_record(blob, place(after)..place(to), |Stored { pause, actor, patches }| {
         let seq = first.plus(count);
         (count, elapsed) = (count + 1, elapsed.checked_add_unsigned(pause)?);
         if after < seq && seq <= to {
@@ -108,11 +111,15 @@ pub(super) fn decode_records(
         .collect()
 }
 
-/// Visits a blob's records, oldest first.
-fn each_record(blob: &[u8], visit: impl FnMut(Stored) -> Option<()>) -> Option<()> {
+/// Visits a blob's records, oldest first. Those at other places than `wanted` may lack their patches.
+fn each_record(
+    blob: &[u8],
+    wanted: Range<usize>,
+    visit: impl FnMut(Stored) -> Option<()>,
+) -> Option<()> {
     match blob.split_first()? {
         (&ROWS, plain) => rows::decode(plain)?.into_iter().try_for_each(visit),
-        (&COLUMNS, frame) => columns::decode(&expand(frame)?, visit),
+        (&COLUMNS, frame) => columns::decode(&expand(frame)?, wanted, visit),
         _ => None,
     }
 }
@@ -124,7 +131,7 @@ pub fn blob_contents(blob: &[u8]) -> Option<Vec<String>> {
         return decode_states(blob, 0..usize::MAX);
     }
     let mut contents = Vec::new();
-    each_record(blob, |record| {
+    each_record(blob, 0..usize::MAX, |record| {
         str::from_utf8(record.patches).ok().map(|it| contents.push(it.into()))
     })?;
     Some(contents)

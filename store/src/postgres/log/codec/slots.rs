@@ -1,7 +1,5 @@
 //! Slots: the values that patches have at one place, such as every `at` or every `insert`.
 
-use std::io::Write;
-
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::{binary, put, take};
@@ -135,16 +133,24 @@ impl<'a> SlotReader<'a> {
         Some(Self { kind, last: 0, numbers, bytes, read: 0 })
     }
 
-    pub fn write_next(&mut self, out: &mut Vec<u8>) -> Option<()> {
+    /// Moves past the next value, and gives its bytes. A number has none, and is in `last`.
+    pub fn advance(&mut self) -> Option<&[u8]> {
         if self.kind == NUMBERS {
             self.last = self.last.wrapping_add(take(&mut self.numbers)?);
-            return write!(out, "{}", self.last).ok();
+            return Some(&[]);
         }
         let value = self.bytes[self.read..].get(..take::<usize>(&mut self.numbers)?)?;
         self.read += value.len();
-        match self.kind {
+        Some(value)
+    }
+
+    pub fn write_next(&mut self, out: &mut Vec<u8>) -> Option<()> {
+        let kind = self.kind;
+        let value = self.advance()?;
+        match kind {
             BINARIES => out.extend_from_slice(BASE64_STANDARD.encode(value).as_bytes()),
-            _ => out.extend_from_slice(value),
+            TEXTS => out.extend_from_slice(value),
+            _ => out.extend_from_slice(itoa::Buffer::new().format(self.last).as_bytes()),
         }
         Some(())
     }

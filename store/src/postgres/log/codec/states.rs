@@ -44,7 +44,7 @@ impl Packer {
     /// Goes on from a stored pack.
     pub fn resume(blob: &[u8]) -> Option<Self> {
         let mut packer = Self { plain: open(blob)?.into_owned(), ..Self::default() };
-        packer.last = each_state(&packer.plain, |state| {
+        packer.last = each_state(&packer.plain, usize::MAX, |state| {
             if packer.count == 0 {
                 packer.first_bytes = state.bytes.len();
             }
@@ -86,7 +86,7 @@ impl Packer {
             self.push_state(state);
             Some(())
         };
-        fits && each_state(&next.plain, push).is_some()
+        fits && each_state(&next.plain, usize::MAX, push).is_some()
     }
 
     fn push_state(&mut self, State { is_base64, bytes }: State) {
@@ -138,7 +138,7 @@ fn shared<'a>(
 /// The states of a pack whose places in it are `wanted`.
 pub(in crate::postgres) fn decode_states(blob: &[u8], wanted: Range<usize>) -> Option<Vec<String>> {
     let (mut states, mut places) = (Vec::new(), 0..);
-    each_state(&open(blob)?, |State { is_base64, bytes }| {
+    each_state(&open(blob)?, wanted.end, |State { is_base64, bytes }| {
         if wanted.contains(&places.next()?) {
             states.push(match is_base64 {
                 true => format!("\"{}\"", BASE64_STANDARD.encode(bytes)),
@@ -158,10 +158,14 @@ fn open(blob: &[u8]) -> Option<Cow<'_, [u8]>> {
     }
 }
 
-/// Visits each state, and returns the bytes of the last.
-fn each_state(mut plain: &[u8], mut visit: impl FnMut(State) -> Option<()>) -> Option<Vec<u8>> {
+/// Visits each state, but at most `count`, and returns the bytes of the last.
+fn each_state(
+    mut plain: &[u8],
+    count: usize,
+    mut visit: impl FnMut(State) -> Option<()>,
+) -> Option<Vec<u8>> {
     let (mut bytes, mut room) = (Vec::new(), MAX_EXPANDED);
-    for _ in 0..MAX_STATES {
+    for visited in 1..=MAX_STATES {
         let (is_base64, start, end, middle): (bool, usize, usize, &[u8]) = take(&mut plain)?;
         let kept = bytes.len().checked_sub(end).filter(|kept| start <= *kept)?;
         let length = start + middle.len() + end;
@@ -171,7 +175,7 @@ fn each_state(mut plain: &[u8], mut visit: impl FnMut(State) -> Option<()>) -> O
         bytes[start..length - end].copy_from_slice(middle);
         bytes.truncate(length);
         visit(State { is_base64, bytes: &bytes })?;
-        if plain.is_empty() {
+        if plain.is_empty() || visited >= count {
             return Some(bytes);
         }
     }

@@ -128,7 +128,9 @@ fn runs(segments: Vec<Segment>) -> Vec<Vec<Segment>> {
 
 /// Those of `packs` that could take in their followers, with them. If it stops early, also where
 /// the last pack that it saw starts.
-fn absorbing(packs: impl Iterator<Item = Result<OpenPack>>) -> Result<(Vec<OpenPack>, Option<Seq>)> {
+fn absorbing(
+    packs: impl Iterator<Item = Result<OpenPack>>,
+) -> Result<(Vec<OpenPack>, Option<Seq>)> {
     let (mut merged, mut open, mut has_grown) = (Vec::new(), OpenPack::default(), false);
     let (mut expanded, mut stopped_at) = (0, None);
     for pack in packs {

@@ -26,10 +26,10 @@ fn a_change_holds_at_once_on_another_node_with_the_document_open() {
     let db = Database::fresh();
     let t = db.node().tenant();
     let there = t.via(&db.node());
-    t.put("/v1/settings", json!({"snapshotEvery": 4})).ok();
     there.type_text("open", "ab");
     let rules = json!([{"prefix": "open", "keepSnapshots": 1}]);
-    t.put("/v1/settings", json!({"defaultFormat": "text", "retention": rules})).ok();
+    let change = json!({"snapshotEvery": 4, "defaultFormat": "text", "retention": rules});
+    t.put("/v1/settings", change).ok();
 
     there.append("open", (3..=5).map(|seq| insert(seq, 0, "x"))).ok();
     there.get("/v1/docs/open").assert_has(json!({"snapshotSeq": 4, "earliestSeq": 4}));
@@ -38,20 +38,6 @@ fn a_change_holds_at_once_on_another_node_with_the_document_open() {
     let line = |id, snapshot| json!({"type": "document", "id": id, "snapshot": snapshot});
     import(&there, [line("imported", json!("")), line("named", json!(0))]);
     there.get("/v1/docs/imported").assert_has(json!({"format": "text"}));
-}
-
-#[test]
-fn snapshot_every_holds_at_once_on_its_node_and_after_a_second_on_another() {
-    let t = tenant();
-    let there = t.via(&t.node().database().node());
-    t.type_text("here", "ab");
-    there.type_text("there", "ab");
-    t.put("/v1/settings", json!({"snapshotEvery": 4})).ok();
-    for (t, doc, delay) in [(t, "here", 0), (there, "there", 1)] {
-        std::thread::sleep(std::time::Duration::from_secs(delay));
-        t.append(doc, (3..=5).map(|seq| insert(seq, 0, "x"))).ok();
-        t.get(&format!("/v1/docs/{doc}")).assert_has(json!({"snapshotSeq": 4}));
-    }
 }
 
 #[test]

@@ -1,0 +1,88 @@
+//! Calls of the SQL functions that are a whole transaction, and the connections that they reuse.
+//!
+//! The pool pings each connection that it gets back, and lends the one that has been idle longest.
+//! A call needs no ping, and is quickest on the backend that has just run one.
+
+use std::{
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use sqlx::{
+    Postgres,
+    pool::PoolConnection,
+    postgres::{PgArguments, PgRow},
+    query::Query,
+};
+
+use super::{Database, PostgresStorage, database::PING_AFTER_IDLE};
+use crate::{Error, Result};
+
+/// How many connections are kept from the pool between calls.
+const KEPT: usize = 4;
+/// A database that vanishes without a word would otherwise hold up a tenant's appends for good.
+const DEADLINE: Duration = Duration::from_secs(30);
+
+pub(super) type Call = Query<'static, Postgres, PgArguments>;
+
+/// The one that was used last comes last.
+#[derive(Default)]
+pub(super) struct Warm(Mutex<Vec<(PoolConnection<Postgres>, Instant)>>);
+
+impl Warm {
+    fn connections(&self) -> MutexGuard<'_, Vec<(PoolConnection<Postgres>, Instant)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take(&self) -> Option<PoolConnection<Postgres>> {
+        let mut connections = self.connections();
+        connections.retain(|(_, used)| used.elapsed() < PING_AFTER_IDLE);
+        connections.pop().map(|(connection, _)| connection)
+    }
+
+    /// Hands them all back to the pool.
+    pub fn clear(&self) {
+        self.connections().clear();
+    }
+}
+
+impl PostgresStorage {
+    /// A call with its first three arguments, which the function hands to `annals.enter`.
+    pub(super) fn call(&self, sql: &'static str) -> Result<Call> {
+        let role = self.database.prepared()?.session.role;
+        Ok(sqlx::query(sql).bind(self.tenant).bind(role).bind(self.remembered_key))
+    }
+
+    /// The row of `call`, once it has committed.
+    pub(super) async fn make(&self, call: Call) -> Result<Option<PgRow>> {
+        self.database.make(call).await
+    }
+}
+
+impl Database {
+    async fn make(&self, call: Call) -> Result<Option<PgRow>> {
+        let mut connection = match self.warm().take() {
+            Some(connection) => connection,
+            None => self.pool().acquire().await?,
+        };
+        // `fetch_all`, because the row arrives before the commit and `fetch_one` need not wait.
+        let Ok(rows) = tokio::time::timeout(DEADLINE, call.fetch_all(&mut *connection)).await
+        else {
+            drop(connection.detach());
+            return Err(Error::unavailable("the database did not answer"));
+        };
+        let row = rows?.pop();
+        let mut kept = self.warm().connections();
+        if kept.len() < KEPT && !self.pool().is_closed() {
+            kept.push((connection, Instant::now()));
+        }
+        Ok(row)
+    }
+}
+
+impl Drop for Warm {
+    /// Handing a connection back takes a runtime, and the pool is going too.
+    fn drop(&mut self) {
+        self.connections().drain(..).for_each(|(connection, _)| drop(connection.detach()));
+    }
+}
