@@ -1,9 +1,6 @@
 -- Documents: their logs, snapshots, authors, comments and named versions.
 -- Payloads are bytea, never jsonb.
 
-CREATE FUNCTION annals.slot(at timestamptz) RETURNS timestamptz LANGUAGE sql IMMUTABLE
-RETURN date_bin('10 minutes', at, '0001-01-01 00:00+00');
-
 -- What an append changes comes last. The WAL then holds neither the columns before that nor the old
 -- tail after it.
 CREATE TABLE annals.documents (
@@ -23,7 +20,8 @@ CREATE TABLE annals.documents (
     -- The time of the entry at earliest_seq, once a prune has dropped it.
     floor_at     timestamptz,
     -- What lists by recency go by. An index on updated_at would cost every append its HOT update.
-    updated_slot timestamptz GENERATED ALWAYS AS (annals.slot(updated_at)) STORED,
+    updated_slot timestamptz
+        GENERATED ALWAYS AS (date_bin('10 minutes', updated_at, '0001-01-01 00:00+00')) STORED,
     -- The number that the next actor takes. Numbers are never used again.
     next_actor   integer NOT NULL,
     id           text COLLATE "C" NOT NULL,

@@ -19,7 +19,9 @@ CREATE POLICY scheduler ON annals.jobs FOR SELECT
 -- In the tenant's own row, which checking a key reads anyway. Null means the default.
 ALTER TABLE annals.tenants
     ADD snapshot_every bigint CHECK (snapshot_every > 0),
-    ADD default_format text;
+    ADD default_format text,
+    -- Whether it has a row in retention. If not, a snapshot need not look for one.
+    ADD has_rules boolean NOT NULL DEFAULT false;
 
 -- A tenant with no row has the server's default. A row changes only under the tenant's lock.
 CREATE TABLE annals.retention (

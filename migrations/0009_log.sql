@@ -42,10 +42,13 @@ BEGIN
 END
 $$;
 
+-- How many bytes a tail may have before it is spilled.
+CREATE FUNCTION annals.longest_tail() RETURNS integer LANGUAGE sql IMMUTABLE RETURN 1000;
+
 -- Extends the locked documents at _rows. A null among them is passed over. The results name writes
 -- by their place in the arrays.
 CREATE FUNCTION annals.extend(
-    _tenant uuid, _rows tid[], _macs bytea[], _counts integer[], _heads bigint[], _links bytea[],
+    _tenant uuid, _rows tid[], _docs bigint[], _macs bytea[], _counts integer[], _heads bigint[], _links bytea[],
     _times timestamptz[], _next_actors integer[], _records bytea[],
     OUT appended integer[], OUT entries bigint, OUT bytes bigint,
     OUT were_sealed bigint[], OUT are_full bigint[]
@@ -65,13 +68,13 @@ BEGIN
             tail = new.records || substr(doc.tail, 2),
             tail_entries = doc.tail_entries + new.count,
             stored_bytes = doc.stored_bytes + length(new.records) - least(doc.tail_entries, 1)
-        FROM unnest(_rows, _macs, _counts, _heads, _links, _times, _next_actors, _records)
-            WITH ORDINALITY AS new (row, mac, count, head, link, time, next_actor, records, number)
-        WHERE doc.tenant_id = _tenant AND doc.ctid = new.row
+        FROM unnest(_rows, _docs, _macs, _counts, _heads, _links, _times, _next_actors, _records)
+            WITH ORDINALITY AS new (row, doc, mac, count, head, link, time, next_actor, records, number)
+        WHERE doc.tenant_id = _tenant AND doc.ctid = new.row AND doc.doc_key = new.doc
         RETURNING new.number, new.count, doc.doc_key,
             length(new.records) - least(doc.tail_entries - new.count, 1) AS growth,
             doc.sealed_seq = new.head - new.count AS was_sealed,
-            length(doc.tail) > 1000 AS is_full
+            length(doc.tail) > annals.longest_tail() AS is_full
     )
     SELECT array_agg(number::integer), sum(count), sum(growth),
            array_agg(doc_key) FILTER (WHERE was_sealed), array_agg(doc_key) FILTER (WHERE is_full)
@@ -83,10 +86,10 @@ $$;
 -- Adds records to the tail of each document that is still as its writer last saw it.
 --
 -- The MAC covers the uid, the epoch and the head, so comparing it compares them all, also after
--- the database has been restored from a backup. Only a call for one document may wait for its lock.
--- The verdict is that of annals.admission, for all of them together.
+-- the database has been restored from a backup. It passes over a document that is locked. The
+-- verdict is that of annals.admission, for all of them together.
 CREATE FUNCTION annals.append(
-    _tenant uuid, _role text, _key uuid, _waits boolean,
+    _tenant uuid, _role text, _key uuid, _bytes bigint,
     _docs bigint[], _seen_macs bytea[], _macs bytea[], _counts integer[], _heads bigint[],
     _links bytea[], _times timestamptz[], _next_actors integer[], _records bytea[],
     _actor_writes integer[], _actors integer[], _client_ids text[], _user_ids text[], _salts bytea[],
@@ -96,35 +99,28 @@ SET plan_cache_mode = force_generic_plan SET enable_seqscan = off
 AS $$
 DECLARE
     locked tid[];
-    bytes bigint;
     done record;
     full_doc bigint;
 BEGIN
     verdict := annals.enter(_tenant, _role, _key);
-    IF _waits THEN
-        PERFORM FROM annals.documents
-        WHERE tenant_id = _tenant AND doc_key = _docs[1]
-        FOR NO KEY UPDATE;
-    END IF;
-    SELECT array_agg(doc.ctid ORDER BY write.number),
-           sum(length(write.records)) FILTER (WHERE doc.ctid IS NOT NULL)
-    INTO locked, bytes
-    FROM unnest(_docs, _seen_macs, _records) WITH ORDINALITY AS write (doc, mac, records, number)
-    LEFT JOIN LATERAL (
-        SELECT ctid FROM annals.documents
-        WHERE tenant_id = _tenant AND doc_key = write.doc AND mac = write.mac
-        FOR NO KEY UPDATE SKIP LOCKED
-    ) AS doc ON true;
-
-    -- A stale writer may be retrying entries that are stored, and must not hear them refused.
-    verdict := CASE WHEN bytes IS NULL THEN 'admitted' ELSE annals.admission(_tenant, 0, bytes) END;
-    IF bytes IS NULL OR verdict <> 'admitted' THEN
+    verdict := annals.admission(_tenant, 0, _bytes);
+    IF verdict <> 'admitted' THEN
         RETURN;
     END IF;
-
-    done := annals.extend(
-        _tenant, locked, _macs, _counts, _heads, _links, _times, _next_actors, _records
+    locked := ARRAY(
+        SELECT (
+            SELECT ctid FROM annals.documents
+            WHERE tenant_id = _tenant AND doc_key = write.doc AND mac = write.mac
+            FOR NO KEY UPDATE SKIP LOCKED
+        )
+        FROM unnest(_docs, _seen_macs) AS write (doc, mac)
     );
+    done := annals.extend(
+        _tenant, locked, _docs, _macs, _counts, _heads, _links, _times, _next_actors, _records
+    );
+    IF done.appended IS NULL THEN
+        RETURN;
+    END IF;
     appended := done.appended;
     IF cardinality(_actors) > 0 THEN
         INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
@@ -142,6 +138,64 @@ BEGIN
         PERFORM annals.spill(_tenant, full_doc);
     END LOOP;
     PERFORM annals.meter(_tenant, 0, done.entries, done.bytes, done.entries);
+END
+$$;
+
+-- As annals.append for one document, at half the cost. It answers null if the document was stale,
+-- or locked and the caller would not wait.
+CREATE FUNCTION annals.append_one(
+    _tenant uuid, _role text, _key uuid, _waits boolean,
+    _doc bigint, _seen_mac bytea, _mac bytea, _count integer, _head bigint,
+    _link bytea, _time timestamptz, _next_actor integer, _records bytea,
+    _client_ids text[], _user_ids text[], _salts bytea[]
+) RETURNS text LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off
+AS $$
+DECLARE
+    verdict text := annals.enter(_tenant, _role, _key);
+    old record;
+    bytes integer;
+BEGIN
+    IF _waits THEN
+        PERFORM FROM annals.documents WHERE tenant_id = _tenant AND doc_key = _doc FOR NO KEY UPDATE;
+    END IF;
+    SELECT sealed_seq, length(tail) AS tail_bytes INTO old FROM annals.documents
+    WHERE tenant_id = _tenant AND doc_key = _doc AND mac = _seen_mac
+    FOR NO KEY UPDATE SKIP LOCKED;
+    -- This comes first: a stale writer may be retrying stored entries, and must not hear them refused.
+    IF NOT FOUND THEN
+        RETURN NULL;
+    END IF;
+    bytes := length(_records) - least(old.tail_bytes, 1);
+    verdict := annals.admission(_tenant, 0, bytes);
+    IF verdict <> 'admitted' THEN
+        RETURN verdict;
+    END IF;
+
+    UPDATE annals.documents
+    SET mac = _mac,
+        head_seq = _head,
+        head_link = _link,
+        updated_at = _time,
+        next_actor = _next_actor,
+        tail = _records || substr(tail, 2),
+        tail_entries = tail_entries + _count,
+        stored_bytes = stored_bytes + bytes
+    WHERE tenant_id = _tenant AND doc_key = _doc;
+    FOR i IN 1..cardinality(_salts) LOOP
+        INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
+        VALUES (
+            _tenant, _doc, _next_actor - cardinality(_salts) + i - 1, _client_ids[i], _user_ids[i], _salts[i]
+        );
+    END LOOP;
+    IF old.sealed_seq = _head - _count THEN
+        INSERT INTO annals.unsealed (tenant_id, doc_key) VALUES (_tenant, _doc) ON CONFLICT DO NOTHING;
+    END IF;
+    IF old.tail_bytes + bytes > annals.longest_tail() THEN
+        PERFORM annals.spill(_tenant, _doc);
+    END IF;
+    PERFORM annals.meter(_tenant, 0, _count, bytes, _count);
+    RETURN verdict;
 END
 $$;
 

@@ -1,4 +1,5 @@
-//! The lines of an incoming archive, read and parsed a bounded chunk at a time.
+//! The lines of an incoming archive, read a bounded chunk at a time. The next chunk is parsed on
+//! another thread while the last is stored.
 
 use std::collections::VecDeque;
 
@@ -6,13 +7,16 @@ use annals_model::{
     Limit,
     archive::{Line, MAX_LINE_BYTES},
 };
-use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
+use tokio::{
+    io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt},
+    task::{JoinHandle, spawn_blocking},
+};
 
-use super::{at_line, blocking};
+use super::at_line;
 use crate::{Error, Result};
 
 /// A chunk ends with the line that crosses this size.
-const CHUNK_BYTES: usize = 512 << 10;
+const CHUNK_BYTES: usize = 256 << 10;
 
 /// Parsed lines, each with its number.
 pub(super) type Lines = VecDeque<(u64, Line)>;
@@ -22,14 +26,17 @@ pub(super) type Lines = VecDeque<(u64, Line)>;
 pub(super) struct Source<R> {
     reader: R,
     pub ready: Lines,
-    framing: Framing,
+    parsing: Option<JoinHandle<Parsed>>,
     /// How the input ended, once it has.
     ending: Option<Result<()>>,
 }
 
+/// A chunk's lines, where they leave the archive, and how it ended if it has.
+type Parsed = (Framing, Lines, Option<Result<()>>);
+
 impl<R: AsyncBufRead + Send + Unpin> Source<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, ready: Lines::new(), framing: Framing::default(), ending: None }
+        Self { reader, ready: Lines::new(), parsing: None, ending: None }
     }
 
     /// The next line, which stays in `ready`. `None` at the proper end of the archive.
@@ -49,9 +56,21 @@ impl<R: AsyncBufRead + Send + Unpin> Source<R> {
     }
 
     async fn refill(&mut self) -> Result<()> {
+        let parsing = match self.parsing.take() {
+            Some(parsing) => parsing,
+            None => self.parse_chunk(Framing::default()).await,
+        };
+        let framing;
+        (framing, self.ready, self.ending) = parsing.await.map_err(Error::backend)?;
+        if self.ending.is_none() {
+            self.parsing = Some(self.parse_chunk(framing).await);
+        }
+        Ok(())
+    }
+
+    async fn parse_chunk(&mut self, mut framing: Framing) -> JoinHandle<Parsed> {
         let (chunk, stop) = self.read_chunk().await;
-        let mut framing = self.framing;
-        (self.framing, self.ready, self.ending) = blocking(move || {
+        spawn_blocking(move || {
             let mut lines = Lines::new();
             let ending = match (framing.parse(&chunk, &mut lines), stop) {
                 (Err(fault), _) => Some(Err(at_line(framing.line)(fault))),
@@ -59,10 +78,8 @@ impl<R: AsyncBufRead + Send + Unpin> Source<R> {
                 (Ok(()), Some(Ok(()))) => Some(framing.end().map_err(at_line(framing.line.max(1)))),
                 (Ok(()), None) => None,
             };
-            Ok((framing, lines, ending))
+            (framing, lines, ending)
         })
-        .await?;
-        Ok(())
     }
 
     /// Whole lines, and what stopped the reading if it was not the chunk's size.

@@ -27,7 +27,7 @@ pub use self::{
 use crate::{
     CollabStorage, Error, Result,
     room::{self, Binding, Policy},
-    storage::{Act, Created, Entries, NewDoc, OnExisting, Range, check_uid},
+    storage::{Act, Created, Entries, NewDoc, OnExisting, Range, check_snapshot, check_uid},
 };
 
 /// One tenant's documents. It is cheap to make and to clone.
@@ -94,7 +94,15 @@ impl Documents {
         snapshot: Snapshot,
         existing: OnExisting,
     ) -> Result<()> {
-        let doc = self.storage.info(id).await?.ok_or(Error::DocNotFound)?;
+        // The storage checks it again. Only a write that names its document may go by a hint,
+        // which could be of an earlier one with that id.
+        let hint = self.sequencers.doc(&(self.tenant, id.clone()));
+        let doc = match hint
+            .filter(|doc| uid.is_some() && check_snapshot(doc, uid, snapshot.seq).is_ok())
+        {
+            Some(doc) => doc,
+            None => self.storage.info(id).await?.ok_or(Error::DocNotFound)?,
+        };
         check_uid(&doc, uid)?;
         let replayer = Binding::Service.replayer(&doc)?;
         let (storage, seq) = (&*self.storage, snapshot.seq);

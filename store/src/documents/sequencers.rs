@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use annals_model::{DocId, TenantId};
+use annals_model::{DocId, DocInfo, TenantId};
 use moka::{ops::compute::Op, policy::EvictionPolicy, sync::Cache};
 use tokio::sync::Mutex;
 
@@ -60,6 +60,11 @@ impl Sequencers {
             }
             _ => Op::Nop,
         });
+    }
+
+    /// The document as this node last saw it, unless it is being written.
+    pub(super) fn doc(&self, key: &Key) -> Option<DocInfo> {
+        self.cache.get(key)?.sequencer.try_lock().ok()?.doc().cloned()
     }
 
     pub(super) fn forget(&self, key: &Key) {

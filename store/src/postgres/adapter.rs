@@ -3,8 +3,8 @@
 use std::num::NonZeroU64;
 
 use annals_model::{
-    Author, Budget, CommentId, DocId, DocInfo, Entry, HoldId, KeyId, NamedVersion, Page,
-    PageRequest, Seq, Slice, Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName,
+    Author, Budget, CommentId, DocId, DocInfo, Entry, HoldId, NamedVersion, Page, PageRequest, Seq,
+    Slice, Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName,
     archive::Seal,
     chain::Hash,
     governance::{Action, Principal},
@@ -15,6 +15,7 @@ use uuid::Uuid;
 
 use super::{
     Database, Event, hints,
+    keys::Presumed,
     log::{Reader, Staged},
     transaction::Mode,
 };
@@ -35,8 +36,8 @@ pub struct PostgresStorage {
     pub(super) database: Database,
     pub(super) tenant: TenantId,
     pub(super) principal: Principal,
-    /// A key that this node only remembers to be valid. Each transaction checks that it still is.
-    pub(super) remembered_key: Option<KeyId>,
+    /// Set where the key was only remembered to be valid.
+    pub(super) presumed: Option<Presumed>,
     /// Whether `init` and `close` are this handle's to do.
     owns_database: bool,
 }
@@ -83,7 +84,7 @@ impl PostgresStorage {
             database,
             tenant,
             principal: Principal::System,
-            remembered_key: None,
+            presumed: None,
             owns_database: false,
         }
     }

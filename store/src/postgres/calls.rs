@@ -9,13 +9,13 @@ use std::{
 };
 
 use sqlx::{
-    Postgres,
+    Postgres, Row,
     pool::PoolConnection,
     postgres::{PgArguments, PgRow},
     query::Query,
 };
 
-use super::{Database, PostgresStorage, database::PING_AFTER_IDLE};
+use super::{Database, PostgresStorage, database::PING_AFTER_IDLE, tenants::admitted};
 use crate::{Error, Result};
 
 /// How many connections are kept from the pool between calls.
@@ -50,12 +50,18 @@ impl PostgresStorage {
     /// A call with its first three arguments, which the function hands to `annals.enter`.
     pub(super) fn call(&self, sql: &'static str) -> Result<Call> {
         let role = self.database.prepared()?.session.role;
-        Ok(sqlx::query(sql).bind(self.tenant).bind(role).bind(self.remembered_key))
+        Ok(sqlx::query(sql).bind(self.tenant).bind(role).bind(self.remembered_key()))
     }
 
     /// The row of `call`, once it has committed.
     pub(super) async fn make(&self, call: Call) -> Result<Option<PgRow>> {
         self.database.make(call).await
+    }
+
+    /// For a function that answers as `annals.admission` does, or null if it has done nothing.
+    pub(super) async fn make_write(&self, call: Call) -> Result<bool> {
+        let Some(row) = self.make(call).await? else { return Ok(false) };
+        Ok(row.try_get::<Option<&str>, _>(0)?.map(admitted).transpose()?.is_some())
     }
 }
 

@@ -22,6 +22,7 @@ use crate::{Error, Policy, Result};
 pub(super) struct Chosen {
     snapshot_every: Option<i64>,
     default_format: Option<FormatName>,
+    pub has_rules: bool,
 }
 
 impl Chosen {
@@ -54,6 +55,9 @@ impl PostgresStorage {
 
     /// As [`Tx::retention`], in one round trip. The rules may change right after.
     pub(super) async fn retention(&self, default: Option<NonZeroU64>) -> Result<Retention> {
+        if self.presumed.is_some_and(|presumed| !presumed.has_rules) {
+            return rules(None, default);
+        }
         let read = self.call("SELECT annals.retention_rules($1, $2, $3)")?;
         let stored = self.make(read).await?.map(|row| row.try_get(0)).transpose()?;
         rules(stored.flatten(), default)
@@ -85,12 +89,14 @@ impl PostgresStorage {
         sqlx::query(
             "UPDATE annals.tenants
              SET snapshot_every = coalesce($2, snapshot_every),
-                 default_format = coalesce($3, default_format)
+                 default_format = coalesce($3, default_format),
+                 has_rules = has_rules OR $4
              WHERE tenant_id = $1",
         )
         .bind(self.tenant)
         .bind(snapshot_every.map(|every| every.get() as i64))
         .bind(&default_format)
+        .bind(retention.is_some())
         .execute(tx.sql())
         .await?;
         if let Some(seen) = seen
@@ -104,6 +110,7 @@ impl PostgresStorage {
             tx.save_retention(retention).await?;
         }
         let settings = tx.settings(self.database.defaults()).await?;
+        let is_remembered = snapshot_every.is_some() || retention.is_some();
         let given = [
             snapshot_every.map(|every| ("snapshotEvery", json!(every))),
             default_format.map(|format| ("defaultFormat", json!(format))),
@@ -115,7 +122,7 @@ impl PostgresStorage {
                 .await?;
         }
         tx.commit().await?;
-        if snapshot_every.is_some() {
+        if is_remembered {
             Grants::outlast().await;
         }
         Ok(settings)
@@ -142,8 +149,7 @@ fn for_audit(rule: &Rule) -> Value {
 
 impl Tx {
     async fn chosen(&mut self) -> Result<Chosen> {
-        let query =
-            "SELECT snapshot_every, default_format FROM annals.tenants WHERE tenant_id = $1";
+        let query = "SELECT snapshot_every, default_format, has_rules FROM annals.tenants WHERE tenant_id = $1";
         Ok(sqlx::query_as(query).bind(self.tenant).fetch_one(self.sql()).await?)
     }
 

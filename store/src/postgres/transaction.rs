@@ -87,7 +87,7 @@ impl PostgresStorage {
         let (tenant, principal) = (self.tenant, self.principal);
         let mut inner =
             self.database.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
-        if let Some(key) = self.remembered_key {
+        if let Some(key) = self.remembered_key() {
             let require = sqlx::query("SELECT annals.require_key($1, $2)");
             require.bind(tenant).bind(key).execute(&mut *inner).await?;
         }

@@ -58,6 +58,10 @@ impl Sequencer {
         self.version().map_or(0, |version| version.replica.weight())
     }
 
+    pub fn doc(&self) -> Option<&DocInfo> {
+        self.head.as_ref().map(|head| &head.doc)
+    }
+
     /// The remembered state, unless the document is opaque or the last call dropped it.
     pub fn version(&self) -> Option<&Version> {
         self.head.as_ref()?.content.as_ref().map(|(_, version)| version)

@@ -19,13 +19,20 @@ use crate::{
 const LIFETIME: Duration = Duration::from_millis(250);
 const CAPACITY: u64 = 10_000;
 
+/// What a storage takes on trust from a remembered key.
+#[derive(Clone, Copy)]
+pub(in crate::postgres) struct Presumed {
+    pub key_id: KeyId,
+    pub has_rules: bool,
+}
+
 /// A [`Grant`] without its storage, which would keep the database that holds it alive.
 #[derive(Clone)]
 struct Remembered {
     /// From before it was read.
     since: Instant,
     tenant: TenantId,
-    key_id: KeyId,
+    presumed: Presumed,
     scopes: Scopes,
     expires_at: Option<Timestamp>,
     policy: Policy,
@@ -62,11 +69,20 @@ impl Database {
             Some(known) => known,
             None => {
                 let Some(grant) = self.authenticate(api_key).await? else { return Ok(None) };
-                let Grant { key_id, scopes, expires_at, storage, policy, default_format } = grant;
+                let Grant {
+                    key_id,
+                    scopes,
+                    expires_at,
+                    has_rules,
+                    storage,
+                    policy,
+                    default_format,
+                } = grant;
+                let (tenant, presumed) = (storage.tenant, Presumed { key_id, has_rules });
                 let known = Remembered {
                     since,
-                    tenant: storage.tenant,
-                    key_id,
+                    tenant,
+                    presumed,
                     scopes,
                     expires_at,
                     policy,
@@ -76,9 +92,17 @@ impl Database {
                 known
             }
         };
-        let Remembered { tenant, key_id, scopes, expires_at, policy, default_format, .. } = known;
+        let Remembered { tenant, presumed, scopes, expires_at, policy, default_format, .. } = known;
+        let Presumed { key_id, has_rules } = presumed;
         let mut storage: PostgresStorage = self.storage(tenant).acting_as(Principal::Key(key_id));
-        storage.remembered_key = Some(key_id);
-        Ok(Some(Grant { key_id, scopes, expires_at, storage, policy, default_format }))
+        storage.presumed = Some(presumed);
+        Ok(Some(Grant { key_id, scopes, expires_at, has_rules, storage, policy, default_format }))
+    }
+}
+
+impl PostgresStorage {
+    /// The key that each transaction must check.
+    pub(in crate::postgres) fn remembered_key(&self) -> Option<KeyId> {
+        self.presumed.map(|presumed| presumed.key_id)
     }
 }

@@ -12,7 +12,7 @@ use annals_model::{
 };
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::grants::Grants;
+pub(super) use self::grants::{Grants, Presumed};
 use super::{
     Database, Event, PostgresStorage,
     keyring::Mac,
@@ -66,6 +66,7 @@ pub struct Grant {
     pub key_id: KeyId,
     pub scopes: Scopes,
     expires_at: Option<Timestamp>,
+    has_rules: bool,
     pub storage: PostgresStorage,
     pub policy: Policy,
     pub default_format: FormatName,
@@ -126,7 +127,7 @@ impl Database {
         let Some(tenant) = tenant_of(api_key) else { return Ok(None) };
         let (prepared, hash) = (self.prepared()?, hash_of(api_key));
         let found: Option<Presented> = sqlx::query_as(
-            "SELECT (key).*, (tenant).snapshot_every, (tenant).default_format
+            "SELECT (key).*, (tenant).snapshot_every, (tenant).default_format, (tenant).has_rules
              FROM annals.authenticate($1, $2, $3, $4)",
         )
         .bind(tenant)
@@ -146,6 +147,7 @@ impl Database {
             key_id: key.key_id,
             scopes: key.scopes,
             expires_at: key.expires_at,
+            has_rules: chosen.has_rules,
             policy: chosen.policy(self.defaults()),
             default_format: chosen.default_format(),
             storage: self.storage(tenant).acting_as(Principal::Key(key.key_id)),

@@ -1,12 +1,11 @@
 //! Reading and writing single snapshots, whichever packs they lie in.
 
 use annals_model::{DocId, Seq, Snapshot, Uid};
-use sqlx::Row;
 
 use super::{packs::OpenPack, row::DocRow};
 use crate::{
     Error, Result,
-    postgres::{PostgresStorage, tenants::admitted, transaction::Tx},
+    postgres::{PostgresStorage, transaction::Tx},
     storage::{OnExisting, check_snapshot},
 };
 
@@ -33,9 +32,7 @@ impl PostgresStorage {
             .bind(snapshot.seq)
             .bind(&pack.mac)
             .bind(&pack.data);
-        let verdict =
-            self.make(call).await?.map(|row| row.try_get::<Option<String>, _>(0)).transpose()?;
-        Ok(verdict.flatten().as_deref().map(admitted).transpose()?.is_some())
+        self.make_write(call).await
     }
 }
 

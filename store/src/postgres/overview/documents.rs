@@ -60,7 +60,7 @@ impl Tx {
         let query = match prefix {
             "" => {
                 "SELECT * FROM annals.documents
-                 WHERE tenant_id = $1 AND updated_slot <= (SELECT annals.slot(coalesce($2, 'infinity')))
+                 WHERE tenant_id = $1 AND updated_slot <= (SELECT coalesce($2, 'infinity'::timestamptz))
                    AND (updated_at, id) < (coalesce($2, 'infinity'), $3)
                  ORDER BY updated_slot DESC, updated_at DESC, id DESC
                  LIMIT $4"

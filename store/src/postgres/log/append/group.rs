@@ -91,19 +91,19 @@ impl PostgresStorage {
         }
         match outcome.await.map_err(Error::unavailable)? {
             Outcome::Committed => Ok(true),
-            Outcome::GoAlone(write) => Ok(Box::pin(self.send(&[*write], Locked::Wait)).await?[0]),
+            Outcome::GoAlone(write) => Box::pin(self.send_one(&write, Locked::Wait)).await,
             Outcome::KeyRevoked => Err(Error::KeyRevoked),
             Outcome::Unknown(cause) => Err(Error::unavailable(cause)),
         }
     }
 
     fn route(&self) -> Route {
-        (self.tenant, self.remembered_key)
+        (self.tenant, self.remembered_key())
     }
 
     async fn carry_groups(self) {
         while let Some((writes, replies)) = self.database.groups().take(self.route()) {
-            let sent = self.send(&writes, Locked::Skip).await;
+            let sent = self.send(&writes).await;
             for (index, (write, reply)) in writes.into_iter().zip(replies).enumerate() {
                 _ = reply.send(match &sent {
                     Ok(is_committed) if is_committed[index] => Outcome::Committed,

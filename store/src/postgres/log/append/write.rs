@@ -80,9 +80,35 @@ pub(super) enum Locked {
 }
 
 impl PostgresStorage {
-    /// One round trip, which is a whole transaction. Says of each write whether it is committed;
-    /// the others were stale or skipped.
-    pub(super) async fn send(&self, writes: &[Write], locked: Locked) -> Result<Vec<bool>> {
+    /// One round trip, which is a whole transaction. False if the write was stale or skipped.
+    pub(super) async fn send_one(&self, write: &Write, locked: Locked) -> Result<bool> {
+        let call = self
+            .call(
+                "SELECT annals.append_one(
+                     $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16
+                 )",
+            )?
+            .bind(locked == Locked::Wait)
+            .bind(write.doc)
+            .bind(&write.seen)
+            .bind(&write.mac)
+            .bind(write.count)
+            .bind(write.head_seq)
+            .bind(write.head_link)
+            .bind(write.updated_at)
+            .bind(write.next_actor)
+            .bind(&write.records)
+            .bind(column(&write.new_actors, |actor| &actor.client_id))
+            .bind(column(&write.new_actors, |actor| &actor.user_id))
+            .bind(column(&write.new_actors, |actor| actor.salt));
+        self.make_write(call).await
+    }
+
+    /// As [`PostgresStorage::send_one`] for each, in one round trip. It skips locked documents.
+    pub(super) async fn send(&self, writes: &[Write]) -> Result<Vec<bool>> {
+        if let [write] = writes {
+            return Ok(vec![self.send_one(write, Locked::Skip).await?]);
+        }
         let actors =
             Vec::from_iter((1_i32..).zip(writes).flat_map(|(number, write)| {
                 write.new_actors.iter().map(move |actor| (number, actor))
@@ -93,7 +119,7 @@ impl PostgresStorage {
                      $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18
                  )",
             )?
-            .bind(locked == Locked::Wait)
+            .bind(writes.iter().map(|write| write.records.len() as i64).sum::<i64>())
             .bind(column(writes, |write| write.doc))
             .bind(column(writes, |write| write.seen.as_bytes()))
             .bind(column(writes, |write| write.mac.as_bytes()))
@@ -108,7 +134,7 @@ impl PostgresStorage {
             .bind(column(&actors, |(_, actor)| &actor.client_id))
             .bind(column(&actors, |(_, actor)| &actor.user_id))
             .bind(column(&actors, |(_, actor)| actor.salt));
-        let outcome = self.make(call).await?.ok_or_else(no_verdict)?;
+        let outcome = self.make(call).await?.ok_or_else(|| Error::unavailable("no verdict"))?;
         let (verdict, appended): (String, Option<Vec<i32>>) = FromRow::from_row(&outcome)?;
         admitted(&verdict)?;
         let mut is_committed = vec![false; writes.len()];
@@ -117,8 +143,4 @@ impl PostgresStorage {
         }
         Ok(is_committed)
     }
-}
-
-fn no_verdict() -> Error {
-    Error::unavailable("an append gave no verdict")
 }

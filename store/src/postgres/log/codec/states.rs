@@ -13,7 +13,7 @@ use crate::Result;
 
 /// A pack ends at any of these. Reading one state costs expanding the first and all the changes.
 const MAX_STATES: usize = 128;
-const MAX_CHANGE_BYTES: usize = 512 << 10;
+const MAX_CHANGE_BYTES: usize = 256 << 10;
 const MAX_STATE_BYTES: usize = 16 << 20;
 
 /// A pack that is being filled.
