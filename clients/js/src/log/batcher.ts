@@ -7,7 +7,7 @@ import { Delivery } from "./delivery.ts";
 
 /** Enough for the client, the server and the database each to work on one while another travels. */
 const MAX_IN_FLIGHT = 4;
-/** Fewer documents than this are not worth splitting over several requests. */
+/** Fewer documents than this are not worth splitting over several requests, nor a third one. */
 const MIN_SHARE = 32;
 /** In UTF-16 units, so at most three times as many bytes. A larger append goes alone. */
 const MAX_BATCH_LENGTH = 4 * 2 ** 20;
@@ -54,9 +54,14 @@ export class Batcher {
     await Promise.allSettled(appends.map(({ head }) => head));
   }
 
+  #maySend(): boolean {
+    const fewest = this.#inFlight < 2 ? 1 : MIN_SHARE;
+    return this.#inFlight < MAX_IN_FLIGHT && this.#ready.length >= fewest;
+  }
+
   /** A tick comes after the writers that the last reply woke, and before any timer or I/O. */
   #schedule(): void {
-    if (this.#scheduled || this.#inFlight === MAX_IN_FLIGHT || this.#ready.length === 0) return;
+    if (this.#scheduled || !this.#maySend()) return;
     this.#scheduled = true;
     process.nextTick(this.#dispatch);
   }
@@ -65,7 +70,7 @@ export class Batcher {
     this.#scheduled = false;
     // Writers that each await their answer would otherwise all ride one batch, and overlap nothing.
     const share = Math.max(MIN_SHARE, Math.ceil(this.#lanes.size / MAX_IN_FLIGHT));
-    while (this.#inFlight < MAX_IN_FLIGHT && this.#ready.length > 0) {
+    while (this.#maySend()) {
       this.#inFlight++;
       this.#delivery.deliver(this.#take(share)).then(this.#landed);
     }
