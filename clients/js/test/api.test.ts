@@ -123,6 +123,7 @@ async function operate(operator: AnnalsClient): Promise<void> {
   const { tenantId } = await operator.createTenant({ name: "acme" });
   assert.ok((await operator.listTenants().toArray()).some(({ name }) => name === "acme"));
   assert.equal((await operator.getTenantUsage(tenantId)).documents, 0);
+  assert.equal((await operator.compact(tenantId)).documents, 0);
   assert.match(
     (await operator.invite(tenantId, { email: "ann@example.com", role: "admin" })).url,
     /^http/,
