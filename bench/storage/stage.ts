@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { AnnalsClient, type ClientOptions } from "annals-client";
 import pg from "pg";
-import { AnnalsClient, type ClientOptions } from "../../clients/js/src/index.ts";
 import { OPERATOR_KEY, TestServer, type TestTenant } from "../../clients/js/test/server.ts";
 
 /** As many as Annals has. */

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { Readable } from "node:stream";
-import type { AnnalsClient } from "../../../clients/js/src/index.ts";
+import type { AnnalsClient } from "annals-client";
 import { type Figure, median, number, timed } from "../report.ts";
 import { inParallel, Stage } from "../stage.ts";
 import { Loop, Trace } from "../trace.ts";

@@ -1,7 +1,7 @@
 // Bytes on disk for each entry of the real histories. Copies make the size of a page negligible.
 
 import assert from "node:assert/strict";
-import type { AnnalsClient } from "../../../clients/js/src/index.ts";
+import type { AnnalsClient } from "annals-client";
 import { PlainTables } from "../peers/plain.ts";
 import { type Figure, number } from "../report.ts";
 import { Stage } from "../stage.ts";

@@ -1,7 +1,7 @@
 // Annals, through the `CollabStorage` adapter of `annals-client`.
 
 import assert from "node:assert/strict";
-import { AnnalsStorage } from "../../../clients/js/src/index.ts";
+import { AnnalsStorage } from "annals-client";
 import type { Stage } from "../stage.ts";
 import { apply, type Patch } from "../trace.ts";
 import type { Peer } from "./peer.ts";
