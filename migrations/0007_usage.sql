@@ -15,6 +15,7 @@ CREATE TABLE annals.meters (
     PRIMARY KEY (tenant_id, meter)
 ) WITH (fillfactor = 20);
 CALL annals.isolate('annals.meters');
+CREATE POLICY operator ON annals.meters FOR SELECT USING (annals.is_operator());
 
 -- A meter's earlier days.
 CREATE TABLE annals.meter_days (

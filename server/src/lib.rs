@@ -9,6 +9,7 @@ mod dashboard;
 mod demo;
 mod http;
 mod start;
+mod telemetry;
 mod tenancy;
 mod welcome;
 

@@ -9,11 +9,12 @@ use tokio::{net::TcpListener, task::JoinHandle};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::{
-    Config,
+    Config, ConfigError,
     config::{PUBLIC_URL_RULE, is_origin},
     dashboard::invitation_url,
     demo,
     http::{self, App},
+    telemetry::{self, Metrics},
     tenancy::{StaticKey, Tenancy},
     welcome::{self, FreshKey},
 };
@@ -29,6 +30,8 @@ pub enum StartError {
     PublicUrl,
     #[error("ANNALS_DEMO (--demo) needs PostgreSQL; leave it out, or choose another STORAGE")]
     DemoNeedsPostgres,
+    #[error(transparent)]
+    Telemetry(#[from] ConfigError),
     #[error(transparent)]
     Storage(#[from] Error),
 }
@@ -75,6 +78,7 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
     {
         return Err(StartError::DemoNeedsPostgres);
     }
+    let exporter = if config.export_metrics { telemetry::metric_exporter().await? } else { None };
     // The port comes before the storage: nothing may fail between making a key and printing it.
     let cannot_listen = |source| StartError::Listen { address: config.listen, source };
     let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
@@ -95,6 +99,7 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         false => None,
     };
 
+    let metrics = Metrics::new(&tenancy, &sequencers, config.max_series, exporter)?;
     let stop = CancellationToken::new();
     let router = http::router(App {
         tenancy: tenancy.clone(),
@@ -102,6 +107,7 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         public_url,
         sequencers,
         demo,
+        metrics: metrics.clone(),
         stopping: stop.clone(),
     });
     let running = stop.clone().drop_guard();
@@ -113,6 +119,7 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         let served = run(listener, router, stop.clone()).await;
         stop.cancel();
         let jobs = jobs.await.map_err(Error::backend);
+        metrics.close().await;
         tenancy.close().await.and(served.map_err(Error::backend)).and(jobs)
     });
     Ok(Server { address, generated_key: fresh_key.map(FreshKey::into_key), running, task })

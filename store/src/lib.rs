@@ -9,6 +9,7 @@ pub mod archive;
 #[cfg(feature = "postgres")]
 mod choice;
 pub mod contract;
+mod counts;
 mod documents;
 mod error;
 mod memory;

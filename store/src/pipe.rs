@@ -5,6 +5,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures_util::{StreamExt, future, stream};
 use tokio::sync::mpsc;
+use tracing::Instrument;
 
 use crate::{Error, Result};
 
@@ -25,7 +26,8 @@ pub(crate) fn spawn<F: Future<Output = Result<()>> + Send + 'static>(
     write: impl FnOnce(Pipe) -> F,
 ) -> stream::BoxStream<'static, Result<Bytes>> {
     let (sender, mut receiver) = mpsc::channel(2);
-    let failure = stream::once(tokio::spawn(write(Pipe(sender)))).filter_map(|outcome| {
+    let writer = tokio::spawn(write(Pipe(sender)).in_current_span());
+    let failure = stream::once(writer).filter_map(|outcome| {
         future::ready(outcome.map_err(Error::backend).flatten().err().map(Err))
     });
     stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok).chain(failure).boxed()

@@ -120,6 +120,7 @@ async function govern(client: AnnalsClient): Promise<void> {
 async function operate(operator: AnnalsClient): Promise<void> {
   assert.deepEqual(await operator.health(), { status: "ok" });
   assert.equal(typeof (await operator.readiness()).status, "string");
+  assert.match(await operator.metrics(), /^annals_db_up 1$/m);
   const { tenantId } = await operator.createTenant({ name: "acme" });
   assert.ok((await operator.listTenants().toArray()).some(({ name }) => name === "acme"));
   assert.equal((await operator.getTenantUsage(tenantId)).documents, 0);

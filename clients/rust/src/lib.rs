@@ -39,3 +39,5 @@ pub use error::{Error, Problem, Result};
 pub use events::Event;
 pub use history::Loaded;
 pub use storage::HttpStorage;
+#[doc(hidden)]
+pub use transport::tls;

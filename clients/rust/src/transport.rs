@@ -58,7 +58,7 @@ fn bearer(key: &str) -> Result<HeaderValue> {
 }
 
 /// Uses the program's crypto provider if it has one, else ring. It never installs one.
-fn tls(base: &Url) -> Result<ClientConfig, rustls::Error> {
+pub fn tls(base: &Url) -> Result<ClientConfig, rustls::Error> {
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds anywhere")]
     let provider = CryptoProvider::get_default()
         .cloned()

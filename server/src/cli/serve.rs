@@ -1,15 +1,10 @@
 //! `annals serve`: runs the server until a signal stops it.
 
-use std::io::{IsTerminal, stderr};
-
 use anyhow::{Context, bail};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
-use tracing_subscriber::EnvFilter;
 
-use crate::{Config, config::Settings, start, welcome::say};
-
-const DEFAULT_LOG: &str = "warn,annals=info";
+use crate::{Config, config::Settings, start, telemetry::Log, welcome::say};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,22 +13,18 @@ pub struct Args {
     /// What to log to stderr: a level, or a list such as warn,annals=debug [default: warn,annals=info]
     #[arg(long, env = "ANNALS_LOG", value_name = "FILTER")]
     log: Option<String>,
+    /// How to write the log: text, or json for one object a line [default: text]
+    #[arg(long, env = "ANNALS_LOG_FORMAT", value_name = "FORMAT")]
+    log_format: Option<String>,
 }
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
         let config = self.settings.try_into()?;
-        let filter = self.log.as_deref().filter(|log| !log.is_empty()).unwrap_or(DEFAULT_LOG);
-        // A misspelt level parses as a target, which by itself would silence every error.
-        let filter = EnvFilter::try_new(format!("warn,{filter}"))
-            .ok()
-            .context("ANNALS_LOG (--log) must be a level, or a list such as warn,annals=debug")?;
-        tracing_subscriber::fmt()
-            .with_env_filter(filter)
-            .with_writer(stderr)
-            .with_ansi(stderr().is_terminal())
-            .init();
-        serve(config).await
+        let log = Log::install(self.log.as_deref(), self.log_format.as_deref()).await?;
+        serve(config).await?;
+        log.close().await;
+        Ok(())
     }
 }
 

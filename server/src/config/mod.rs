@@ -40,6 +40,10 @@ pub struct Config {
     pub cache_bytes: u64,
     /// Fills a tenant with made-up documents, and prints a link that signs in to it.
     pub demo: bool,
+    /// How many series one metric may have.
+    pub max_series: usize,
+    /// Sends metrics to the collector that the `OTEL_*` variables name, if they name one.
+    pub export_metrics: bool,
 }
 
 impl Default for Config {
@@ -54,6 +58,8 @@ impl Default for Config {
             api_key: None,
             cache_bytes: 256 << 20,
             demo: false,
+            max_series: 100_000,
+            export_metrics: false,
         }
     }
 }
@@ -70,4 +76,4 @@ impl Config {
 /// A setting has a value that is not allowed. The message names both.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct ConfigError(String);
+pub struct ConfigError(pub(crate) String);

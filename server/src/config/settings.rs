@@ -18,7 +18,7 @@ pub struct Settings {
     retention_snapshots: Option<String>,
     #[command(flatten)]
     address: AddressArgs,
-    /// The bearer token for /v1/tenants [default: those routes refuse]
+    /// The bearer token for /v1/tenants and /metrics [default: those routes refuse]
     #[arg(long, env = "ANNALS_OPERATOR_KEY", value_name = "KEY", hide_env_values = true)]
     operator_key: Option<String>,
     /// The one tenant's key on memory [default: generated and printed]
@@ -30,6 +30,9 @@ pub struct Settings {
     /// Fill a tenant with made-up documents, and print a link that signs in to it
     #[arg(long, env = "ANNALS_DEMO", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     demo: Option<String>,
+    /// How many series one metric may have [default: 100000]
+    #[arg(long, env = "ANNALS_MAX_SERIES", value_name = "N", allow_negative_numbers = true)]
+    max_series: Option<String>,
 }
 
 impl TryFrom<Settings> for Config {
@@ -51,6 +54,8 @@ impl TryFrom<Settings> for Config {
             public_url,
             operator_key: key("ANNALS_OPERATOR_KEY", given.operator_key)?,
             api_key: key("ANNALS_API_KEY", given.api_key)?,
+            max_series: series(given.max_series)?.unwrap_or(default.max_series),
+            export_metrics: true,
             demo: read("ANNALS_DEMO", "true or false", given.demo, |demo| demo.parse().ok())?
                 .unwrap_or(default.demo),
             cache_bytes: cache_mib
@@ -79,6 +84,13 @@ pub(super) fn read<T>(
 
 fn count(name: &str, value: Option<String>) -> Result<Option<std::num::NonZeroU64>, ConfigError> {
     read(name, "a whole number, 1 or more, or unset", value, |count| count.parse().ok())
+}
+
+/// The room for them is reserved at the start.
+fn series(value: Option<String>) -> Result<Option<usize>, ConfigError> {
+    read("ANNALS_MAX_SERIES", "a whole number from 1 to 2000000", value, |count| {
+        count.parse().ok().filter(|count| (1..=2_000_000).contains(count))
+    })
 }
 
 fn key(name: &str, value: Option<String>) -> Result<Option<String>, ConfigError> {

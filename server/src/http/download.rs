@@ -12,7 +12,7 @@ use futures_util::{Stream, TryStreamExt};
 /// The status has gone out before a later failure, which therefore breaks off the body.
 pub fn body(pieces: impl Stream<Item = Result<Bytes>> + Send + 'static) -> Body {
     Body::from_stream(pieces.inspect_err(|error| {
-        tracing::error!(error = error as &dyn std::error::Error, "an export broke off");
+        tracing::error!(error = %error.for_log(), "an export broke off");
     }))
 }
 

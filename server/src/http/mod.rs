@@ -15,6 +15,7 @@ mod invitations;
 mod keys;
 mod linger;
 mod log;
+mod metrics;
 mod openapi;
 pub mod people;
 pub mod problem;
@@ -44,6 +45,7 @@ use self::{problem::Problem, target::KnownParameters};
 use crate::{
     dashboard,
     demo::Ticket,
+    telemetry::{self, Metrics},
     tenancy::{StaticKey, Tenancy},
 };
 
@@ -55,6 +57,7 @@ pub struct App {
     pub public_url: Url,
     pub sequencers: Sequencers,
     pub demo: Option<Ticket>,
+    pub metrics: Metrics,
     /// Cancelled when the server is told to stop.
     pub stopping: CancellationToken,
 }
@@ -83,6 +86,7 @@ pub fn router(app: App) -> Router {
         .merge(usage::routes())
         .merge(signing::routes())
         .merge(health::routes())
+        .merge(metrics::routes())
         .split_for_parts();
     let document = openapi::complete(document);
     let parameters = Arc::new(KnownParameters::of(&document));
@@ -97,6 +101,7 @@ pub fn router(app: App) -> Router {
         .method_not_allowed_fallback(async || Problem::wrong_method())
         .layer(middleware::map_request(linger::wrap))
         .layer(CatchPanicLayer::custom(Problem::panicked))
+        .layer(middleware::from_fn_with_state(app.metrics.clone(), telemetry::observe))
         .with_state(app)
 }
 

@@ -77,7 +77,7 @@ fn add_problems(path: &str, operation: &mut Operation) {
         ("401", is_guarded, "`unauthenticated`: the key is missing, unknown, expired or revoked."),
         (
             "403",
-            is_guarded && !path.starts_with("/v1/tenants"),
+            is_guarded && !path.starts_with("/v1/tenants") && path != "/metrics",
             "`forbidden`: a scope is missing. On a write, also `tenant_suspended` or `quota_exceeded`.",
         ),
         ("413", operation.request_body.is_some(), "`too_large`, with `limit`."),

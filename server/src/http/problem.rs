@@ -12,6 +12,8 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::telemetry;
+
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
 pub type ApiResult<T> = Result<T, Problem>;
@@ -224,7 +226,7 @@ impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         let problem = Self::of(&error);
         if matches!(problem.code, Code::Internal | Code::CorruptData | Code::Unavailable) {
-            tracing::error!(error = &error as &dyn std::error::Error, "a request failed");
+            telemetry::log_failure(&error);
         }
         problem
     }

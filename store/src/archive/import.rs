@@ -101,7 +101,7 @@ async fn import_document(
     let batch = mem::take(&mut draft.batch);
     let is_changed = target.commit(draft.stage(), batch).await?;
     if is_changed && let Err(error) = documents.storage().retain(&id, policy.keep_snapshots).await {
-        tracing::warn!(%error, "pruning after an import failed; the next snapshot tries again");
+        tracing::warn!(error = %error.for_log(), "pruning after an import failed; the next snapshot tries again");
     }
     let (changed, unchanged) = (u64::from(is_changed), u64::from(!is_changed));
     Ok(Imported { documents: changed, skipped_documents: unchanged, ..draft.counts })

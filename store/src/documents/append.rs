@@ -1,6 +1,9 @@
 //! Appending to one document, or to many at once.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
 use annals_model::{DocId, Seq, Submission, Uid};
 use futures_util::{StreamExt, stream};
@@ -62,15 +65,22 @@ impl Documents {
 
     pub(super) async fn append_from(&self, place: Place, batch: Batch) -> Result<Seq> {
         let this = self.clone();
-        work::finish(async move { this.sequence(place, batch).await }).await
+        work::finish(async move {
+            let added = AtomicU64::new(0);
+            let head = this.sequence(place, batch, &added).await;
+            this.sequencers.appended.add(this.tenant, added.into_inner());
+            head
+        })
+        .await
     }
 
-    /// It must run to its end.
-    async fn sequence(&self, place: Place, batch: Batch) -> Result<Seq> {
+    /// It must run to its end. `added` counts the new entries of the whole request.
+    async fn sequence(&self, place: Place, batch: Batch, added: &AtomicU64) -> Result<Seq> {
         let (Place { key, slot, mut sequencer }, storage) = (place, &*self.storage);
         let head = match sequencer.append(storage, self.policy, batch).await {
             Ok(appended) => {
                 let head = appended.head_seq;
+                added.fetch_add(appended.entries.len() as u64, Ordering::Relaxed);
                 sequencer.store_snapshots(storage, appended).await;
                 Ok(head)
             }
@@ -94,20 +104,26 @@ impl Documents {
         for (index, append) in appends.into_iter().enumerate() {
             queues.entry(append.doc_id.clone()).or_default().push((index, append));
         }
+        let added = AtomicU64::new(0);
         let mut results = stream::iter(queues.into_values())
-            .map(|queue| self.append_in_order(queue))
+            .map(|queue| self.append_in_order(queue, &added))
             .buffer_unordered(CONCURRENT_DOCUMENTS)
             .concat()
             .await;
+        self.sequencers.appended.add(self.tenant, added.into_inner());
         results.sort_unstable_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    async fn append_in_order(&self, queue: Vec<(usize, Append)>) -> Vec<(usize, Result<Seq>)> {
+    async fn append_in_order(
+        &self,
+        queue: Vec<(usize, Append)>,
+        added: &AtomicU64,
+    ) -> Vec<(usize, Result<Seq>)> {
         let mut results = Vec::with_capacity(queue.len());
         for (index, Append { doc_id, uid, entries }) in queue {
             let head = match Batch::new(uid, entries) {
-                Ok(batch) => self.sequence(self.queue_for(&doc_id).await, batch).await,
+                Ok(batch) => self.sequence(self.queue_for(&doc_id).await, batch, added).await,
                 Err(refusal) => Err(refusal),
             };
             results.push((index, head));

@@ -1,13 +1,16 @@
 //! A node's cache of the documents that are being written.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use annals_model::{DocId, DocInfo, TenantId};
 use moka::{ops::compute::Op, policy::EvictionPolicy, sync::Cache};
 use tokio::sync::Mutex;
 
 use super::turns::Turns;
-use crate::room::{Binding, Sequencer};
+use crate::{
+    counts::Counts,
+    room::{Binding, Sequencer},
+};
 
 /// Roughly what a document takes in the cache besides its state.
 const SLOT_BYTES: usize = 1024;
@@ -22,6 +25,7 @@ pub(super) type Key = (TenantId, DocId);
 pub struct Sequencers {
     cache: Cache<Key, Slot>,
     pub(super) turns: Arc<Turns>,
+    pub(super) appended: Arc<Counts<TenantId>>,
 }
 
 #[derive(Clone)]
@@ -38,7 +42,7 @@ impl Sequencers {
             .weigher(|_, slot: &Slot| slot.weight)
             .eviction_policy(EvictionPolicy::lru())
             .time_to_idle(MAX_IDLE);
-        Self { cache: cache.build(), turns: Arc::new(Turns::new()) }
+        Self { cache: cache.build(), turns: Arc::new(Turns::new()), appended: Arc::default() }
     }
 
     pub(super) fn slot(&self, key: &Key) -> Slot {
@@ -69,6 +73,11 @@ impl Sequencers {
 
     pub(super) fn forget(&self, key: &Key) {
         self.cache.invalidate(key);
+    }
+
+    /// How many entries each tenant has appended through these. A retry's are not counted again.
+    pub fn appended(&self) -> HashMap<TenantId, u64> {
+        self.appended.totals()
     }
 
     /// About how many bytes the cache holds, after evicting what is due.

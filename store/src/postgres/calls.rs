@@ -40,6 +40,10 @@ impl Warm {
         connections.pop().map(|(connection, _)| connection)
     }
 
+    pub fn count(&self) -> usize {
+        self.connections().len()
+    }
+
     /// Hands them all back to the pool.
     pub fn clear(&self) {
         self.connections().clear();

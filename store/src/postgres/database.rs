@@ -23,6 +23,7 @@ use super::{
     keys::Grants,
     log::{Groups, Heads},
     schema,
+    telemetry::Removals,
 };
 use crate::{Error, Policy, Result, Secret};
 
@@ -49,6 +50,7 @@ struct Shared {
     grants: Grants,
     hints: Hints,
     repeats: Repeats,
+    removals: Removals,
     embedded: Mutex<Option<Embedded>>,
 }
 
@@ -133,6 +135,7 @@ impl Database {
             groups: Groups::default(),
             grants: Grants::new(),
             repeats: Repeats::new(),
+            removals: Removals::default(),
             embedded: Mutex::new(None),
         })))
     }
@@ -182,6 +185,10 @@ impl Database {
 
     pub(super) fn repeats(&self) -> &Repeats {
         &self.0.repeats
+    }
+
+    pub(super) fn removals(&self) -> &Removals {
+        &self.0.removals
     }
 
     pub(super) fn hints(&self) -> &Hints {

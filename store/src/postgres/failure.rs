@@ -37,6 +37,24 @@ fn passes(code: &str) -> bool {
     PASSING.iter().any(|class| code.starts_with(class))
 }
 
+/// The error's message, unless it is of a kind that can quote a value.
+pub(crate) fn without_values(error: &sqlx::Error) -> String {
+    /// The classes whose messages name at most a part of the schema, a role or a file.
+    const PLAIN: [&str; 14] =
+        ["08", "0A", "23", "25", "28", "3D", "3F", "40", "42", "53", "54", "55", "57", "58"];
+    match error {
+        sqlx::Error::Database(refusal) => {
+            let code = refusal.code().unwrap_or_default();
+            match PLAIN.iter().any(|class| code.starts_with(class)) {
+                true => format!("SQLSTATE {code}: {}", refusal.message()),
+                false => format!("SQLSTATE {code}; PostgreSQL's log has the message"),
+            }
+        }
+        sqlx::Error::Decode(_) | sqlx::Error::Encode(_) => "a value could not be converted".into(),
+        other => other.to_string(),
+    }
+}
+
 pub(super) fn is_duplicate(error: &sqlx::Error) -> bool {
     error.as_database_error().is_some_and(|error| error.is_unique_violation())
 }

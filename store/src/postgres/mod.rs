@@ -24,9 +24,11 @@ mod people;
 mod retention;
 mod schema;
 mod settings;
+mod telemetry;
 mod tenants;
 mod transaction;
 
+pub(crate) use self::failure::without_values;
 pub use self::{
     accounts::{Account, Attempt, RECOVERY_HOURS},
     adapter::PostgresStorage,
@@ -37,5 +39,6 @@ pub use self::{
     keys::{Grant, IssuedKey, Key, KeyOrder, NewKey},
     log::{Compacted, blob_contents},
     overview::{DocOrder, DocSort, ThreadOrder, ThreadScope},
+    telemetry::{Backlog, Cause, Census, Load, Removed, Stock},
     tenants::{Demo, NewTenant},
 };

@@ -13,6 +13,7 @@ use sqlx::Row;
 use super::{
     Event, PostgresStorage,
     keys::Grants,
+    telemetry::spans::{self, Traced},
     transaction::{Mode, Tx},
 };
 use crate::{Error, Policy, Result};
@@ -59,7 +60,12 @@ impl PostgresStorage {
             return rules(None, default);
         }
         let read = self.call("SELECT annals.retention_rules($1, $2, $3)")?;
-        let stored = self.make(read).await?.map(|row| row.try_get(0)).transpose()?;
+        let stored = self
+            .make(read)
+            .traced(spans::call("retention_rules"))
+            .await?
+            .map(|row| row.try_get(0))
+            .transpose()?;
         rules(stored.flatten(), default)
     }
 

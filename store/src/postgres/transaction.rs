@@ -6,10 +6,17 @@ use annals_model::{
     DocId, TenantId,
     governance::{Principal, Subject, SubjectHash},
 };
+use futures_util::TryFutureExt;
 use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
 use tokio::sync::OwnedSemaphorePermit;
+use tracing::Span;
 
-use super::{Database, PostgresStorage, hints, keyring::Keyring, tenants::Growth};
+use super::{
+    Database, PostgresStorage, hints,
+    keyring::Keyring,
+    telemetry::spans::{self, Traced},
+    tenants::Growth,
+};
 use crate::{Result, storage::Topic};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +40,7 @@ pub(super) struct Tx {
     pub growth: Growth,
     database: Database,
     changed: Vec<Topic>,
+    span: Span,
     _permit: Option<OwnedSemaphorePermit>,
 }
 
@@ -75,15 +83,24 @@ impl Tx {
     }
 
     pub async fn commit(mut self) -> Result<()> {
+        let growth = self.growth;
         self.meter_growth().await?;
         self.inner.commit().await?;
+        self.span.record("annals.committed", true);
+        self.database.removals().count(self.tenant, growth);
         self.changed.into_iter().for_each(|topic| self.database.hints().announce(topic));
         Ok(())
     }
 }
 
 impl PostgresStorage {
-    pub(super) async fn begin(&self, mode: Mode) -> Result<Tx> {
+    #[track_caller]
+    pub(super) fn begin(&self, mode: Mode) -> impl Future<Output = Result<Tx>> + Send {
+        let span = spans::transaction(mode);
+        self.open_transaction(mode).traced(span.clone()).map_ok(|tx| Tx { span, ..tx })
+    }
+
+    async fn open_transaction(&self, mode: Mode) -> Result<Tx> {
         let (tenant, principal) = (self.tenant, self.principal);
         let mut inner =
             self.database.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
@@ -101,6 +118,7 @@ impl PostgresStorage {
             growth: Growth::default(),
             database: self.database.clone(),
             changed: Vec::new(),
+            span: Span::none(),
             _permit: None,
         })
     }
@@ -113,7 +131,7 @@ impl PostgresStorage {
 }
 
 impl Database {
-    /// A read that sees the list of tenants, and nothing of theirs.
+    /// A read that sees the list of tenants and their meters, and nothing else of theirs.
     pub(super) async fn begin_as_operator(&self) -> Result<Transaction<'static, Postgres>> {
         self.begin_with(Mode::Read, "annals.operator = 'on'").await
     }

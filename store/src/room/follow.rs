@@ -25,7 +25,7 @@ pub(super) async fn follow(
         }
         let (shared, sequencer) = (shared.upgrade()?, sequencer.upgrade()?);
         if let Err(error) = look(&watch, &shared, &sequencer).await {
-            tracing::debug!(uid = %shared.uid, %error, "a room did not catch up");
+            tracing::debug!(uid = %shared.uid, error = %error.for_log(), "a room did not catch up");
         }
     }
 }

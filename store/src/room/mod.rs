@@ -200,7 +200,7 @@ impl Shared {
             Err(error) => (Err(error), Ok(())),
         };
         if let Err(error) = published {
-            tracing::warn!(uid = %self.uid, %error, "a broadcast waits for the next submit");
+            tracing::warn!(uid = %self.uid, error = %error.for_log(), "a broadcast waits for the next submit");
         }
         outcome.inspect_err(|error| self.close_if_erased(error))
     }

@@ -123,7 +123,7 @@ impl Sequencer {
             Ok(cadence) => version.cadence = cadence,
             Err(Error::DocNotFound) => self.head = None,
             Err(error) => {
-                tracing::warn!(uid = %doc.uid, %error, "a snapshot failed; the next append takes one");
+                tracing::warn!(uid = %doc.uid, error = %error.for_log(), "a snapshot failed; the next append takes one");
             }
         }
     }

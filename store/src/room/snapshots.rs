@@ -148,7 +148,7 @@ async fn check_content(version: Version, snapshot: Snapshot) -> Result<Snapshot>
 /// Prunes as the policy says, and returns the floor. The next snapshot makes up for a failure.
 async fn retain(storage: &dyn CollabStorage, doc: &DocInfo, policy: Policy) -> Seq {
     let floor = storage.retain(&doc.id, policy.keep_snapshots).await.unwrap_or_else(|error| {
-        tracing::warn!(uid = %doc.uid, %error, "pruning failed; the next snapshot tries again");
+        tracing::warn!(uid = %doc.uid, error = %error.for_log(), "pruning failed; the next snapshot tries again");
         None
     });
     floor.unwrap_or(doc.earliest_seq)

@@ -31,5 +31,6 @@ mod sealing;
 mod secret;
 mod serve;
 mod state;
+mod telemetry;
 mod tenants;
 mod versions;

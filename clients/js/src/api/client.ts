@@ -18,6 +18,11 @@ export class AnnalsClient extends GovernanceCalls {
     return this.transport.call("readiness", { signal });
   }
 
+  /** In Prometheus's text format. */
+  async metrics({ signal }: CallOptions = {}): Promise<string> {
+    return (await this.transport.exchange("metrics", { signal })).text;
+  }
+
   createTenant(body: Api.TenantRequest, { signal }: CallOptions = {}): Promise<Api.NewTenant> {
     return this.transport.call("createTenant", { body, signal });
   }

@@ -4,6 +4,7 @@ import type * as Api from "./schemas.generated.ts";
 
 export const routes = {
   health: ["GET", "/healthz"],
+  metrics: ["GET", "/metrics"],
   readiness: ["GET", "/readyz"],
   listAudit: ["GET", "/v1/audit"],
   exportAudit: ["GET", "/v1/audit.csv"],
@@ -71,6 +72,9 @@ export const routes = {
 export interface Operations {
   health: {
     reply: Api.Health;
+  };
+  metrics: {
+    reply: undefined;
   };
   readiness: {
     reply: Api.Health;

@@ -15,6 +15,7 @@ use crate::{
         extract::refusal,
         problem::{Code, Problem},
     },
+    telemetry,
 };
 
 /// The role that a [`Member`] proves.
@@ -82,6 +83,7 @@ impl<R: Needs> FromRequestParts<Arc<App>> for Member<R> {
         let Path(tenant) = Path::<TenantId>::from_request_parts(parts, app).await?;
         let here = signed.memberships.iter().find(|membership| membership.tenant_id == tenant);
         let frame = Frame { here: here.ok_or_else(Failure::no_page)?.clone(), signed };
+        telemetry::note_tenant(tenant);
         let principal = match visitor.identity()? {
             Identity::Account(account) => Principal::Member(account.member_id),
             Identity::Operator { .. } => Principal::Operator,

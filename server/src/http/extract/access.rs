@@ -17,6 +17,7 @@ use crate::{
         App,
         problem::{ApiResult, Code, Problem},
     },
+    telemetry,
     tenancy::Caller,
 };
 
@@ -86,6 +87,7 @@ impl<S: Needs> Access<S> {
         let caller = caller.ok_or_else(|| {
             unauthenticated("the API key is unknown, expired or revoked; use a current one")
         })?;
+        telemetry::note_tenant(caller.tenant);
         if !caller.scopes.contains(S::SCOPE) {
             if let Some(storage) = &caller.postgres {
                 super::refusal::audit(storage, parts, S::SCOPE).await?;

@@ -60,8 +60,8 @@ impl Follower {
                     return;
                 }
                 Err(Halt::Storage(error)) => {
-                    let error = &error as &dyn std::error::Error;
-                    return tracing::error!(uid = %self.uid, error, "a stream of events broke off");
+                    let error = error.for_log();
+                    return tracing::error!(uid = %self.uid, %error, "a stream of events broke off");
                 }
             }
             sleep(REST).await;

@@ -10,7 +10,11 @@ mod throttle;
 use annals_model::{MemberId, governance::Email};
 
 pub use self::{renewal::RECOVERY_HOURS, throttle::Attempt};
-use super::{Database, transaction::Tx};
+use super::{
+    Database,
+    telemetry::spans::{self, Traced},
+    transaction::Tx,
+};
 use crate::{Error, Result, world};
 
 #[derive(Clone, Debug, sqlx::FromRow)]
@@ -41,7 +45,11 @@ fn just_changed() -> Error {
 impl Database {
     pub async fn account(&self, id: MemberId) -> Result<Option<Account>> {
         let query = "SELECT member_id, email, epoch FROM annals.accounts WHERE member_id = $1";
-        Ok(sqlx::query_as(query).bind(id).fetch_optional(self.pool()).await?)
+        sqlx::query_as(query)
+            .bind(id)
+            .fetch_optional(self.pool())
+            .traced(spans::call("read account"))
+            .await
     }
 
     /// An unknown email and a wrong password take as long and fail alike.
@@ -81,7 +89,11 @@ impl Database {
 
     async fn guarded(&self, email: &Email) -> Result<Option<Guarded>> {
         let query = "SELECT * FROM annals.accounts WHERE email = $1";
-        Ok(sqlx::query_as(query).bind(email).fetch_optional(self.pool()).await?)
+        sqlx::query_as(query)
+            .bind(email)
+            .fetch_optional(self.pool())
+            .traced(spans::call("read account"))
+            .await
     }
 }
 

@@ -11,7 +11,10 @@ use annals_model::{
 use super::{Account, passwords};
 use crate::{
     Error, Result,
-    postgres::{Database, Event},
+    postgres::{
+        Database, Event,
+        telemetry::spans::{self, Traced},
+    },
     world,
 };
 
@@ -73,7 +76,11 @@ impl Database {
         .bind(id.ok_or_else(spent)?)
         .bind(hash(token))
         .bind(world::now());
-        found.fetch_optional(self.pool()).await?.ok_or_else(spent)
+        found
+            .fetch_optional(self.pool())
+            .traced(spans::call("read recovery link"))
+            .await?
+            .ok_or_else(spent)
     }
 
     /// Uses the link up, and ends every session of the account.

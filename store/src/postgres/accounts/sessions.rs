@@ -5,7 +5,14 @@ use annals_model::{
     chain::{Hash, Hasher},
 };
 
-use crate::{Result, postgres::Database, world};
+use crate::{
+    Result,
+    postgres::{
+        Database,
+        telemetry::spans::{self, Traced},
+    },
+    world,
+};
 
 fn hash(id: i128) -> Hash {
     Hasher::new("annals.session.1").fixed(&id.to_be_bytes()).finish()
@@ -23,6 +30,7 @@ impl Database {
         .bind(expires_at)
         .bind(world::now())
         .execute(self.pool())
+        .traced(spans::call("create session"))
         .await?;
         Ok(())
     }
@@ -30,23 +38,29 @@ impl Database {
     /// Never creates or extends one, so a request in flight cannot revive a session that has ended.
     pub async fn update_session(&self, id: i128, data: &[u8]) -> Result<()> {
         let update = sqlx::query("UPDATE annals.sessions SET data = $2 WHERE id_hash = $1");
-        update.bind(hash(id)).bind(data).execute(self.pool()).await?;
+        update
+            .bind(hash(id))
+            .bind(data)
+            .execute(self.pool())
+            .traced(spans::call("update session"))
+            .await?;
         Ok(())
     }
 
     pub async fn session(&self, id: i128) -> Result<Option<(Vec<u8>, Timestamp)>> {
         let query =
             "SELECT data, expires_at FROM annals.sessions WHERE id_hash = $1 AND expires_at > $2";
-        Ok(sqlx::query_as(query)
+        sqlx::query_as(query)
             .bind(hash(id))
             .bind(world::now())
             .fetch_optional(self.pool())
-            .await?)
+            .traced(spans::call("read session"))
+            .await
     }
 
     pub async fn delete_session(&self, id: i128) -> Result<()> {
         let delete = sqlx::query("DELETE FROM annals.sessions WHERE id_hash = $1");
-        delete.bind(hash(id)).execute(self.pool()).await?;
+        delete.bind(hash(id)).execute(self.pool()).traced(spans::call("delete session")).await?;
         Ok(())
     }
 }

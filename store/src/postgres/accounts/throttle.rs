@@ -8,7 +8,11 @@ use sqlx::PgExecutor;
 
 use crate::{
     Error, Result,
-    postgres::{Database, transaction::Tx},
+    postgres::{
+        Database,
+        telemetry::spans::{self, Traced},
+        transaction::Tx,
+    },
     world,
 };
 
@@ -33,6 +37,7 @@ impl Database {
         sqlx::query("DELETE FROM annals.sign_in_attempts WHERE since < $1")
             .bind(now.plus_millis(-WINDOW_MINUTES * 60_000))
             .execute(self.pool())
+            .traced(spans::call("expire sign-in attempts"))
             .await?;
         let counted = sqlx::query(
             "INSERT INTO annals.sign_in_attempts AS seen (name_hash, since, attempts)
@@ -44,6 +49,7 @@ impl Database {
         .bind(now)
         .bind(ATTEMPTS)
         .execute(self.pool())
+        .traced(spans::call("count sign-in attempt"))
         .await?;
         if counted.rows_affected() == 0 {
             return Err(Error::RateLimited {
@@ -58,7 +64,9 @@ impl Database {
 impl Attempt<'_> {
     /// Forgets the failures before it.
     pub async fn succeed(self) -> Result<()> {
-        forget(self.database.pool(), self.name_hash).await
+        forget(self.database.pool(), self.name_hash)
+            .traced(spans::call("forget sign-in attempts"))
+            .await
     }
 }
 

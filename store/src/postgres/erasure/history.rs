@@ -9,7 +9,7 @@ use annals_model::{
 use crate::{
     Error, Result,
     postgres::{
-        Event, PostgresStorage,
+        Cause, Event, PostgresStorage,
         log::{Cut, DocRow},
         transaction::{Mode, Tx},
     },
@@ -64,6 +64,7 @@ impl Tx {
         seq: Seq,
         named_by: Timestamp,
     ) -> Result<ErasureCounts> {
+        self.growth.cause = Some(Cause::Erasure);
         let cut = self.cut_history(row, seq).await?;
         let (versions, freed): (i64, i64) = sqlx::query_as(
             "WITH deleted AS (

@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     Error, Result,
-    postgres::{Database, PostgresStorage},
+    postgres::{
+        Database, PostgresStorage,
+        telemetry::spans::{self, Traced},
+    },
 };
 
 const POLL: Duration = Duration::from_secs(1);
@@ -36,7 +39,7 @@ impl Database {
             stop.run_until_cancelled(self.tenants_with_due_jobs(JOBS_PER_ROUND)).await
         {
             let due = due.unwrap_or_else(|error| {
-                tracing::debug!(%error, "jobs wait until the database answers");
+                tracing::debug!(error = %error.for_log(), "jobs wait until the database answers");
                 Vec::new()
             });
             let steps = stream::iter(due).map(|tenant| self.try_job(tenant, stop));
@@ -50,7 +53,7 @@ impl Database {
     /// Whether it found a job of `tenant` to take a step of.
     async fn try_job(&self, tenant: TenantId, stop: &CancellationToken) -> bool {
         self.storage(tenant).work_on_job(stop).await.unwrap_or_else(|error| {
-            tracing::warn!(%tenant, %error, "a job could not be claimed or handed back");
+            tracing::warn!(%tenant, error = %error.for_log(), "a job could not be claimed or handed back");
             false
         })
     }
@@ -60,7 +63,9 @@ impl PostgresStorage {
     async fn work_on_job(&self, stop: &CancellationToken) -> Result<bool> {
         let claim = stop.run_until_cancelled(self.claim_job()).await.transpose()?;
         let Some(mut claim) = claim.flatten() else { return Ok(false) };
-        let step = AssertUnwindSafe(async { claim.job()?.step(self).await }).catch_unwind();
+        let step = async { claim.job()?.step(self).await };
+        let step =
+            AssertUnwindSafe(step.traced(spans::job(self.tenant, &claim.name))).catch_unwind();
         let next = tokio::select! {
             next = step => Some(next.unwrap_or_else(|_| Err(Error::backend("the step panicked")))),
             never = self.keep_lease(&claim) => match never {},
@@ -77,7 +82,7 @@ impl PostgresStorage {
                 let wait = Duration::from_secs(1 << claim.failures.clamp(0, MAX_DOUBLINGS));
                 claim.failures = claim.failures.saturating_add(1);
                 let (tenant, job) = (self.tenant, &claim.name);
-                tracing::warn!(%tenant, job, %error, "a job failed; it is tried again in {wait:?}");
+                tracing::warn!(%tenant, job, error = %error.for_log(), "a job failed; it is tried again in {wait:?}");
                 wait
             }
         };
@@ -88,7 +93,7 @@ impl PostgresStorage {
         loop {
             sleep(LEASE / 3).await;
             if let Err(error) = self.renew_lease(claim).await {
-                tracing::debug!(%error, "a lease was not renewed; another node may repeat the step");
+                tracing::debug!(error = %error.for_log(), "a lease was not renewed; another node may repeat the step");
             }
         }
     }

@@ -22,7 +22,7 @@ use self::{
     keys::{Keys, hmac},
     vault::{Stored, Vault},
 };
-use super::Database;
+use super::{Database, telemetry::spans, transaction::Mode};
 use crate::Result;
 
 /// The keys in force at one moment. Each transaction gets those of its own.
@@ -96,6 +96,7 @@ impl Database {
 
     /// Fails on a node that a rotation has left behind.
     pub(super) async fn current_keyring(&self) -> Result<Keyring> {
+        let _span = spans::transaction(Mode::Read);
         let mut tx = self.begin_as_operator().await?;
         let keyring = self.prepared()?.keys.current(&mut tx, false).await?;
         tx.commit().await?;

@@ -17,6 +17,7 @@ use super::{
     Database, Event, PostgresStorage,
     keyring::Mac,
     settings::Chosen,
+    telemetry::spans::{self, Traced},
     transaction::{Mode, Tx},
 };
 use crate::{Error, Policy, Result, Scope, Scopes, world};
@@ -135,6 +136,7 @@ impl Database {
         .bind(hash)
         .bind(world::now())
         .fetch_all(self.pool())
+        .traced(spans::call("authenticate"))
         .await?
         .pop();
         let Some(Presented { stored: found, chosen }) = found else { return Ok(None) };

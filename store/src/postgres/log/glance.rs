@@ -11,7 +11,12 @@ use super::{
 };
 use crate::{
     Result,
-    postgres::{PostgresStorage, keyring::Keyring, transaction::Mode},
+    postgres::{
+        PostgresStorage,
+        keyring::Keyring,
+        telemetry::spans::{self, Traced},
+        transaction::Mode,
+    },
     storage::Range,
 };
 
@@ -96,7 +101,9 @@ impl PostgresStorage {
             .bind(wanted.history.map(|_| range.from.unwrap_or(Seq::ZERO)))
             .bind(range.to)
             .bind(budget.entries.min(Budget::REPLY.entries) as i32);
-        let Some(found) = self.make(call).await? else { return Ok(None) };
+        let Some(found) = self.make(call).traced(spans::call("glance")).await? else {
+            return Ok(None);
+        };
         let actor = |(number, client_id, user_id, salt, digest, mac)| Actor {
             number,
             client_id,

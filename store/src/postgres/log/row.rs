@@ -11,6 +11,7 @@ use super::tail::Tail;
 use crate::{
     Error, Result,
     postgres::{
+        Cause,
         keyring::{Keyring, Mac},
         tenants::Growth,
         transaction::Tx,
@@ -238,6 +239,7 @@ impl Tx {
         .fetch_optional(self.sql())
         .await?;
         let Some((key, entries, bytes)) = deleted else { return Ok(()) };
+        self.growth.cause.get_or_insert(Cause::Erasure);
         self.growth.documents -= 1;
         self.growth.entries_dropped += entries;
         self.growth.bytes -= bytes;

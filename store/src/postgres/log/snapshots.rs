@@ -5,7 +5,11 @@ use annals_model::{DocId, Seq, Snapshot, Uid};
 use super::{packs::OpenPack, row::DocRow};
 use crate::{
     Error, Result,
-    postgres::{PostgresStorage, transaction::Tx},
+    postgres::{
+        PostgresStorage,
+        telemetry::spans::{self, Traced},
+        transaction::Tx,
+    },
     storage::{OnExisting, check_snapshot},
 };
 
@@ -32,7 +36,7 @@ impl PostgresStorage {
             .bind(snapshot.seq)
             .bind(&pack.mac)
             .bind(&pack.data);
-        self.make_write(call).await
+        self.make_write(call).traced(spans::call("add_snapshot")).await
     }
 }
 

@@ -9,12 +9,13 @@ use annals_model::{
     governance::{Member, MemberOrder, Membership, Role},
 };
 
-use super::{Database, PostgresStorage, transaction::Mode};
+use super::{Database, PostgresStorage, telemetry::spans, transaction::Mode};
 use crate::Result;
 
 impl Database {
     /// By name. Nothing is cached, so a removal holds at once on every node.
     pub async fn memberships(&self, member: MemberId) -> Result<Vec<Membership>> {
+        let _span = spans::transaction(Mode::Read);
         let mut tx = self.begin_as_operator().await?;
         let rows: Vec<(TenantId, TenantName, bool, Role)> = sqlx::query_as(
             "SELECT tenant_id, name, suspended, role

@@ -10,7 +10,7 @@ use annals_model::{
 use crate::{
     Result,
     postgres::{
-        Event, PostgresStorage,
+        Cause, Event, PostgresStorage,
         log::DocRow,
         transaction::{Mode, Tx},
     },
@@ -41,6 +41,10 @@ impl Occasion {
             Self::Sweep => return rule,
         };
         Rule { keep_snapshots, keep_at_least_days: rule.keep_at_least_days, ..Rule::default() }
+    }
+
+    fn cause(self) -> Cause {
+        if matches!(self, Self::Prune { .. }) { Cause::Prune } else { Cause::Retention }
     }
 
     fn event(self, id: &DocId) -> Event {
@@ -88,6 +92,7 @@ impl PostgresStorage {
         let (mut entries, mut snapshots, mut so_far) = (0, 0, None);
         loop {
             let mut tx = self.begin(Mode::Write).await?;
+            tx.growth.cause = Some(occasion.cause());
             tx.lock_tenant_for_deletion().await?;
             let Some(mut row) = tx.lock_doc(id).await? else { return Ok(Enforced::default()) };
             let rule = tx.retention(default).await?.rule_for(id).cloned().unwrap_or_default();

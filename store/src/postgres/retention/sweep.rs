@@ -141,7 +141,7 @@ impl PostgresStorage {
 
     fn failure(&self, at: Sweep, error: &Error) -> Outcome {
         let (tenant, doc_key) = (self.tenant, at.after);
-        tracing::warn!(%tenant, doc_key, %error, "retention passed over a document");
+        tracing::warn!(%tenant, doc_key, error = %error.for_log(), "retention passed over a document");
         Outcome::Failed { reason: error.to_string() }
     }
 }

@@ -19,6 +19,7 @@ pub(super) use self::quota::{Growth, admitted};
 use super::{
     Database, Event, NewKey,
     failure::is_duplicate,
+    telemetry::spans,
     transaction::{Mode, Tx},
 };
 use crate::{Error, Result, Scopes, world};
@@ -80,6 +81,7 @@ impl Database {
         if prefix.contains('\0') {
             return Ok(Page::empty());
         }
+        let _span = spans::transaction(Mode::Read);
         let mut tx = self.begin_as_operator().await?;
         let rows = sqlx::query_as(
             "SELECT * FROM annals.tenant_names JOIN annals.tenants USING (tenant_id)

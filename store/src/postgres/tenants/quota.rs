@@ -2,7 +2,10 @@
 //!
 //! The rule is the SQL function `admission`, which an append calls within its one round trip.
 
-use crate::{Error, Result, postgres::transaction::Tx};
+use crate::{
+    Error, Result,
+    postgres::{Cause, transaction::Tx},
+};
 
 /// How a transaction changes its tenant's usage. The commit adds it to a meter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +14,8 @@ pub(in crate::postgres) struct Growth {
     pub bytes: i64,
     pub entries_written: i64,
     pub entries_dropped: i64,
+    /// Why entries or documents go, for the metrics.
+    pub cause: Option<Cause>,
 }
 
 /// Reads the verdict of `admission`.
@@ -62,7 +67,7 @@ impl Tx {
 
     pub(in crate::postgres) async fn meter_growth(&mut self) -> Result<()> {
         let growth = std::mem::take(&mut self.growth);
-        if growth == Growth::default() {
+        if growth == (Growth { cause: growth.cause, ..Growth::default() }) {
             return Ok(());
         }
         sqlx::query("SELECT annals.meter($1, $2, $3, $4, $5)")

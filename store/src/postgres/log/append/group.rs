@@ -49,6 +49,11 @@ impl Groups {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// How many writes have yet to leave.
+    pub fn waiting(&self) -> usize {
+        self.lanes().values().map(|lane| lane.waiting.len()).sum()
+    }
+
     /// Returns whether a courier must be started.
     fn join(&self, route: Route, write: Write, reply: oneshot::Sender<Outcome>) -> bool {
         let mut lanes = self.lanes();

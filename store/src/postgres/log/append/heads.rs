@@ -78,6 +78,12 @@ impl Heads {
         Place { heads: self, cell: self.0.get(&key), key }
     }
 
+    /// After evicting what is due.
+    pub fn bytes(&self) -> u64 {
+        self.0.run_pending_tasks();
+        self.0.weighted_size()
+    }
+
     pub fn forget(&self, tenant: TenantId, id: &DocId) {
         self.0.invalidate(&(tenant, id.clone()));
     }

@@ -2,6 +2,7 @@
 
 use annals_model::{Entry, Seq, TenantId, Timestamp, chain::Hash};
 use sqlx::FromRow;
+use tracing::Span;
 
 use super::Head;
 use crate::{
@@ -15,6 +16,7 @@ use crate::{
             extension::chain,
             row::DocKey,
         },
+        telemetry::spans::{self, Traced},
         tenants::admitted,
     },
 };
@@ -36,6 +38,8 @@ pub(super) struct Write {
     next_actor: i32,
     records: Vec<u8>,
     new_actors: Vec<Actor>,
+    /// The request that it is part of. Another task sends it.
+    origin: Span,
 }
 
 impl Write {
@@ -63,6 +67,7 @@ impl Write {
             next_actor: row.next_actor,
             records: codec::encode_tail(&records, before),
             new_actors,
+            origin: Span::current(),
         }
     }
 
@@ -101,7 +106,7 @@ impl PostgresStorage {
             .bind(column(&write.new_actors, |actor| &actor.client_id))
             .bind(column(&write.new_actors, |actor| &actor.user_id))
             .bind(column(&write.new_actors, |actor| actor.salt));
-        self.make_write(call).await
+        self.make_write(call).traced(write.origin.in_scope(|| spans::call("append_one"))).await
     }
 
     /// As [`PostgresStorage::send_one`] for each, in one round trip. It skips locked documents.
@@ -134,7 +139,9 @@ impl PostgresStorage {
             .bind(column(&actors, |(_, actor)| &actor.client_id))
             .bind(column(&actors, |(_, actor)| &actor.user_id))
             .bind(column(&actors, |(_, actor)| actor.salt));
-        let outcome = self.make(call).await?.ok_or_else(|| Error::unavailable("no verdict"))?;
+        let span = spans::group(writes.iter().map(|write| &write.origin));
+        let outcome = self.make(call).traced(span).await?;
+        let outcome = outcome.ok_or_else(|| Error::unavailable("no verdict"))?;
         let (verdict, appended): (String, Option<Vec<i32>>) = FromRow::from_row(&outcome)?;
         admitted(&verdict)?;
         let mut is_committed = vec![false; writes.len()];

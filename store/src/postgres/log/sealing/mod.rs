@@ -16,6 +16,7 @@ use crate::{
     Error, Result,
     postgres::{
         Database, PostgresStorage,
+        telemetry::spans::{self, Traced},
         transaction::{Mode, Tx},
     },
 };
@@ -43,12 +44,12 @@ impl Database {
         loop {
             let mut sealed = 0;
             let due = self.tenants_due_for_sealing().await.unwrap_or_else(|error| {
-                tracing::debug!(%error, "sealing waits until the database answers");
+                tracing::debug!(error = %error.for_log(), "sealing waits until the database answers");
                 Vec::new()
             });
             for tenant in due {
                 sealed += self.seal_some(tenant).await.unwrap_or_else(|error| {
-                    tracing::warn!(%tenant, %error, "sealing failed; it is tried again later");
+                    tracing::warn!(%tenant, error = %error.for_log(), "sealing failed; it is tried again later");
                     0
                 });
             }
@@ -62,8 +63,10 @@ impl Database {
         let storage = self.storage(tenant);
         let docs = storage.claim_due_docs().await?;
         for doc in &docs {
-            if let Err(error) = storage.seal(*doc, Some(PATIENCE)).await {
-                tracing::warn!(%tenant, %error, "a document was not sealed; it is tried again later");
+            if let Err(error) =
+                storage.seal(*doc, Some(PATIENCE)).traced(spans::sealing(tenant)).await
+            {
+                tracing::warn!(%tenant, error = %error.for_log(), "a document was not sealed; it is tried again later");
             }
         }
         Ok(docs.len())
@@ -79,7 +82,7 @@ impl PostgresStorage {
             let Some(last) = docs.last() else { return Ok(compacted) };
             after = *last;
             for doc in docs {
-                match self.seal(doc, None).await {
+                match self.seal(doc, None).traced(spans::sealing(self.tenant)).await {
                     Ok(freed) => {
                         compacted.documents += 1;
                         compacted.freed_bytes += freed;

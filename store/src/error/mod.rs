@@ -1,5 +1,7 @@
 //! What can go wrong, named for the caller's next move.
 
+mod discreet;
+
 use annals_model::{FormatName, InputError, Limit, Seq};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
