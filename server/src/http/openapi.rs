@@ -1,6 +1,6 @@
 //! The OpenAPI document: what the handlers declare, plus what all of them have in common.
 
-use annals_model::{CommentId, DocId, HoldId, KeyId, Seq, TenantId, UserId};
+use annals_model::{CommentId, DocId, HoldId, KeyId, Seq, TenantId, UserId, VersionName};
 use axum::{
     http::{Method, header},
     routing::{MethodRouter, get},
@@ -50,13 +50,14 @@ pub fn complete(mut document: OpenApi) -> OpenApi {
         segment::<UserId>(),
         segment::<KeyId>(),
         segment::<TenantId>(),
+        segment::<VersionName>(),
     ];
     for (_, path, operation) in operations(&mut document.paths) {
         let names = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
         let missing: Vec<_> = names
             .filter(|name| !parameters(operation, ParameterIn::Path).any(|own| own == *name))
-            .filter_map(|name| segments.iter().find(|segment| segment.name == name))
-            .map(|segment| RefOr::T(segment.clone()))
+            .map(|name| segments.iter().find(|segment| segment.name == name))
+            .map(|segment| RefOr::T(segment.expect("each path parameter is listed above").clone()))
             .collect();
         operation.parameters.get_or_insert_default().splice(..0, missing);
         add_problems(path, operation);
