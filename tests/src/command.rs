@@ -88,6 +88,10 @@ impl Process {
         String::from_utf8_lossy(&fs::read(self.output.join(stream)).expect("its output")).into()
     }
 
+    pub fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn ended(&mut self) -> Option<Ran> {
         let status = self.child.try_wait().expect("its status")?;
         Some(Ran { code: status.code(), stdout: self.read("stdout"), stderr: self.read("stderr") })

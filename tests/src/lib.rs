@@ -30,6 +30,7 @@ mod reply;
 mod scan;
 mod scratch;
 mod script;
+mod seeded;
 mod tenant;
 mod trace;
 mod wait;
@@ -49,6 +50,7 @@ pub use self::{
     scan::Scan,
     scratch::{scratch, unique},
     script::{browser_script, editor_script},
+    seeded::{seed, setting},
     tenant::{Tenant, each_storage, each_storage_with, entry, insert, tenant},
     trace::{Trace, sha256, shared_file},
     wait::{block_on, race, wait_for, wait_until},

@@ -94,6 +94,10 @@ impl Node {
         self.server().url.clone()
     }
 
+    pub fn pid(&self) -> u32 {
+        self.server().process.pid()
+    }
+
     pub fn database(&self) -> &Database {
         self.database.as_ref().expect("a node started from a Database")
     }

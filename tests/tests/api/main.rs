@@ -3,6 +3,7 @@
 mod acceptance;
 mod appends;
 mod archive;
+mod capped;
 mod commands;
 mod comments;
 mod compression;
@@ -12,7 +13,9 @@ mod docs;
 mod documents;
 mod events;
 mod example;
+mod faults;
 mod formats;
+mod fuzz;
 mod governance;
 mod groups;
 mod health;

@@ -5,7 +5,7 @@ mod erasure;
 mod holds;
 mod offboarding;
 mod people;
-mod proofs;
+pub mod proofs;
 mod quotas;
 mod restore;
 pub mod retention;

@@ -42,7 +42,7 @@ fn word(seq: usize, text: &str) -> Value {
 }
 
 /// Runs statements in which `MINE` selects the tenant's rows.
-fn sql(t: &Tenant, sql: &str) -> Vec<String> {
+pub fn sql(t: &Tenant, sql: &str) -> Vec<String> {
     t.node().database().sql(&sql.replace("MINE", &format!("tenant_id = '{}'", t.id())))
 }
 
@@ -56,7 +56,7 @@ fn edit(table: &str, from: &str, to: &str) -> String {
 }
 
 /// Statements that put the tenant's documents back as they are now.
-fn backup(t: &Tenant) -> String {
+pub fn backup(t: &Tenant) -> String {
     let restore = |table| {
         let rows =
             sql(t, &format!("SELECT coalesce(json_agg(t), '[]') FROM annals.{table} t WHERE MINE"));

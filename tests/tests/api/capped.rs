@@ -1,0 +1,197 @@
+//! Each limit is reached, passed and read back on a node that may allocate only 1 GB.
+//!
+//! The cap is `RLIMIT_DATA`. These tests take minutes, so `scripts/soak limits` runs them.
+
+use std::{fs, iter, process};
+
+use annals_tests::*;
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+const MIB: usize = 1 << 20;
+const GB: u64 = 1_000_000_000;
+const NODES: usize = 1_000_000;
+
+fn capped(bytes: u64) -> Tenant {
+    // By default the allocator maps a writable gigabyte at once, which the cap would count.
+    let node = Database::fresh().node_with(&[("MIMALLOC_ARENA_EAGER_COMMIT", "0")]);
+    let options = [format!("--pid={}", node.pid()), format!("--data={bytes}"), "--core=0".into()];
+    assert!(process::Command::new("prlimit").args(options).status().unwrap().success());
+    node.tenant()
+}
+
+/// Does `work`, and then all that reads or rewrites a whole document, to each one that it left.
+fn check(name: &str, work: impl FnOnce(&Tenant)) {
+    let t = capped(GB);
+    work(&t);
+    for doc in t.list("/v1/docs") {
+        let path = format!("/v1/docs/{}", encode(doc["id"].as_str().unwrap()));
+        let get = |route: &str| {
+            eprintln!("{name}: reading {route}");
+            t.get(&format!("{path}{route}")).ok().text
+        };
+        get("");
+        if doc["format"] != "opaque" {
+            for route in ["/state", "/blame", &format!("/diff?from={}", doc["earliestSeq"])] {
+                get(route);
+            }
+        }
+        t.compact();
+        t.post(&format!("{path}/verify"), "").assert_has(json!({"ok": true}));
+        let export = get("/export");
+        t.delete(&path).ok();
+        t.post("/v1/import?recreate=true", export).assert_has(json!({"documents": 1}));
+    }
+    let status = fs::read_to_string(format!("/proc/{}/status", t.node().pid())).unwrap();
+    println!("{name}: {}", status.lines().find(|line| line.starts_with("VmHWM")).unwrap());
+}
+
+#[track_caller]
+fn refused(reply: Reply, limit: usize) {
+    reply.assert_problem(413, "too_large").assert_has(json!({"limit": limit}));
+}
+
+/// JSON of exactly `size` bytes, with text that compresses badly between `open` and `close`.
+fn padded(open: &str, size: usize, close: &str) -> String {
+    let (length, mut rng) = (size - open.len() - close.len(), fastrand::Rng::with_seed(1));
+    let noise = String::from_iter((0..length.min(5 * MIB)).map(|_| rng.alphanumeric()));
+    [open, &noise.repeat(length.div_ceil(noise.len()))[..length], close].concat()
+}
+
+fn array(item: &str, count: usize) -> String {
+    format!("[{}{item}]", format!("{item},").repeat(count - 1))
+}
+
+fn create(t: &Tenant, format: &str, snapshot: &str) -> Reply {
+    t.put("/v1/docs/a", format!(r#"{{"format":"{format}","snapshot":{snapshot}}}"#))
+}
+
+fn append(t: &Tenant, first: usize, log: &[&str]) -> Reply {
+    let entry = |(seq, patches)| format!(r#"{{"seq":{seq},"clientId":"c","patches":{patches}}}"#);
+    let entries = Vec::from_iter((first..).zip(log).map(entry)).join(",");
+    t.post("/v1/docs/a/entries", format!(r#"{{"entries":[{entries}]}}"#))
+}
+
+#[test]
+#[ignore = "scripts/soak limits"]
+fn the_cap_ends_a_node_that_passes_it() {
+    let t = capped(GB / 10);
+    let body = padded(r#"{"snapshot":""#, 64 * MIB, r#""}"#);
+    assert!(t.try_send("PUT", "/v1/docs/a", body).is_err());
+    assert!(t.node().log().contains("memory allocation"), "{}", t.node().log());
+}
+
+#[test]
+#[ignore = "scripts/soak limits"]
+fn entries_requests_and_snapshots() {
+    check("16 MiB entries, 64 MiB requests", |t| {
+        let snapshot = |size| padded(r#"{"snapshot":""#, size, r#""}"#);
+        refused(t.put("/v1/docs/a", snapshot(64 * MIB + 1)), 64 * MIB);
+        t.put("/v1/docs/a", snapshot(64 * MIB)).ok();
+        let [smaller, largest, past] =
+            [16 * MIB - 200, 16 * MIB, 16 * MIB + 1].map(|size| padded("[\"", size, "\"]"));
+        refused(append(t, 1, &[&past]), 16 * MIB);
+        append(t, 1, &[&largest, &largest, &largest, &smaller]).ok();
+        assert_eq!(t.get("/v1/docs/a").assert_has(json!({"more": true})).seqs(), [1]);
+        t.put("/v1/docs/a/snapshots/4", snapshot(64 * MIB)).ok();
+        let line = padded(r#"{"type":"document","id":"b","snapshot":""#, 65 * MIB, r#""}"#);
+        refused(t.post("/v1/import", line), 64 * MIB);
+    });
+}
+
+#[test]
+#[ignore = "scripts/soak limits"]
+fn a_state_of_64_mib() {
+    check("a 64 MiB text", |t| {
+        create(t, "text", &padded("\"", 64 * MIB - 100, "\"")).ok();
+        refused(t.append("a", [insert(1, 0, &"x".repeat(101))]), 64 * MIB);
+        t.append("a", [insert(1, 0, &"x".repeat(100))]).ok();
+        t.put("/v1/docs/a/versions/full", json!({"seq": 1})).ok();
+        t.post("/v1/docs/a/restore", json!({"seq": 0})).ok();
+    });
+}
+
+#[test]
+#[ignore = "scripts/soak limits"]
+fn a_million_nodes_of_json() {
+    check("a million nodes of json-patch", |t| {
+        refused(create(t, "json-patch", &array("0", 31 * MIB)), NODES);
+        create(t, "json-patch", &array(r#"{"a":0}"#, NODES / 2 - 1)).ok();
+        let add = r#"[{"op":"add","path":"/-","value":0}]"#;
+        append(t, 1, &[add]).ok();
+        refused(append(t, 2, &[add]), NODES);
+        t.create("b", "json-patch", json!([0]));
+        let doublings = vec![json!({"op": "copy", "from": "", "path": "/-"}); 40];
+        refused(t.append("b", [entry(1, json!(doublings))]), NODES);
+    });
+}
+
+#[test]
+#[ignore = "scripts/soak limits"]
+fn a_million_nodes_of_slate() {
+    check("a million nodes of slate", |t| {
+        // Four values each, and one for the array around them.
+        let paragraphs = |count| array(r#"{"children":[{"text":"a"}]}"#, count);
+        refused(create(t, "slate", &paragraphs(2 * NODES)), NODES);
+        create(t, "slate", &paragraphs(NODES / 4 - 1)).ok();
+        append(t, 1, &[r#"[{"type":"insert_text","path":[0,0],"offset":0,"text":"b"}]"#]).ok();
+    });
+}
+
+#[test]
+#[ignore = "scripts/soak limits"]
+fn a_million_nodes_of_yjs() {
+    // One client puts that many letters into the text `t`, each in front of the last.
+    let typed = |count: usize| {
+        let mut update = [&[1][..], &varint(count), b"\x01\0\x04\x01\x01t\x01a"].concat();
+        for clock in 0..count - 1 {
+            update.extend([0x44, 1].into_iter().chain(varint(clock)).chain(*b"\x01a"));
+        }
+        update.push(0);
+        format!("\"{}\"", BASE64_STANDARD.encode(update))
+    };
+    check("a million nodes of yjs", |t| {
+        refused(create(t, "yjs", &typed(NODES + 1)), NODES);
+        create(t, "yjs", &typed(NODES - 10)).ok();
+    });
+}
+
+fn varint(number: usize) -> Vec<u8> {
+    let rests = iter::successors(Some(number), |rest| (*rest > 127).then_some(rest >> 7));
+    rests.map(|rest| (rest & 127) as u8 | (u8::from(rest > 127) << 7)).collect()
+}
+
+#[test]
+#[ignore = "scripts/soak limits"]
+fn counts_depths_threads_ids_and_seqs() {
+    check("counts, depths, threads, ids and seqs", |t| {
+        let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
+        for depth in [513, 30 * MIB] {
+            refused(create(t, "opaque", &nested(depth)), 512);
+        }
+        create(t, "opaque", &nested(512)).ok();
+        for count in [10_001, NODES] {
+            refused(append(t, 1, &vec!["[]"; count]), 10_000);
+        }
+        append(t, 1, &vec!["[]"; 10_000]).ok();
+        append(t, 10_001, &[&nested(512), &array("0", 8 * MIB - 1)]).ok();
+        let batch = |count| {
+            let append = r#"{"docId":"a","entries":[{"clientId":"c","patches":[]}]}"#;
+            t.post("/v1/batch", format!(r#"{{"appends":{}}}"#, array(append, count)))
+        };
+        refused(batch(10_001), 10_000);
+        assert_eq!(batch(10_000).ok().array("results")[9_999], json!({"headSeq": 20_002}));
+
+        let thread = |size| padded(r#"{"createdAt":1,"text":""#, size, "\"}");
+        refused(t.put("/v1/docs/a/comments/c", thread(MIB + 1)), MIB);
+        let largest = thread(MIB);
+        (0..40).for_each(|id| drop(t.put(&format!("/v1/docs/a/comments/{id}"), &largest).ok()));
+        assert_eq!(t.list("/v1/docs/a/comments?limit=1000").len(), 40);
+
+        let (id, last) = ("é".repeat(256), (1_u64 << 53) - 1);
+        let line = json!({"type": "document", "id": id, "format": "text", "snapshot": "", "seq": last - 1});
+        t.post("/v1/import", line).ok();
+        t.append(&id, [insert(last, 0, "x")]).ok();
+        refused(t.append(&id, [insert(last + 1, 0, "x")]), last as usize);
+        t.get(&format!("/v1/docs/{}x", encode(&id))).assert_problem(400, "invalid_request");
+    });
+}

@@ -1,0 +1,178 @@
+//! The processes of a run and the relays between them, and what is done to them.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use annals_store::postgres::embedded::{Embedded, running_url};
+use annals_tests::*;
+use fastrand::Rng;
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
+use reqwest::Url;
+
+use super::{
+    World, pause_up_to,
+    relay::{Relay, Target},
+};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    KillNode,
+    KillPostgres,
+    KillEverything,
+    CutClients,
+    CutDatabase,
+    /// The node does what it is asked, and its callers never hear of it.
+    LoseNodesReplies,
+    /// PostgreSQL commits, and the node never hears of it.
+    LoseDatabasesReplies,
+}
+
+impl Fault {
+    pub const ALL: [Self; 7] = [
+        Self::KillNode,
+        Self::KillPostgres,
+        Self::KillEverything,
+        Self::CutClients,
+        Self::CutDatabase,
+        Self::LoseNodesReplies,
+        Self::LoseDatabasesReplies,
+    ];
+}
+
+pub struct Stage {
+    sites: [Site; 2],
+    socket: Target,
+    data: PathBuf,
+    /// It starts PostgreSQL again whenever that dies.
+    _postgres: Embedded,
+}
+
+/// A node between its callers' relay and its database's.
+struct Site {
+    front: Relay,
+    node: Node,
+    back: Relay,
+    earlier_logs: String,
+}
+
+impl Stage {
+    pub fn new() -> Self {
+        let (data, programs) = (scratch().join("data"), env::var_os("ANNALS_PG_BIN"));
+        let postgres = block_on(Embedded::start(&data, programs.as_ref().map(Path::new))).unwrap();
+        let url = Url::parse(postgres.url()).unwrap();
+        let (_, folder) = url.query_pairs().find(|(name, _)| name == "host").unwrap();
+        let socket = Target::Postgres(Path::new(&*folder).join(".s.PGSQL.5432"));
+        Self { sites: [(); 2].map(|()| Site::new(&socket)), socket, data, _postgres: postgres }
+    }
+
+    /// A new tenant, reached through the relays.
+    pub fn world(&self) -> Arc<World> {
+        let tenant = self.sites[0].node.operator().post("/v1/tenants", json!({"name": "t"})).ok();
+        let client = |site: &Site| {
+            Client::at(&format!("http://{}", site.front.address)).with_key(tenant.str("apiKey"))
+        };
+        Arc::new(World::new(self.sites.iter().map(client).collect(), tenant.str("tenantId")))
+    }
+
+    /// Returns once all runs and can be reached again.
+    pub fn inflict(&mut self, fault: Fault, rng: &mut Rng) {
+        let site = &mut self.sites[rng.usize(..2)];
+        match fault {
+            Fault::KillNode => {
+                site.kill();
+                site.restart();
+            }
+            Fault::KillPostgres => crash_postgres(&self.data, || ()),
+            Fault::KillEverything => {
+                crash_postgres(&self.data, || self.sites.iter_mut().for_each(Site::kill));
+                self.sites.iter().for_each(Site::restart);
+            }
+            Fault::CutClients => interrupt(&site.front, address(&site.node), rng),
+            Fault::CutDatabase => interrupt(&site.back, self.socket.clone(), rng),
+            Fault::LoseNodesReplies => {
+                site.front.mute();
+                pause_up_to(200, rng);
+                interrupt(&site.front, address(&site.node), rng);
+            }
+            Fault::LoseDatabasesReplies => {
+                site.back.mute();
+                pause_up_to(200, rng);
+                interrupt(&site.back, self.socket.clone(), rng);
+            }
+        }
+    }
+
+    /// What the nodes have logged, less the outages that they were meant to meet.
+    pub fn oddities(&self) -> String {
+        let logs = self.sites.iter().map(|site| site.earlier_logs.clone() + &site.node.log());
+        let logs = String::from_iter(logs);
+        Vec::from_iter(logs.lines().filter(|line| !line.contains("unavailable"))).join("\n")
+    }
+}
+
+impl Site {
+    fn new(socket: &Target) -> Self {
+        let back = Relay::to(socket.clone());
+        let url = format!("postgres://postgres@{}/postgres?sslmode=disable", back.address);
+        let settings =
+            [("DATABASE_URL", &*url), ("ANNALS_SECRET", SECRET), ("SNAPSHOT_EVERY", "10")];
+        let node = Node::start(Node::command(&settings));
+        Self { front: Relay::to(address(&node)), node, back, earlier_logs: String::new() }
+    }
+
+    /// The relay lets go of the port, which another program may take next.
+    fn kill(&mut self) {
+        self.node.kill();
+        self.front.cut();
+        self.earlier_logs += &self.node.log();
+    }
+
+    fn restart(&self) {
+        self.node.restart();
+        self.front.mend(address(&self.node));
+    }
+}
+
+fn address(node: &Node) -> Target {
+    Target::Node(node.url().trim_start_matches("http://").parse().unwrap())
+}
+
+fn interrupt(relay: &Relay, target: Target, rng: &mut Rng) {
+    relay.cut();
+    pause_up_to(300, rng);
+    relay.mend(target);
+}
+
+/// Kills all of PostgreSQL's processes, does `meanwhile`, and waits until it has recovered.
+fn crash_postgres(data: &Path, meanwhile: impl FnOnce()) {
+    let postmaster = || {
+        let file = fs::read_to_string(data.join("postgres/postmaster.pid")).ok()?;
+        file.lines().next()?.parse().ok().map(Pid::from_raw)
+    };
+    let old = postmaster().expect("PostgreSQL runs");
+    // While it is stopped it reaps no child, so their ids cannot pass to other processes.
+    kill(old, Signal::SIGSTOP).unwrap();
+    for child in children(old) {
+        kill(child, Signal::SIGKILL).ok();
+    }
+    kill(old, Signal::SIGKILL).unwrap();
+    meanwhile();
+    wait_until("PostgreSQL has recovered", || {
+        postmaster().is_some_and(|new| new != old) && running_url(data).is_some()
+    });
+}
+
+fn children(parent: Pid) -> Vec<Pid> {
+    let line = format!("\nPPid:\t{parent}\n");
+    let child = |entry: fs::DirEntry| {
+        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?);
+        fs::read_to_string(entry.path().join("status")).ok()?.contains(&line).then_some(pid)
+    };
+    fs::read_dir("/proc").unwrap().flatten().filter_map(child).collect()
+}
