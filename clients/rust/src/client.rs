@@ -36,7 +36,7 @@ impl Client {
     /// export is not cut off. It does not apply to an import.
     pub fn with_timeout(url: &str, api_key: &str, timeout: Duration) -> Result<Self> {
         let url = base_url(url)?;
-        let transport = Transport::new(&url, api_key, timeout)?;
+        let transport = Transport::new(&url, Some(api_key), timeout)?;
         let base = url.as_str().trim_end_matches('/').to_owned();
         Ok(Self { base, transport, retries: Retries::default() })
     }
@@ -86,7 +86,7 @@ pub(crate) fn pages<T: DeserializeOwned>(
     })
 }
 
-fn base_url(text: &str) -> Result<Url> {
+pub(crate) fn base_url(text: &str) -> Result<Url> {
     let invalid = |reason: &str| Error::InvalidUrl(reason.to_owned());
     let url = Url::parse(text)
         .ok()

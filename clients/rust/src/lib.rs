@@ -22,6 +22,7 @@ mod comments;
 mod documents;
 mod error;
 mod events;
+mod health;
 mod history;
 mod replay;
 mod reply;
@@ -37,6 +38,7 @@ pub use client::Client;
 pub use documents::{Append, Created, Listed};
 pub use error::{Error, Problem, Result};
 pub use events::Event;
+pub use health::Probe;
 pub use history::Loaded;
 pub use storage::HttpStorage;
 #[doc(hidden)]

@@ -23,8 +23,9 @@ pub(crate) struct Transport {
 }
 
 impl Transport {
-    pub fn new(base: &Url, key: &str, patience: Duration) -> Result<Self> {
-        let headers = HeaderMap::from_iter([(AUTHORIZATION, bearer(key)?)]);
+    pub fn new(base: &Url, key: Option<&str>, patience: Duration) -> Result<Self> {
+        let bearer = key.map(bearer).transpose()?;
+        let headers = HeaderMap::from_iter(bearer.map(|bearer| (AUTHORIZATION, bearer)));
         let tls = tls(base).map_err(|error| Error::Setup(error.into()))?;
         let builder = || {
             let builder = reqwest::Client::builder()

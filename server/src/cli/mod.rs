@@ -7,10 +7,12 @@ mod destination;
 mod erasures;
 mod export;
 mod failure;
+mod health;
 mod import;
 mod input;
 mod log;
 mod ls;
+mod migrate;
 mod moment;
 mod moving;
 mod output;
@@ -31,6 +33,10 @@ use clap::Parser;
 enum Command {
     /// Run the server
     Serve(Box<serve::Args>),
+    /// Bring the schema of a PostgreSQL database up to date, and exit
+    Migrate(migrate::Args),
+    /// Exit with 0 if the server on this machine is ready for requests
+    Health(health::Args),
     /// Send documents to the server, from an archive or from an editor's PostgreSQL
     Import(import::Args),
     /// Write the archive of one document, or of all
@@ -59,6 +65,8 @@ impl Command {
     async fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Serve(args) => args.run().await,
+            Self::Migrate(args) => args.run().await,
+            Self::Health(args) => args.run().await,
             Self::Import(args) => args.run().await,
             Self::Export(args) => args.run().await,
             Self::Erasures(args) => args.run().await,

@@ -14,7 +14,7 @@ use clap::Parser;
 use url::Url;
 
 pub(crate) use self::{
-    address::{AddressArgs, PUBLIC_URL_RULE, is_origin},
+    address::{AddressArgs, ListenArgs, PUBLIC_URL_RULE, is_origin},
     settings::Settings,
     storage::StorageArgs,
 };

@@ -8,7 +8,7 @@ use std::{
 
 use annals_model::TenantId;
 use sqlx::{
-    ConnectOptions, Connection, PgPool,
+    ConnectOptions, Connection, PgConnection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
@@ -103,16 +103,7 @@ impl Database {
     }
 
     pub(super) fn unprepared(url: &str, secret: &Secret) -> Result<Self> {
-        let has_scheme = url.starts_with("postgres://") || url.starts_with("postgresql://");
-        let options = (PgConnectOptions::from_str(url).ok().filter(|_| has_scheme))
-            .ok_or_else(|| {
-                Error::invalid(
-                    "DATABASE_URL must be a URL such as postgres://user:password@host:5432/database?sslmode=verify-full, \
-                     with special characters percent-encoded",
-                )
-            })?
-            .application_name("annals")
-            .disable_statement_logging();
+        let options = connect_options(url)?;
         let pool = PgPoolOptions::new()
             .max_connections(CONNECTIONS)
             .acquire_timeout(WAIT_FOR_CONNECTION)
@@ -144,11 +135,8 @@ impl Database {
         if self.0.prepared.get().is_some() {
             return Ok(());
         }
-        // Not from the pool, which would retry a refused connection and then hide the reason.
-        let mut connection = self.0.pool.connect_options().connect().await.map_err(|error| {
-            Error::Invalid(format!("cannot connect to PostgreSQL ({error}); check DATABASE_URL"))
-        })?;
-        let session = schema::prepare(&mut connection).await?;
+        let mut connection = connect(&self.0.pool.connect_options()).await?;
+        let (session, _) = schema::prepare(&mut connection).await?;
         let keys = Keyholder::open(&mut connection, &self.0.secret).await?;
         connection.close().await?;
         self.0.prepared.get_or_init(|| Prepared { session, keys });
@@ -201,4 +189,22 @@ impl Database {
         let permit = tokio::time::timeout(WAIT_FOR_CONNECTION, permit).await;
         permit.map_err(Error::unavailable)?.map_err(Error::unavailable)
     }
+}
+
+pub(super) fn connect_options(url: &str) -> Result<PgConnectOptions> {
+    let has_scheme = url.starts_with("postgres://") || url.starts_with("postgresql://");
+    let options = PgConnectOptions::from_str(url).ok().filter(|_| has_scheme).ok_or_else(|| {
+        Error::invalid(
+            "DATABASE_URL must be a URL such as postgres://user:password@host:5432/database?sslmode=verify-full, \
+             with special characters percent-encoded",
+        )
+    })?;
+    Ok(options.application_name("annals").disable_statement_logging())
+}
+
+/// Not from a pool, which would retry a refused connection and then hide the reason.
+pub(super) async fn connect(options: &PgConnectOptions) -> Result<PgConnection> {
+    options.connect().await.map_err(|error| {
+        Error::Invalid(format!("cannot connect to PostgreSQL ({error}); check DATABASE_URL"))
+    })
 }

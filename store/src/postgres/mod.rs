@@ -39,6 +39,7 @@ pub use self::{
     keys::{Grant, IssuedKey, Key, KeyOrder, NewKey},
     log::{Compacted, blob_contents},
     overview::{DocOrder, DocSort, ThreadOrder, ThreadScope},
+    schema::{Migrated, migrate},
     telemetry::{Backlog, Cause, Census, Load, Removed, Stock},
     tenants::{Demo, NewTenant},
 };

@@ -1,7 +1,8 @@
 //! Bringing a database's schema up to date, and finding the role to work under.
 
-use sqlx::{Connection, PgConnection};
+use sqlx::{Connection, PgConnection, migrate::MigrateError};
 
+use super::database::{connect, connect_options};
 use crate::{Error, Result};
 
 const OLDEST_VERSION: i32 = 15;
@@ -14,8 +15,27 @@ pub(super) struct Session {
     pub commits_lazily: bool,
 }
 
+/// What bringing a schema up to date came to.
+#[derive(Clone, Copy, Debug)]
+pub struct Migrated {
+    /// The number of the last migration.
+    pub version: i64,
+    /// Whether the schema was at that version already.
+    pub was_current: bool,
+}
+
+/// Applies the migrations that the database at `url` lacks. It needs no secret.
+///
+/// `url` must not lead through a pooler in transaction mode.
+pub async fn migrate(url: &str) -> Result<Migrated> {
+    let mut connection = connect(&connect_options(url)?).await?;
+    let (_, migrated) = prepare(&mut connection).await?;
+    connection.close().await?;
+    Ok(migrated)
+}
+
 /// Safe when several nodes start together.
-pub(super) async fn prepare(connection: &mut PgConnection) -> Result<Session> {
+pub(super) async fn prepare(connection: &mut PgConnection) -> Result<(Session, Migrated)> {
     let (version, is_utf8, bypasses_isolation, commits_lazily): (i32, bool, bool, bool) =
         sqlx::query_as(
             "SELECT current_setting('server_version_num')::integer / 10000,
@@ -38,15 +58,16 @@ pub(super) async fn prepare(connection: &mut PgConnection) -> Result<Session> {
         ));
     }
 
-    let mut migrator = sqlx::migrate!();
-    migrator.create_schema("annals");
-    migrator.dangerous_set_table_name("annals.migrations");
-    migrator.run_direct(None, &mut *connection, false).await.map_err(|error| {
-        Error::Invalid(format!("cannot migrate the database in DATABASE_URL: {error}"))
+    let migrated = apply_migrations(connection).await.map_err(|error| match error {
+        MigrateError::VersionMissing(version) => Error::Invalid(format!(
+            "the database in DATABASE_URL has migration {version}, from a later Annals than this \
+             one; run that version, or restore a backup from before the upgrade"
+        )),
+        error => Error::Invalid(format!("cannot migrate the database in DATABASE_URL: {error}")),
     })?;
 
     if !bypasses_isolation {
-        return Ok(Session { role: "none", commits_lazily });
+        return Ok((Session { role: "none", commits_lazily }, migrated));
     }
     grant_app_role(connection).await.map_err(|error| {
         Error::Invalid(format!(
@@ -54,7 +75,31 @@ pub(super) async fn prepare(connection: &mut PgConnection) -> Result<Session> {
              annals_app to work under ({error}); use a user without BYPASSRLS"
         ))
     })?;
-    Ok(Session { role: "annals_app", commits_lazily })
+    Ok((Session { role: "annals_app", commits_lazily }, migrated))
+}
+
+async fn apply_migrations(connection: &mut PgConnection) -> Result<Migrated, MigrateError> {
+    let mut migrator = sqlx::migrate!();
+    migrator.create_schema("annals");
+    migrator.dangerous_set_table_name("annals.migrations");
+    let applied = applied_versions(connection).await?;
+    let was_current = migrator.iter().all(|migration| applied.contains(&migration.version));
+    // The lock belongs to the connection. A pooler would send the unlock down another one, and
+    // the next node to start would wait for ever.
+    migrator.set_locking(!was_current);
+    migrator.run_direct(None, connection, false).await?;
+    let version = migrator.iter().map(|migration| migration.version).max().unwrap_or_default();
+    Ok(Migrated { version, was_current })
+}
+
+async fn applied_versions(connection: &mut PgConnection) -> sqlx::Result<Vec<i64>> {
+    let exists: bool = sqlx::query_scalar("SELECT to_regclass('annals.migrations') IS NOT NULL")
+        .fetch_one(&mut *connection)
+        .await?;
+    if !exists {
+        return Ok(Vec::new());
+    }
+    sqlx::query_scalar("SELECT version FROM annals.migrations").fetch_all(connection).await
 }
 
 async fn grant_app_role(connection: &mut PgConnection) -> sqlx::Result<()> {

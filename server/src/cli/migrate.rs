@@ -1,0 +1,28 @@
+//! `annals migrate`: applies the migrations ahead of the nodes, and exits.
+
+use annals_store::postgres::{self, Migrated};
+use anyhow::Context;
+
+use super::output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The database, as the user that the nodes connect as, and not through PgBouncer
+    #[arg(long, env = "DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    database_url: Option<String>,
+}
+
+impl Args {
+    pub async fn run(self) -> anyhow::Result<()> {
+        let url = self.database_url.filter(|url| !url.is_empty()).context(
+            "set DATABASE_URL (or --database-url) to the database to migrate; the embedded one is \
+             migrated when `annals serve` starts",
+        )?;
+        let Migrated { version, was_current } = postgres::migrate(&url).await?;
+        output::note(&match was_current {
+            true => format!("The schema is at version {version} already."),
+            false => format!("Migrated the schema to version {version}."),
+        });
+        Ok(())
+    }
+}
