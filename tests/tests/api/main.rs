@@ -9,6 +9,7 @@ mod comments;
 mod compression;
 mod conventions;
 mod dashboard;
+mod deploying;
 mod docs;
 mod documents;
 mod events;
