@@ -1,6 +1,7 @@
 // Runs the measures that the arguments name, or all of them, and prints their table.
 
 import { appends } from "./measures/appends.ts";
+import { fairness } from "./measures/fairness.ts";
 import { growth } from "./measures/growth.ts";
 import { importing } from "./measures/import.ts";
 import { memory } from "./measures/memory.ts";
@@ -19,6 +20,7 @@ const measures: Record<string, () => Promise<Figure[]>> = {
   growth,
   memory,
   steady,
+  fairness,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measures);

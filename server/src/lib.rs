@@ -5,6 +5,7 @@
 
 pub mod cli;
 mod config;
+mod connections;
 mod dashboard;
 mod demo;
 mod http;

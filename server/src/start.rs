@@ -3,14 +3,16 @@
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
 use annals_model::TenantId;
-use annals_store::{CollabStorage, Error, Opened, Secret, Sequencers, StorageChoice, world};
-use axum::{Router, serve::ListenerExt};
+use annals_store::{
+    CollabStorage, Error, Opened, Secret, Sequencers, StorageChoice, fair::Fairness, world,
+};
 use tokio::{net::TcpListener, task::JoinHandle};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::{
     Config, ConfigError,
     config::{PUBLIC_URL_RULE, is_origin},
+    connections,
     dashboard::invitation_url,
     demo,
     http::{self, App},
@@ -19,8 +21,8 @@ use crate::{
     welcome::{self, FreshKey},
 };
 
-/// How long requests in flight may take after a stop. Orchestrators commonly kill after 30 s.
-const DRAIN: Duration = Duration::from_secs(20);
+/// How long jobs may take to be handed back, once the requests have ended.
+const HAND_BACK: Duration = Duration::from_secs(3);
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
@@ -108,19 +110,23 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         sequencers,
         demo,
         metrics: metrics.clone(),
+        fairness: Fairness::new(config.capacity),
+        client_timeout: config.client_timeout,
         stopping: stop.clone(),
     });
     let running = stop.clone().drop_guard();
+    let (max_requests, patience) = (config.capacity.requests, config.client_timeout);
     let task = tokio::spawn(async move {
-        let jobs = tokio::spawn({
+        let mut jobs = tokio::spawn({
             let (tenancy, stop) = (tenancy.clone(), stop.clone());
             async move { tenancy.run_jobs(&stop).await }
         });
-        let served = run(listener, router, stop.clone()).await;
-        stop.cancel();
-        let jobs = jobs.await.map_err(Error::backend);
+        connections::serve(listener, router, max_requests, patience, &stop).await;
+        // A job that is not handed back loses its lease instead.
+        let ended = tokio::time::timeout(HAND_BACK, &mut jobs).await.unwrap_or(Ok(()));
+        jobs.abort();
         metrics.close().await;
-        tenancy.close().await.and(served.map_err(Error::backend)).and(jobs)
+        tenancy.close().await.and(ended.map_err(Error::backend))
     });
     Ok(Server { address, generated_key: fresh_key.map(FreshKey::into_key), running, task })
 }
@@ -152,25 +158,6 @@ async fn open(
             let database = database.with_defaults(policy);
             let first = if is_embedded { database.create_first_tenant().await? } else { None };
             Ok((Tenancy::Many(database), first.map(|tenant| FreshKey::Stored(tenant.api_key))))
-        }
-    }
-}
-
-/// Serves until `stop`, and then for at most [`DRAIN`].
-async fn run(listener: TcpListener, router: Router, stop: CancellationToken) -> io::Result<()> {
-    // This fails only on a connection that is already gone.
-    let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
-    let serving = axum::serve(listener, router.into_make_service())
-        .with_graceful_shutdown(stop.clone().cancelled_owned());
-    let overdue = async {
-        stop.cancelled().await;
-        tokio::time::sleep(DRAIN).await;
-    };
-    tokio::select! {
-        served = serving => served,
-        () = overdue => {
-            tracing::warn!("stopping with requests still in flight after {DRAIN:?}");
-            Ok(())
         }
     }
 }

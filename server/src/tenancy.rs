@@ -43,6 +43,7 @@ pub struct Caller {
     pub scopes: Scopes,
     pub policy: Policy,
     pub default_format: FormatName,
+    pub requests_per_second: Option<u64>,
     pub storage: Arc<dyn CollabStorage>,
     /// The same storage, where it is PostgreSQL.
     pub postgres: Option<Arc<PostgresStorage>>,
@@ -56,6 +57,7 @@ impl From<Grant> for Caller {
             scopes: grant.scopes,
             policy: grant.policy,
             default_format: grant.default_format,
+            requests_per_second: grant.requests_per_second,
             storage: storage.clone(),
             postgres: Some(storage),
         }
@@ -71,6 +73,7 @@ impl Tenancy {
                 scopes: Scopes::all(),
                 policy: *policy,
                 default_format: FormatName::OPAQUE,
+                requests_per_second: None,
                 storage: storage.clone(),
                 postgres: None,
             }),

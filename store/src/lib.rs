@@ -12,6 +12,7 @@ pub mod contract;
 mod counts;
 mod documents;
 mod error;
+pub mod fair;
 mod memory;
 mod pipe;
 #[cfg(feature = "postgres")]

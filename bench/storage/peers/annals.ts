@@ -6,7 +6,7 @@ import type { Stage } from "../stage.ts";
 import { apply, type Patch } from "../trace.ts";
 import type { Peer } from "./peer.ts";
 
-export function annals(stage: Stage, format: "opaque" | "text"): Peer {
+export function annals(stage: Pick<Stage, "tenant" | "closing">, format: "opaque" | "text"): Peer {
   const storage = stage.closing(new AnnalsStorage<string, Patch>({ ...stage.tenant, format }));
   return {
     async create(id, entries) {

@@ -25,7 +25,7 @@ pub struct Tenant {
 pub struct Quota {
     pub stored_bytes: Option<u64>,
     pub documents: Option<u64>,
-    /// Recorded, but not enforced.
+    /// On each node. A second's worth may come at once.
     pub requests_per_second: Option<u64>,
 }
 

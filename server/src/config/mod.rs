@@ -1,15 +1,17 @@
 //! How a server is set up.
 
 mod address;
+mod capacity;
 mod settings;
 mod storage;
 
 use std::{
     net::{Ipv4Addr, SocketAddr},
     sync::Arc,
+    time::Duration,
 };
 
-use annals_store::{CollabStorage, Policy, StorageSettings};
+use annals_store::{CollabStorage, Policy, StorageSettings, fair::Capacity};
 use clap::Parser;
 use url::Url;
 
@@ -38,6 +40,10 @@ pub struct Config {
     pub api_key: Option<String>,
     /// Bounds the cache of open documents.
     pub cache_bytes: u64,
+    /// How much the node takes on at once, and how it is shared among tenants.
+    pub capacity: Capacity,
+    /// How long a client may leave a connection idle, or stall in sending or receiving.
+    pub client_timeout: Duration,
     /// Fills a tenant with made-up documents, and prints a link that signs in to it.
     pub demo: bool,
     /// How many series one metric may have.
@@ -57,6 +63,9 @@ impl Default for Config {
             operator_key: None,
             api_key: None,
             cache_bytes: 256 << 20,
+            capacity: Capacity::default(),
+            // Longer than load balancers commonly keep an idle connection.
+            client_timeout: Duration::from_secs(75),
             demo: false,
             max_series: 100_000,
             export_metrics: false,

@@ -2,7 +2,7 @@
 
 use annals_store::Policy;
 
-use super::{AddressArgs, Config, ConfigError, StorageArgs};
+use super::{AddressArgs, Config, ConfigError, StorageArgs, capacity::CapacityArgs};
 
 // Values stay text until `try_from`: clap would take an empty variable for a value, name only the
 // flag when it refuses one, and quote a refused secret.
@@ -27,6 +27,8 @@ pub struct Settings {
     /// Memory for the cache of open documents [default: 256]
     #[arg(long, env = "ANNALS_CACHE_MIB", value_name = "MIB", allow_negative_numbers = true)]
     cache_mib: Option<String>,
+    #[command(flatten)]
+    capacity: CapacityArgs,
     /// Fill a tenant with made-up documents, and print a link that signs in to it
     #[arg(long, env = "ANNALS_DEMO", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     demo: Option<String>,
@@ -42,6 +44,7 @@ impl TryFrom<Settings> for Config {
         let default = Self::default();
         let cache_mib = count("ANNALS_CACHE_MIB", given.cache_mib)?;
         let (listen, public_url) = given.address.read()?;
+        let (capacity, client_timeout) = given.capacity.read()?;
         Ok(Self {
             storage: None,
             storage_settings: given.storage.into(),
@@ -52,6 +55,8 @@ impl TryFrom<Settings> for Config {
             },
             listen,
             public_url,
+            capacity,
+            client_timeout,
             operator_key: key("ANNALS_OPERATOR_KEY", given.operator_key)?,
             api_key: key("ANNALS_API_KEY", given.api_key)?,
             max_series: series(given.max_series)?.unwrap_or(default.max_series),

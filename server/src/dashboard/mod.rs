@@ -26,6 +26,7 @@ use std::sync::Arc;
 use axum::{
     Router,
     http::{HeaderValue, header},
+    middleware,
     response::IntoResponse,
 };
 use tower_http::{
@@ -34,7 +35,7 @@ use tower_http::{
 
 pub use self::{account::recovery_url, sign_in::invitation_url};
 use self::{reply::Failure, routes::Routes};
-use crate::http::App;
+use crate::http::{App, admission};
 
 fn all() -> Routes {
     Routes::default()
@@ -72,6 +73,7 @@ pub fn router(app: &App) -> Router<Arc<App>> {
     let unless_set =
         |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
     pages
+        .layer(middleware::from_fn(admission::count))
         .layer(same_origin)
         .merge(assets::router())
         .layer(unless_set(header::CACHE_CONTROL, "no-store"))

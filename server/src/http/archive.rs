@@ -1,6 +1,6 @@
 //! Importing and exporting archives. Both stream, so only each line has a size limit.
 
-use std::{io, pin::Pin};
+use std::{pin::Pin, sync::Arc};
 
 use annals_model::{DocId, HoldId, archive::Imported, governance::Action};
 use annals_store::{
@@ -11,22 +11,20 @@ use annals_store::{
 use async_compression::tokio::bufread::GzipDecoder;
 use axum::{
     Json,
-    extract::Request,
+    extract::{Request, State},
     http::header,
     response::{IntoResponse, Response},
 };
-use futures_util::TryStreamExt;
-use http_body_util::BodyExt;
+use futures_util::StreamExt;
 use serde::Deserialize;
 use tokio::io::{AsyncBufRead, BufReader};
 use tokio_util::io::StreamReader;
-use tower_http::timeout::TimeoutBody;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::{
-    Routes,
-    extract::{Access, Admin, Path, Query, Read, STALL},
+    App, Routes,
+    extract::{Access, Admin, Path, Query, Read, upload::pieces},
     problem::{ApiResult, Code, Problem},
 };
 
@@ -66,17 +64,17 @@ struct Options {
 async fn import(
     access: Access<Admin>,
     Query(Options { recreate }): Query<Options>,
+    State(app): State<Arc<App>>,
     request: Request,
 ) -> ApiResult<Json<Imported>> {
     let options = ImportOptions { recreate: recreate.unwrap_or_default() };
-    Ok(Json(archive::import(access.documents(), upload(request)?, options).await?))
+    Ok(Json(archive::import(access.documents(), upload(request, &app)?, options).await?))
 }
 
 /// The request's body, decoded. It fails if the client stalls, since an import holds a transaction.
-fn upload(request: Request) -> ApiResult<Pin<Box<dyn AsyncBufRead + Send>>> {
+fn upload(request: Request, app: &App) -> ApiResult<Pin<Box<dyn AsyncBufRead + Send>>> {
     let (parts, body) = request.into_parts();
-    let pieces = TimeoutBody::new(STALL, body).into_data_stream().map_err(io::Error::other);
-    let body = StreamReader::new(pieces);
+    let body = StreamReader::new(pieces(body, app).boxed());
     let encoding = parts.headers.get(header::CONTENT_ENCODING);
     match encoding.map(|name| name.as_bytes().to_ascii_lowercase()).as_deref() {
         None | Some(b"identity") => Ok(Box::pin(body)),

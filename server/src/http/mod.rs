@@ -1,5 +1,6 @@
 //! The HTTP API. Each subject is a file with its own `routes()`, listed in [`router`].
 
+pub mod admission;
 pub mod archive;
 pub mod audit;
 mod comments;
@@ -28,9 +29,9 @@ mod tenants;
 mod usage;
 mod versions;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use annals_store::Sequencers;
+use annals_store::{Sequencers, fair::Fairness};
 use axum::{Router, middleware};
 use tokio_util::sync::CancellationToken;
 use tower_http::{
@@ -58,6 +59,9 @@ pub struct App {
     pub sequencers: Sequencers,
     pub demo: Option<Ticket>,
     pub metrics: Metrics,
+    pub fairness: Fairness,
+    /// How long a client may stall.
+    pub client_timeout: Duration,
     /// Cancelled when the server is told to stop.
     pub stopping: CancellationToken,
 }
@@ -93,6 +97,7 @@ pub fn router(app: App) -> Router {
     let app = Arc::new(app);
     router
         .route_layer(middleware::from_fn_with_state(app.clone(), erasures::explain_absence))
+        .route_layer(middleware::from_fn(admission::count))
         .route_layer(middleware::map_request_with_state(parameters, target::check))
         .route("/openapi.json", openapi::serve(&document))
         .layer(compression())

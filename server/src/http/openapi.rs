@@ -73,15 +73,21 @@ fn segment<T: Segment + PartialSchema>() -> Parameter {
 /// A handler declares a failure of its own by status and description alone.
 fn add_problems(path: &str, operation: &mut Operation) {
     let is_guarded = operation.security.is_some();
+    let is_tenants = is_guarded && !path.starts_with("/v1/tenants") && path != "/metrics";
     let common = [
         ("400", is_guarded, "`invalid_request`: `detail` names the field at fault."),
         ("401", is_guarded, "`unauthenticated`: the key is missing, unknown, expired or revoked."),
         (
             "403",
-            is_guarded && !path.starts_with("/v1/tenants") && path != "/metrics",
+            is_tenants,
             "`forbidden`: a scope is missing. On a write, also `tenant_suspended` or `quota_exceeded`.",
         ),
         ("413", operation.request_body.is_some(), "`too_large`, with `limit`."),
+        (
+            "429",
+            is_tenants,
+            "`rate_limited`: the tenant is sending too much; try again after `Retry-After` seconds.",
+        ),
         ("503", is_guarded, "`unavailable`: try again after `Retry-After` seconds."),
         ("default", true, "Any other failure."),
     ];

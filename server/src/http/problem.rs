@@ -126,6 +126,11 @@ impl Problem {
         Self::new(Code::InvalidRequest, detail)
     }
 
+    pub fn retry_after(mut self, seconds: u32) -> Self {
+        self.facts.retry_after_seconds = Some(seconds);
+        self
+    }
+
     pub fn erased() -> Self {
         let facts = Box::new(Facts { erased: Some(true), ..Facts::default() });
         let detail = "the document has been erased; close it in any editor that still has it open";

@@ -11,7 +11,7 @@ use futures_util::Stream;
 
 use super::{blocking, log::Log};
 use crate::{
-    CollabStorage, Documents, Error, Result,
+    CollabStorage, Documents, Error, Result, fair,
     pipe::{self, Pipe},
     storage::Act,
 };
@@ -59,6 +59,7 @@ pub async fn export(
     documents: Documents,
     selection: Selection,
 ) -> Result<impl Stream<Item = Result<Bytes>> + Send + 'static> {
+    let turn = fair::transfer().await?;
     let storage = documents.storage().clone();
     let first = selection.page(&*storage, None).await?;
     let act = match &selection {
@@ -67,7 +68,7 @@ pub async fn export(
         Selection::Held(hold) => Act::ExportHeld(*hold),
     };
     storage.witness(act).await?;
-    Ok(pipe::spawn(move |pipe| async move {
+    Ok(pipe::spawn(turn, move |pipe| async move {
         let mut out = Output {
             storage: storage.clone(),
             writer: Some(Writer::start()),

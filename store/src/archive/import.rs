@@ -12,7 +12,7 @@ use super::{
     at_line, blocking, draft::Draft, overlap::Overlap, source::Source, target::Target,
     versions::add_version,
 };
-use crate::{Documents, Error, Result, room::Version, storage::Range};
+use crate::{Documents, Error, Result, fair, room::Version, storage::Range};
 
 /// How an import departs from the usual. Start from `default()`.
 #[derive(Clone, Debug, Default)]
@@ -24,12 +24,13 @@ pub struct ImportOptions {
 /// Stores what `archive` has and the storage lacks.
 ///
 /// Each document is stored whole or not at all, and those before a failure stay: importing the
-/// corrected archive skips them. Every error is an [`Error::AtLine`].
+/// corrected archive skips them. Once it has begun, every error is an [`Error::AtLine`].
 pub async fn import(
     documents: &Documents,
     archive: impl AsyncBufRead + Send + Unpin,
     options: ImportOptions,
 ) -> Result<Imported> {
+    let _turn = fair::transfer().await?;
     let (mut source, mut imported) = (Source::new(archive), Imported::default());
     while let Some((number, line)) = source.next().await? {
         let outcome = match line {

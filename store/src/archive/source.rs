@@ -9,11 +9,11 @@ use annals_model::{
 };
 use tokio::{
     io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt},
-    task::{JoinHandle, spawn_blocking},
+    task::JoinHandle,
 };
 
 use super::at_line;
-use crate::{Error, Result};
+use crate::{Error, Result, fair};
 
 /// A chunk ends with the line that crosses this size.
 const CHUNK_BYTES: usize = 256 << 10;
@@ -70,7 +70,7 @@ impl<R: AsyncBufRead + Send + Unpin> Source<R> {
 
     async fn parse_chunk(&mut self, mut framing: Framing) -> JoinHandle<Parsed> {
         let (chunk, stop) = self.read_chunk().await;
-        spawn_blocking(move || {
+        fair::start(move || {
             let mut lines = Lines::new();
             let ending = match (framing.parse(&chunk, &mut lines), stop) {
                 (Err(fault), _) => Some(Err(at_line(framing.line)(fault))),
@@ -80,6 +80,7 @@ impl<R: AsyncBufRead + Send + Unpin> Source<R> {
             };
             (framing, lines, ending)
         })
+        .await
     }
 
     /// Whole lines, and what stopped the reading if it was not the chunk's size.

@@ -15,11 +15,14 @@ use super::{
 };
 use crate::{
     Result,
+    fair::{self, Cost},
     room::{Batch, Sequencer, work},
 };
 
 /// How many documents of one batch are written at a time.
 const CONCURRENT_DOCUMENTS: usize = 1000;
+/// How many documents of a batch start together while their tenant gives way.
+const SLICE: usize = 16;
 
 /// One item of [`Documents::append_batch`].
 #[derive(Clone, Debug)]
@@ -105,7 +108,14 @@ impl Documents {
             queues.entry(append.doc_id.clone()).or_default().push((index, append));
         }
         let added = AtomicU64::new(0);
-        let mut results = stream::iter(queues.into_values())
+        let count = queues.len();
+        let mut results = stream::iter(queues.into_values().enumerate())
+            .then(|(number, queue)| async move {
+                if number % SLICE == 0 {
+                    fair::spend(Cost::Appends(SLICE.min(count - number))).await;
+                }
+                queue
+            })
             .map(|queue| self.append_in_order(queue, &added))
             .buffer_unordered(CONCURRENT_DOCUMENTS)
             .concat()
@@ -122,6 +132,9 @@ impl Documents {
     ) -> Vec<(usize, Result<Seq>)> {
         let mut results = Vec::with_capacity(queue.len());
         for (index, Append { doc_id, uid, entries }) in queue {
+            if !results.is_empty() {
+                fair::spend(Cost::Appends(1)).await;
+            }
             let head = match Batch::new(uid, entries) {
                 Ok(batch) => self.sequence(self.queue_for(&doc_id).await, batch, added).await,
                 Err(refusal) => Err(refusal),

@@ -6,9 +6,10 @@ use annals_model::{DocId, DocInfo, TenantId};
 use moka::{ops::compute::Op, policy::EvictionPolicy, sync::Cache};
 use tokio::sync::Mutex;
 
-use super::turns::Turns;
+use super::turns::turns;
 use crate::{
     counts::Counts,
+    fair::Shares,
     room::{Binding, Sequencer},
 };
 
@@ -24,7 +25,7 @@ pub(super) type Key = (TenantId, DocId);
 #[derive(Clone)]
 pub struct Sequencers {
     cache: Cache<Key, Slot>,
-    pub(super) turns: Arc<Turns>,
+    pub(super) turns: Arc<Shares>,
     pub(super) appended: Arc<Counts<TenantId>>,
 }
 
@@ -42,7 +43,7 @@ impl Sequencers {
             .weigher(|_, slot: &Slot| slot.weight)
             .eviction_policy(EvictionPolicy::lru())
             .time_to_idle(MAX_IDLE);
-        Self { cache: cache.build(), turns: Arc::new(Turns::new()), appended: Arc::default() }
+        Self { cache: cache.build(), turns: Arc::new(turns()), appended: Arc::default() }
     }
 
     pub(super) fn slot(&self, key: &Key) -> Slot {

@@ -5,7 +5,7 @@
 
 use std::{
     sync::{Mutex, MutexGuard, PoisonError},
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use sqlx::{
@@ -15,13 +15,15 @@ use sqlx::{
     query::Query,
 };
 
-use super::{Database, PostgresStorage, database::PING_AFTER_IDLE, tenants::admitted};
-use crate::{Error, Result};
+use super::{
+    Database, PostgresStorage,
+    pool::{DEADLINE, PING_AFTER_IDLE, Purpose, silence},
+    tenants::admitted,
+};
+use crate::Result;
 
 /// How many connections are kept from the pool between calls.
 const KEPT: usize = 4;
-/// A database that vanishes without a word would otherwise hold up a tenant's appends for good.
-const DEADLINE: Duration = Duration::from_secs(30);
 
 pub(super) type Call = Query<'static, Postgres, PgArguments>;
 
@@ -59,6 +61,7 @@ impl PostgresStorage {
 
     /// The row of `call`, once it has committed.
     pub(super) async fn make(&self, call: Call) -> Result<Option<PgRow>> {
+        let _share = self.database.portions().take(self.tenant, Purpose::Short).await?;
         self.database.make(call).await
     }
 
@@ -70,7 +73,8 @@ impl PostgresStorage {
 }
 
 impl Database {
-    async fn make(&self, call: Call) -> Result<Option<PgRow>> {
+    /// The caller has a share of the connections.
+    pub(super) async fn make(&self, call: Call) -> Result<Option<PgRow>> {
         let mut connection = match self.warm().take() {
             Some(connection) => connection,
             None => self.pool().acquire().await?,
@@ -79,7 +83,7 @@ impl Database {
         let Ok(rows) = tokio::time::timeout(DEADLINE, call.fetch_all(&mut *connection)).await
         else {
             drop(connection.detach());
-            return Err(Error::unavailable("the database did not answer"));
+            return Err(silence());
         };
         let row = rows?.pop();
         let mut kept = self.warm().connections();

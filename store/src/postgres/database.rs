@@ -7,11 +7,8 @@ use std::{
 };
 
 use annals_model::TenantId;
-use sqlx::{
-    ConnectOptions, Connection, PgConnection, PgPool,
-    postgres::{PgConnectOptions, PgPoolOptions},
-};
-use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
+use sqlx::{ConnectOptions, Connection, PgConnection, PgPool, postgres::PgConnectOptions};
+use tokio::sync::Mutex;
 
 use super::{
     PostgresStorage,
@@ -22,17 +19,14 @@ use super::{
     keyring::Keyholder,
     keys::Grants,
     log::{Groups, Heads},
+    pool::{self, Portions},
     schema,
     telemetry::Removals,
 };
 use crate::{Error, Policy, Result, Secret};
 
-const CONNECTIONS: u32 = 20;
-/// How many of them imports and long reads may hold, so that appends always find one.
-const LONG_CONNECTIONS: usize = 12;
-const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(10);
-/// A busy connection is not pinged before use: that would double an append's round trips.
-pub(super) const PING_AFTER_IDLE: Duration = Duration::from_secs(1);
+/// A database that hangs must not keep the process from ending.
+const WAIT_TO_CLOSE: Duration = Duration::from_secs(5);
 
 /// A PostgreSQL database that holds any number of tenants. Clones share it.
 #[derive(Clone)]
@@ -40,7 +34,7 @@ pub struct Database(Arc<Shared>);
 
 struct Shared {
     pool: PgPool,
-    long_work: Arc<Semaphore>,
+    portions: Portions,
     secret: Secret,
     defaults: OnceLock<Policy>,
     prepared: OnceLock<Prepared>,
@@ -91,12 +85,14 @@ impl Database {
         self.current_keyring().await.map(drop)
     }
 
-    /// Waits for work in flight, then disconnects.
+    /// Gives work in flight a few seconds, then disconnects.
     pub async fn close(&self) {
         self.0.hints.close();
         let closed = self.0.pool.close();
         self.0.warm.clear();
-        closed.await;
+        if tokio::time::timeout(WAIT_TO_CLOSE, closed).await.is_err() {
+            tracing::warn!("disconnecting from the database with queries still running");
+        }
         if let Some(server) = self.0.embedded.lock().await.take() {
             server.stop().await;
         }
@@ -104,20 +100,11 @@ impl Database {
 
     pub(super) fn unprepared(url: &str, secret: &Secret) -> Result<Self> {
         let options = connect_options(url)?;
-        let pool = PgPoolOptions::new()
-            .max_connections(CONNECTIONS)
-            .acquire_timeout(WAIT_FOR_CONNECTION)
-            .test_before_acquire(false)
-            .before_acquire(|connection, about| {
-                Box::pin(async move {
-                    Ok(about.idle_for < PING_AFTER_IDLE || connection.ping().await.is_ok())
-                })
-            })
-            .connect_lazy_with(options);
+        let pool = pool::connect_lazily(options);
         Ok(Self(Arc::new(Shared {
             hints: Hints::new(pool.clone()),
             pool,
-            long_work: Arc::new(Semaphore::new(LONG_CONNECTIONS)),
+            portions: Portions::new(),
             secret: secret.clone(),
             defaults: OnceLock::new(),
             prepared: OnceLock::new(),
@@ -183,11 +170,8 @@ impl Database {
         &self.0.hints
     }
 
-    /// The right to hold a connection for as long as a client takes.
-    pub(super) async fn long_work_permit(&self) -> Result<OwnedSemaphorePermit> {
-        let permit = self.0.long_work.clone().acquire_owned();
-        let permit = tokio::time::timeout(WAIT_FOR_CONNECTION, permit).await;
-        permit.map_err(Error::unavailable)?.map_err(Error::unavailable)
+    pub(super) fn portions(&self) -> &Portions {
+        &self.0.portions
     }
 }
 

@@ -8,16 +8,18 @@ use annals_model::{
 };
 use futures_util::TryFutureExt;
 use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
-use tokio::sync::OwnedSemaphorePermit;
+use tokio::{runtime::Handle, time::timeout};
 use tracing::Span;
 
 use super::{
     Database, PostgresStorage, hints,
     keyring::Keyring,
+    pool::{DEADLINE, Purpose, promptly, silence},
+    statements::Timed,
     telemetry::spans::{self, Traced},
     tenants::Growth,
 };
-use crate::{Result, storage::Topic};
+use crate::{Result, fair::Share, storage::Topic};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -32,7 +34,7 @@ pub(super) enum Mode {
 /// Dropping it rolls back. After an error it must be dropped: PostgreSQL would take a commit of
 /// it as a rollback, and report no error.
 pub(super) struct Tx {
-    inner: Transaction<'static, Postgres>,
+    inner: Open,
     pub tenant: TenantId,
     /// Who the audit log will name.
     pub principal: Principal,
@@ -41,12 +43,37 @@ pub(super) struct Tx {
     database: Database,
     changed: Vec<Topic>,
     span: Span,
-    _permit: Option<OwnedSemaphorePermit>,
+}
+
+/// A transaction and the share that it takes. `None` once it is being committed.
+struct Open(Option<(Transaction<'static, Postgres>, Share)>);
+
+impl Open {
+    fn connection(&mut self) -> &mut PgConnection {
+        &mut self.0.as_mut().expect("nothing follows a commit").0
+    }
+
+    async fn commit(&mut self) -> Result<()> {
+        let (transaction, _share) = self.0.take().expect("nothing follows a commit");
+        promptly(transaction.commit()).await
+    }
+}
+
+impl Drop for Open {
+    /// A statement runs on when its client hangs up, so the share is kept until it has ended.
+    fn drop(&mut self) {
+        if let (Some((transaction, share)), Ok(runtime)) = (self.0.take(), Handle::try_current()) {
+            runtime.spawn(async move {
+                _ = promptly(transaction.rollback()).await;
+                drop(share);
+            });
+        }
+    }
 }
 
 impl Tx {
-    pub fn sql(&mut self) -> &mut PgConnection {
-        &mut self.inner
+    pub fn sql(&mut self) -> Timed<'_> {
+        Timed(self.inner.connection())
     }
 
     pub fn hash_of(&self, subject: Subject) -> SubjectHash {
@@ -96,20 +123,33 @@ impl Tx {
 impl PostgresStorage {
     #[track_caller]
     pub(super) fn begin(&self, mode: Mode) -> impl Future<Output = Result<Tx>> + Send {
-        let span = spans::transaction(mode);
-        self.open_transaction(mode).traced(span.clone()).map_ok(|tx| Tx { span, ..tx })
+        self.begin_for(Purpose::Short, mode)
     }
 
-    async fn open_transaction(&self, mode: Mode) -> Result<Tx> {
+    /// A transaction that lasts as long as a client takes to send or receive.
+    #[track_caller]
+    pub(super) fn begin_long(&self, mode: Mode) -> impl Future<Output = Result<Tx>> + Send {
+        self.begin_for(Purpose::Long, mode)
+    }
+
+    #[track_caller]
+    fn begin_for(&self, purpose: Purpose, mode: Mode) -> impl Future<Output = Result<Tx>> + Send {
+        let span = spans::transaction(mode);
+        self.open_transaction(purpose, mode).traced(span.clone()).map_ok(|tx| Tx { span, ..tx })
+    }
+
+    async fn open_transaction(&self, purpose: Purpose, mode: Mode) -> Result<Tx> {
         let (tenant, principal) = (self.tenant, self.principal);
-        let mut inner =
-            self.database.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
+        let share = self.database.portions().take(tenant, purpose).await?;
+        let begun = self.database.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
+        let mut inner = Open(Some((begun, share)));
         if let Some(key) = self.remembered_key() {
             let require = sqlx::query("SELECT annals.require_key($1, $2)");
-            require.bind(tenant).bind(key).execute(&mut *inner).await?;
+            require.bind(tenant).bind(key).execute(Timed(inner.connection())).await?;
         }
-        let keyring =
-            self.database.prepared()?.keys.current(&mut inner, mode == Mode::Write).await?;
+        let keys = &self.database.prepared()?.keys;
+        let keyring = timeout(DEADLINE, keys.current(inner.connection(), mode == Mode::Write));
+        let keyring = keyring.await.map_err(|_| silence())??;
         Ok(Tx {
             inner,
             tenant,
@@ -119,14 +159,7 @@ impl PostgresStorage {
             database: self.database.clone(),
             changed: Vec::new(),
             span: Span::none(),
-            _permit: None,
         })
-    }
-
-    /// A transaction that lasts as long as a client takes to send or receive.
-    pub(super) async fn begin_long(&self, mode: Mode) -> Result<Tx> {
-        let permit = self.database.long_work_permit().await?;
-        Ok(Tx { _permit: Some(permit), ..self.begin(mode).await? })
     }
 }
 
@@ -159,6 +192,6 @@ impl Database {
              SET LOCAL idle_in_transaction_session_timeout = '2min';
              {durable}"
         );
-        Ok(self.pool().begin_with(AssertSqlSafe(begin)).await?)
+        promptly(self.pool().begin_with(AssertSqlSafe(begin))).await
     }
 }

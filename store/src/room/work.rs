@@ -3,34 +3,36 @@
 use annals_model::Entry;
 use tracing::Instrument;
 
-use crate::{Error, Result};
+pub(crate) use crate::fair::blocking;
+use crate::{
+    Error, Result,
+    fair::{self, Cost},
+};
 
 /// Work up to here takes a fraction of a millisecond, to which two hand-overs would add much.
 const INLINE_BYTES: usize = 96 << 10;
+/// Work up to here is part of what any request costs.
+const UNCOUNTED_BYTES: usize = 4 << 10;
 
 /// Runs `work`, which handles about `bytes` bytes, on a blocking thread unless it is small.
 pub(crate) async fn compute<T: Send + 'static>(
     bytes: usize,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T> {
-    if bytes <= INLINE_BYTES {
-        return Ok(work());
+    if bytes > INLINE_BYTES {
+        return Box::pin(blocking(work)).await;
     }
-    blocking(work).await
-}
-
-/// Runs `work` on a blocking thread, to its end even if the caller stops waiting.
-pub(crate) async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(Error::backend)
+    if bytes > UNCOUNTED_BYTES {
+        fair::spend(Cost::Bytes(bytes)).await;
+    }
+    Ok(work())
 }
 
 /// Runs `write` to its end, even if the caller stops waiting.
 pub(crate) async fn finish<T: Send + 'static>(
     write: impl Future<Output = Result<T>> + Send + 'static,
 ) -> Result<T> {
-    tokio::spawn(write.in_current_span()).await.map_err(Error::backend)?
+    tokio::spawn(fair::carry(write).in_current_span()).await.map_err(Error::backend)?
 }
 
 /// The cost of applying `entries`. On a large state, even a short patch can move much of it.

@@ -27,6 +27,7 @@ mod library;
 mod limits;
 mod moving;
 mod nodes;
+mod overload;
 mod remembered_keys;
 mod replay;
 mod routes;

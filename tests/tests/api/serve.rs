@@ -20,6 +20,10 @@ fn a_bad_setting_stops_start_up_with_its_name_and_what_is_allowed() {
         ("ANNALS_PUBLIC_URL", "nowhere", "http"),
         ("ANNALS_PUBLIC_URL", "https://example.com/annals", "no user, path or query"),
         ("ANNALS_SECRET", "short", "32"),
+        ("ANNALS_MAX_REQUESTS", "0", "from 1"),
+        ("ANNALS_BODY_MIB", "1GB", "number"),
+        ("ANNALS_TENANT_PERCENT", "101", "to 100"),
+        ("ANNALS_CLIENT_TIMEOUT", "-1", "number"),
     ] {
         let data = scratch().join("data");
         Node::refusal(embedded(&data).env(name, bad)).assert_failure(&[name, allowed]);

@@ -656,7 +656,7 @@ export type Profile = {
 /** Null means no limit. */
 export type Quota = {
   documents?: number | null;
-  /** Recorded, but not enforced. */
+  /** On each node. A second's worth may come at once. */
   requestsPerSecond?: number | null;
   storedBytes?: number | null;
 };

@@ -83,5 +83,5 @@ impl<R> Opened<R> {
 
 /// Drawing takes as long as the document is large, so it stays off the async threads.
 async fn drawn<T: Send + 'static>(draw: impl FnOnce() -> T + Send + 'static) -> Result<T, Error> {
-    tokio::task::spawn_blocking(draw).await.map_err(Error::backend)
+    annals_store::fair::blocking(draw).await
 }

@@ -1,5 +1,7 @@
 //! Paths, queries and forms, with refusals drawn as pages. An empty field counts as left out.
 
+use std::sync::Arc;
+
 use annals_model::{Page, PageRequest};
 use annals_web::Listing;
 use axum::{
@@ -11,7 +13,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::{
     dashboard::reply::{Failure, PageResult},
     http::{
-        extract::{self, Segment},
+        App,
+        extract::{self, Segment, upload},
         problem::Problem,
     },
 };
@@ -43,11 +46,14 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
 /// refusal can show the form again.
 pub struct Form<T>(pub T);
 
-impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Form<T> {
+impl<T: DeserializeOwned> FromRequest<Arc<App>> for Form<T> {
     type Rejection = Failure;
 
-    async fn from_request(request: Request, state: &S) -> PageResult<Self> {
-        let form = axum_extra::extract::Form::from_request(request, state).await;
+    async fn from_request(request: Request, app: &Arc<App>) -> PageResult<Self> {
+        let (parts, body) = request.into_parts();
+        let bytes = upload::whole(&parts.headers, body, app).await?;
+        let request = Request::from_parts(parts, bytes.into());
+        let form = axum_extra::extract::Form::from_request(request, app).await;
         Ok(Self(form.map_err(|rejection| Problem::invalid(rejection.body_text()))?.0))
     }
 }

@@ -88,6 +88,7 @@ impl<S: Needs> Access<S> {
             unauthenticated("the API key is unknown, expired or revoked; use a current one")
         })?;
         telemetry::note_tenant(caller.tenant);
+        app.fairness.admit(caller.tenant, caller.requests_per_second).await?;
         if !caller.scopes.contains(S::SCOPE) {
             if let Some(storage) = &caller.postgres {
                 super::refusal::audit(storage, parts, S::SCOPE).await?;

@@ -1,42 +1,41 @@
 //! JSON request bodies, within the stated limits.
 
-use std::{fmt, marker::PhantomData, time::Duration};
+use std::{fmt, marker::PhantomData, sync::Arc};
 
 use annals_model::{InputError, Limit, input};
-use annals_store::Error;
-use axum::{
-    extract::{FromRequest, OptionalFromRequest, Request},
-    http::header,
-};
+use annals_store::fair;
+use axum::extract::{FromRequest, OptionalFromRequest, Request};
 use bytes::Bytes;
-use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::{Deserialize, Deserializer, de};
-use tower_http::timeout::TimeoutBody;
 
-use crate::http::problem::{ApiResult, Problem};
+use super::upload;
+use crate::http::{
+    App,
+    problem::{ApiResult, Problem},
+};
 
 /// A larger body would keep an async thread from its other requests.
 const PARSED_IN_PLACE: usize = 64 << 10;
-/// How long an upload may stall.
-pub const STALL: Duration = Duration::from_secs(60);
 
 /// A JSON object. `Content-Type` is ignored, so a plain `curl -d` works.
 pub struct Body<T>(pub T);
 
-impl<T: de::DeserializeOwned + Send + 'static, S: Sync> FromRequest<S> for Body<T> {
+impl<T: de::DeserializeOwned + Send + 'static> FromRequest<Arc<App>> for Body<T> {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, _: &S) -> ApiResult<Self> {
-        Self::parse(read(request).await?).await
+    async fn from_request(request: Request, app: &Arc<App>) -> ApiResult<Self> {
+        let (parts, body) = request.into_parts();
+        Self::parse(upload::whole(&parts.headers, body, app).await?).await
     }
 }
 
 /// For a route whose fields are all optional: no body at all is `None`.
-impl<T: de::DeserializeOwned + Send + 'static, S: Sync> OptionalFromRequest<S> for Body<T> {
+impl<T: de::DeserializeOwned + Send + 'static> OptionalFromRequest<Arc<App>> for Body<T> {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, _: &S) -> ApiResult<Option<Self>> {
-        let bytes = read(request).await?;
+    async fn from_request(request: Request, app: &Arc<App>) -> ApiResult<Option<Self>> {
+        let (parts, body) = request.into_parts();
+        let bytes = upload::whole(&parts.headers, body, app).await?;
         if bytes.trim_ascii().is_empty() { Ok(None) } else { Self::parse(bytes).await.map(Some) }
     }
 }
@@ -46,21 +45,9 @@ impl<T: de::DeserializeOwned + Send + 'static> Body<T> {
         let parsed = if bytes.len() <= PARSED_IN_PLACE {
             parse(&bytes)
         } else {
-            tokio::task::spawn_blocking(move || parse(&bytes)).await.map_err(Error::backend)?
+            Box::pin(fair::blocking(move || parse(&bytes))).await?
         };
         Ok(Self(parsed?))
-    }
-}
-
-async fn read(request: Request) -> ApiResult<Bytes> {
-    let limit = Limit::RequestBytes;
-    let length = request.headers().get(header::CONTENT_LENGTH);
-    limit.check(length.and_then(|length| length.to_str().ok()?.parse().ok()).unwrap_or(0))?;
-    let body = Limited::new(TimeoutBody::new(STALL, request.into_body()), limit.max() as usize);
-    match body.collect().await {
-        Ok(body) => Ok(body.to_bytes()),
-        Err(error) if error.is::<LengthLimitError>() => Err(limit.into()),
-        Err(_) => Err(Problem::invalid("the body stalled or was cut short; send it again")),
     }
 }
 

@@ -9,10 +9,11 @@ mod lease;
 mod list;
 mod params;
 pub mod refusal;
+pub mod upload;
 
 pub use self::{
     access::{Access, Admin, Erase, Operator, Prune, Quick, Read, Write},
-    body::{Body, Bounded, STALL},
+    body::{Body, Bounded},
     lease::Lease,
     list::{List, Paging, PagingQuery, cursor},
     params::{Path, Query, Segment, query_time},

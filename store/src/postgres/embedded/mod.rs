@@ -7,6 +7,7 @@ mod account;
 mod cluster;
 mod error;
 mod folder;
+mod log;
 mod programs;
 mod secret;
 mod socket;

@@ -22,6 +22,7 @@ use super::{
     EmbeddedError, Result,
     cluster::{Cluster, PidFile},
     error::cannot,
+    log,
 };
 
 /// How often to look while waiting for a start or a stop.
@@ -108,6 +109,7 @@ fn supervise(
     ready(cluster.socket.url());
     loop {
         while postgres.is_alive() {
+            log::rotate(&cluster.folder.log());
             owner.pause(WATCH)?;
         }
         drop(postgres);
@@ -141,6 +143,7 @@ impl<'a> Postgres<'a> {
         let lock =
             lock.ok_or_else(|| EmbeddedError::StillStopping { data: folder.path().to_owned() })?;
 
+        log::rotate(&folder.log());
         let mut postgres = Self { cluster, child: cluster.launch(lock)? };
         // No time limit: recovery after a crash takes as long as there is log to replay.
         while !PidFile::read(folder)

@@ -12,6 +12,7 @@ use crate::{
     Error, Result,
     postgres::{
         Database, PostgresStorage,
+        pool::promptly,
         transaction::{Mode, Tx},
     },
     world,
@@ -76,13 +77,13 @@ impl Database {
     /// The tenant of each of the `limit` jobs that have been due the longest.
     pub(super) async fn tenants_with_due_jobs(&self, limit: i64) -> Result<Vec<TenantId>> {
         let mut tx = self.begin_as_scheduler().await?;
-        let tenants = sqlx::query_scalar(
+        let due = sqlx::query_scalar(
             "SELECT tenant_id FROM annals.jobs WHERE due_at <= now() ORDER BY due_at LIMIT $1",
         )
         .bind(limit)
-        .fetch_all(&mut *tx)
-        .await?;
-        tx.commit().await?;
+        .fetch_all(&mut *tx);
+        let tenants = promptly(due).await?;
+        promptly(tx.commit()).await?;
         Ok(tenants)
     }
 }

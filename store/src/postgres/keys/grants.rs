@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use annals_model::{FormatName, KeyId, TenantId, Timestamp, chain::Hash, governance::Principal};
 use moka::sync::Cache;
 
-use super::{Grant, hash_of};
+use super::{Grant, hash_of, tenant_of};
 use crate::{
     Policy, Result, Scopes,
-    postgres::{Database, PostgresStorage},
+    postgres::{Database, PostgresStorage, pool::Purpose},
     world,
 };
 
@@ -37,6 +37,22 @@ struct Remembered {
     expires_at: Option<Timestamp>,
     policy: Policy,
     default_format: FormatName,
+    requests_per_second: Option<u64>,
+}
+
+impl Remembered {
+    fn of(grant: Grant, since: Instant) -> Self {
+        Self {
+            since,
+            tenant: grant.storage.tenant,
+            presumed: Presumed { key_id: grant.key_id, has_rules: grant.has_rules },
+            scopes: grant.scopes,
+            expires_at: grant.expires_at,
+            policy: grant.policy,
+            default_format: grant.default_format,
+            requests_per_second: grant.requests_per_second,
+        }
+    }
 }
 
 /// By the hash of the key.
@@ -55,48 +71,51 @@ impl Grants {
     pub fn forget(&self) {
         self.0.invalidate_all();
     }
+
+    fn get(&self, hash: Hash) -> Option<Remembered> {
+        (self.0.get(&hash).filter(|it| it.since.elapsed() < LIFETIME))
+            .filter(|it| it.expires_at.is_none_or(|at| at > world::now()))
+    }
 }
 
 impl Database {
     /// As [`Database::authenticate`], but the key may just have been revoked.
     /// Calls of the storage then fail with [`Error::KeyRevoked`](crate::Error).
     pub async fn recognize(&self, api_key: &str) -> Result<Option<Grant>> {
-        let (grants, hash) = (&self.grants().0, hash_of(api_key));
-        let since = Instant::now();
-        let known = (grants.get(&hash).filter(|it| it.since + LIFETIME > since))
-            .filter(|it| it.expires_at.is_none_or(|at| at > world::now()));
-        let known = match known {
-            Some(known) => known,
-            None => {
-                let Some(grant) = self.authenticate(api_key).await? else { return Ok(None) };
-                let Grant {
-                    key_id,
-                    scopes,
-                    expires_at,
-                    has_rules,
-                    storage,
-                    policy,
-                    default_format,
-                } = grant;
-                let (tenant, presumed) = (storage.tenant, Presumed { key_id, has_rules });
-                let known = Remembered {
-                    since,
-                    tenant,
-                    presumed,
-                    scopes,
-                    expires_at,
-                    policy,
-                    default_format,
-                };
-                grants.insert(hash, known.clone());
-                known
-            }
+        let hash = hash_of(api_key);
+        let known = match self.grants().get(hash) {
+            None => Box::pin(self.remember(api_key, hash)).await?,
+            known => known,
         };
-        let Remembered { tenant, presumed, scopes, expires_at, policy, default_format, .. } = known;
-        let Presumed { key_id, has_rules } = presumed;
-        let mut storage: PostgresStorage = self.storage(tenant).acting_as(Principal::Key(key_id));
-        storage.presumed = Some(presumed);
-        Ok(Some(Grant { key_id, scopes, expires_at, has_rules, storage, policy, default_format }))
+        Ok(known.map(|known| {
+            let Presumed { key_id, has_rules } = known.presumed;
+            let mut storage = self.storage(known.tenant).acting_as(Principal::Key(key_id));
+            storage.presumed = Some(known.presumed);
+            Grant {
+                key_id,
+                scopes: known.scopes,
+                expires_at: known.expires_at,
+                has_rules,
+                storage,
+                policy: known.policy,
+                default_format: known.default_format,
+                requests_per_second: known.requests_per_second,
+            }
+        }))
+    }
+
+    async fn remember(&self, api_key: &str, hash: Hash) -> Result<Option<Remembered>> {
+        let Some(tenant) = tenant_of(api_key) else { return Ok(None) };
+        let _share = self.portions().take(tenant, Purpose::Key).await?;
+        // Of all the requests that find a key forgotten, only the first need look it up.
+        if let Some(known) = self.grants().get(hash) {
+            return Ok(Some(known));
+        }
+        let since = Instant::now();
+        let Some(grant) = self.look_up(tenant, hash).await? else { return Ok(None) };
+        let known = Remembered::of(grant, since);
+        self.grants().0.insert(hash, known.clone());
+        Ok(Some(known))
     }
 }
 

@@ -11,11 +11,13 @@ use annals_model::{
     governance::{Action, Principal},
 };
 use serde::{Deserialize, Serialize};
+use sqlx::FromRow;
 
 pub(super) use self::grants::{Grants, Presumed};
 use super::{
     Database, Event, PostgresStorage,
     keyring::Mac,
+    pool::Purpose,
     settings::Chosen,
     telemetry::spans::{self, Traced},
     transaction::{Mode, Tx},
@@ -34,7 +36,7 @@ pub struct NewKey {
 }
 
 /// A key, without its secret.
-#[derive(Clone, Debug, Serialize, sqlx::FromRow)]
+#[derive(Clone, Debug, Serialize, FromRow)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Key {
@@ -71,9 +73,10 @@ pub struct Grant {
     pub storage: PostgresStorage,
     pub policy: Policy,
     pub default_format: FormatName,
+    pub requests_per_second: Option<u64>,
 }
 
-#[derive(sqlx::FromRow)]
+#[derive(FromRow)]
 pub(super) struct StoredKey {
     #[sqlx(flatten)]
     key: Key,
@@ -81,12 +84,13 @@ pub(super) struct StoredKey {
     mac: Mac,
 }
 
-#[derive(sqlx::FromRow)]
+#[derive(FromRow)]
 struct Presented {
     #[sqlx(flatten)]
     stored: StoredKey,
     #[sqlx(flatten)]
     chosen: Chosen,
+    max_requests_per_second: Option<i64>,
 }
 
 impl StoredKey {
@@ -126,20 +130,24 @@ impl Database {
     /// `None` for a key that is unknown, revoked, expired or forged.
     pub async fn authenticate(&self, api_key: &str) -> Result<Option<Grant>> {
         let Some(tenant) = tenant_of(api_key) else { return Ok(None) };
-        let (prepared, hash) = (self.prepared()?, hash_of(api_key));
-        let found: Option<Presented> = sqlx::query_as(
-            "SELECT (key).*, (tenant).snapshot_every, (tenant).default_format, (tenant).has_rules
+        let _share = self.portions().take(tenant, Purpose::Key).await?;
+        self.look_up(tenant, hash_of(api_key)).await
+    }
+
+    async fn look_up(&self, tenant: TenantId, hash: Hash) -> Result<Option<Grant>> {
+        let prepared = self.prepared()?;
+        let call = sqlx::query(
+            "SELECT (key).*, (tenant).snapshot_every, (tenant).default_format, (tenant).has_rules,
+                    (tenant).max_requests_per_second
              FROM annals.authenticate($1, $2, $3, $4)",
         )
         .bind(tenant)
         .bind(prepared.session.role)
         .bind(hash)
-        .bind(world::now())
-        .fetch_all(self.pool())
-        .traced(spans::call("authenticate"))
-        .await?
-        .pop();
-        let Some(Presented { stored: found, chosen }) = found else { return Ok(None) };
+        .bind(world::now());
+        let found = self.make(call).traced(spans::call("authenticate")).await?;
+        let Some(row) = found else { return Ok(None) };
+        let Presented { stored: found, chosen, max_requests_per_second } = FromRow::from_row(&row)?;
         let facts = found.facts(tenant);
         // A second look tells a node that a rotation has left behind from a forged key.
         let is_authentic = prepared.keys.last_seen().verifies(facts, &found.mac)
@@ -152,6 +160,7 @@ impl Database {
             has_rules: chosen.has_rules,
             policy: chosen.policy(self.defaults()),
             default_format: chosen.default_format(),
+            requests_per_second: max_requests_per_second.map(i64::unsigned_abs),
             storage: self.storage(tenant).acting_as(Principal::Key(key.key_id)),
         }))
     }

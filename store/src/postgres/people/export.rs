@@ -11,7 +11,7 @@ use bytes::Bytes;
 use futures_util::Stream;
 
 use crate::{
-    CollabStorage, Documents, Error, Result,
+    CollabStorage, Documents, Error, Result, fair,
     pipe::{self, Pipe},
     postgres::{Event, PostgresStorage, transaction::Mode},
     storage::{DocReader, next_entries},
@@ -31,11 +31,12 @@ impl PostgresStorage {
         user: UserId,
         format: DossierFormat,
     ) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
+        let turn = fair::transfer().await?;
         let (person, mut page) = self.person(&user, PageRequest::after(None)).await?;
         let event = Event::new(Action::UserExport).user(&user).detail("format", format);
         self.audit(event).await?;
         let storage = self.clone();
-        Ok(pipe::spawn(move |pipe| async move {
+        Ok(pipe::spawn(turn, move |pipe| async move {
             let (layout, text) = (format.layout(), String::new());
             let mut dossier = Dossier { documents, user, layout, text, pipe };
             dossier.write(Part::Start(&person, world::now())).await?;

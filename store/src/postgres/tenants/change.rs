@@ -8,6 +8,7 @@ use crate::{
     Error, Result,
     postgres::{
         Event, PostgresStorage,
+        keys::Grants,
         transaction::{Mode, Tx},
     },
 };
@@ -56,6 +57,10 @@ impl PostgresStorage {
             tx.audit(describe(&old, &new)).await?;
         }
         tx.commit().await?;
+        // The rate alone is remembered with the keys.
+        if new.quota.requests_per_second != old.quota.requests_per_second {
+            Grants::outlast().await;
+        }
         Ok(new)
     }
 }

@@ -1,23 +1,30 @@
 //! Group commit: the writes that wait for one tenant go to PostgreSQL together.
 //!
-//! Nothing waits on a timer. A write that finds a courier free leaves at once, and groups form
-//! only from those that arrive while all couriers are under way.
+//! A write that finds a courier free leaves at once, and groups form only from those that arrive
+//! while all couriers are under way. Only a tenant that gives way to others waits on a timer.
 
 use std::{
     collections::{HashMap, VecDeque},
     sync::{Mutex, MutexGuard, PoisonError},
+    time::Duration,
 };
 
 use annals_model::{KeyId, TenantId};
 use tokio::sync::oneshot;
 
 use super::write::{Locked, Write};
-use crate::{Error, Result, postgres::PostgresStorage};
+use crate::{
+    Error, Result, fair,
+    postgres::{PostgresStorage, pool::Purpose},
+};
 
 /// How many groups of one lane are under way at once: one can commit while another is written.
 const COURIERS: usize = 3;
 const MAX_WRITES: usize = 1000;
 const MAX_BYTES: usize = 1 << 20;
+/// A tenant that gives way has one courier, who rests after each group. Commits take turns at the
+/// disk, so fewer of its own leave the disk free for others.
+const REST: Duration = Duration::from_millis(2);
 
 /// A call checks one remembered key, so each has its lane.
 type Route = (TenantId, Option<KeyId>);
@@ -32,6 +39,14 @@ struct Lane {
     couriers: usize,
     /// A courier has been called, and has yet to take what is waiting.
     is_called: bool,
+    /// As of the last write that joined.
+    gives_way: bool,
+}
+
+struct Group {
+    writes: Vec<Write>,
+    replies: Vec<oneshot::Sender<Outcome>>,
+    gives_way: bool,
 }
 
 enum Outcome {
@@ -59,14 +74,16 @@ impl Groups {
         let mut lanes = self.lanes();
         let lane = lanes.entry(route).or_default();
         lane.waiting.push_back((write, reply));
-        let needs_courier = !lane.is_called && lane.couriers < COURIERS;
+        lane.gives_way = fair::is_restrained();
+        let most = if lane.gives_way { 1 } else { COURIERS };
+        let needs_courier = !lane.is_called && lane.couriers < most;
         lane.couriers += usize::from(needs_courier);
         lane.is_called |= needs_courier;
         needs_courier
     }
 
     /// The next group. `None` dismisses the courier.
-    fn take(&self, route: Route) -> Option<(Vec<Write>, Vec<oneshot::Sender<Outcome>>)> {
+    fn take(&self, route: Route) -> Option<Group> {
         let mut lanes = self.lanes();
         let lane = lanes.get_mut(&route)?;
         lane.is_called = false;
@@ -76,8 +93,10 @@ impl Groups {
             bytes <= MAX_BYTES
         };
         let count = lane.waiting.iter().take(MAX_WRITES).take_while(fits).count().max(1);
-        if !lane.waiting.is_empty() {
-            return Some(lane.waiting.drain(..count).unzip());
+        let is_spare = lane.gives_way && lane.couriers > 1;
+        if !lane.waiting.is_empty() && !is_spare {
+            let (writes, replies) = lane.waiting.drain(..count).unzip();
+            return Some(Group { writes, replies, gives_way: lane.gives_way });
         }
         lane.couriers -= 1;
         if lane.couriers == 0 {
@@ -96,10 +115,16 @@ impl PostgresStorage {
         }
         match outcome.await.map_err(Error::unavailable)? {
             Outcome::Committed => Ok(true),
-            Outcome::GoAlone(write) => Box::pin(self.send_one(&write, Locked::Wait)).await,
+            Outcome::GoAlone(write) => Box::pin(self.go_alone(&write)).await,
             Outcome::KeyRevoked => Err(Error::KeyRevoked),
             Outcome::Unknown(cause) => Err(Error::unavailable(cause)),
         }
+    }
+
+    /// Only a few at a time, so that locked documents leave the tenant connections for its others.
+    async fn go_alone(&self, write: &Write) -> Result<bool> {
+        let _share = self.database.portions().take(self.tenant, Purpose::LoneWrite).await?;
+        self.send_one(write, Locked::Wait).await
     }
 
     fn route(&self) -> Route {
@@ -107,7 +132,8 @@ impl PostgresStorage {
     }
 
     async fn carry_groups(self) {
-        while let Some((writes, replies)) = self.database.groups().take(self.route()) {
+        while let Some(group) = self.database.groups().take(self.route()) {
+            let Group { writes, replies, gives_way } = group;
             let sent = self.send(&writes).await;
             for (index, (write, reply)) in writes.into_iter().zip(replies).enumerate() {
                 _ = reply.send(match &sent {
@@ -116,6 +142,9 @@ impl PostgresStorage {
                     Err(Error::Unavailable(cause)) => Outcome::Unknown(cause.to_string()),
                     _ => Outcome::GoAlone(Box::new(write)),
                 });
+            }
+            if gives_way {
+                tokio::time::sleep(REST).await;
             }
         }
     }

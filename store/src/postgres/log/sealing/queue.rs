@@ -9,6 +9,7 @@ use crate::{
     postgres::{
         Database, PostgresStorage,
         log::row::DocKey,
+        pool::promptly,
         transaction::{Mode, Tx},
     },
 };
@@ -40,15 +41,15 @@ impl Database {
     /// Those with the documents that have been due the longest.
     pub(super) async fn tenants_due_for_sealing(&self) -> Result<Vec<TenantId>> {
         let mut tx = self.begin_as_scheduler().await?;
-        let tenants = sqlx::query_scalar(
+        let due = sqlx::query_scalar(
             "SELECT DISTINCT tenant_id FROM (
                  SELECT tenant_id FROM annals.unsealed WHERE due_at <= now() ORDER BY due_at LIMIT $1
              ) AS due",
         )
         .bind(DOCS_PER_PAGE)
-        .fetch_all(&mut *tx)
-        .await?;
-        tx.commit().await?;
+        .fetch_all(&mut *tx);
+        let tenants = promptly(due).await?;
+        promptly(tx.commit()).await?;
         Ok(tenants)
     }
 }

@@ -1,0 +1,51 @@
+//! The settings that say how much a node takes on, and how long it waits for a client.
+
+use std::time::Duration;
+
+use annals_store::fair::Capacity;
+
+use super::{Config, ConfigError, settings::read};
+
+#[derive(clap::Args)]
+pub struct CapacityArgs {
+    /// Requests and streams in flight, of which one tenant gets half [default: 10000]
+    #[arg(long, env = "ANNALS_MAX_REQUESTS", value_name = "N", allow_negative_numbers = true)]
+    max_requests: Option<String>,
+    /// Memory for the bodies of requests and replies, of which one tenant gets half [default: 256]
+    #[arg(long, env = "ANNALS_BODY_MIB", value_name = "MIB", allow_negative_numbers = true)]
+    body_mib: Option<String>,
+    /// The processor time that a busy tenant keeps while a quiet one is active [default: 25]
+    #[arg(long, env = "ANNALS_TENANT_PERCENT", value_name = "N", allow_negative_numbers = true)]
+    tenant_percent: Option<String>,
+    /// How long a client may be idle or stall [default: 75]
+    #[arg(
+        long,
+        env = "ANNALS_CLIENT_TIMEOUT",
+        value_name = "SECONDS",
+        allow_negative_numbers = true
+    )]
+    client_timeout: Option<String>,
+}
+
+impl CapacityArgs {
+    /// [`Config::capacity`] and [`Config::client_timeout`].
+    pub fn read(self) -> Result<(Capacity, Duration), ConfigError> {
+        let Config { capacity, client_timeout, .. } = Config::default();
+        let requests = up_to(1_000_000, "ANNALS_MAX_REQUESTS", self.max_requests)?;
+        let mib = up_to(1_000_000, "ANNALS_BODY_MIB", self.body_mib)?;
+        let percent = up_to(100, "ANNALS_TENANT_PERCENT", self.tenant_percent)?;
+        let seconds = up_to(86_400, "ANNALS_CLIENT_TIMEOUT", self.client_timeout)?;
+        let capacity = Capacity {
+            requests: requests.unwrap_or(capacity.requests),
+            body_bytes: mib.map_or(capacity.body_bytes, |mib| mib.saturating_mul(1 << 20)),
+            tenant_percent: percent.map_or(capacity.tenant_percent, |percent| percent as u8),
+        };
+        Ok((capacity, seconds.map_or(client_timeout, |it| Duration::from_secs(it as u64))))
+    }
+}
+
+fn up_to(max: usize, name: &str, value: Option<String>) -> Result<Option<usize>, ConfigError> {
+    read(name, &format!("a whole number from 1 to {max}, or unset"), value, |number| {
+        number.parse().ok().filter(|number| (1..=max).contains(number))
+    })
+}

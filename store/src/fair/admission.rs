@@ -1,0 +1,123 @@
+//! Letting a request in, or saying why not.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use annals_model::TenantId;
+use uuid::Uuid;
+
+use super::{
+    Cost, Share, Shares, Ticket,
+    account::{Account, Common},
+    spend,
+    ticket::Seat,
+};
+use crate::Result;
+
+/// Each import or export keeps a connection, and memory for its longest line.
+const TRANSFERS_PER_NODE: usize = 9;
+const TRANSFERS_PER_TENANT: usize = 3;
+const WAIT_FOR_TRANSFER: Duration = Duration::from_secs(5);
+/// Everyone who has shown no tenant's key counts as this one tenant.
+const STRANGERS: TenantId = TenantId(Uuid::nil());
+
+/// What a node takes on at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Capacity {
+    /// Requests in flight, streams included.
+    pub requests: usize,
+    /// The bodies of requests and replies that are held in memory.
+    pub body_bytes: usize,
+    /// The part of the processors' time that a busy tenant keeps while a quiet one is active.
+    /// With 100, none is ever slowed.
+    pub tenant_percent: u8,
+}
+
+impl Default for Capacity {
+    fn default() -> Self {
+        Self { requests: 10_000, body_bytes: 256 << 20, tenant_percent: 25 }
+    }
+}
+
+/// Why a request was turned away. It has changed nothing, and can be sent again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Overload {
+    #[error(
+        "the tenant is past its `requestsPerSecond` quota of {0}; wait, send appends in batches, or ask the operator for more"
+    )]
+    Rate(u64),
+    #[error("the tenant has too many requests and streams open; try again when some have ended")]
+    TenantRequests,
+    #[error(
+        "the tenant has too many large requests or replies under way; try again when some have ended"
+    )]
+    TenantBytes,
+    #[error("the server has too many requests and streams open; try again shortly")]
+    NodeRequests,
+    #[error("the server has too many large requests or replies under way; try again shortly")]
+    NodeBytes,
+}
+
+/// The accounts of the tenants that use one node.
+pub struct Fairness {
+    common: Arc<Common>,
+    transfers: Arc<Shares>,
+    accounts: Mutex<HashMap<TenantId, Arc<Account>>>,
+}
+
+impl Fairness {
+    pub fn new(capacity: Capacity) -> Self {
+        let what = "imports or exports";
+        let transfers =
+            Shares::new(what, TRANSFERS_PER_NODE, TRANSFERS_PER_TENANT, WAIT_FOR_TRANSFER);
+        Self {
+            common: Arc::new(Common::new(capacity)),
+            transfers: Arc::new(transfers),
+            accounts: Mutex::default(),
+        }
+    }
+
+    /// Binds the current [`Ticket`] to `tenant`, and waits for that tenant's turn.
+    pub async fn admit(&self, tenant: TenantId, per_second: Option<u64>) -> Result<(), Overload> {
+        let Some(ticket) = Ticket::current() else { return Ok(()) };
+        let account = ticket.take_seat(self.seat(tenant))?;
+        // Before the quota, so that a flood of refusals is slowed as well.
+        spend(Cost::Request).await;
+        account.arrive(per_second)
+    }
+
+    /// Counts `bytes` of a body that the current request is about to read.
+    pub async fn receive(&self, bytes: usize) -> Result<(), Overload> {
+        let Some(ticket) = Ticket::current() else { return Ok(()) };
+        if ticket.seat().is_none() {
+            ticket.take_seat(self.seat(STRANGERS))?;
+        }
+        ticket.reserve(bytes)?;
+        spend(Cost::Bytes(bytes)).await;
+        Ok(())
+    }
+
+    fn seat(&self, tenant: TenantId) -> Seat {
+        let mut accounts = self.accounts.lock().unwrap_or_else(PoisonError::into_inner);
+        let account = accounts.get(&tenant).cloned().unwrap_or_else(|| {
+            if accounts.len() == accounts.capacity() {
+                let now = Instant::now();
+                accounts.retain(|_, it| Arc::strong_count(it) > 1 || it.is_active(now));
+            }
+            let account = Arc::new(Account::new(tenant, self.common.clone()));
+            accounts.insert(tenant, account.clone());
+            account
+        });
+        Seat { account, transfers: self.transfers.clone() }
+    }
+}
+
+/// The right to run an import or an export. Take it before the reply begins, which can then refuse.
+pub(crate) async fn transfer() -> Result<Option<Share>> {
+    let ticket = Ticket::current();
+    let Some(seat) = ticket.as_ref().and_then(Ticket::seat) else { return Ok(None) };
+    seat.transfers.take(seat.account.tenant).await.map(Some)
+}

@@ -1,0 +1,24 @@
+//! Sharing one node among tenants: its requests, memory, threads and processor time.
+//!
+//! A request runs within a [`Ticket`], which [`Fairness::admit`] binds to a tenant. All work below
+//! finds the ticket by itself. Work without one, such as a job, is not counted.
+
+mod account;
+mod admission;
+mod pace;
+mod shares;
+mod threads;
+mod ticket;
+
+pub(crate) use self::{
+    admission::transfer,
+    pace::Cost,
+    shares::{Share, Shares},
+    threads::start,
+    ticket::{carry, spend},
+};
+pub use self::{
+    admission::{Capacity, Fairness, Overload},
+    threads::blocking,
+    ticket::{Ticket, is_restrained},
+};

@@ -1,0 +1,133 @@
+//! Holding a tenant to its share of the processors' time, while a quieter one needs the node.
+
+use std::{
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use annals_model::TenantId;
+
+/// How far a tenant may run ahead of its share before it waits.
+const BURST: Duration = Duration::from_secs(1);
+/// A tenant that is no further ahead than this is a quiet one.
+const QUIET: Duration = Duration::from_millis(500);
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
+/// How long a tenant counts as active after a request.
+const ACTIVE: Duration = Duration::from_secs(5);
+
+/// About what work on the async threads and in the database takes. It is not timed, since a slow
+/// database would then make every tenant look busy.
+#[derive(Clone, Copy)]
+pub(crate) enum Cost {
+    Request,
+    /// Within a batch.
+    Appends(usize),
+    /// A transaction or a call.
+    #[cfg(feature = "postgres")]
+    Query,
+    Bytes(usize),
+}
+
+impl Cost {
+    pub(super) fn time(self) -> Duration {
+        Duration::from_nanos(match self {
+            Self::Request => 100_000,
+            Self::Appends(count) => 40_000 * count as u64,
+            #[cfg(feature = "postgres")]
+            Self::Query => 250_000,
+            Self::Bytes(count) => 4 * count as u64,
+        })
+    }
+}
+
+/// The moment until which one tenant has used up its share.
+pub(super) struct Meter(Mutex<Instant>);
+
+impl Meter {
+    pub fn new(now: Instant) -> Self {
+        Self(Mutex::new(now))
+    }
+
+    fn until(&self) -> MutexGuard<'_, Instant> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Books the next `span` of the share. If the tenant must give way, returns how long until then.
+    ///
+    /// What a tenant takes while nobody else wants it is not held against it later.
+    pub fn book(
+        &self,
+        span: Duration,
+        now: Instant,
+        has_company: impl FnOnce() -> bool,
+    ) -> Option<Duration> {
+        let mut until = self.until();
+        let ahead = until.saturating_duration_since(now);
+        let gives_way = ahead > QUIET && has_company();
+        *until = now + (ahead + span).min(if gives_way { BURST + LONGEST_WAIT } else { BURST });
+        gives_way.then(|| ahead.saturating_sub(BURST))
+    }
+
+    pub fn is_quiet(&self, now: Instant) -> bool {
+        *self.until() <= now + QUIET
+    }
+
+    pub fn is_active(&self, now: Instant) -> bool {
+        *self.until() + ACTIVE > now
+    }
+}
+
+/// The last two quiet tenants that made a request. For any tenant, one of them is another.
+#[derive(Default)]
+pub(super) struct Company(Mutex<[Option<(TenantId, Instant)>; 2]>);
+
+impl Company {
+    pub fn join(&self, tenant: TenantId, now: Instant) {
+        let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if latest[0].is_some_and(|(last, _)| last != tenant) {
+            latest[1] = latest[0];
+        }
+        latest[0] = Some((tenant, now));
+    }
+
+    pub fn has_other_than(&self, tenant: TenantId, now: Instant) -> bool {
+        let latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.iter().flatten().any(|&(other, seen)| other != tenant && seen + ACTIVE > now)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use uuid::Uuid;
+
+    use super::*;
+
+    const STEP: Duration = Duration::from_millis(100);
+
+    /// How long 100 steps take, each as soon as it may.
+    fn run(meter: &Meter, start: Instant, has_company: bool) -> Duration {
+        let wait = |now| meter.book(STEP, now, || has_company).unwrap_or_default();
+        (0..100).fold(start, |now, _| now + wait(now)) - start
+    }
+
+    #[test]
+    fn a_tenant_keeps_to_its_share_only_in_company() {
+        let start = Instant::now();
+        assert_eq!(run(&Meter::new(start), start, true), STEP * 99 - BURST);
+
+        let meter = Meter::new(start);
+        assert_eq!(run(&meter, start, false), Duration::ZERO);
+        assert!(!meter.is_quiet(start) && meter.is_quiet(start + BURST));
+        assert_eq!(run(&meter, start, true), STEP * 99);
+    }
+
+    #[test]
+    fn a_tenant_is_no_company_for_itself() {
+        let [a, b] = [1, 2].map(|id| TenantId(Uuid::from_u128(id)));
+        let (company, now) = (Company::default(), Instant::now());
+        company.join(a, now);
+        assert!(!company.has_other_than(a, now) && company.has_other_than(b, now));
+        [b, a, a].into_iter().for_each(|tenant| company.join(tenant, now));
+        assert!(company.has_other_than(a, now) && !company.has_other_than(a, now + ACTIVE));
+    }
+}
