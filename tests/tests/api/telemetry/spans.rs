@@ -100,9 +100,12 @@ fn requests_their_database_work_and_jobs_have_spans() {
     let mut database_work = spans.0.iter().filter(|span| span.kind() == SpanKind::Client);
     assert!(database_work.all(|span| !span.parent_span_id.is_empty()), "polling makes traces");
 
-    let (failed, cause) = (spans.request(7), "SQLSTATE 42P01");
+    let failed = spans.request(7);
     assert!(has_failed(failed));
-    assert!(spans.child(failed, "glance").status.as_ref().unwrap().message.contains(cause));
+    // A connection that has yet to compile the function misses the table's type before the table.
+    let message = &spans.child(failed, "glance").status.as_ref().unwrap().message;
+    let causes = ["SQLSTATE 42P01", "SQLSTATE 42704"];
+    let cause = causes.into_iter().find(|cause| message.contains(cause)).expect(message);
     let line = log.lines().find(|line| line.contains("a request failed")).unwrap();
     for part in [cause, "/v1/docs/{id}/history", t.id(), &trace_id(7)] {
         assert!(line.contains(part), "{part} in {line}");
