@@ -1,4 +1,4 @@
--- Tenants, their keys, and the row-level security that keeps them apart.
+-- Tenants with their keys, settings, usage and jobs, and the row-level security that keeps them apart.
 --
 -- So that the same schema can be distributed by Citus, every key of a tenant's table starts with
 -- tenant_id, and there are no triggers or identity columns.
@@ -13,41 +13,24 @@ CREATE FUNCTION annals.is_operator() RETURNS boolean LANGUAGE sql STABLE AS $$
     SELECT current_setting('annals.operator', true) = 'on'
 $$;
 
--- Called for every table that has a tenant_id.
+CREATE FUNCTION annals.is_distributed() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF to_regclass('pg_catalog.pg_dist_partition') IS NULL THEN
+        RETURN false;
+    END IF;
+    RETURN EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = to_regclass('annals.tenants'));
+END
+$$;
+
+-- Called for every table that has a tenant_id, by the migration that creates it.
 CREATE PROCEDURE annals.isolate(tenant_table regclass) LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY', tenant_table);
     EXECUTE format('ALTER TABLE %s FORCE ROW LEVEL SECURITY', tenant_table);
     EXECUTE format('CREATE POLICY tenant ON %s USING (tenant_id = annals.tenant())', tenant_table);
-END
-$$;
-
--- Binds the transaction to a tenant, for functions that are a whole request in one round trip.
--- _key is one that the node only remembers to be valid, or null.
-CREATE FUNCTION annals.enter(_tenant uuid, _role text, _key uuid) RETURNS text LANGUAGE plpgsql AS $$
-DECLARE
-    -- An assignment is several times quicker than PERFORM.
-    settings text := set_config('role', _role, true)
-        || set_config('annals.tenant', _tenant::text, true)
-        || set_config('lock_timeout', '10s', true);
-BEGIN
-    IF current_setting('synchronous_commit') = 'off' THEN
-        settings := set_config('synchronous_commit', 'on', true);
+    IF annals.is_distributed() THEN
+        PERFORM create_distributed_table(tenant_table, 'tenant_id', colocate_with => 'annals.tenants');
     END IF;
-    IF _key IS NOT NULL THEN
-        settings := annals.require_key(_tenant, _key);
-    END IF;
-    RETURN settings;
-END
-$$;
-
-CREATE FUNCTION annals.require_key(_tenant uuid, _key uuid) RETURNS text LANGUAGE plpgsql STABLE AS $$
-BEGIN
-    PERFORM FROM annals.keys WHERE tenant_id = _tenant AND key_id = _key;
-    IF NOT FOUND THEN
-        RAISE 'the API key has been revoked' USING ERRCODE = 'AN401';
-    END IF;
-    RETURN '';
 END
 $$;
 
@@ -60,7 +43,8 @@ CREATE TABLE annals.keyring (
 );
 
 -- A transaction that writes holds this lock, so none outlasts the key that it makes MACs with.
--- An advisory lock, because a lock on the row would be written to disk.
+-- An advisory lock, because a lock on the row would be written to disk. On Citus it is the
+-- coordinator's, through which every transaction goes.
 CREATE FUNCTION annals.read_keyring(_writes boolean) RETURNS SETOF annals.keyring
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -92,7 +76,12 @@ CREATE TABLE annals.tenants (
     -- The quota. Null means no limit.
     max_stored_bytes        bigint CHECK (max_stored_bytes >= 0),
     max_documents           bigint CHECK (max_documents >= 0),
-    max_requests_per_second bigint CHECK (max_requests_per_second > 0)
+    max_requests_per_second bigint CHECK (max_requests_per_second > 0),
+    -- Its settings, here because checking a key reads this row anyway. Null means the default.
+    snapshot_every bigint CHECK (snapshot_every > 0),
+    default_format text,
+    -- Whether it has a row in retention. If not, a snapshot need not look for one.
+    has_rules      boolean NOT NULL DEFAULT false
 );
 CALL annals.isolate('annals.tenants');
 CREATE POLICY operator ON annals.tenants FOR SELECT USING (annals.is_operator());
@@ -121,27 +110,117 @@ CREATE TABLE annals.keys (
 CREATE INDEX keys_by_age ON annals.keys (tenant_id, created_at, key_id);
 CALL annals.isolate('annals.keys');
 
--- Finds an unexpired key with its tenant, and records its use at most once a minute.
-CREATE FUNCTION annals.authenticate(_tenant uuid, _role text, _hash bytea, _now timestamptz)
-RETURNS TABLE (key annals.keys, tenant annals.tenants) LANGUAGE plpgsql AS $$
+-- A tenant with no row has the server's default. A row changes only under the tenant's lock.
+CREATE TABLE annals.retention (
+    tenant_id uuid PRIMARY KEY REFERENCES annals.tenants ON DELETE CASCADE,
+    rules     text NOT NULL -- JSON
+);
+ALTER TABLE annals.retention ALTER rules SET STATISTICS 0;
+CALL annals.isolate('annals.retention');
+
+-- Background work.
+CREATE TABLE annals.jobs (
+    tenant_id uuid NOT NULL REFERENCES annals.tenants ON DELETE CASCADE,
+    name      text COLLATE "C" NOT NULL,
+    -- While a node works on the job, this is when its lease runs out.
+    due_at    timestamptz NOT NULL,
+    lease     uuid,
+    failures  integer NOT NULL, -- since the last step that succeeded
+    job       text NOT NULL,    -- JSON: the kind of job, and how far it has come
+    PRIMARY KEY (tenant_id, name)
+);
+CREATE INDEX jobs_by_due_time ON annals.jobs (due_at);
+ALTER TABLE annals.jobs ALTER job SET STATISTICS 0;
+CALL annals.isolate('annals.jobs');
+CREATE POLICY scheduler ON annals.jobs FOR SELECT
+    USING (current_setting('annals.scheduler', true) = 'on');
+
+-- A tenant's usage is the sum of its meters. A writer takes one that is free, or adds one, so
+-- writers never wait for each other and there are as many as have ever committed at once.
+CREATE TABLE annals.meters (
+    tenant_id    uuid NOT NULL REFERENCES annals.tenants ON DELETE CASCADE,
+    meter        bigserial,
+    documents    bigint NOT NULL DEFAULT 0,
+    entries      bigint NOT NULL DEFAULT 0,
+    stored_bytes bigint NOT NULL DEFAULT 0,
+    -- On its last day of use, in UTC: the entries written, and the change in stored_bytes.
+    day_entries  bigint NOT NULL DEFAULT 0,
+    day_bytes    bigint NOT NULL DEFAULT 0,
+    day          date NOT NULL,
+    PRIMARY KEY (tenant_id, meter)
+) WITH (fillfactor = 20);
+CALL annals.isolate('annals.meters');
+CREATE POLICY operator ON annals.meters FOR SELECT USING (annals.is_operator());
+
+-- A meter's earlier days.
+CREATE TABLE annals.meter_days (
+    tenant_id   uuid NOT NULL REFERENCES annals.tenants ON DELETE CASCADE,
+    meter       bigint NOT NULL,
+    day_entries bigint NOT NULL,
+    day_bytes   bigint NOT NULL,
+    day         date NOT NULL,
+    PRIMARY KEY (tenant_id, day, meter)
+);
+CALL annals.isolate('annals.meter_days');
+
+CREATE FUNCTION annals.utc_day(at timestamptz) RETURNS date LANGUAGE sql IMMUTABLE AS $$
+    SELECT (at AT TIME ZONE 'UTC')::date
+$$;
+
+-- Counts a change. _written is the entries that are new, and _entries that less those dropped.
+CREATE FUNCTION annals.meter(
+    _tenant uuid, _documents bigint, _entries bigint, _bytes bigint, _written bigint
+) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    today CONSTANT date := annals.utc_day(clock_timestamp());
+    free annals.meters;
 BEGIN
-    PERFORM annals.enter(_tenant, _role, NULL);
-
-    SELECT * INTO key
-    FROM annals.keys
-    WHERE tenant_id = _tenant AND hash = _hash AND (expires_at IS NULL OR expires_at > _now);
+    SELECT * INTO free FROM annals.meters WHERE tenant_id = _tenant LIMIT 1 FOR UPDATE SKIP LOCKED;
     IF NOT FOUND THEN
-        RETURN;
+        INSERT INTO annals.meters (tenant_id, day) VALUES (_tenant, today) RETURNING * INTO free;
+    ELSIF free.day < today THEN
+        INSERT INTO annals.meter_days (tenant_id, meter, day_entries, day_bytes, day)
+        VALUES (_tenant, free.meter, free.day_entries, free.day_bytes, free.day);
+        free.day := today;
+        free.day_entries := 0;
+        free.day_bytes := 0;
     END IF;
 
-    IF key.last_used_at IS NULL OR key.last_used_at < _now - interval '1 minute' THEN
-        UPDATE annals.keys
-        SET last_used_at = _now
-        WHERE tenant_id = _tenant AND hash = _hash
-          AND last_used_at IS NOT DISTINCT FROM key.last_used_at;
-    END IF;
+    UPDATE annals.meters
+    SET documents = documents + _documents,
+        entries = entries + _entries,
+        stored_bytes = stored_bytes + _bytes,
+        day = free.day,
+        day_entries = free.day_entries + _written,
+        day_bytes = free.day_bytes + _bytes
+    WHERE tenant_id = _tenant AND meter = free.meter;
+END
+$$;
 
+-- Whether the tenant may write what adds this much: 'admitted', or the reason against it.
+CREATE FUNCTION annals.admission(_tenant uuid, _documents bigint, _bytes bigint)
+RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    tenant annals.tenants;
+BEGIN
     SELECT * INTO tenant FROM annals.tenants WHERE tenant_id = _tenant;
-    RETURN NEXT;
+    IF NOT FOUND OR tenant.suspended THEN
+        RETURN 'suspended';
+    END IF;
+    IF _documents > 0 AND tenant.max_documents IS NOT NULL THEN
+        IF _documents + (SELECT coalesce(sum(documents), 0) FROM annals.meters WHERE tenant_id = _tenant)
+            > tenant.max_documents
+        THEN
+            RETURN 'documents';
+        END IF;
+    END IF;
+    IF _bytes > 0 AND tenant.max_stored_bytes IS NOT NULL THEN
+        IF _bytes + (SELECT coalesce(sum(stored_bytes), 0) FROM annals.meters WHERE tenant_id = _tenant)
+            > tenant.max_stored_bytes
+        THEN
+            RETURN 'storedBytes';
+        END IF;
+    END IF;
+    RETURN 'admitted';
 END
 $$;

@@ -1,5 +1,7 @@
 -- Documents: their logs, snapshots, authors, comments and named versions.
--- Payloads are bytea, never jsonb.
+--
+-- Payloads are bytea, never jsonb. A column of content or names has no statistics, which would keep
+-- copies of its values after their erasure.
 
 -- What an append changes comes last. The WAL then holds neither the columns before that nor the old
 -- tail after it.
@@ -40,7 +42,8 @@ CREATE TABLE annals.documents (
     tail         bytea NOT NULL DEFAULT '',
     PRIMARY KEY (tenant_id, doc_key)
 ) WITH (fillfactor = 70, toast_tuple_target = 8160);
-ALTER TABLE annals.documents ALTER tail SET STORAGE PLAIN, ALTER tail SET STATISTICS 0;
+ALTER TABLE annals.documents
+    ALTER tail SET STORAGE PLAIN, ALTER tail SET STATISTICS 0, ALTER id SET STATISTICS 0;
 -- Every index starts with tenant_id. Where tenants have few documents each, the planner would take
 -- any of them for any lookup, and read a large tenant whole. So it is told that tenants are large,
 -- and the predicates, which always hold, keep each index to the queries that name its column.
@@ -48,6 +51,8 @@ ALTER TABLE annals.documents ALTER tenant_id SET (n_distinct = 1);
 CREATE UNIQUE INDEX documents_by_id ON annals.documents (tenant_id, id) WHERE id IS NOT NULL;
 CREATE INDEX documents_by_recency ON annals.documents (tenant_id, updated_slot)
     WHERE updated_slot IS NOT NULL;
+-- A receipt names a document by its uid.
+CREATE INDEX documents_by_uid ON annals.documents (tenant_id, uid) WHERE uid IS NOT NULL;
 CALL annals.isolate('annals.documents');
 
 -- A run of entries. There is no foreign key, which would cost each a second lookup: segments
@@ -80,10 +85,29 @@ CREATE TABLE annals.snapshots (
 ALTER TABLE annals.snapshots ALTER data SET STORAGE EXTERNAL, ALTER data SET STATISTICS 0;
 CALL annals.isolate('annals.snapshots');
 
+-- The documents whose sealed_seq is below their head, and when to seal them. A row is added and
+-- deleted only under the lock of its document.
+CREATE TABLE annals.unsealed (
+    tenant_id uuid NOT NULL,
+    doc_key   bigint NOT NULL,
+    -- While a node seals the document, this is when its claim runs out.
+    due_at    timestamptz NOT NULL DEFAULT now() + interval '5 minutes',
+    PRIMARY KEY (tenant_id, doc_key),
+    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
+);
+CREATE INDEX unsealed_by_due_time ON annals.unsealed (due_at);
+CREATE INDEX unsealed_of_tenant ON annals.unsealed (tenant_id, due_at) WHERE due_at IS NOT NULL;
+CALL annals.isolate('annals.unsealed');
+CREATE POLICY scheduler ON annals.unsealed FOR SELECT
+    USING (current_setting('annals.scheduler', true) = 'on');
+
 -- What the audit log finds a user by. It is a column, because row-level security would not use an
--- index on the expression.
+-- index on the expression. Audit rows keep it for good, so it is a hash that every PostgreSQL agrees
+-- on: the first 8 bytes of the SHA-256 of the id.
 CREATE FUNCTION annals.user_tag(user_id text) RETURNS bigint LANGUAGE sql IMMUTABLE
-RETURN hashtextextended(user_id COLLATE "C", 0);
+RETURN (
+    'x' || left(encode(sha256(decode(replace(user_id, '\', '\\'), 'escape')), 'hex'), 16)
+)::bit(64)::bigint;
 
 -- Who wrote. Entries name an actor by number, so erasing a person changes only these rows.
 CREATE TABLE annals.actors (
@@ -102,6 +126,9 @@ CREATE TABLE annals.actors (
     last_seq  bigint,
     first_at  timestamptz,
     last_at   timestamptz,
+    -- Tells what a user's receipt covers from what came later. The times of entries cannot, since
+    -- an import chooses those.
+    enrolled_at timestamptz NOT NULL DEFAULT now(),
     user_tag  bigint GENERATED ALWAYS AS (annals.user_tag(user_id)) STORED,
     PRIMARY KEY (tenant_id, doc_key, actor),
     FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE,
@@ -117,6 +144,7 @@ CREATE TABLE annals.comments (
     tenant_id   uuid NOT NULL,
     doc_key     bigint NOT NULL,
     created_at  timestamptz NOT NULL,
+    saved_at    timestamptz NOT NULL DEFAULT now(), -- as actors.enrolled_at
     is_resolved boolean NOT NULL,
     id          text COLLATE "C" NOT NULL,
     thread      bytea NOT NULL,
@@ -127,6 +155,23 @@ CREATE INDEX comments_in_order ON annals.comments (tenant_id, doc_key, created_a
 CREATE INDEX comments_by_state ON annals.comments (tenant_id, is_resolved, created_at, id);
 ALTER TABLE annals.comments ALTER id SET STATISTICS 0, ALTER thread SET STATISTICS 0;
 CALL annals.isolate('annals.comments');
+
+-- Whom each thread names. Someone who only began or resolved it has 0 messages.
+CREATE TABLE annals.commenters (
+    tenant_id  uuid NOT NULL,
+    doc_key    bigint NOT NULL,
+    messages   integer NOT NULL,
+    comment_id text COLLATE "C" NOT NULL,
+    user_id    text COLLATE "C" NOT NULL,
+    user_tag   bigint GENERATED ALWAYS AS (annals.user_tag(user_id)) STORED,
+    PRIMARY KEY (tenant_id, doc_key, comment_id, user_id),
+    FOREIGN KEY (tenant_id, doc_key, comment_id) REFERENCES annals.comments ON DELETE CASCADE
+);
+CREATE INDEX commenters_by_user ON annals.commenters (tenant_id, user_id, doc_key);
+CREATE INDEX commenters_by_tag ON annals.commenters (tenant_id, user_tag);
+ALTER TABLE annals.commenters
+    ALTER comment_id SET STATISTICS 0, ALTER user_id SET STATISTICS 0, ALTER user_tag SET STATISTICS 0;
+CALL annals.isolate('annals.commenters');
 
 -- A named version. It has its own copy of the state, so its seq may lie below the floor.
 CREATE TABLE annals.versions (
@@ -143,6 +188,3 @@ CREATE TABLE annals.versions (
 ALTER TABLE annals.versions
     ALTER data SET STORAGE EXTERNAL, ALTER data SET STATISTICS 0, ALTER name SET STATISTICS 0;
 CALL annals.isolate('annals.versions');
-
--- The planner's statistics would keep copies of values after their erasure.
-ALTER TABLE annals.documents ALTER id SET STATISTICS 0;

@@ -5,7 +5,7 @@ use std::{
     process::Command,
 };
 
-use crate::{Database, scratch};
+use crate::{Database, on_citus, scratch};
 
 impl Database {
     /// The file that `pg_dump` writes.
@@ -13,7 +13,7 @@ impl Database {
         let file = scratch().join("backup.dump");
         self.run(
             "pg_dump",
-            &["--format=custom", "--dbname", &self.superuser_url(), "--file"],
+            &["--format=custom", "--schema=annals", "--dbname", &self.superuser_url(), "--file"],
             &file,
         );
         file
@@ -21,10 +21,13 @@ impl Database {
 
     /// A new database with what `dump` holds, restored by an owner with no other power.
     pub fn restored(dump: &Path) -> Self {
-        let database = Self::owned_by_role("NOSUPERUSER");
+        let database = Self::empty().given_to_role("NOSUPERUSER");
         let url = database.url();
         let options = ["--no-owner", "--no-privileges", "--exit-on-error", "--dbname", url];
         database.run("pg_restore", &options, dump);
+        if on_citus() {
+            database.join_citus().distribute().ok();
+        }
         database
     }
 

@@ -1,70 +1,12 @@
-//! The tests' PostgreSQL, its databases, and SQL sent straight to them.
+//! A test's database, and SQL sent straight to it.
 
-use std::{
-    env,
-    path::PathBuf,
-    sync::{Arc, LazyLock, Mutex},
+use std::sync::Arc;
+
+use crate::{
+    Node, SECRET, Settings, annals,
+    cluster::{CLUSTER, query, query_in_steps, with},
+    on_citus, unique,
 };
-
-use annals_store::postgres::embedded::Embedded;
-use reqwest::Url;
-use sqlx::{AssertSqlSafe, Connection, PgConnection, Row, postgres::PgRow};
-
-use crate::{Node, SECRET, Settings, block_on, scratch, unique};
-
-/// A run's last databases stay on a PostgreSQL that outlives it, until the next run finds them.
-const ABANDONED: &str = "
-    SELECT datname FROM pg_database
-    WHERE starts_with(datname, 'annals_test_')
-      AND split_part(datname, '_', 3) NOT IN (
-          SELECT application_name FROM pg_stat_activity WHERE application_name IS NOT NULL)";
-
-struct Cluster {
-    url: String,
-    run: String,
-    /// Shows other runs that this one's databases are in use.
-    _presence: Mutex<PgConnection>,
-    embedded: Option<Mutex<Embedded>>,
-}
-
-static CLUSTER: LazyLock<Cluster> = LazyLock::new(|| {
-    let (url, embedded) = match env::var("ANNALS_TEST_DATABASE_URL") {
-        Ok(url) => (url, None),
-        Err(_) => {
-            let programs = env::var_os("ANNALS_PG_BIN").map(PathBuf::from);
-            let embedded = block_on(Embedded::start(&scratch().join("data"), programs.as_deref()))
-                .unwrap_or_else(|error| panic!("the tests need PostgreSQL: {error}"));
-            (embedded.url().to_owned(), Some(Mutex::new(embedded)))
-        }
-    };
-    let run = unique();
-    let presence = block_on(PgConnection::connect(&with(&url, &[("application_name", &run)])))
-        .unwrap_or_else(|error| panic!("the tests need PostgreSQL: {error}"));
-    query(&url, ABANDONED).expect("a list of databases").iter().for_each(|name| remove(&url, name));
-    Cluster { url, run, _presence: Mutex::new(presence), embedded }
-});
-
-fn with(url: &str, parameters: &[(&str, &str)]) -> String {
-    Url::parse_with_params(url, parameters).expect("a database URL").into()
-}
-
-fn query(url: &str, sql: &str) -> sqlx::Result<Vec<String>> {
-    let line = |row: &PgRow| {
-        let column = |index| row.get_unchecked::<Option<&str>, _>(index).unwrap_or_default();
-        (0..row.len()).map(column).collect::<Vec<_>>().join("|")
-    };
-    block_on(async {
-        let mut connection = PgConnection::connect(url).await?;
-        let rows = sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&mut connection).await;
-        connection.close().await?;
-        Ok(rows?.iter().map(line).collect())
-    })
-}
-
-fn remove(url: &str, name: &str) {
-    let _ = query(url, &format!("DROP DATABASE IF EXISTS {name} WITH (FORCE)"));
-    let _ = query(url, &format!("DROP ROLE IF EXISTS {name}"));
-}
 
 /// A database of its own, which lasts as long as this handle or a node on it.
 #[derive(Clone)]
@@ -77,31 +19,47 @@ struct Name(String);
 
 impl Drop for Name {
     fn drop(&mut self) {
-        // Dropping a database forces a checkpoint, and the embedded folder goes as a whole anyway.
-        if CLUSTER.embedded.is_none() {
-            remove(&CLUSTER.url, &self.0);
-        }
+        CLUSTER.remove(&self.0);
     }
 }
 
 impl Database {
-    /// An empty database, which nodes reach as a superuser.
+    /// A database with no tenants, which nodes reach as a superuser. On Citus it is distributed.
     pub fn fresh() -> Self {
-        let name = format!("annals_test_{}_{}", CLUSTER.run, unique());
-        query(&CLUSTER.url, &format!("CREATE DATABASE {name}")).expect("a new database");
+        if on_citus() { Self::distributed() } else { Self::empty() }
+    }
+
+    /// As [`Database::fresh`], but nodes reach it as its owner: a role with only these `attributes`.
+    pub fn owned_by_role(attributes: &str) -> Self {
+        let database = Self::empty().given_to_role(attributes);
+        if on_citus() {
+            annals(&["migrate"]).env("DATABASE_URL", database.url()).run().ok();
+            database.join_citus().distribute().ok();
+        }
+        database
+    }
+
+    /// A database with no tables and no Citus, which nodes reach as a superuser.
+    pub fn empty() -> Self {
+        let database = Self::uncreated();
+        query(&CLUSTER.url, &format!("CREATE DATABASE {}", database.name())).expect("a database");
+        database
+    }
+
+    pub(crate) fn uncreated() -> Self {
+        let name = CLUSTER.new_name();
         Self { url: with(&CLUSTER.url, &[("dbname", &name)]), name: Arc::new(Name(name)) }
     }
 
-    /// An empty database, which nodes reach as its owner: a role with only these `attributes`.
-    pub fn owned_by_role(attributes: &str) -> Self {
-        let (mut database, password) = (Self::fresh(), unique());
-        let name = database.name().to_owned();
-        database.sql(&format!(
+    /// Makes its owner a new role with only these `attributes`, as which nodes then reach it.
+    pub fn given_to_role(mut self, attributes: &str) -> Self {
+        let (name, password) = (self.name().to_owned(), unique());
+        self.sql(&format!(
             "CREATE ROLE {name} LOGIN PASSWORD '{password}' {attributes};
              ALTER DATABASE {name} OWNER TO {name}"
         ));
-        database.url = with(&database.url, &[("user", &name), ("password", &password)]);
-        database
+        self.url = with(&self.url, &[("user", &name), ("password", &password)]);
+        self
     }
 
     pub fn name(&self) -> &str {
@@ -132,7 +90,29 @@ impl Database {
     }
 
     pub fn try_sql(&self, sql: &str) -> sqlx::Result<Vec<String>> {
-        query(&self.superuser_url(), sql)
+        self.try_steps(&[sql])
+    }
+
+    /// Sends each text by itself, on one connection. The rows are those of the last.
+    pub fn try_steps(&self, steps: &[&str]) -> sqlx::Result<Vec<String>> {
+        query_in_steps(&self.superuser_url(), steps)
+    }
+
+    /// As [`Database::sql`], on the coordinator and on each worker, for what each server keeps.
+    #[track_caller]
+    pub fn sql_on_each_server(&self, sql: &str) -> Vec<String> {
+        let mut rows = self.sql(sql);
+        for worker in self.worker_urls() {
+            rows.extend(query(&worker, sql).expect(sql));
+        }
+        rows
+    }
+
+    /// How many connections wait for a lock.
+    pub fn lock_waits(&self) -> usize {
+        let waiting = "SELECT FROM pg_stat_activity WHERE datname = current_database()
+                       AND backend_type = 'client backend' AND cardinality(pg_blocking_pids(pid)) > 0";
+        self.sql_on_each_server(waiting).len()
     }
 
     pub(crate) fn superuser_url(&self) -> String {

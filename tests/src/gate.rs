@@ -6,8 +6,8 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 use crate::{Database, block_on, wait_until};
 
-/// Locks some tables until it is dropped.
-pub struct Gate(#[allow(dead_code, reason = "its transaction has the locks")] PgConnection);
+/// A transaction that keeps its locks until it is dropped.
+pub struct Gate(PgConnection);
 
 impl Gate {
     /// Stops writes.
@@ -21,12 +21,21 @@ impl Gate {
     }
 
     fn lock(db: &Database, tables: &[&str], mode: &str) -> Self {
-        let lock = format!("BEGIN; LOCK annals.{} IN {mode} MODE", tables.join(", annals."));
+        Self::after(db, &format!("LOCK annals.{} IN {mode} MODE", tables.join(", annals.")))
+    }
+
+    /// Stops whatever needs the rows that `sql` locks or changes.
+    pub fn after(db: &Database, sql: &str) -> Self {
         block_on(async {
             let mut connection = PgConnection::connect(db.url()).await.unwrap();
-            sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut connection).await.unwrap();
+            let begun = format!("BEGIN; {sql}");
+            sqlx::raw_sql(AssertSqlSafe(begun)).execute(&mut connection).await.unwrap();
             Self(connection)
         })
+    }
+
+    pub fn commit(mut self) {
+        block_on(sqlx::raw_sql("COMMIT").execute(&mut self.0)).unwrap();
     }
 }
 
@@ -37,13 +46,8 @@ pub fn stall<'scope, T: Send + 'scope>(
     db: &Database,
     call: impl FnOnce() -> T + Send + 'scope,
 ) -> ScopedJoinHandle<'scope, T> {
-    let waiting = || {
-        let query = "SELECT pid FROM pg_stat_activity WHERE datname = current_database()
-                     AND backend_type = 'client backend' AND cardinality(pg_blocking_pids(pid)) > 0";
-        db.sql(query).len()
-    };
-    let (before, call) = (waiting(), scope.spawn(call));
-    wait_until("the call waits or ends", || call.is_finished() || waiting() > before);
+    let (before, call) = (db.lock_waits(), scope.spawn(call));
+    wait_until("the call waits or ends", || call.is_finished() || db.lock_waits() > before);
     assert!(!call.is_finished(), "the call did not wait");
     call
 }

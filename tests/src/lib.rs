@@ -14,12 +14,15 @@
 //! [`block_on`] runs library code.
 //!
 //! `ANNALS_TEST_DATABASE_URL` names a superuser on a PostgreSQL to use instead of an embedded one.
+//! If that is the coordinator of Citus, the tests' databases are distributed over its workers.
 //! `ANNALS_TEST_BINARY` names another build of `annals`. With `ANNALS_TEST_SEALING`, every tenant
 //! that the operator creates is [`Tenant::sealing`].
 
 mod archive;
 mod backup;
+mod citus;
 mod client;
+mod cluster;
 mod command;
 mod database;
 mod events;
@@ -39,6 +42,7 @@ pub use serde_json::{Value, json};
 
 pub use self::{
     archive::content,
+    citus::on_citus,
     client::{Body, Client, encode},
     command::{Command, Ran, annals},
     database::Database,

@@ -13,12 +13,15 @@ pub struct Scan(Vec<(String, Vec<u8>)>);
 impl Database {
     pub fn scan(&self) -> Scan {
         self.sql("ANALYZE");
-        let statistics = "(SELECT * FROM pg_stats WHERE schemaname = 'annals')".to_owned();
+        let statistics = "SELECT t::text FROM pg_stats t WHERE schemaname = 'annals'";
+        let mut found = vec![("pg_stats".to_owned(), self.sql_on_each_server(statistics))];
+        for table in self.tables() {
+            let rows = self.sql(&format!("SELECT t::text FROM {table} t"));
+            found.push((table, rows));
+        }
         let mut forms = Vec::new();
-        for table in self.tables().into_iter().chain([statistics]) {
-            for row in self.sql(&format!("SELECT t::text FROM {table} t")) {
-                forms.extend(open(&row).into_iter().map(|form| (table.clone(), form)));
-            }
+        for (table, rows) in found {
+            forms.extend(rows.iter().flat_map(|row| open(row)).map(|form| (table.clone(), form)));
         }
         Scan(forms)
     }

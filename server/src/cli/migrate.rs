@@ -1,6 +1,6 @@
 //! `annals migrate`: applies the migrations ahead of the nodes, and exits.
 
-use annals_store::postgres::{self, Migrated};
+use annals_store::postgres::{self, Distributed, Migrated};
 use anyhow::Context;
 
 use super::output;
@@ -10,6 +10,9 @@ pub struct Args {
     /// The database, as the user that the nodes connect as, and not through PgBouncer
     #[arg(long, env = "DATABASE_URL", value_name = "URL", hide_env_values = true)]
     database_url: Option<String>,
+    /// Also spread the tenants over the workers of Citus. It takes a superuser on the coordinator
+    #[arg(long)]
+    distribute: bool,
 }
 
 impl Args {
@@ -18,11 +21,25 @@ impl Args {
             "set DATABASE_URL (or --database-url) to the database to migrate; the embedded one is \
              migrated when `annals serve` starts",
         )?;
-        let Migrated { version, was_current } = postgres::migrate(&url).await?;
-        output::note(&match was_current {
-            true => format!("The schema is at version {version} already."),
-            false => format!("Migrated the schema to version {version}."),
+        if !self.distribute {
+            report(postgres::migrate(&url).await?);
+            return Ok(());
+        }
+        let Distributed { migrated, was_distributed, shards, workers, .. } =
+            postgres::distribute(&url).await?;
+        report(migrated);
+        let spread = format!("(shards: {shards}, workers: {workers})");
+        output::note(&match was_distributed {
+            true => format!("The tenants are distributed already {spread}."),
+            false => format!("Distributed the tenants {spread}."),
         });
         Ok(())
     }
+}
+
+fn report(Migrated { version, was_current, .. }: Migrated) {
+    output::note(&match was_current {
+        true => format!("The schema is at version {version} already."),
+        false => format!("Migrated the schema to version {version}."),
+    });
 }

@@ -124,6 +124,7 @@ impl Database {
         }
         let mut connection = connect(&self.0.pool.connect_options()).await?;
         let (session, _) = schema::prepare(&mut connection).await?;
+        schema::citus::check_workers(&mut connection, &session).await?;
         let keys = Keyholder::open(&mut connection, &self.0.secret).await?;
         connection.close().await?;
         self.0.prepared.get_or_init(|| Prepared { session, keys });

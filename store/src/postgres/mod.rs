@@ -41,7 +41,11 @@ pub use self::{
     keys::{Grant, IssuedKey, Key, KeyOrder, NewKey},
     log::{Compacted, blob_contents},
     overview::{DocOrder, DocSort, ThreadOrder, ThreadScope},
-    schema::{Migrated, migrate},
+    schema::{
+        Migrated,
+        citus::{Distributed, distribute},
+        migrate,
+    },
     telemetry::{Backlog, Cause, Census, Load, Removed, Stock},
     tenants::{Demo, NewTenant},
 };

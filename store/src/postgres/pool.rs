@@ -49,8 +49,12 @@ async fn ping(connection: &mut PgConnection, patience: Duration) -> io::Result<s
 }
 
 /// For a step that takes a healthy database no time.
-pub(super) async fn promptly<T>(step: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
-    Ok(tokio::time::timeout(DEADLINE, step).await.map_err(|_| silence())??)
+pub(super) async fn promptly<T, E>(step: impl Future<Output = Result<T, E>>) -> Result<T>
+where
+    Error: From<E>,
+{
+    let Ok(outcome) = tokio::time::timeout(DEADLINE, step).await else { return Err(silence()) };
+    Ok(outcome?)
 }
 
 pub(super) fn silence() -> Error {

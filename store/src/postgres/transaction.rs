@@ -7,19 +7,23 @@ use annals_model::{
     governance::{Principal, Subject, SubjectHash},
 };
 use futures_util::TryFutureExt;
-use sqlx::{AssertSqlSafe, PgConnection, Postgres, Transaction};
-use tokio::{runtime::Handle, time::timeout};
+use sqlx::{AssertSqlSafe, Executor, PgConnection, Postgres, Transaction};
+use tokio::runtime::Handle;
 use tracing::Span;
 
 use super::{
     Database, PostgresStorage, hints,
     keyring::Keyring,
-    pool::{DEADLINE, Purpose, promptly, silence},
+    pool::{Purpose, promptly},
+    schema::citus,
     statements::Timed,
     telemetry::spans::{self, Traced},
     tenants::Growth,
 };
 use crate::{Result, fair::Share, storage::Topic};
+
+/// The tenant of a transaction that works for none. No row has it.
+pub(super) const NOBODY: TenantId = TenantId(uuid::Uuid::nil());
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -141,15 +145,14 @@ impl PostgresStorage {
     async fn open_transaction(&self, purpose: Purpose, mode: Mode) -> Result<Tx> {
         let (tenant, principal) = (self.tenant, self.principal);
         let share = self.database.portions().take(tenant, purpose).await?;
-        let begun = self.database.begin_with(mode, &format!("annals.tenant = '{tenant}'")).await?;
+        let begun = self.database.begin_with(mode, tenant, "").await?;
         let mut inner = Open(Some((begun, share)));
         if let Some(key) = self.remembered_key() {
             let require = sqlx::query("SELECT annals.require_key($1, $2)");
             require.bind(tenant).bind(key).execute(Timed(inner.connection())).await?;
         }
         let keys = &self.database.prepared()?.keys;
-        let keyring = timeout(DEADLINE, keys.current(inner.connection(), mode == Mode::Write));
-        let keyring = keyring.await.map_err(|_| silence())??;
+        let keyring = promptly(keys.current(inner.connection(), mode == Mode::Write)).await?;
         Ok(Tx {
             inner,
             tenant,
@@ -166,32 +169,51 @@ impl PostgresStorage {
 impl Database {
     /// A read that sees the list of tenants and their meters, and nothing else of theirs.
     pub(super) async fn begin_as_operator(&self) -> Result<Transaction<'static, Postgres>> {
-        self.begin_with(Mode::Read, "annals.operator = 'on'").await
+        self.begin_with(Mode::Read, NOBODY, "SET LOCAL annals.operator = 'on';").await
     }
 
     /// A read that sees the jobs of all tenants, and nothing else.
     pub(super) async fn begin_as_scheduler(&self) -> Result<Transaction<'static, Postgres>> {
-        self.begin_with(Mode::Read, "annals.scheduler = 'on'").await
+        self.begin_with(Mode::Read, NOBODY, "SET LOCAL annals.scheduler = 'on';").await
     }
 
     /// One round trip. Settings are `SET LOCAL`, which PgBouncer and Citus both carry.
-    async fn begin_with(&self, mode: Mode, bound: &str) -> Result<Transaction<'static, Postgres>> {
+    async fn begin_with(
+        &self,
+        mode: Mode,
+        tenant: TenantId,
+        view: &str,
+    ) -> Result<Transaction<'static, Postgres>> {
         let session = &self.prepared()?.session;
         let role = session.role;
         let level = match mode {
             Mode::Read => "REPEATABLE READ READ ONLY",
             Mode::Write => "READ COMMITTED",
         };
-        let durable = if session.commits_lazily { "SET LOCAL synchronous_commit = on" } else { "" };
-        let begin = format!(
-            "BEGIN ISOLATION LEVEL {level};
-             SET LOCAL ROLE {role};
-             SET LOCAL {bound};
+        // Only `SET LOCAL` reaches a worker, whose own setting is not known here.
+        let durable = match mode {
+            Mode::Read => "",
+            Mode::Write if session.has_citus => "SET LOCAL synchronous_commit = on",
+            Mode::Write => {
+                "SELECT set_config('synchronous_commit', 'on', true)
+                 WHERE current_setting('synchronous_commit') = 'off'"
+            }
+        };
+        let begin = format!("BEGIN ISOLATION LEVEL {level}; SET LOCAL ROLE {role};");
+        let settings = format!(
+            "SET LOCAL annals.tenant = '{tenant}';
+             {view}
              SET LOCAL statement_timeout = '5min';
              SET LOCAL lock_timeout = '10s';
              SET LOCAL idle_in_transaction_session_timeout = '2min';
              {durable}"
         );
-        promptly(self.pool().begin_with(AssertSqlSafe(begin))).await
+        if !session.has_citus {
+            return promptly(self.pool().begin_with(AssertSqlSafe(begin + &settings))).await;
+        }
+        // Citus sends its workers the whole text that holds a `SET LOCAL`, so `BEGIN` goes apart.
+        let mut tx = promptly(self.pool().begin_with(AssertSqlSafe(begin + citus::BEGIN))).await?;
+        promptly(tx.execute(AssertSqlSafe(settings))).await?;
+        Ok(tx)
     }
 }

@@ -35,9 +35,16 @@ fn tenant_tables(db: &Database) -> Vec<String> {
 
 /// Runs `sql` as the service does, with `tenant` as the transaction's setting.
 fn as_tenant(db: &Database, tenant: &str, sql: &str) -> sqlx::Result<Vec<String>> {
-    db.try_sql(&format!(
-        "BEGIN; SET LOCAL ROLE annals_app; SET LOCAL annals.tenant = '{tenant}'; {sql}; ROLLBACK"
-    ))
+    let begin = "BEGIN; SET LOCAL ROLE annals_app; SET LOCAL citus.propagate_set_commands = local";
+    db.try_steps(&[begin, &format!("SET LOCAL annals.tenant = '{tenant}'"), sql])
+}
+
+/// With no tenant a query finds nothing, and on Citus it fails.
+fn is_blind(outcome: sqlx::Result<Vec<String>>) -> bool {
+    match outcome {
+        Ok(rows) => !on_citus() && rows.is_empty(),
+        Err(error) => on_citus() && error.to_string().contains("without its tenant"),
+    }
 }
 
 #[test]
@@ -71,13 +78,16 @@ fn sql_that_forgets_its_tenant_filter_reaches_one_tenant() {
         let everyone = db.sql(&owners);
         assert!(everyone.contains(&b.id().to_owned()), "`furnish` leaves {table} empty");
         assert_eq!(as_tenant(db, a.id(), &owners).unwrap(), [a.id()], "{table}");
-        assert!(as_tenant(db, "", &owners).unwrap().is_empty(), "{table}");
-        assert!(db.sql(&format!("SET ROLE annals_app; {owners}")).is_empty(), "{table}");
+        assert!(is_blind(as_tenant(db, "", &owners)), "{table}");
+        assert!(is_blind(db.try_sql(&format!("SET ROLE annals_app; {owners}"))), "{table}");
     }
     let deleted = as_tenant(db, a.id(), "DELETE FROM annals.comments RETURNING tenant_id");
     assert_eq!(deleted.unwrap(), [a.id()]);
-    let handed_over = format!("UPDATE annals.comments SET tenant_id = '{}'", b.id());
+    let handed_over = format!("UPDATE annals.tenant_names SET tenant_id = '{}'", b.id());
     let refusal = as_tenant(db, a.id(), &handed_over).unwrap_err().to_string();
+    assert!(refusal.contains("row-level security"), "{refusal}");
+    let planted = format!("INSERT INTO annals.jobs VALUES ('{}', 'x', now(), NULL, 0, '')", b.id());
+    let refusal = as_tenant(db, a.id(), &planted).unwrap_err().to_string();
     assert!(refusal.contains("row-level security"), "{refusal}");
 }
 

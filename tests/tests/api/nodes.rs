@@ -134,16 +134,16 @@ fn a_client_that_hangs_up_during_its_append_can_retry() {
     let t = db.node().tenant();
     t.type_text("a", "a");
     let mut blocker = block_on(PgConnection::connect(db.url())).unwrap();
-    block_on(blocker.execute("BEGIN; SELECT FROM annals.documents FOR UPDATE")).unwrap();
+    let lock =
+        format!("BEGIN; SELECT FROM annals.documents WHERE tenant_id = '{}' FOR UPDATE", t.id());
+    block_on(blocker.execute(sqlx::AssertSqlSafe(lock))).unwrap();
 
     let body = json!({"entries": [insert(2, 1, "b")]}).to_string();
     let headers = format!("Authorization: Bearer {}\r\nContent-Length: {}", t.key(), body.len());
     let mut socket = std::net::TcpStream::connect(t.url().trim_start_matches("http://")).unwrap();
     write!(socket, "POST /v1/docs/a/entries HTTP/1.1\r\nHost: annals\r\n{headers}\r\n\r\n{body}")
         .unwrap();
-    let waiting = "SELECT 1 FROM pg_stat_activity
-                   WHERE datname = current_database() AND wait_event_type = 'Lock'";
-    wait_until("the append waits for the row", || !db.sql(waiting).is_empty());
+    wait_until("the append waits for the row", || db.lock_waits() > 0);
     drop(socket);
     assert_eq!(t.head("a"), 1, "visible before it was durable");
     block_on(blocker.close()).unwrap();

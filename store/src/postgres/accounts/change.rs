@@ -9,7 +9,7 @@ use crate::{
     Result,
     postgres::{
         Database, Event,
-        transaction::{Mode, Tx},
+        transaction::{Mode, NOBODY, Tx},
     },
 };
 
@@ -22,7 +22,7 @@ pub(super) struct Change {
 impl Database {
     /// Fails unless the account is still as `account` has it.
     pub(super) async fn begin_change(&self, account: &Account, by: Principal) -> Result<Change> {
-        let nowhere = self.storage(TenantId(uuid::Uuid::nil())).acting_as(by);
+        let nowhere = self.storage(NOBODY).acting_as(by);
         let mut tx = nowhere.begin(Mode::Write).await?;
         let locked = tx.tenants_of(account).await?;
         for &tenant in &locked {

@@ -44,15 +44,17 @@ impl Database {
 impl Tx {
     /// Deletes the accounts that no other tenant has or had as a member.
     pub(in crate::postgres) async fn delete_accounts_of_tenant(&mut self) -> Result<()> {
+        let members: Vec<MemberId> =
+            sqlx::query_scalar("SELECT member_id FROM annals.members WHERE tenant_id = $1")
+                .bind(self.tenant)
+                .fetch_all(self.sql())
+                .await?;
         // Of two tenants that go at once, the second then sees that the first has gone.
-        let members: Vec<MemberId> = sqlx::query_scalar(
-            "SELECT member_id FROM annals.accounts
-             WHERE member_id IN (SELECT member_id FROM annals.members WHERE tenant_id = $1)
-             ORDER BY member_id
-             FOR UPDATE",
+        sqlx::query(
+            "SELECT FROM annals.accounts WHERE member_id = ANY($1) ORDER BY member_id FOR UPDATE",
         )
-        .bind(self.tenant)
-        .fetch_all(self.sql())
+        .bind(&members)
+        .execute(self.sql())
         .await?;
         self.see_as_operator(true).await?;
         let only_here: Vec<MemberId> = sqlx::query_scalar(

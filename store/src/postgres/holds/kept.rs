@@ -33,12 +33,18 @@ impl Tx {
             return Ok(taken);
         };
         sqlx::query(
-            "WITH named AS (
-                 INSERT INTO annals.kept_commenters (tenant_id, doc_key, user_id)
-                 SELECT $1, $2, unnest($8::text[])
-                 ON CONFLICT DO NOTHING
-             )
-             INSERT INTO annals.kept_threads (
+            "INSERT INTO annals.kept_commenters (tenant_id, doc_key, user_id)
+             SELECT tenant_id, $2, user_id FROM annals.tenants, unnest($3::text[]) AS user_id
+             WHERE tenant_id = $1
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(self.tenant)
+        .bind(row.key)
+        .bind(thread.commenters().keys().map(UserId::as_str).collect::<Vec<_>>())
+        .execute(self.sql())
+        .await?;
+        sqlx::query(
+            "INSERT INTO annals.kept_threads (
                  tenant_id, doc_key, revision, kept_at, is_deleted, comment_id, thread
              )
              VALUES ($1, $2, $3, $4, $5, $6, $7)",
@@ -50,7 +56,6 @@ impl Tx {
         .bind(successor.is_none())
         .bind(id)
         .bind(thread.json())
-        .bind(thread.commenters().keys().map(UserId::as_str).collect::<Vec<_>>())
         .execute(self.sql())
         .await?;
         row.stored_bytes += thread.json().size() as i64;

@@ -191,7 +191,8 @@ impl Tx {
     pub(super) async fn insert_actors(&mut self, row: &DocRow, actors: &[Actor]) -> Result<()> {
         sqlx::query(
             "INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
-             SELECT $1, $2, * FROM unnest($3, $4, $5, $6)",
+             SELECT tenant_id, $2, new.* FROM annals.tenants, unnest($3, $4, $5, $6) AS new
+             WHERE tenant_id = $1",
         )
         .bind(self.tenant)
         .bind(row.key)

@@ -98,7 +98,9 @@ impl Tx {
         let commenters = thread.commenters();
         sqlx::query(
             "INSERT INTO annals.commenters (tenant_id, doc_key, comment_id, user_id, messages)
-             SELECT $1, $2, $3, * FROM unnest($4::text[], $5::integer[])",
+             SELECT tenant_id, $2, $3, new.*
+             FROM annals.tenants, unnest($4::text[], $5::integer[]) AS new
+             WHERE tenant_id = $1",
         )
         .bind(self.tenant)
         .bind(doc)

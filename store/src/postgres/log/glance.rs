@@ -88,12 +88,7 @@ impl PostgresStorage {
         let (range, budget) = wanted.history.unwrap_or((Range::ALL, Budget::NONE));
         let call = self
             .call(
-                "SELECT (doc).*, (keyring).*,
-                     ARRAY(SELECT (actor, client_id, user_id, salt, digest, mac) FROM unnest(actors))
-                         AS actors,
-                     ARRAY(SELECT (first_seq, seqs, mac, data) FROM unnest(packs)) AS packs,
-                     ARRAY(SELECT (first_seq, last_seq, last_at, size, link, data) FROM unnest(segments))
-                         AS segments
+                "SELECT (doc).*, (keyring).*, actors, pack, segments
                  FROM annals.glance($1, $2, $3, $4, $5, $6, $7, $8)",
             )?
             .bind(id)
@@ -121,12 +116,15 @@ impl PostgresStorage {
             link,
             data,
         };
+        // Unchecked, because sqlx takes a tuple to fit only a record that has no name.
+        let actors: Option<Vec<_>> = found.try_get_unchecked("actors")?;
+        let segments: Option<Vec<_>> = found.try_get_unchecked("segments")?;
         Ok(Some(Glance {
             row: DocRow::from_row(&found)?,
             keyring: self.database.prepared()?.keys.fitting(&found)?,
-            actors: found.try_get::<Vec<_>, _>("actors")?.into_iter().map(actor).collect(),
-            pack: found.try_get::<Vec<_>, _>("packs")?.pop().map(pack),
-            segments: found.try_get::<Vec<_>, _>("segments")?.into_iter().map(segment).collect(),
+            actors: actors.into_iter().flatten().map(actor).collect(),
+            pack: found.try_get_unchecked::<Option<_>, _>("pack")?.map(pack),
+            segments: segments.into_iter().flatten().map(segment).collect(),
         }))
     }
 

@@ -157,7 +157,8 @@ impl Tx {
     ) -> Result<()> {
         sqlx::query(
             "INSERT INTO annals.segments (tenant_id, doc_key, first_seq, last_seq, last_at, size, link, data)
-             SELECT $1, $2, * FROM unnest($3, $4, $5, $6, $7, $8)",
+             SELECT tenant_id, $2, new.* FROM annals.tenants, unnest($3, $4, $5, $6, $7, $8) AS new
+             WHERE tenant_id = $1",
         )
         .bind(self.tenant)
         .bind(row.key)

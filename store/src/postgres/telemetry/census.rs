@@ -1,6 +1,7 @@
 //! What the database holds and has yet to do, for all tenants at once.
 
 use annals_model::TenantId;
+use sqlx::{AssertSqlSafe, PgConnection};
 
 use crate::{Result, postgres::Database};
 
@@ -50,25 +51,22 @@ impl Database {
         )
         .fetch_all(&mut *tx)
         .await?;
-        let jobs = sqlx::query_as(
-            "SELECT count(*) AS due,
-                    coalesce(extract(epoch FROM now() - min(due_at)), 0)::float8 AS lag_seconds
-             FROM annals.jobs
-             WHERE due_at <= now()",
-        )
-        .fetch_one(&mut *tx)
-        .await?;
-        let sealing = sqlx::query_as(
-            "SELECT count(*) AS due,
-                    coalesce(extract(epoch FROM now() - min(due_at)), 0)::float8 AS lag_seconds
-             FROM annals.unsealed
-             WHERE due_at <= now()",
-        )
-        .fetch_one(&mut *tx)
-        .await?;
+        let jobs = backlog(&mut tx, "annals.jobs").await?;
+        let sealing = backlog(&mut tx, "annals.unsealed").await?;
         let failing = sqlx::query_scalar("SELECT count(*) FROM annals.jobs WHERE failures > 0");
         let failing_jobs = failing.fetch_one(&mut *tx).await?;
         tx.commit().await?;
         Ok(Census { tenants, jobs, sealing, failing_jobs })
     }
+}
+
+async fn backlog(connection: &mut PgConnection, queue: &'static str) -> sqlx::Result<Backlog> {
+    sqlx::query_as(AssertSqlSafe(format!(
+        "SELECT count(*) AS due,
+                coalesce(extract(epoch FROM now() - min(due_at)), 0)::float8 AS lag_seconds
+         FROM {queue}
+         WHERE due_at <= now()"
+    )))
+    .fetch_one(connection)
+    .await
 }

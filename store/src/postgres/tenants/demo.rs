@@ -74,25 +74,21 @@ impl Demo {
     /// the tenant had been in use since the first of these `times`.
     pub async fn backdate(&self, times: &[Timestamp]) -> Result<()> {
         let mut tx = self.storage.begin(Mode::Write).await?;
-        sqlx::query(
-            "WITH stored AS (
-                 UPDATE annals.meters SET day_entries = 0, day_bytes = 0 WHERE tenant_id = $1
-                 RETURNING stored_bytes
-             ), aged AS (
-                 UPDATE annals.tenants SET created_at = (SELECT min(at) FROM unnest($2) AS at)
-                 WHERE tenant_id = $1
-             )
-             INSERT INTO annals.meter_days (tenant_id, meter, day, day_entries, day_bytes)
-             SELECT $1, 0, annals.utc_day(at), count(*),
-                    count(*) * (SELECT sum(stored_bytes) FROM stored) / cardinality($2)
-             FROM unnest($2) AS at
-             GROUP BY annals.utc_day(at)
+        for step in [
+            "UPDATE annals.meters SET day_entries = 0, day_bytes = 0 WHERE tenant_id = $1",
+            "UPDATE annals.tenants SET created_at = (SELECT min(at) FROM unnest($2) AS at)
+             WHERE tenant_id = $1",
+            "INSERT INTO annals.meter_days (tenant_id, meter, day, day_entries, day_bytes)
+             SELECT tenant_id, 0, on_day, entries, entries * sum(stored_bytes) / cardinality($2)
+             FROM annals.meters, (
+                 SELECT annals.utc_day(at), count(*) FROM unnest($2) AS at GROUP BY 1
+             ) AS written (on_day, entries)
+             WHERE tenant_id = $1
+             GROUP BY tenant_id, on_day, entries
              ON CONFLICT DO NOTHING",
-        )
-        .bind(TENANT)
-        .bind(times)
-        .execute(tx.sql())
-        .await?;
+        ] {
+            sqlx::query(step).bind(TENANT).bind(times).execute(tx.sql()).await?;
+        }
         tx.commit().await
     }
 }

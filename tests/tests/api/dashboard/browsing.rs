@@ -71,7 +71,7 @@ fn documents_and_people_are_searched_sorted_and_paged() {
 
 #[test]
 fn ordering_by_recency_leaves_appends_their_hot_updates() {
-    let db = Database::fresh();
+    let db = Database::empty();
     db.node().tenant().type_text("a", "x");
     let hot_updates = |time: &str| {
         db.sql(&format!(

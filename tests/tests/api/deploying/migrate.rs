@@ -9,7 +9,7 @@ fn migrate(db: &Database) -> Ran {
 
 #[test]
 fn it_needs_no_secret_and_leaves_a_node_nothing_to_apply() {
-    for db in [Database::fresh(), Database::owned_by_role("")] {
+    for db in [Database::empty(), Database::empty().given_to_role("")] {
         let first = migrate(&db).ok();
         let history = || db.sql("SELECT version, installed_on FROM annals.migrations ORDER BY 1");
         let (before, version) = (history(), db.sql("SELECT max(version) FROM annals.migrations"));
@@ -55,5 +55,31 @@ fn a_missing_or_bad_url_is_named_and_not_repeated() {
     for url in ["", " ", "ann:hunter2@/annals"] {
         let ran = annals(&["migrate"]).env("DATABASE_URL", url).run();
         assert!(!ran.assert_failure(&["DATABASE_URL"]).stderr.contains("hunter2"));
+    }
+}
+
+#[test]
+fn distributing_without_citus_says_so_and_changes_nothing() {
+    let db = Database::empty();
+    db.distribute().assert_failure(&["lacks Citus", "CREATE EXTENSION citus"]);
+    assert!(db.tables().is_empty());
+}
+
+#[test]
+fn a_stricter_default_isolation_level_is_refused_with_the_remedy() {
+    let db = Database::empty().given_to_role("");
+    let role = db.name();
+    db.sql(&format!("ALTER DATABASE {role} SET default_transaction_isolation = serializable"));
+    migrate(&db).assert_failure(&["isolation level", "ALTER ROLE"]);
+    db.sql(&format!("ALTER ROLE {role} SET default_transaction_isolation = 'read committed'"));
+    migrate(&db).ok();
+}
+
+#[test]
+fn a_users_tag_is_the_start_of_the_sha256_of_their_id() {
+    let node = Node::shared();
+    for user in ["ann", r"DOMAIN\zoë\101😀"] {
+        let tag = format!("SELECT encode(int8send(annals.user_tag('{user}')), 'hex')");
+        assert_eq!(node.database().sql(&tag), [&sha256(user)[..16]]);
     }
 }

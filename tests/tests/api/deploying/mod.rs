@@ -1,5 +1,6 @@
 //! What a deployment rests on: its commands, and the files in `infra/`.
 
+mod citus;
 mod health;
 mod metrics;
 mod migrate;

@@ -62,9 +62,12 @@ fn large_tenant(node: &Node) -> Tenant {
 fn interrupt_erasure(t: &Tenant) {
     let db = t.node().database();
     db.sql(
-        "CREATE TABLE obstacle AS SELECT tenant_id, doc_key FROM annals.documents WHERE id = '110';
-         ALTER TABLE obstacle ADD FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents",
+        "CREATE TABLE obstacle (
+             tenant_id uuid, doc_key bigint, FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents
+         );
+         CALL annals.isolate('obstacle')",
     );
+    db.sql("INSERT INTO obstacle SELECT tenant_id, doc_key FROM annals.documents WHERE id = '110'");
     erase(t).assert_status(500);
     assert_eq!(t.list("/v1/docs").len(), 20);
     t.node().operator().get(&path(t)).assert_has(json!({"erasing": true}));

@@ -41,7 +41,7 @@ pub fn literal(text: &str) -> String {
 impl Tables {
     /// Its URL names a role that can only read them.
     pub fn new() -> Self {
-        let database = Database::owned_by_role("");
+        let database = Database::empty().given_to_role("");
         let role = database.name();
         database.sql(&format!(
             "ALTER DATABASE {role} OWNER TO CURRENT_USER; {SCHEMA}

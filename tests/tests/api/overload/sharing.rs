@@ -32,20 +32,18 @@ fn writes_that_wait_for_locks_leave_connections_free() {
     let (t, other) = (node.tenant(), node.tenant());
     fill(&t, DOCS);
     t.type_text("free", "a");
-    let waiting = || {
-        let query = "SELECT pid FROM pg_stat_activity
-                     WHERE datname = current_database() AND wait_event_type = 'Lock'";
-        db.sql(query).len()
-    };
     let mut blocker = block_on(PgConnection::connect(db.url())).unwrap();
-    let lock = "BEGIN; SELECT FROM annals.documents WHERE id <> 'free' FOR UPDATE";
+    let lock = format!(
+        "BEGIN; SELECT FROM annals.documents WHERE tenant_id = '{}' AND id <> 'free' FOR UPDATE",
+        t.id()
+    );
     block_on(sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut blocker)).unwrap();
 
     thread::scope(|scope| {
         scope.spawn(|| wait_until("the batch is stored", || append_to_all(&t, DOCS, 2, 0)));
-        wait_until("the appends wait", || waiting() >= 4);
+        wait_until("the appends wait", || db.lock_waits() >= 4);
         t.append("free", [insert(2, 1, "b")]).ok();
-        assert!(waiting() <= 4);
+        assert!(db.lock_waits() <= 4);
 
         // Those that hang up leave their statements waiting.
         for round in 0..3 {
@@ -57,10 +55,10 @@ fn writes_that_wait_for_locks_leave_connections_free() {
                 socket
             };
             let _sockets = Vec::from_iter((0..DOCS).map(comment));
-            wait_until("the comments wait", || waiting() >= 7);
+            wait_until("the comments wait", || db.lock_waits() >= 7);
             other.type_text(&format!("free{round}"), "hi");
             other.get("/readyz").ok();
-            assert!(waiting() <= 7);
+            assert!(db.lock_waits() <= 7);
         }
         block_on(blocker.close()).unwrap();
     });
@@ -93,7 +91,8 @@ fn a_busy_tenant_gives_way_only_to_a_quiet_one_and_loses_nothing() {
     let mut commits_of_a_batch = || {
         seq += 1;
         assert!(append_to_all(&busy, DOCS, seq, 2 * MIB));
-        db.sql("SELECT DISTINCT xmin::text FROM annals.documents WHERE id <> 'text'").len()
+        let commits = "SELECT DISTINCT xmin::text FROM annals.documents WHERE id <> 'text'";
+        db.sql(&format!("{commits} AND tenant_id = '{}'", busy.id())).len()
     };
     for _ in 0..4 {
         assert_eq!(commits_of_a_batch(), 1);

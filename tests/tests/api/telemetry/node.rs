@@ -68,7 +68,8 @@ fn overdue_and_failing_work_shows() {
 
     // The triggers keep the node from claiming any of it.
     db.sql(
-        "LOCK annals.jobs, annals.unsealed IN EXCLUSIVE MODE;
+        "SET citus.enable_unsafe_triggers = on;
+         LOCK annals.jobs, annals.unsealed IN EXCLUSIVE MODE;
          UPDATE annals.jobs SET due_at = now() - interval '2 hours', failures = 3;
          UPDATE annals.unsealed SET due_at = now() - interval '1 hour';
          CREATE FUNCTION skip() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
@@ -87,9 +88,7 @@ fn a_request_whose_client_leaves_is_counted() {
     let key = t.key();
     write!(client, "GET /v1/docs HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {key}\r\n\r\n")
         .unwrap();
-    let waiting = "SELECT 1 FROM pg_stat_activity
-                   WHERE datname = current_database() AND wait_event_type = 'Lock'";
-    wait_until("the request waits", || !db.sql(waiting).is_empty());
+    wait_until("the request waits", || db.lock_waits() > 0);
     drop(client);
     let counted = || Some(Scrape::of(t.node()).requests(t.id())).filter(|it| !it.is_empty());
     assert_eq!(wait_for("it is counted", counted), ["GET /v1/docs 499 x1"]);

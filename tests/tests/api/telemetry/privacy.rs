@@ -60,7 +60,8 @@ fn visit_the_dashboard(t: &Tenant) -> [String; 2] {
 fn meet_faults(t: &Tenant, db: &Database) {
     // PostgreSQL's message now quotes the id of any document that is changed.
     db.sql(
-        "CREATE FUNCTION blurt() RETURNS trigger LANGUAGE plpgsql
+        "SET citus.enable_unsafe_triggers = on;
+         CREATE FUNCTION blurt() RETURNS trigger LANGUAGE plpgsql
              AS 'BEGIN PERFORM NEW.id::text::uuid; RETURN NEW; END';
          CREATE TRIGGER blurt BEFORE UPDATE ON annals.documents FOR EACH ROW EXECUTE FUNCTION blurt()",
     );
@@ -76,7 +77,8 @@ fn meet_faults(t: &Tenant, db: &Database) {
         ["a job failed", "was not sealed"].iter().all(|it| t.node().log().contains(it))
     });
 
-    db.sql("DROP TRIGGER blurt ON annals.documents; UPDATE annals.snapshots SET data = 'planted'");
+    db.sql("SET citus.enable_unsafe_triggers = on; DROP TRIGGER blurt ON annals.documents");
+    db.sql("UPDATE annals.snapshots SET data = 'planted'");
     t.get(&format!("{DOC}/state?seq=1")).assert_problem(500, "corrupt_data");
     set_reachable(db, false);
     t.get(DOC).assert_problem(503, "unavailable");

@@ -82,31 +82,20 @@ fn whoever_loses_the_role_of_admin_keeps_no_way_back() {
 
 #[test]
 fn an_admin_who_loses_the_role_while_their_invitation_waits_is_refused() {
-    let t = tenant();
+    let t = Database::fresh().node().tenant();
     let (_, bo, db) = (t.member("admin"), t.member("admin"), t.node().database());
     let demote = format!(
-        "BEGIN;
-         SELECT FROM annals.tenants WHERE tenant_id = '{}' FOR NO KEY UPDATE;
-         UPDATE annals.members SET role = 'auditor' WHERE member_id = '{id}';
-         DO $$ BEGIN
-             WHILE NOT EXISTS (
-                 SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))
-             ) LOOP PERFORM pg_sleep(0.01); END LOOP;
-         END $$;
-         COMMIT",
-        t.id(),
-        id = member_id(&bo),
+        "SELECT FROM annals.tenants WHERE tenant_id = '{tenant}' FOR NO KEY UPDATE;
+         UPDATE annals.members SET role = 'auditor' WHERE tenant_id = '{tenant}' AND member_id = '{}'",
+        member_id(&bo),
+        tenant = t.id(),
     );
-    let is_locked = format!(
-        "SELECT FROM annals.members WHERE member_id = '{}' FOR UPDATE NOWAIT",
-        member_id(&bo)
-    );
+    let invitation = [("email", "friend@example.com"), ("role", "admin")];
     std::thread::scope(|scope| {
-        scope.spawn(|| db.sql(&demote));
-        wait_until("the demotion is under way", || db.try_sql(&is_locked).is_err());
-        let late = bo
-            .submit(&t.page("/invitations"), &[("email", "friend@example.com"), ("role", "admin")]);
-        late.assert_status(400).assert_shows(&["no longer an admin"]);
+        let demotion = Gate::after(db, &demote);
+        let late = stall(scope, db, || bo.submit(&t.page("/invitations"), &invitation));
+        demotion.commit();
+        late.join().unwrap().assert_status(400).assert_shows(&["no longer an admin"]);
     });
 }
 

@@ -1,5 +1,7 @@
 //! Bringing a database's schema up to date, and finding the role to work under.
 
+pub(super) mod citus;
+
 use sqlx::{Connection, PgConnection, migrate::MigrateError};
 
 use super::database::{connect, connect_options};
@@ -11,12 +13,13 @@ const OLDEST_VERSION: i32 = 15;
 pub(super) struct Session {
     /// A role that row-level security applies to. `none` means the URL's own user.
     pub role: &'static str,
-    /// The database would acknowledge a commit before it is on disk.
-    pub commits_lazily: bool,
+    /// The tables are distributed, or could be while this node runs.
+    pub has_citus: bool,
 }
 
 /// What bringing a schema up to date came to.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Migrated {
     /// The number of the last migration.
     pub version: i64,
@@ -36,12 +39,12 @@ pub async fn migrate(url: &str) -> Result<Migrated> {
 
 /// Safe when several nodes start together.
 pub(super) async fn prepare(connection: &mut PgConnection) -> Result<(Session, Migrated)> {
-    let (version, is_utf8, bypasses_isolation, commits_lazily): (i32, bool, bool, bool) =
+    let (version, is_utf8, bypasses_isolation, reads_committed): (i32, bool, bool, bool) =
         sqlx::query_as(
             "SELECT current_setting('server_version_num')::integer / 10000,
                     current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII'),
                     rolsuper OR rolbypassrls,
-                    current_setting('synchronous_commit') = 'off'
+                    starts_with(current_setting('default_transaction_isolation'), 'read ')
              FROM pg_roles
              WHERE rolname = session_user",
         )
@@ -57,7 +60,15 @@ pub(super) async fn prepare(connection: &mut PgConnection) -> Result<(Session, M
             "DATABASE_URL names a database that cannot hold every id; create it with ENCODING 'UTF8'",
         ));
     }
+    // A call that is a whole transaction cannot choose its level, and looks again after a lock.
+    if !reads_committed {
+        return Err(Error::invalid(
+            "the user in DATABASE_URL has another default isolation level than Annals needs; run \
+             ALTER ROLE CURRENT_USER SET default_transaction_isolation = 'read committed' as that user",
+        ));
+    }
 
+    let has_citus = citus::is_coordinator(connection).await?;
     let migrated = apply_migrations(connection).await.map_err(|error| match error {
         MigrateError::VersionMissing(version) => Error::Invalid(format!(
             "the database in DATABASE_URL has migration {version}, from a later Annals than this \
@@ -66,16 +77,16 @@ pub(super) async fn prepare(connection: &mut PgConnection) -> Result<(Session, M
         error => Error::Invalid(format!("cannot migrate the database in DATABASE_URL: {error}")),
     })?;
 
-    if !bypasses_isolation {
-        return Ok((Session { role: "none", commits_lazily }, migrated));
+    if bypasses_isolation {
+        grant_app_role(connection).await.map_err(|error| {
+            Error::Invalid(format!(
+                "the user in DATABASE_URL bypasses row-level security, and cannot set up the role \
+                 annals_app to work under ({error}); use a user without BYPASSRLS"
+            ))
+        })?;
     }
-    grant_app_role(connection).await.map_err(|error| {
-        Error::Invalid(format!(
-            "the user in DATABASE_URL bypasses row-level security, and cannot set up the role \
-             annals_app to work under ({error}); use a user without BYPASSRLS"
-        ))
-    })?;
-    Ok((Session { role: "annals_app", commits_lazily }, migrated))
+    let role = if bypasses_isolation { "annals_app" } else { "none" };
+    Ok((Session { role, has_citus }, migrated))
 }
 
 async fn apply_migrations(connection: &mut PgConnection) -> Result<Migrated, MigrateError> {
@@ -110,15 +121,29 @@ async fn grant_app_role(connection: &mut PgConnection) -> sqlx::Result<()> {
              IF to_regrole('annals_app') IS NULL THEN
                  CREATE ROLE annals_app NOLOGIN;
              END IF;
-             IF NOT pg_has_role('annals_app', 'MEMBER') THEN
+             -- From version 16, whoever creates a role is a member of it, but may not yet assume it.
+             IF NOT pg_has_role(
+                 'annals_app',
+                 CASE WHEN current_setting('server_version_num')::integer < 160000
+                      THEN 'MEMBER' ELSE 'SET' END
+             ) THEN
                  GRANT annals_app TO SESSION_USER;
              END IF;
          EXCEPTION WHEN duplicate_object OR unique_violation THEN
              -- Roles belong to the cluster, and a node of another database made it meanwhile.
          END $$;
-         GRANT USAGE ON SCHEMA annals TO annals_app;
-         GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA annals TO annals_app;
-         GRANT USAGE ON ALL SEQUENCES IN SCHEMA annals TO annals_app;",
+         DO $$ BEGIN
+             -- On Citus a grant goes to every shard, so it is not made at every start.
+             IF NOT has_schema_privilege('annals_app', 'annals', 'USAGE') OR EXISTS (
+                 SELECT FROM pg_class
+                 WHERE relnamespace = 'annals'::regnamespace AND relkind = 'r'
+                   AND NOT has_table_privilege('annals_app', oid, 'DELETE')
+             ) THEN
+                 GRANT USAGE ON SCHEMA annals TO annals_app;
+                 GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA annals TO annals_app;
+                 GRANT USAGE ON ALL SEQUENCES IN SCHEMA annals TO annals_app;
+             END IF;
+         END $$;",
     )
     .execute(&mut *transaction)
     .await?;

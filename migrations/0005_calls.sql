@@ -2,22 +2,62 @@
 --
 -- Their plans are made once and kept, perhaps while the tables are nearly empty. So each function
 -- leaves the planner no way but the one that is right for large tables.
+--
+-- On Citus, a function whose first arguments are _tenant and _role runs on that tenant's worker.
 
--- The documents whose sealed_seq is below their head, and when to seal them. A row is added and
--- deleted only under the lock of its document.
-CREATE TABLE annals.unsealed (
-    tenant_id uuid NOT NULL,
-    doc_key   bigint NOT NULL,
-    -- While a node seals the document, this is when its claim runs out.
-    due_at    timestamptz NOT NULL DEFAULT now() + interval '5 minutes',
-    PRIMARY KEY (tenant_id, doc_key),
-    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
-);
-CREATE INDEX unsealed_by_due_time ON annals.unsealed (due_at);
-CREATE INDEX unsealed_of_tenant ON annals.unsealed (tenant_id, due_at) WHERE due_at IS NOT NULL;
-CALL annals.isolate('annals.unsealed');
-CREATE POLICY scheduler ON annals.unsealed FOR SELECT
-    USING (current_setting('annals.scheduler', true) = 'on');
+-- Binds the transaction to a tenant, for functions that are a whole request in one round trip.
+-- _key is one that the node only remembers to be valid, or null.
+CREATE FUNCTION annals.enter(_tenant uuid, _role text, _key uuid) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    -- An assignment is several times quicker than PERFORM.
+    settings text := set_config('role', _role, true)
+        || set_config('annals.tenant', _tenant::text, true)
+        || set_config('lock_timeout', '10s', true);
+BEGIN
+    IF current_setting('synchronous_commit') = 'off' THEN
+        settings := set_config('synchronous_commit', 'on', true);
+    END IF;
+    IF _key IS NOT NULL THEN
+        settings := annals.require_key(_tenant, _key);
+    END IF;
+    RETURN settings;
+END
+$$;
+
+CREATE FUNCTION annals.require_key(_tenant uuid, _key uuid) RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    PERFORM FROM annals.keys WHERE tenant_id = _tenant AND key_id = _key;
+    IF NOT FOUND THEN
+        RAISE 'the API key has been revoked' USING ERRCODE = 'AN401';
+    END IF;
+    RETURN '';
+END
+$$;
+
+-- Finds an unexpired key with its tenant, and records its use at most once a minute.
+CREATE FUNCTION annals.authenticate(_tenant uuid, _role text, _hash bytea, _now timestamptz)
+RETURNS TABLE (key annals.keys, tenant annals.tenants) LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM annals.enter(_tenant, _role, NULL);
+
+    SELECT * INTO key
+    FROM annals.keys
+    WHERE tenant_id = _tenant AND hash = _hash AND (expires_at IS NULL OR expires_at > _now);
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+
+    IF key.last_used_at IS NULL OR key.last_used_at < _now - interval '1 minute' THEN
+        UPDATE annals.keys
+        SET last_used_at = _now
+        WHERE tenant_id = _tenant AND hash = _hash
+          AND last_used_at IS NOT DISTINCT FROM key.last_used_at;
+    END IF;
+
+    SELECT * INTO tenant FROM annals.tenants WHERE tenant_id = _tenant;
+    RETURN NEXT;
+END
+$$;
 
 -- Moves a locked document's tail into a segment, as it is. A long backlog is sealed at once.
 CREATE FUNCTION annals.spill(_tenant uuid, _doc bigint) RETURNS void LANGUAGE plpgsql AS $$
@@ -124,14 +164,16 @@ BEGIN
     appended := done.appended;
     IF cardinality(_actors) > 0 THEN
         INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
-        SELECT _tenant, _docs[write], actor, client_id, user_id, salt
-        FROM unnest(_actor_writes, _actors, _client_ids, _user_ids, _salts)
-            AS new (write, actor, client_id, user_id, salt)
-        WHERE write = ANY(appended);
+        SELECT tenant_id, _docs[write], actor, client_id, user_id, salt
+        FROM annals.tenants,
+             unnest(_actor_writes, _actors, _client_ids, _user_ids, _salts)
+                 AS new (write, actor, client_id, user_id, salt)
+        WHERE tenant_id = _tenant AND write = ANY(appended);
     END IF;
     IF done.were_sealed IS NOT NULL THEN
         INSERT INTO annals.unsealed (tenant_id, doc_key)
-        SELECT _tenant, unnest(done.were_sealed)
+        SELECT tenant_id, doc FROM annals.tenants, unnest(done.were_sealed) AS doc
+        WHERE tenant_id = _tenant
         ON CONFLICT DO NOTHING;
     END IF;
     FOREACH full_doc IN ARRAY coalesce(done.are_full, '{}') LOOP
@@ -243,6 +285,14 @@ BEGIN
 END
 $$;
 
+CREATE TYPE annals.actor AS (
+    actor integer, client_id text, user_id text, salt bytea, digest bytea, mac bytea
+);
+CREATE TYPE annals.pack AS (first_seq bigint, seqs bigint[], mac bytea, data bytea);
+CREATE TYPE annals.segment AS (
+    first_seq bigint, last_seq bigint, last_at timestamptz, size integer, link bytea, data bytea
+);
+
 -- A document's row and its newest _actors. With _from, also the pack that holds the snapshot for
 -- that seq, and the segments from there to _to. What is large it leaves out. No row if there is no
 -- such document.
@@ -252,8 +302,8 @@ CREATE FUNCTION annals.glance(
     _tenant uuid, _role text, _key uuid, _id text, _actors integer, _from bigint, _to bigint,
     _entries integer
 ) RETURNS TABLE (
-    doc annals.documents, keyring annals.keyring, actors annals.actors[],
-    packs annals.snapshots[], segments annals.segments[]
+    doc annals.documents, keyring annals.keyring, actors annals.actor[],
+    pack annals.pack, segments annals.segment[]
 ) LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off
 AS $$
@@ -269,32 +319,33 @@ BEGIN
     SELECT * INTO keyring FROM annals.keyring WHERE only_row;
     IF _actors > 0 THEN
         actors := ARRAY(
-            SELECT a FROM annals.actors AS a
+            SELECT (actor, client_id, user_id, salt, digest, mac)::annals.actor FROM annals.actors
             WHERE tenant_id = _tenant AND doc_key = doc.doc_key AND actor >= doc.next_actor - _actors
             ORDER BY actor
         );
     END IF;
     IF _from IS NOT NULL THEN
         _from := least(greatest(_from, doc.earliest_seq), doc.head_seq);
-        SELECT ARRAY[pack], (SELECT max(seq) FROM unnest((pack).seqs) AS seq WHERE seq <= _from)
-        INTO packs, start
-        FROM (
-            SELECT CASE WHEN length(data) <= large THEN s END AS pack FROM annals.snapshots AS s
-            WHERE tenant_id = _tenant AND doc_key = doc.doc_key AND first_seq <= _from
-            ORDER BY first_seq DESC
-            LIMIT 1
-        ) AS found;
+        SELECT first_seq, seqs, mac, CASE WHEN length(data) <= large THEN data END INTO pack
+        FROM annals.snapshots
+        WHERE tenant_id = _tenant AND doc_key = doc.doc_key AND first_seq <= _from
+        ORDER BY first_seq DESC
+        LIMIT 1;
+        IF pack.data IS NOT NULL THEN
+            start := (SELECT max(seq) FROM unnest(pack.seqs) AS seq WHERE seq <= _from);
+        END IF;
         _to := least(_to, doc.head_seq - doc.tail_entries, start + _entries);
     END IF;
     IF start IS NULL THEN
-        packs := NULL;
+        pack := NULL;
     ELSIF start < _to THEN
         DECLARE
-            segment annals.segments;
+            segment annals.segment;
             bytes bigint := 0;
         BEGIN
             WHILE start < _to LOOP
-                SELECT * INTO segment FROM annals.segments
+                SELECT first_seq, last_seq, last_at, size, link, data INTO segment
+                FROM annals.segments
                 WHERE tenant_id = _tenant AND doc_key = doc.doc_key AND last_seq > start
                 ORDER BY last_seq
                 LIMIT 1;
