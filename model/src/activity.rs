@@ -11,11 +11,12 @@ use crate::{
         text::Text,
         yjs::{Yjs, YjsPatch},
     },
+    millis,
     value::Value,
 };
 
 /// A longer pause, in milliseconds, ends a sitting.
-pub const PAUSE: i64 = 30 * 60_000;
+pub const PAUSE: i64 = 30 * millis::MINUTE;
 
 /// Further authors of one stretch count only in its totals.
 const MOST_SHARES: usize = 100;

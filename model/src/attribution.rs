@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Json, Seq, UserId,
+    field::given,
     outline::{Origin, Outline},
 };
 
@@ -34,9 +35,9 @@ pub struct Change {
     /// A JSON Pointer, in place of `text` on `json-patch`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
     pub before: Option<Json>,
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
     pub after: Option<Json>,
     /// Who inserted or deleted. Null on `keep`, and where they are anonymous or erased.
     pub user_id: Option<UserId>,
@@ -49,11 +50,6 @@ pub enum Op {
     Keep,
     Insert,
     Delete,
-}
-
-/// `null` is a value here, not an absent one.
-fn present<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Json>, D::Error> {
-    Json::deserialize(value).map(Some)
 }
 
 impl Outline {

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use crate::InputError;
 
-const MAX_ID_BYTES: usize = 512;
+pub(crate) const MAX_ID_BYTES: usize = 512;
 
 fn check(id: &str) -> Result<(), InputError> {
     let reason = if id.is_empty() || id.len() > MAX_ID_BYTES {

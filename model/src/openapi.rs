@@ -11,7 +11,7 @@ use utoipa::{
 use crate::{
     ClientId, CommentId, DocId, FormatName, HoldId, Json, KeyId, KeyName, MemberId, Patches,
     ReceiptId, Seq, TenantId, TenantName, Thread, Timestamp, Uid, UserId, VersionName, chain::Hash,
-    governance::Principal, signature::PublicKey,
+    governance::Principal, id::MAX_ID_BYTES, signature::PublicKey,
 };
 
 macro_rules! schema {
@@ -37,10 +37,10 @@ fn any_json() -> ObjectBuilder {
 schema!(DocId, UserId, CommentId, VersionName, TenantName, KeyName =>
     described(Type::String, "1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`.")
         .min_length(Some(1))
-        .max_length(Some(512)));
+        .max_length(Some(MAX_ID_BYTES)));
 schema!(ClientId =>
     described(Type::String, "An editor's connection. Empty in replies where the user was erased.")
-        .max_length(Some(512)));
+        .max_length(Some(MAX_ID_BYTES)));
 schema!(Uid, TenantId, KeyId, HoldId, ReceiptId, MemberId =>
     described(Type::String, "A random id.").format(Some(SchemaFormat::Custom("uuid".into()))));
 schema!(Seq =>

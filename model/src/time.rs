@@ -9,6 +9,13 @@ use crate::InputError;
 
 const EXPECTED: &str = "a time in the years 1 to 9999: RFC 3339 with an offset, such as 2024-05-01T12:00:00Z, or epoch milliseconds";
 
+/// Lengths of time, for [`Timestamp::plus_millis`].
+pub mod millis {
+    pub const MINUTE: i64 = 60_000;
+    pub const HOUR: i64 = 60 * MINUTE;
+    pub const DAY: i64 = 24 * HOUR;
+}
+
 /// Written as RFC 3339 in UTC; read from RFC 3339 with any offset, or epoch milliseconds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Timestamp(i64);

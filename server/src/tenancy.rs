@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use annals_model::chain::{Hash, Hasher};
-use annals_model::{FormatName, TenantId};
+use annals_model::{
+    FormatName, TenantId,
+    chain::{Hash, Hasher},
+};
 use annals_store::{
-    CollabStorage, Error, Policy, Result, Scopes,
+    CollabStorage, Error, Policy, Result, Scopes, Terms,
     postgres::{Database, Grant, PostgresStorage},
 };
 use sha2::{Digest, Sha256};
@@ -40,10 +42,7 @@ pub enum Tenancy {
 /// What a valid key opens.
 pub struct Caller {
     pub tenant: TenantId,
-    pub scopes: Scopes,
-    pub policy: Policy,
-    pub default_format: FormatName,
-    pub requests_per_second: Option<u64>,
+    pub terms: Terms,
     pub storage: Arc<dyn CollabStorage>,
     /// The same storage, where it is PostgreSQL.
     pub postgres: Option<Arc<PostgresStorage>>,
@@ -54,10 +53,7 @@ impl From<Grant> for Caller {
         let storage = Arc::new(grant.storage);
         Self {
             tenant: storage.tenant_id(),
-            scopes: grant.scopes,
-            policy: grant.policy,
-            default_format: grant.default_format,
-            requests_per_second: grant.requests_per_second,
+            terms: grant.terms,
             storage: storage.clone(),
             postgres: Some(storage),
         }
@@ -70,10 +66,12 @@ impl Tenancy {
         Ok(match self {
             Self::One { id, storage, key, policy } => key.matches(presented).then(|| Caller {
                 tenant: *id,
-                scopes: Scopes::all(),
-                policy: *policy,
-                default_format: FormatName::OPAQUE,
-                requests_per_second: None,
+                terms: Terms {
+                    scopes: Scopes::all(),
+                    policy: *policy,
+                    default_format: FormatName::OPAQUE,
+                    requests_per_second: None,
+                },
                 storage: storage.clone(),
                 postgres: None,
             }),

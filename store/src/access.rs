@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeSet, fmt, str::FromStr, sync::Arc};
 
-use annals_model::InputError;
+use annals_model::{FormatName, InputError};
 use serde::{Deserialize, Serialize};
 
-use crate::world;
+use crate::{Policy, world};
 
 /// One kind of thing that a key may do. No scope implies another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -67,6 +67,23 @@ impl FromIterator<Scope> for Scopes {
     fn from_iter<I: IntoIterator<Item = Scope>>(scopes: I) -> Self {
         Self(scopes.into_iter().collect())
     }
+}
+
+/// Unknown names are left out.
+impl From<Vec<String>> for Scopes {
+    fn from(names: Vec<String>) -> Self {
+        let is_named = |scope: &Scope| names.iter().any(|name| name == scope.as_str());
+        Scope::ALL.into_iter().filter(is_named).collect()
+    }
+}
+
+/// What a valid key may do, and the settings of its tenant that each request needs.
+#[derive(Clone, Debug)]
+pub struct Terms {
+    pub scopes: Scopes,
+    pub policy: Policy,
+    pub default_format: FormatName,
+    pub requests_per_second: Option<u64>,
 }
 
 /// The value of `ANNALS_SECRET`, with that of `ANNALS_SECRET_PREVIOUS` during a rotation.

@@ -25,7 +25,7 @@ pub use annals_model as model;
 pub use async_trait::async_trait;
 
 pub use self::{
-    access::{Scope, Scopes, Secret},
+    access::{Scope, Scopes, Secret, Terms},
     documents::{Append, Content, Documents, Event, Permit, Sequencers, Sight, Tracked, View},
     error::{Error, Result},
     memory::MemoryStorage,

@@ -4,6 +4,7 @@
 use annals_model::{
     Seq, Timestamp, UserId,
     governance::{ErasureCounts, MAX_COUNTED, Rule},
+    millis,
 };
 
 /// How many colours tell authors apart: the classes `hue-0` and on.
@@ -56,7 +57,7 @@ pub fn second(time: Timestamp) -> String {
 /// `22 Nov 2023, 04:12 to 04:49 UTC`
 pub fn span(first: Timestamp, last: Timestamp) -> String {
     let (start, end) = (first.to_datetime(), last.to_datetime());
-    if first.millis().div_euclid(60_000) == last.millis().div_euclid(60_000) {
+    if first.millis().div_euclid(millis::MINUTE) == last.millis().div_euclid(millis::MINUTE) {
         minute(first)
     } else if start.date_naive() == end.date_naive() {
         format!("{}, {} to {} UTC", date(first), start.format("%H:%M"), end.format("%H:%M"))

@@ -7,11 +7,10 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use crate::{
     DocId, InputError, Seq, Timestamp,
     chain::{Hash, Hasher},
+    id::MAX_ID_BYTES,
     input::optional_whole,
+    millis,
 };
-
-const DAY_MILLIS: u64 = 86_400_000;
-const MAX_PREFIX_BYTES: usize = 512;
 
 /// How long the documents under one prefix keep their past. Each cap deletes on its own.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,14 +60,14 @@ impl Rule {
 }
 
 fn days_before(now: Timestamp, days: u64) -> Timestamp {
-    now.plus_millis(-i64::try_from(days.saturating_mul(DAY_MILLIS)).unwrap_or(i64::MAX))
+    now.plus_millis(-i64::try_from(days.saturating_mul(millis::DAY as u64)).unwrap_or(i64::MAX))
 }
 
 fn prefix<'de, D: Deserializer<'de>>(text: D) -> Result<String, D::Error> {
     let prefix = String::deserialize(text)?;
-    if prefix.len() > MAX_PREFIX_BYTES || prefix.chars().any(char::is_control) {
+    if prefix.len() > MAX_ID_BYTES || prefix.chars().any(char::is_control) {
         return Err(de::Error::custom(format_args!(
-            "no id starts so; give at most {MAX_PREFIX_BYTES} bytes and no control characters"
+            "no id starts so; give at most {MAX_ID_BYTES} bytes and no control characters"
         )));
     }
     Ok(prefix)

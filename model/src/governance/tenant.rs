@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::{Seq, TenantId, TenantName, Timestamp, input::Whole};
+use crate::{Seq, TenantId, TenantName, Timestamp, field::given, input::Whole};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -77,11 +77,6 @@ impl Tenant {
             ..*self
         }
     }
-}
-
-/// Keeps null apart from a field that is left out.
-fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(field: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(field).map(Some)
 }
 
 fn limit<'de, const MIN: u64, D: Deserializer<'de>>(

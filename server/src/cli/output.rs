@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use indicatif::HumanCount;
+pub use annals_web::words::count;
 
 /// The reader has seen enough, as `head` does. That is no failure.
 #[derive(Debug, thiserror::Error)]
@@ -30,11 +30,6 @@ pub fn content(text: &str) -> anyhow::Result<()> {
 /// Writes one line to standard error. If that is closed there is nobody left to tell.
 pub fn note(line: &str) {
     writeln!(io::stderr(), "{}", printable(line)).ok();
-}
-
-/// Such as `1 entry` or `1,024 entries`.
-pub fn count(number: u64, one: &str, many: &str) -> String {
-    format!("{} {}", HumanCount(number), if number == 1 { one } else { many })
 }
 
 /// `text` as part of one line, unable to steer a terminal.

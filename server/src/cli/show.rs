@@ -1,6 +1,6 @@
 //! `annals show`: one version's content, with nothing added.
 
-use annals_model::DocId;
+use annals_model::{DocId, Format, format::text::Text};
 
 use super::{failure, moment::Moment, output, remote::Remote};
 
@@ -32,7 +32,7 @@ impl Args {
         if let Ok(text) = version.state.to::<String>() {
             let seq = Some(version.seq);
             let doc = client.history(&self.doc, seq, seq).await?.ok_or_else(missing)?;
-            if doc.format.as_str() == "text" {
+            if doc.format.as_str() == Text::NAME {
                 return output::content(&text);
             }
         }

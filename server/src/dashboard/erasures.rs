@@ -91,11 +91,15 @@ async fn dry_run<R>(
     refused(error, |why| erasures::choose(frame, typed, Some(Obstacle { why, is_held, earlier })))
 }
 
+/// White space around a name is hard to see, and comes along when one is copied.
+pub(super) fn confirms(typed: &str, name: &str) -> bool {
+    !typed.is_empty() && typed.trim() == name.trim()
+}
+
 async fn erase(member: Member<Admin>, Form(typed): Form<ErasureForm>) -> PageResult {
     let documents = member.documents().await?;
     let erased = async {
-        // White space around an id is hard to see, and comes along when one is copied.
-        if typed.confirm.is_empty() || typed.confirm.trim() != typed.id.trim() {
+        if !confirms(&typed.confirm, &typed.id) {
             return Err(Problem::invalid("nothing was erased; to confirm, type the id exactly"));
         }
         carry_out(member.storage(), &documents, &request(&typed, false)?).await

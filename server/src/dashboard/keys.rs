@@ -1,6 +1,6 @@
 //! The page of API keys.
 
-use annals_model::{InputError, KeyId};
+use annals_model::{InputError, KeyId, millis};
 use annals_store::{
     Scopes,
     postgres::{IssuedKey, KeyOrder, NewKey},
@@ -63,7 +63,7 @@ fn new_key(typed: &KeyForm) -> Result<NewKey, InputError> {
     Ok(NewKey {
         name: typed.name.trim().parse().map_err(|why| InputError::at("name", &format!("{why}")))?,
         scopes: Scopes::from(typed.scope.clone()),
-        expires_at: typed.days.map(|days| world::now().plus_millis(i64::from(days) * 86_400_000)),
+        expires_at: typed.days.map(|days| world::now().plus_millis(i64::from(days) * millis::DAY)),
     })
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use annals_model::millis;
 use annals_store::{postgres::Database, world};
 use async_trait::async_trait;
 use tower_sessions::{
@@ -36,7 +37,7 @@ fn failed(error: impl std::error::Error) -> Error {
 impl SessionStore for Store {
     async fn create(&self, record: &mut Record) -> Result<()> {
         let data = serde_json::to_vec(&record.data).map_err(failed)?;
-        let expires_at = world::now().plus_millis(LIFETIME_HOURS * 3_600_000);
+        let expires_at = world::now().plus_millis(LIFETIME_HOURS * millis::HOUR);
         self.0.create_session(record.id.0, &data, expires_at).await.map_err(failed)
     }
 

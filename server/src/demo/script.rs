@@ -10,13 +10,13 @@
 //! | `{…}` | A patch, as it is |
 //! | anything else | Is typed: a line of Markdown, where `*` marks bold and `_` italic |
 
-use annals_model::Timestamp;
+use annals_model::{
+    Timestamp,
+    millis::{DAY, MINUTE},
+};
 use serde_json::{Value, json};
 
 use super::{editors::Editor, typist::Typist};
-
-const MINUTE: i64 = 60_000;
-const DAY: i64 = 24 * 60 * MINUTE;
 
 const PEOPLE: [(&str, &str); 5] = [
     ("maya.okafor", "Maya Okafor"),

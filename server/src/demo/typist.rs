@@ -1,6 +1,6 @@
 //! Types as people do: key by key, at an uneven pace, with slips that they then correct.
 
-use annals_model::Timestamp;
+use annals_model::{Timestamp, millis};
 use serde_json::{Value, json};
 
 use super::editors::{Cursor, Editor, Line};
@@ -77,7 +77,7 @@ impl Typist {
     }
 
     pub fn patch(&mut self, patch: Value) {
-        self.pause(60_000);
+        self.pause(millis::MINUTE);
         self.send(vec![patch]);
     }
 

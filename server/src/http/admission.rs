@@ -1,9 +1,6 @@
 //! Counts a request as in flight until its reply has left, and a large reply as memory.
 
-use annals_store::{
-    Error,
-    fair::{Overload, Ticket},
-};
+use annals_store::{Error, fair::Ticket};
 use axum::{
     body::{Body, HttpBody, to_bytes},
     extract::Request,
@@ -13,7 +10,7 @@ use axum::{
 use bytes::Bytes;
 use http_body_util::BodyExt;
 
-use super::problem::{ApiResult, Code, Problem};
+use super::problem::ApiResult;
 
 /// A body up to this size is not counted: the bound on requests covers it.
 pub const SMALL_BODY: usize = 16 << 10;
@@ -54,17 +51,5 @@ struct Counted {
 impl AsRef<[u8]> for Counted {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
-    }
-}
-
-impl From<Overload> for Problem {
-    fn from(overload: Overload) -> Self {
-        let code = match overload {
-            Overload::Rate(_) | Overload::TenantRequests | Overload::TenantBytes => {
-                Code::RateLimited
-            }
-            Overload::NodeRequests | Overload::NodeBytes => Code::Unavailable,
-        };
-        Self::new(code, overload.to_string()).retry_after(1)
     }
 }

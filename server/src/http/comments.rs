@@ -1,6 +1,6 @@
 //! A document's comment threads, with ETags against lost updates.
 
-use annals_model::{self as model, CommentId, DocId, Page, Thread, ThreadKey};
+use annals_model::{self as model, CommentId, DocId, Page, Thread, ThreadKey, cursor};
 use annals_store::{Error, storage::IfMatch};
 use axum::{
     Json,
@@ -13,7 +13,7 @@ use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Access, Body, Paging, PagingQuery, Path, Query, Read, Write, cursor},
+    extract::{Access, Body, Paging, PagingQuery, Path, Query, Read, Write},
     problem::{ApiResult, Problem},
 };
 
@@ -56,7 +56,7 @@ async fn list(
     let Page { items, next } = access.documents().storage().list_comments(&id, page).await?;
     let ids = (options.ids == Some(true))
         .then(|| items.iter().map(|thread| thread.id().clone()).collect());
-    Ok(Json(Threads { items, next: next.map(cursor), ids }))
+    Ok(Json(Threads { items, next: next.map(cursor::encode), ids }))
 }
 
 /// Read a thread

@@ -1,7 +1,7 @@
 //! The people who wrote in a tenant, and one person's export.
 
 use annals_model::{
-    DocId, UserId,
+    DocId, UserId, cursor,
     governance::{Contribution, Contributor, Person, dossier::DossierFormat},
 };
 use annals_store::{Documents, PostgresStorage};
@@ -17,7 +17,7 @@ use utoipa_axum::routes;
 use super::{
     Routes,
     download::attachment,
-    extract::{Access, List, Paging, PagingQuery, Path, Query, Read, cursor},
+    extract::{Access, List, Paging, PagingQuery, Path, Query, Read},
     problem::ApiResult,
 };
 
@@ -65,7 +65,7 @@ async fn read(
     Paging(page): Paging<DocId>,
 ) -> ApiResult<Json<Profile>> {
     let (person, page) = access.postgres()?.person(&user, page).await?;
-    Ok(Json(Profile { person, documents: page.items, next: page.next.map(cursor) }))
+    Ok(Json(Profile { person, documents: page.items, next: page.next.map(cursor::encode) }))
 }
 
 #[derive(Deserialize, IntoParams)]

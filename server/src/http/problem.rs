@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use annals_model::{InputError, Limit, Seq};
-use annals_store::Error;
+use annals_store::{Error, fair::Overload};
 use axum::{
     Extension, Json,
     http::{StatusCode, header},
@@ -246,6 +246,18 @@ impl From<InputError> for Problem {
 impl From<Limit> for Problem {
     fn from(limit: Limit) -> Self {
         Error::from(limit).into()
+    }
+}
+
+impl From<Overload> for Problem {
+    fn from(overload: Overload) -> Self {
+        let code = match overload {
+            Overload::Rate(_) | Overload::TenantRequests | Overload::TenantBytes => {
+                Code::RateLimited
+            }
+            Overload::NodeRequests | Overload::NodeBytes => Code::Unavailable,
+        };
+        Self::new(code, overload.to_string()).retry_after(1)
     }
 }
 

@@ -28,6 +28,7 @@ mod settings;
 mod statements;
 mod telemetry;
 mod tenants;
+mod token;
 mod transaction;
 
 pub(crate) use self::failure::without_values;

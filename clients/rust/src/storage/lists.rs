@@ -1,7 +1,6 @@
 //! The trait's pages, which go by keys, on the API's lists, which go by cursors.
 
-use annals_model::{CommentId, DocId, Json, Page, PageRequest, Thread, ThreadKey};
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
+use annals_model::{CommentId, DocId, Json, Page, PageRequest, Thread, ThreadKey, cursor};
 use reqwest::{Method, RequestBuilder, StatusCode};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -40,10 +39,9 @@ pub(super) async fn threads(
     Ok(Page { next: next.and(items.last()).map(|last| last.key().clone()), items })
 }
 
-/// Spells the key as the server does in a cursor, so that a page can start after any key.
+/// Makes the cursor itself, so that a page can start after any key.
 fn paged<K: Serialize>(request: RequestBuilder, page: PageRequest<K>) -> RequestBuilder {
-    let json = |key| serde_json::to_vec(&key).expect("a key is made of ids and times");
-    let cursor = page.after.map(|key| BASE64.encode(json(key)));
+    let cursor = page.after.map(cursor::encode);
     let limit = page.limit.min(PageRequest::<K>::MAX_LIMIT);
     request.query(&[("limit", limit)]).query(&[("cursor", cursor)])
 }

@@ -4,6 +4,7 @@ use std::pin::pin;
 
 use annals_model::{
     Budget, DocId, DocInfo, Entry, FormatName, Json, Seq, Slice, Snapshot, Timestamp, Uid,
+    field::given,
 };
 use annals_store::storage::{Entries, Range};
 use futures_util::TryStreamExt;
@@ -26,15 +27,11 @@ struct FirstPage {
     created_at: Timestamp,
     updated_at: Timestamp,
     snapshot_seq: Option<Seq>,
-    #[serde(default, deserialize_with = "present")]
+    /// It may be `null`.
+    #[serde(default, deserialize_with = "given")]
     snapshot: Option<Json>,
     entries: Vec<Entry>,
     more: bool,
-}
-
-/// A snapshot may be `null`.
-fn present<'de, D: serde::Deserializer<'de>>(json: D) -> Result<Option<Json>, D::Error> {
-    Json::deserialize(json).map(Some)
 }
 
 /// One read of a document's log.

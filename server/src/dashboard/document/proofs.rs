@@ -15,7 +15,7 @@ use crate::{
         extract::{Query, Reader},
         reply::{PageResult, page, refused},
     },
-    http::download::attachment,
+    http::{archive::MEDIA_TYPE, download::attachment},
 };
 
 #[derive(Default, Deserialize)]
@@ -46,5 +46,5 @@ pub async fn checkpoint(Opened { member, doc }: Opened<Reader>) -> PageResult {
 
 pub async fn export(Opened { member, doc }: Opened<Reader>) -> PageResult {
     let pieces = archive::export(member.documents().await?, Selection::One(doc.id)).await?;
-    Ok(attachment("document.jsonl", "application/x-ndjson", pieces))
+    Ok(attachment("document.jsonl", MEDIA_TYPE, pieces))
 }

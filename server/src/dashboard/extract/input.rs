@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use annals_model::{Page, PageRequest};
+use annals_model::{Page, PageRequest, cursor};
 use annals_web::Listing;
 use axum::{
     extract::{FromRequest, FromRequestParts, Request},
@@ -73,7 +73,7 @@ impl<K: Clone + Serialize> Paging<K> {
     pub fn listing<T, Row>(&self, page: Page<T, K>, row: impl FnMut(T) -> Row) -> Listing<Row> {
         Listing {
             items: page.items.into_iter().map(row).collect(),
-            next: page.next.map(extract::cursor),
+            next: page.next.map(cursor::encode),
             is_first: self.0.is_none(),
         }
     }

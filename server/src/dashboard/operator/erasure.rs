@@ -6,7 +6,7 @@ use annals_web::pages::operator::{self, ErasureForm, href};
 
 use crate::dashboard::{
     Routes,
-    erasures::receipt_file,
+    erasures::{confirms, receipt_file},
     extract::{Form, Operator, Path},
     reply::{PageResult, page, refused},
 };
@@ -47,10 +47,7 @@ async fn erase(
 ) -> PageResult {
     let storage = operator.tenant(id);
     let erased = match storage.tenant().await {
-        // White space around a name is hard to see, and comes along when one is copied.
-        Ok(tenant)
-            if typed.confirm.is_empty() || typed.confirm.trim() != tenant.name.as_str().trim() =>
-        {
+        Ok(tenant) if !confirms(&typed.confirm, tenant.name.as_str()) => {
             Err(Error::invalid("nothing was erased; to confirm, type the tenant's name exactly"))
         }
         Ok(_) => storage.erase_tenant().await,

@@ -88,8 +88,8 @@ impl<S: Needs> Access<S> {
             unauthenticated("the API key is unknown, expired or revoked; use a current one")
         })?;
         telemetry::note_tenant(caller.tenant);
-        app.fairness.admit(caller.tenant, caller.requests_per_second).await?;
-        if !caller.scopes.contains(S::SCOPE) {
+        app.fairness.admit(caller.tenant, caller.terms.requests_per_second).await?;
+        if !caller.terms.scopes.contains(S::SCOPE) {
             if let Some(storage) = &caller.postgres {
                 super::refusal::audit(storage, parts, S::SCOPE).await?;
             }
@@ -98,10 +98,15 @@ impl<S: Needs> Access<S> {
         }
         let sequencers = app.sequencers.clone();
         Ok(Self {
-            documents: Documents::new(caller.storage, caller.tenant, caller.policy, sequencers)
-                .with_default_format(caller.default_format),
+            documents: Documents::new(
+                caller.storage,
+                caller.tenant,
+                caller.terms.policy,
+                sequencers,
+            )
+            .with_default_format(caller.terms.default_format),
             postgres: caller.postgres,
-            scopes: caller.scopes,
+            scopes: caller.terms.scopes,
             needs: PhantomData,
         })
     }

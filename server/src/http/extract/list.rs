@@ -1,8 +1,7 @@
-//! Lists: `limit` and `cursor` in, `{items, next}` out. A cursor is a page's last key, encoded.
+//! Lists: `limit` and `cursor` in, `{items, next}` out.
 
-use annals_model::{Page, PageRequest};
+use annals_model::{Page, PageRequest, cursor};
 use axum::{Json, extract::FromRequestParts, http::request::Parts};
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use utoipa::{IntoParams, ToSchema};
 
@@ -49,16 +48,11 @@ pub struct List<T> {
 
 impl<T> List<T> {
     pub fn reply<K: Serialize>(page: Page<T, K>) -> Json<Self> {
-        Json(Self { items: page.items, next: page.next.map(cursor) })
+        Json(Self { items: page.items, next: page.next.map(cursor::encode) })
     }
 }
 
-/// The `next` of a page that ends at `key`.
-pub fn cursor(key: impl Serialize) -> String {
-    BASE64.encode(serde_json::to_vec(&key).expect("a key is made of ids and times"))
-}
-
-fn decode<K: DeserializeOwned>(cursor: String) -> ApiResult<K> {
-    let key = BASE64.decode(cursor).ok().and_then(|json| serde_json::from_slice(&json).ok());
-    key.ok_or_else(|| Problem::invalid("cursor: must be the `next` of a page of this list"))
+fn decode<K: DeserializeOwned>(text: String) -> ApiResult<K> {
+    cursor::decode(&text)
+        .ok_or_else(|| Problem::invalid("cursor: must be the `next` of a page of this list"))
 }

@@ -15,6 +15,6 @@ pub use self::{
     access::{Access, Admin, Erase, Operator, Prune, Quick, Read, Write},
     body::{Body, Bounded},
     lease::Lease,
-    list::{List, Paging, PagingQuery, cursor},
+    list::{List, Paging, PagingQuery},
     params::{Path, Query, Segment, query_time},
 };

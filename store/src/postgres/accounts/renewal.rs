@@ -1,11 +1,10 @@
 //! Setting a new password: with the old one, or with a one-time link.
-//!
-//! A link's token reads `<member id>_<random>`. Only its hash is stored.
 
 use annals_model::{
     MemberId,
     chain::{Hash, Hasher},
     governance::{Action, Email, Principal},
+    millis,
 };
 
 use super::{Account, passwords};
@@ -14,6 +13,7 @@ use crate::{
     postgres::{
         Database, Event,
         telemetry::spans::{self, Traced},
+        token,
     },
     world,
 };
@@ -50,7 +50,7 @@ impl Database {
             return Ok(None);
         };
         let id = account.member_id;
-        let token = format!("{}_{}", id.0.simple(), hex::encode(world::random::<24>()));
+        let token = token::mint(id.0);
         let mut change = self.begin_change(&account, Principal::System).await?;
         sqlx::query(
             "UPDATE annals.accounts SET recovery_hash = $2, recovery_expires_at = $3
@@ -58,7 +58,7 @@ impl Database {
         )
         .bind(id)
         .bind(hash(&token))
-        .bind(world::now().plus_millis(RECOVERY_HOURS * 3_600_000))
+        .bind(world::now().plus_millis(RECOVERY_HOURS * millis::HOUR))
         .execute(change.tx.sql())
         .await?;
         change.tx.forget_attempts(email).await?;
@@ -68,7 +68,7 @@ impl Database {
 
     /// The account that a link is for. Reading it does not use the link up.
     pub async fn recovery(&self, token: &str) -> Result<Account> {
-        let id = token.split_once('_').and_then(|(id, _)| id.parse::<MemberId>().ok());
+        let id = token::owner::<MemberId>(token);
         let found = sqlx::query_as(
             "SELECT member_id, email, epoch FROM annals.accounts
              WHERE member_id = $1 AND recovery_hash = $2 AND recovery_expires_at > $3",

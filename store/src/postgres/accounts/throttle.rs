@@ -3,6 +3,7 @@
 use annals_model::{
     chain::{Hash, Hasher},
     governance::Email,
+    millis,
 };
 use sqlx::PgExecutor;
 
@@ -35,7 +36,7 @@ impl Database {
     pub async fn attempt_sign_in(&self, name: &str) -> Result<Attempt<'_>> {
         let (now, name_hash) = (world::now(), hash(name));
         sqlx::query("DELETE FROM annals.sign_in_attempts WHERE since < $1")
-            .bind(now.plus_millis(-WINDOW_MINUTES * 60_000))
+            .bind(now.plus_millis(-WINDOW_MINUTES * millis::MINUTE))
             .execute(self.pool())
             .traced(spans::call("expire sign-in attempts"))
             .await?;

@@ -3,6 +3,7 @@
 use annals_model::{
     DocId, DocInfo, Seq, TenantId, Timestamp, Uid, UserId,
     governance::{Action, Principal, Subject},
+    millis::{HOUR, MINUTE},
 };
 use moka::sync::Cache;
 
@@ -16,8 +17,6 @@ use crate::{
     world,
 };
 
-const MINUTE: i64 = 60_000;
-const HOUR: i64 = 60 * MINUTE;
 const REMEMBERED: u64 = 100_000;
 
 /// Until when this node knows a row to stand for more of its kind. Forgetting one costs a query,

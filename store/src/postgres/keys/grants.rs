@@ -5,12 +5,12 @@
 
 use std::time::{Duration, Instant};
 
-use annals_model::{FormatName, KeyId, TenantId, Timestamp, chain::Hash, governance::Principal};
+use annals_model::{KeyId, chain::Hash};
 use moka::sync::Cache;
 
-use super::{Grant, hash_of, tenant_of};
+use super::{Checked, Grant, hash_of, tenant_of};
 use crate::{
-    Policy, Result, Scopes,
+    Result,
     postgres::{Database, PostgresStorage, pool::Purpose},
     world,
 };
@@ -26,37 +26,8 @@ pub(in crate::postgres) struct Presumed {
     pub has_rules: bool,
 }
 
-/// A [`Grant`] without its storage, which would keep the database that holds it alive.
-#[derive(Clone)]
-struct Remembered {
-    /// From before it was read.
-    since: Instant,
-    tenant: TenantId,
-    presumed: Presumed,
-    scopes: Scopes,
-    expires_at: Option<Timestamp>,
-    policy: Policy,
-    default_format: FormatName,
-    requests_per_second: Option<u64>,
-}
-
-impl Remembered {
-    fn of(grant: Grant, since: Instant) -> Self {
-        Self {
-            since,
-            tenant: grant.storage.tenant,
-            presumed: Presumed { key_id: grant.key_id, has_rules: grant.has_rules },
-            scopes: grant.scopes,
-            expires_at: grant.expires_at,
-            policy: grant.policy,
-            default_format: grant.default_format,
-            requests_per_second: grant.requests_per_second,
-        }
-    }
-}
-
-/// By the hash of the key.
-pub(in crate::postgres) struct Grants(Cache<Hash, Remembered>);
+/// By the hash of the key, each with a moment from before it was read.
+pub(in crate::postgres) struct Grants(Cache<Hash, (Instant, Checked)>);
 
 impl Grants {
     pub fn new() -> Self {
@@ -72,9 +43,10 @@ impl Grants {
         self.0.invalidate_all();
     }
 
-    fn get(&self, hash: Hash) -> Option<Remembered> {
-        (self.0.get(&hash).filter(|it| it.since.elapsed() < LIFETIME))
-            .filter(|it| it.expires_at.is_none_or(|at| at > world::now()))
+    fn get(&self, hash: Hash) -> Option<Checked> {
+        let (since, key) = self.0.get(&hash)?;
+        let is_current = key.expires_at.is_none_or(|at| at > world::now());
+        (since.elapsed() < LIFETIME && is_current).then_some(key)
     }
 }
 
@@ -87,24 +59,15 @@ impl Database {
             None => Box::pin(self.remember(api_key, hash)).await?,
             known => known,
         };
-        Ok(known.map(|known| {
-            let Presumed { key_id, has_rules } = known.presumed;
-            let mut storage = self.storage(known.tenant).acting_as(Principal::Key(key_id));
-            storage.presumed = Some(known.presumed);
-            Grant {
-                key_id,
-                scopes: known.scopes,
-                expires_at: known.expires_at,
-                has_rules,
-                storage,
-                policy: known.policy,
-                default_format: known.default_format,
-                requests_per_second: known.requests_per_second,
-            }
+        Ok(known.map(|key| {
+            let presumed = Some(key.presumed);
+            let mut grant = self.grant(key);
+            grant.storage.presumed = presumed;
+            grant
         }))
     }
 
-    async fn remember(&self, api_key: &str, hash: Hash) -> Result<Option<Remembered>> {
+    async fn remember(&self, api_key: &str, hash: Hash) -> Result<Option<Checked>> {
         let Some(tenant) = tenant_of(api_key) else { return Ok(None) };
         let _share = self.portions().take(tenant, Purpose::Key).await?;
         // Of all the requests that find a key forgotten, only the first need look it up.
@@ -112,9 +75,8 @@ impl Database {
             return Ok(Some(known));
         }
         let since = Instant::now();
-        let Some(grant) = self.look_up(tenant, hash).await? else { return Ok(None) };
-        let known = Remembered::of(grant, since);
-        self.grants().0.insert(hash, known.clone());
+        let Some(known) = self.look_up(tenant, hash).await? else { return Ok(None) };
+        self.grants().0.insert(hash, (since, known.clone()));
         Ok(Some(known))
     }
 }

@@ -1,12 +1,12 @@
 //! API keys: issuing, listing, revoking and checking them.
 //!
-//! A key reads `annals_<tenant id>_<random>`. The tenant id routes the lookup; only a hash of the
-//! key is stored, and a MAC keeps someone who can write to the database from adding or widening one.
+//! A key is `annals_` and a token of its tenant. A MAC keeps someone who can write to the database
+//! from adding or widening one.
 
 mod grants;
 
 use annals_model::{
-    FormatName, KeyId, KeyName, Page, PageRequest, TenantId, Timestamp,
+    KeyId, KeyName, Page, PageRequest, TenantId, Timestamp,
     chain::{Hash, Hasher},
     governance::{Action, Principal},
 };
@@ -20,9 +20,10 @@ use super::{
     pool::Purpose,
     settings::Chosen,
     telemetry::spans::{self, Traced},
+    token,
     transaction::{Mode, Tx},
 };
-use crate::{Error, Policy, Result, Scope, Scopes, world};
+use crate::{Error, Result, Scopes, Terms, world};
 
 const PREFIX: &str = "annals_";
 
@@ -66,14 +67,17 @@ pub type KeyOrder = (Timestamp, KeyId);
 /// What a valid key gives.
 #[derive(Clone)]
 pub struct Grant {
-    pub key_id: KeyId,
-    pub scopes: Scopes,
-    expires_at: Option<Timestamp>,
-    has_rules: bool,
     pub storage: PostgresStorage,
-    pub policy: Policy,
-    pub default_format: FormatName,
-    pub requests_per_second: Option<u64>,
+    pub terms: Terms,
+}
+
+/// A key that was found valid. It holds no storage, so that the database may remember it.
+#[derive(Clone)]
+struct Checked {
+    tenant: TenantId,
+    presumed: Presumed,
+    expires_at: Option<Timestamp>,
+    terms: Terms,
 }
 
 #[derive(FromRow)]
@@ -99,13 +103,6 @@ impl StoredKey {
     }
 }
 
-impl From<Vec<String>> for Scopes {
-    fn from(names: Vec<String>) -> Self {
-        let is_named = |scope: &Scope| names.iter().any(|name| name == scope.as_str());
-        Scope::ALL.into_iter().filter(is_named).collect()
-    }
-}
-
 impl Key {
     fn facts(&self, tenant: TenantId, hash: Hash) -> Hash {
         Hasher::new("annals.key.1")
@@ -123,7 +120,7 @@ fn hash_of(api_key: &str) -> Hash {
 }
 
 fn tenant_of(api_key: &str) -> Option<TenantId> {
-    api_key.strip_prefix(PREFIX)?.split_once('_')?.0.parse().ok()
+    token::owner(api_key.strip_prefix(PREFIX)?)
 }
 
 impl Database {
@@ -131,10 +128,15 @@ impl Database {
     pub async fn authenticate(&self, api_key: &str) -> Result<Option<Grant>> {
         let Some(tenant) = tenant_of(api_key) else { return Ok(None) };
         let _share = self.portions().take(tenant, Purpose::Key).await?;
-        self.look_up(tenant, hash_of(api_key)).await
+        Ok(self.look_up(tenant, hash_of(api_key)).await?.map(|key| self.grant(key)))
     }
 
-    async fn look_up(&self, tenant: TenantId, hash: Hash) -> Result<Option<Grant>> {
+    fn grant(&self, key: Checked) -> Grant {
+        let storage = self.storage(key.tenant).acting_as(Principal::Key(key.presumed.key_id));
+        Grant { storage, terms: key.terms }
+    }
+
+    async fn look_up(&self, tenant: TenantId, hash: Hash) -> Result<Option<Checked>> {
         let prepared = self.prepared()?;
         let call = sqlx::query(
             "SELECT (key).*, (tenant).snapshot_every, (tenant).default_format, (tenant).has_rules,
@@ -153,15 +155,16 @@ impl Database {
         let is_authentic = prepared.keys.last_seen().verifies(facts, &found.mac)
             || self.current_keyring().await?.verifies(facts, &found.mac);
         let key = found.key;
-        Ok(is_authentic.then(|| Grant {
-            key_id: key.key_id,
-            scopes: key.scopes,
+        Ok(is_authentic.then(|| Checked {
+            tenant,
+            presumed: Presumed { key_id: key.key_id, has_rules: chosen.has_rules },
             expires_at: key.expires_at,
-            has_rules: chosen.has_rules,
-            policy: chosen.policy(self.defaults()),
-            default_format: chosen.default_format(),
-            requests_per_second: max_requests_per_second.map(i64::unsigned_abs),
-            storage: self.storage(tenant).acting_as(Principal::Key(key.key_id)),
+            terms: Terms {
+                scopes: key.scopes,
+                policy: chosen.policy(self.defaults()),
+                default_format: chosen.default_format(),
+                requests_per_second: max_requests_per_second.map(i64::unsigned_abs),
+            },
         }))
     }
 }
@@ -224,8 +227,7 @@ impl PostgresStorage {
 
 impl Tx {
     pub(super) async fn insert_key(&mut self, new: NewKey) -> Result<IssuedKey> {
-        let random = hex::encode(world::random::<24>());
-        let api_key = format!("{PREFIX}{}_{random}", self.tenant.0.simple());
+        let api_key = format!("{PREFIX}{}", token::mint(self.tenant.0));
         let hash = hash_of(&api_key);
         let key = Key {
             key_id: KeyId(world::random_uuid()),

@@ -1,16 +1,15 @@
 //! One-time links that make someone a member.
-//!
-//! A token reads `<tenant id>_<random>`. The tenant id routes the lookup; only a hash is stored.
 
 use annals_model::{
     TenantId,
     chain::{Hash, Hasher},
     governance::{Action, Email, INVITATION_DAYS, Principal, Role, Welcome},
+    millis,
 };
 
 use crate::{
     Error, Result,
-    postgres::{Account, Database, Event, PostgresStorage, transaction::Mode},
+    postgres::{Account, Database, Event, PostgresStorage, token, transaction::Mode},
     world,
 };
 
@@ -23,14 +22,14 @@ fn spent() -> Error {
 }
 
 fn tenant_of(token: &str) -> Result<TenantId> {
-    token.split_once('_').and_then(|(tenant, _)| tenant.parse().ok()).ok_or_else(spent)
+    token::owner(token).ok_or_else(spent)
 }
 
 impl PostgresStorage {
     /// The token of a new invitation, which replaces any earlier one for that email. Without an
     /// email, whoever has the token chooses it.
     pub async fn invite(&self, email: Option<&Email>, role: Role) -> Result<String> {
-        let token = format!("{}_{}", self.tenant.0.simple(), hex::encode(world::random::<24>()));
+        let token = token::mint(self.tenant.0);
         let (id, now) = (world::random_uuid(), world::now());
         let mut tx = self.begin(Mode::Write).await?;
         tx.lock_members().await?;
@@ -52,7 +51,7 @@ impl PostgresStorage {
         )
         .bind(self.tenant)
         .bind(id)
-        .bind(now.plus_millis(INVITATION_DAYS * 86_400_000))
+        .bind(now.plus_millis(INVITATION_DAYS * millis::DAY))
         .bind(self.principal.to_string())
         .bind(email)
         .bind(role)

@@ -3,6 +3,7 @@
 use annals_model::{
     Seq, UserId, VersionInfo,
     activity::{Activity, Stretch},
+    millis,
 };
 use leptos::prelude::*;
 
@@ -66,7 +67,7 @@ fn summary(activity: &Activity) -> String {
 
 fn dates(bars: &[Stretch]) -> AnyView {
     let Some((first, last)) = bars.first().zip(bars.last()) else { return ().into_any() };
-    let is_brief = last.last_at < first.first_at.plus_millis(3 * 86_400_000);
+    let is_brief = last.last_at < first.first_at.plus_millis(3 * millis::DAY);
     let date = |index: usize| {
         let at =
             bars.get(index * bars.len() / (DATES - 1)).map_or(last.last_at, |bar| bar.first_at);

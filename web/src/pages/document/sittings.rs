@@ -3,6 +3,7 @@
 use annals_model::{
     DocInfo, Seq,
     activity::{Activity, PAUSE, Stretch},
+    millis,
 };
 use leptos::prelude::*;
 
@@ -27,7 +28,8 @@ pub fn page(frame: &Frame, doc: &DocInfo, activity: &Activity, cast: &Cast) -> H
         let next =
             Some(oldest.from).filter(|from| *from > activity.from).as_ref().map(Seq::to_string);
         let rows = activity.sittings.iter().rev().map(|it| row(&home, it, cast)).collect_view();
-        let about = format!("A sitting ends when nobody edits for {} minutes.", PAUSE / 60_000);
+        let about =
+            format!("A sitting ends when nobody edits for {} minutes.", PAUSE / millis::MINUTE);
         let headings = &["When", "Who", "#Edits", "#Characters written", "_Actions"];
         view! {
             <p class="muted">{about}</p>

@@ -1,6 +1,6 @@
 //! A figure for each day, as bars or as a line. Labels are HTML, so they keep their size.
 
-use annals_model::{Timestamp, governance::UsageDay};
+use annals_model::{Timestamp, governance::UsageDay, millis};
 use leptos::prelude::*;
 
 use crate::{ui::Table, words};
@@ -23,7 +23,8 @@ pub(super) fn days(known: &[UsageDay], count: usize) -> Vec<Day> {
     };
     let known: Vec<_> = known.iter().filter_map(day).collect();
     let Some(first) = known.first().map(|day| day.date) else { return known };
-    let empty = |ago| Day { date: first.plus_millis(-86_400_000 * ago as i64), edits: 0, bytes: 0 };
+    let empty =
+        |ago| Day { date: first.plus_millis(-millis::DAY * ago as i64), edits: 0, bytes: 0 };
     (1..=count.saturating_sub(known.len())).rev().map(empty).chain(known).collect()
 }
 
