@@ -114,7 +114,7 @@ impl StorageChoice {
             }
             Self::Embedded { data, programs, secret } => {
                 let server = Embedded::start(&data, programs.as_deref()).await?;
-                let secret = secret.map_or_else(|| stored_secrets(&data), Ok)?;
+                let secret = secret.map_or_else(|| embedded::stored_secret(&data), Ok)?;
                 Opened::Database(Database::embedded(server, &secret).await?)
             }
         })
@@ -126,7 +126,7 @@ impl StorageChoice {
         if let Self::Embedded { data, secret, .. } = &self {
             require_database(data)?;
             if let Some(url) = embedded::running_url(data) {
-                let secret = secret.clone().map_or_else(|| stored_secrets(data), Ok)?;
+                let secret = secret.clone().map_or_else(|| embedded::stored_secret(data), Ok)?;
                 self = Self::Postgres { url, secret };
             }
         }
@@ -152,14 +152,17 @@ impl StorageChoice {
                 require_database(&data)?;
                 let server = Embedded::start(&data, programs.as_deref()).await?;
                 let is_generated = secret.is_none();
-                let secret = secret.map_or_else(|| next_stored_secrets(&data), needs_previous)?;
+                let secret = match secret {
+                    Some(given) => needs_previous(given)?,
+                    None => embedded::begin_rotation(&data)?,
+                };
                 let database = Database::embedded(server, &secret).await?;
                 (database, is_generated.then_some((data, secret)))
             }
         };
         let rotation = database.rotate_secret(on_progress).await;
         if let (Ok(_), Some((data, secret))) = (&rotation, generated) {
-            embedded::replace_stored_secret(&data, secret.expose())?;
+            embedded::end_rotation(&data, &secret)?;
         }
         database.close().await;
         rotation
@@ -213,30 +216,4 @@ fn needs_previous(secret: Secret) -> Result<Secret> {
         )
     })?;
     Ok(secret)
-}
-
-/// During a rotation the file has a second line, with the previous secret.
-fn stored_secrets(data: &Path) -> Result<Secret> {
-    let stored = embedded::stored_secret(data)?;
-    let mut lines = stored.lines();
-    secrets(lines.next(), lines.next())?.ok_or_else(|| {
-        Error::invalid("the file `secret` in ANNALS_DATA is empty; restore it from a backup")
-    })
-}
-
-/// Both secrets are on disk before the database knows of the new one.
-fn next_stored_secrets(data: &Path) -> Result<Secret> {
-    let stored = stored_secrets(data)?;
-    if stored.previous().is_some() {
-        return Ok(stored);
-    }
-    let next = Secret::generate().succeeding(&stored);
-    embedded::replace_stored_secret(data, &format!("{}\n{}", next.expose(), stored.expose()))?;
-    Ok(next)
-}
-
-impl From<embedded::EmbeddedError> for Error {
-    fn from(error: embedded::EmbeddedError) -> Self {
-        Self::Invalid(error.to_string())
-    }
 }

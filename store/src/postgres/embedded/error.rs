@@ -49,11 +49,20 @@ pub enum EmbeddedError {
     #[error("`{program}` failed. Its last words in {log} are:\n{output}")]
     Failed { program: &'static str, log: PathBuf, output: String },
 
+    #[error("{path} does not hold a whole secret. Restore it from a backup, or set ANNALS_SECRET")]
+    DamagedSecret { path: PathBuf },
+
     #[error("cannot {action} {path}: {cause}. Correct that, or set ANNALS_DATA to another folder")]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
 
     #[error("the embedded database was stopped while it was starting")]
     Interrupted,
+}
+
+impl From<EmbeddedError> for crate::Error {
+    fn from(error: EmbeddedError) -> Self {
+        Self::Invalid(error.to_string())
+    }
 }
 
 /// For `map_err`: says what was being done, and to which file.

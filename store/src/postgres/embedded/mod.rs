@@ -20,13 +20,13 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
+pub use self::error::EmbeddedError;
 use self::{
     account::Account, cluster::PidFile, folder::Folder, socket::Socket, supervisor::Supervisor,
 };
-pub use self::{
-    error::EmbeddedError,
+pub(crate) use self::{
     folder::exists,
-    secret::{replace_stored_secret, stored_secret},
+    secret::{begin_rotation, end_rotation, stored_secret},
 };
 
 type Result<T, E = EmbeddedError> = std::result::Result<T, E>;
@@ -71,14 +71,14 @@ pub fn running_url(data: &Path) -> Option<String> {
 
 /// Where the data goes when `ANNALS_DATA` is not set.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct DataDir {
+pub(crate) struct DataDir {
     pub path: PathBuf,
     /// What to tell the user, when the path is not the usual one.
     pub note: Option<String>,
 }
 
 /// `annals-data` in the current folder, or `/var/lib/annals` where PostgreSQL could not reach that.
-pub fn default_data_dir() -> DataDir {
+pub(crate) fn default_data_dir() -> DataDir {
     default_data_dir_in(&std::env::current_dir().unwrap_or_default())
 }
 

@@ -229,14 +229,34 @@ fn the_secret_is_generated_once_and_is_private() {
             .map(|()| scope.spawn(|| stored_secret(&data).unwrap()))
             .map(|thread| thread.join().unwrap())
     });
-    assert!(secrets.iter().all(|secret| secret.len() == 64 && *secret == secrets[0]));
-    assert_ne!(stored_secret(&root.path().join("other")).unwrap(), secrets[0]);
+    let first = secrets[0].expose();
+    assert!(first.len() == 64 && secrets.iter().all(|secret| secret.expose() == first));
+    assert_ne!(stored_secret(&root.path().join("other")).unwrap().expose(), first);
     assert_eq!(mode(data.join("secret")), 0o600);
 
-    replace_stored_secret(&data, " another secret ").unwrap();
-    assert_eq!(stored_secret(&data).unwrap(), " another secret ");
+    let next = begin_rotation(&data).unwrap();
+    for kept in [stored_secret(&data).unwrap(), begin_rotation(&data).unwrap()] {
+        assert_eq!((kept.expose(), kept.previous()), (next.expose(), Some(first)));
+    }
+    end_rotation(&data, &next).unwrap();
+    let kept = stored_secret(&data).unwrap();
+    assert_eq!((kept.expose(), kept.previous()), (next.expose(), None));
     assert_eq!(mode(data.join("secret")), 0o600);
+}
 
-    fs::write(data.join("secret"), "saved on Windows\r\n").unwrap();
-    assert_eq!(stored_secret(&data).unwrap(), "saved on Windows");
+#[test]
+fn a_restored_secret_is_read_as_editors_save_it_or_refused_by_its_path() {
+    let (root, secret) = (scratch(), " a secret of 32 or more characters, with spaces ");
+    let read = |text: &str| {
+        fs::write(root.path().join("secret"), text).unwrap();
+        stored_secret(root.path())
+    };
+    for text in [secret.to_owned(), format!("{secret}\n\n"), format!("\u{feff}{secret}\r\n")] {
+        let kept = read(&text).unwrap();
+        assert_eq!((kept.expose(), kept.previous()), (secret, None), "{text:?}");
+    }
+    for text in ["", "cut short", &format!("{secret}\ncut short")] {
+        let refusal = read(text).unwrap_err().to_string();
+        assert!(refusal.contains("/secret does not hold a whole secret"), "{refusal}");
+    }
 }
