@@ -1,20 +1,21 @@
 //! The `CollabStorage` contract on PostgreSQL.
 
+mod comments;
+mod snapshots;
+mod versions;
+
 use std::num::NonZeroU64;
 
 use annals_model::{
     Author, Budget, CommentId, DocId, DocInfo, Entry, HoldId, NamedVersion, Page, PageRequest, Seq,
-    Slice, Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName,
-    archive::Seal,
-    chain::Hash,
-    governance::{Action, Principal},
-    signature::Signed,
+    Slice, Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName, archive::Seal,
+    chain::Hash, governance::Principal, signature::Signed,
 };
 use async_trait::async_trait;
 use uuid::Uuid;
 
 use super::{
-    Database, Event, hints,
+    Database, hints,
     keys::Presumed,
     log::{Reader, Staged},
     transaction::Mode,
@@ -23,7 +24,7 @@ use crate::{
     CollabStorage, Error, Result, Secret,
     storage::{
         Act, Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Pulse, Range,
-        Stage, Staging, Watch, check_named_version, check_snapshot,
+        Stage, Staging, Watch,
     },
 };
 
@@ -56,23 +57,6 @@ impl PostgresStorage {
     /// The same storage, with `principal` as the actor of what it audits.
     pub fn acting_as(self, principal: Principal) -> Self {
         Self { principal, ..self }
-    }
-
-    /// A thread that is gone already meets any condition.
-    pub async fn delete_comment_if(
-        &self,
-        id: &DocId,
-        comment: &CommentId,
-        condition: &IfMatch,
-    ) -> Result<()> {
-        let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
-        let Some(old) = tx.retire_comment(&mut row, comment, None).await? else { return Ok(()) };
-        condition.check(Some(&old))?;
-        tx.save_doc(&mut row).await?;
-        tx.audit(Event::new(Action::CommentDelete).doc(id).thread(&old)).await?;
-        tx.commit().await
     }
 
     pub(crate) fn owning(database: Database) -> Self {
@@ -142,29 +126,7 @@ impl CollabStorage for PostgresStorage {
         snapshot: &Snapshot,
         existing: OnExisting,
     ) -> Result<()> {
-        if self.add_latest_snapshot(id, uid, snapshot).await? {
-            return Ok(());
-        }
-        let mut tx = self.begin(Mode::Write).await?;
-        if existing == OnExisting::Replace {
-            tx.lock_tenant_for_deletion().await?;
-        }
-        let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
-        check_snapshot(&row.doc, uid, snapshot.seq)?;
-        let is_held = existing == OnExisting::Replace && tx.is_held(id).await?;
-        let existing = if is_held { OnExisting::Refuse } else { existing };
-        let put = tx.put_snapshot(&mut row, snapshot.clone(), existing).await;
-        let event = Event::new(Action::SnapshotReplace).doc(id).detail("seq", snapshot.seq);
-        if is_held && matches!(put, Err(Error::SnapshotExists)) {
-            return tx.refuse_for_hold(event).await;
-        }
-        let is_replaced = put?;
-        row.epoch += i64::from(is_replaced);
-        tx.save_doc(&mut row).await?;
-        if is_replaced {
-            tx.audit(event).await?;
-        }
-        tx.commit_if_admitted().await
+        self.write_snapshot(id, uid, snapshot, existing).await
     }
 
     async fn history(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Slice>> {
@@ -192,18 +154,7 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn save_comment(&self, id: &DocId, thread: &Thread, condition: &IfMatch) -> Result<()> {
-        let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
-        let Some(thread) = &tx.without_erased_users(&row, thread).await? else { return Ok(()) };
-        let old = tx.retire_comment(&mut row, thread.id(), Some(thread)).await?;
-        condition.check(old.as_ref())?;
-        tx.add_comment(&mut row, thread).await?;
-        tx.save_doc(&mut row).await?;
-        if let Some(old) = old.filter(|old| old != thread) {
-            tx.audit(Event::new(Action::CommentReplace).doc(id).thread(&old)).await?;
-        }
-        tx.commit_if_admitted().await
+        self.write_comment(id, thread, condition).await
     }
 
     async fn delete_comment(&self, id: &DocId, comment: &CommentId) -> Result<()> {
@@ -244,33 +195,7 @@ impl CollabStorage for PostgresStorage {
         version: NamedVersion,
         origin: Origin,
     ) -> Result<Named> {
-        let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
-        check_named_version(&row.doc, uid, version.seq, origin)?;
-        let stored = tx.version_info(&row, &version.name).await?;
-        let named = Named { version: version.info(), is_new: stored.is_none() };
-        let moved = match stored {
-            Some(stored) if stored.seq == version.seq => {
-                return Ok(Named { version: stored, ..named });
-            }
-            Some(stored) => {
-                let event = Event::new(Action::VersionMove).doc(id).detail("seq", stored.seq);
-                if tx.is_held(id).await? {
-                    return tx.refuse_for_hold(event).await;
-                }
-                tx.delete_version(&mut row, &version.name).await?;
-                Some(event.detail("toSeq", version.seq))
-            }
-            None => None,
-        };
-        tx.add_version(&mut row, version).await?;
-        tx.save_doc(&mut row).await?;
-        if let Some(event) = moved {
-            tx.audit(event).await?;
-        }
-        tx.commit_if_admitted().await?;
-        Ok(named)
+        self.write_version(id, uid, version, origin).await
     }
 
     async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<Option<NamedVersion>> {
@@ -294,18 +219,7 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn delete_version(&self, id: &DocId, name: &VersionName) -> Result<()> {
-        let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
-        let Some(stored) = tx.version_info(&row, name).await? else { return Ok(()) };
-        let event = Event::new(Action::VersionDelete).doc(id).detail("seq", stored.seq);
-        if tx.is_held(id).await? {
-            return tx.refuse_for_hold(event).await;
-        }
-        tx.delete_version(&mut row, name).await?;
-        tx.save_doc(&mut row).await?;
-        tx.audit(event).await?;
-        tx.commit().await
+        self.remove_version(id, name).await
     }
 
     async fn info(&self, id: &DocId) -> Result<Option<DocInfo>> {

@@ -1,0 +1,48 @@
+//! Saving and deleting a thread. The one that goes is audited and, under a hold, kept.
+
+use annals_model::{CommentId, DocId, Thread, governance::Action};
+
+use crate::{
+    Error, Result,
+    postgres::{Event, PostgresStorage, transaction::Mode},
+    storage::IfMatch,
+};
+
+impl PostgresStorage {
+    pub(super) async fn write_comment(
+        &self,
+        id: &DocId,
+        thread: &Thread,
+        condition: &IfMatch,
+    ) -> Result<()> {
+        let mut tx = self.begin(Mode::Write).await?;
+        tx.lock_tenant_for_deletion().await?;
+        let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
+        let Some(thread) = &tx.without_erased_users(&row, thread).await? else { return Ok(()) };
+        let old = tx.retire_comment(&mut row, thread.id(), Some(thread)).await?;
+        condition.check(old.as_ref())?;
+        tx.add_comment(&mut row, thread).await?;
+        tx.save_doc(&mut row).await?;
+        if let Some(old) = old.filter(|old| old != thread) {
+            tx.audit(Event::new(Action::CommentReplace).doc(id).thread(&old)).await?;
+        }
+        tx.commit_if_admitted().await
+    }
+
+    /// A thread that is gone already meets any condition.
+    pub async fn delete_comment_if(
+        &self,
+        id: &DocId,
+        comment: &CommentId,
+        condition: &IfMatch,
+    ) -> Result<()> {
+        let mut tx = self.begin(Mode::Write).await?;
+        tx.lock_tenant_for_deletion().await?;
+        let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
+        let Some(old) = tx.retire_comment(&mut row, comment, None).await? else { return Ok(()) };
+        condition.check(Some(&old))?;
+        tx.save_doc(&mut row).await?;
+        tx.audit(Event::new(Action::CommentDelete).doc(id).thread(&old)).await?;
+        tx.commit().await
+    }
+}
