@@ -20,7 +20,7 @@ pub enum Limit {
 }
 
 impl Limit {
-    const ALL: [Self; 8] = [
+    pub const ALL: &[Self] = &[
         Self::EntryBytes,
         Self::StateBytes,
         Self::RequestBytes,
@@ -50,7 +50,7 @@ impl Limit {
 
     /// Recovers a limit from a serde error, which can carry only a message.
     pub(crate) fn from_message(message: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|limit| message.starts_with(&limit.to_string()))
+        Self::ALL.iter().copied().find(|limit| message.starts_with(&limit.to_string()))
     }
 }
 

@@ -129,6 +129,16 @@ impl Problem {
         self.field("limit")
     }
 
+    /// With `forbidden`: the scope that the key lacks.
+    pub fn scope(&self) -> Option<String> {
+        self.field("scope")
+    }
+
+    /// With `quota_exceeded`: the quota, such as `documents`.
+    pub fn quota(&self) -> Option<String> {
+        self.field("quota")
+    }
+
     /// With `doc_not_found`: whether a receipt names that id.
     pub fn erased(&self) -> bool {
         self.field("erased").unwrap_or(false)

@@ -25,7 +25,7 @@ use utoipa_axum::routes;
 use super::{
     App, Routes,
     extract::{Access, Admin, Path, Query, Read, upload::pieces},
-    problem::{ApiResult, Code, Problem},
+    problem::{ApiResult, Problem},
 };
 
 pub const MEDIA_TYPE: &str = "application/x-ndjson";
@@ -112,7 +112,7 @@ async fn export_all(
         let attempt = Event::new(Action::HoldExport).detail("holdId", hold);
         access.postgres()?.audit(attempt.refused("forbidden")).await?;
         let detail = "exporting a hold needs the `admin` scope as well; use a key that has both";
-        return Err(Problem::new(Code::Forbidden, detail));
+        return Err(Problem::lacking(Scope::Admin, detail));
     }
     download(access.documents(), hold.map_or(Selection::All, Selection::Held)).await
 }

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use annals_model::{InputError, Limit, Seq};
-use annals_store::{Error, fair::Overload};
+use annals_store::{Error, Scope, fair::Overload};
 use axum::{
     Extension, Json,
     http::{StatusCode, header},
@@ -105,6 +105,12 @@ struct Facts {
     /// With `too_large`: the greatest amount allowed.
     #[serde(skip_serializing_if = "Option::is_none")]
     limit: Option<u64>,
+    /// With `forbidden`: the scope that the key lacks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scope: Option<Scope>,
+    /// With `quota_exceeded`: `documents` or `storedBytes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    quota: Option<&'static str>,
     /// From an import: the line at fault, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<u64>,
@@ -129,6 +135,12 @@ impl Problem {
     pub fn retry_after(mut self, seconds: u32) -> Self {
         self.facts.retry_after_seconds = Some(seconds);
         self
+    }
+
+    /// The key is valid, and lacks `scope`.
+    pub fn lacking(scope: Scope, detail: impl Into<String>) -> Self {
+        let facts = Box::new(Facts { scope: Some(scope), ..Facts::default() });
+        Self { facts, ..Self::new(Code::Forbidden, detail) }
     }
 
     pub fn erased() -> Self {
@@ -179,9 +191,8 @@ impl Problem {
             Error::KeyRevoked => Code::Unauthenticated,
             Error::LegalHold => Code::LegalHold,
             Error::TenantSuspended => Code::TenantSuspended,
-            Error::QuotaExceeded(_) => Code::QuotaExceeded,
             Error::NotSuspended => Code::NotSuspended,
-            Error::SnapshotExists => Code::Forbidden,
+            Error::SnapshotExists => return Self::lacking(Scope::Prune, error.to_string()),
             Error::VersionMismatch => Code::VersionMismatch,
             Error::InvalidSnapshot(_) => Code::InvalidSnapshot,
             Error::NotReplayable(_) => Code::NotReplayable,
@@ -193,6 +204,10 @@ impl Problem {
             Error::RateLimited { retry_after_seconds, .. } => {
                 facts.retry_after_seconds = Some(*retry_after_seconds);
                 Code::RateLimited
+            }
+            Error::QuotaExceeded(quota) => {
+                facts.quota = Some(*quota);
+                Code::QuotaExceeded
             }
             Error::TooLarge(limit) => {
                 facts.limit = Some(limit.max());

@@ -6,17 +6,6 @@ use annals_store::Error as Failure;
 use crate::{Error, Problem};
 
 const QUOTAS: [&str; 2] = ["documents", "storedBytes"];
-const LIMITS: [Limit; 8] = [
-    Limit::EntryBytes,
-    Limit::StateBytes,
-    Limit::RequestBytes,
-    Limit::ThreadBytes,
-    Limit::EntriesPerRequest,
-    Limit::Depth,
-    Limit::StateNodes,
-    Limit::Seq,
-];
-
 /// What the trait has no name for is `Unavailable` or `Backend`, with this error as its source.
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
@@ -30,15 +19,13 @@ impl From<Error> for Failure {
 
 fn named(problem: &Problem) -> Option<Failure> {
     let detail = problem.detail.clone();
-    // Where the server's error holds more than its problem has fields for, its words tell.
-    let says = |failure: &Failure| failure.to_string() == problem.detail;
     Some(match problem.code.as_str() {
         "invalid_request" => Failure::Invalid(detail),
-        "forbidden" => Some(Failure::SnapshotExists).filter(says)?,
         "tenant_suspended" => Failure::TenantSuspended,
         "quota_exceeded" => {
-            let quota = QUOTAS.map(Failure::QuotaExceeded).into_iter().find(says);
-            quota.unwrap_or(Failure::QuotaExceeded("storage"))
+            let named = problem.quota();
+            let quota = QUOTAS.into_iter().find(|quota| named.as_deref() == Some(*quota));
+            Failure::QuotaExceeded(quota.unwrap_or("storage"))
         }
         "doc_not_found" => Failure::DocNotFound,
         "not_found" => Failure::NotFound(detail),
@@ -49,8 +36,9 @@ fn named(problem: &Problem) -> Option<Failure> {
         "history_pruned" => Failure::HistoryPruned { earliest: problem.earliest_seq()? },
         "version_mismatch" => Failure::VersionMismatch,
         "too_large" => {
-            let limits = LIMITS.into_iter().filter(|limit| Some(limit.max()) == problem.limit());
-            limits.map(Failure::TooLarge).max_by_key(says)?
+            // Two limits have the same amount, and differ only in their words.
+            let limits = Limit::ALL.iter().filter(|limit| Some(limit.max()) == problem.limit());
+            Failure::TooLarge(*limits.max_by_key(|limit| detail.contains(&limit.to_string()))?)
         }
         "invalid_patch" => {
             let seq = problem.seq()?;

@@ -20,7 +20,7 @@ use reqwest::Method;
 use serde::de::IgnoredAny;
 
 use self::log::Read;
-use crate::{Client, error::found};
+use crate::{Client, Problem, error::found};
 
 /// Each poll is a request, which counts against the tenant's quota.
 const POLL: Duration = Duration::from_secs(1);
@@ -110,8 +110,11 @@ impl CollabStorage for HttpStorage {
         snapshot: &Snapshot,
         existing: OnExisting,
     ) -> Result<()> {
+        let stays = |problem: &Problem| {
+            problem.code == "already_exists" || problem.scope().as_deref() == Some("prune")
+        };
         match self.client.put_snapshot(id, uid, snapshot, existing).await {
-            Err(error) if error.code() == Some("already_exists") => Err(Error::SnapshotExists),
+            Err(error) if error.problem().is_some_and(stays) => Err(Error::SnapshotExists),
             saved => Ok(saved?),
         }
     }

@@ -94,7 +94,7 @@ impl<S: Needs> Access<S> {
                 super::refusal::audit(storage, parts, S::SCOPE).await?;
             }
             let detail = format!("this needs the `{}` scope; use a key that has it", S::SCOPE);
-            return Err(Problem::new(Code::Forbidden, detail));
+            return Err(Problem::lacking(S::SCOPE, detail));
         }
         let sequencers = app.sequencers.clone();
         Ok(Self {

@@ -11,7 +11,7 @@ use annals_store::{
 use annals_tests::{block_on, json, tenant};
 
 use super::{client, entry, id, problem, raw, storage};
-use crate::commands::mock::{Mock, foreign_replies};
+use crate::commands::mock::{Mock, foreign_replies, reply};
 
 macro_rules! assert_fails {
     ($call:expr, $($error:tt)+) => {{
@@ -64,6 +64,23 @@ fn refusals_of_governance_are_typed() {
     assert_fails!(s.create_doc(new_doc("b", "opaque")), Error::QuotaExceeded("documents"));
     t.change(json!({"suspended": true})).ok();
     assert_fails!(s.append(&a, None, &[entry(1, "[]")]), Error::TenantSuspended);
+}
+
+#[test]
+fn a_refusal_is_typed_by_its_fields_whatever_its_words() {
+    let refusing = |code: &str, field: &str, value: &str| {
+        let body = json!({"status": 403, "code": code, "detail": "other words", field: value});
+        Mock::always(reply(403, "application/problem+json", &body.to_string()))
+    };
+    let save = async |mock: Mock| {
+        let (s, snapshot) =
+            (HttpStorage::new(client(&mock.url, "key")), new_doc("a", "opaque").snapshot);
+        s.save_snapshot(&id("a"), None, &snapshot, OnExisting::Replace).await
+    };
+    assert_fails!(save(refusing("forbidden", "scope", "prune")), Error::SnapshotExists);
+    assert_fails!(save(refusing("forbidden", "scope", "write")), Error::Backend(_));
+    let full = refusing("quota_exceeded", "quota", "storedBytes");
+    assert_fails!(save(full), Error::QuotaExceeded("storedBytes"));
 }
 
 #[test]
