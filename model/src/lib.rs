@@ -1,24 +1,33 @@
 //! The data model of Annals: ids, entries, formats, replay and the hash chain.
 //!
 //! Everything here is pure, so the server, the browser and an offline verifier share it.
+//!
+//! What these docs show is a promised interface: a later release may add to it, and breaks none of
+//! it. Items that they hide are for the other crates of Annals, and may change in any release.
 
+#[doc(hidden)]
 pub mod activity;
 pub mod archive;
 mod attribution;
 pub mod chain;
 mod comment;
+#[doc(hidden)]
 pub mod cursor;
 mod document;
 mod entry;
+#[doc(hidden)]
 pub mod field;
 pub mod format;
+#[doc(hidden)]
 pub mod governance;
 mod id;
+#[doc(hidden)]
 pub mod input;
 mod json;
 mod limit;
 #[cfg(feature = "openapi")]
 mod openapi;
+#[doc(hidden)]
 pub mod outline;
 mod page;
 mod replay;
@@ -27,20 +36,30 @@ pub mod signature;
 #[cfg(feature = "sqlx")]
 mod sql;
 mod time;
+#[doc(hidden)]
 pub mod verify;
 mod version;
 
 pub use attribution::{Change, Op, Span};
-pub use comment::{Amender, Amendment, Etag, Message, Thread, ThreadKey};
+#[doc(hidden)]
+pub use comment::{Amender, Amendment};
+pub use comment::{Etag, Message, Thread, ThreadKey};
 pub use document::{DocInfo, Slice, Snapshot};
 pub use entry::{Entry, Patches, Submission};
-pub use format::{Format, FormatName, Legible, Lens, Purpose, Replayer, Replica, Tracker};
+pub use format::{Format, FormatName, Replayer, Replica};
+#[doc(hidden)]
+pub use format::{Legible, Lens, Purpose, Tracker};
+#[doc(inline)]
+pub use governance::KeptThread;
 pub use id::{
     ClientId, CommentId, DocId, HoldId, InvitationId, KeyId, KeyName, MemberId, ReceiptId,
     TenantId, TenantName, Uid, UserId, VersionName,
 };
+#[doc(inline)]
 pub use input::InputError;
-pub use json::{Json, value};
+pub use json::Json;
+#[doc(hidden)]
+pub use json::value;
 pub use limit::Limit;
 pub use page::{Budget, Page, PageRequest};
 pub use replay::{At, Author, Blame, Diff, State};

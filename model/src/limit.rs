@@ -6,6 +6,7 @@ const MIB: u64 = 1 << 20;
 
 /// A limit, and the error of being past it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Limit {
     EntryBytes,
     /// A snapshot, or a document's replayed state.

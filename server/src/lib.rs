@@ -2,7 +2,12 @@
 //!
 //! [`start`] runs it inside another program, on the storage that a [`Config`] names or on an
 //! adapter of your own. [`serve`] does so until the process is told to stop.
+//!
+//! What these docs show is a promised interface: a later release may add to it, and breaks none of
+//! it. Items that they hide are for the other crates of Annals, and may change in any release.
+//! [`Config`] may gain fields: end a literal with `..Config::default()` or `..Config::from_env()?`.
 
+#[doc(hidden)]
 pub mod cli;
 mod config;
 mod connections;

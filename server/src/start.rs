@@ -25,6 +25,7 @@ use crate::{
 const HAND_BACK: Duration = Duration::from_secs(3);
 
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum StartError {
     #[error("cannot listen on {address}; stop what is there, or set ANNALS_LISTEN")]
     Listen { address: SocketAddr, source: io::Error },

@@ -1,7 +1,6 @@
 //! Choosing a storage from settings.
 
 use std::{
-    env,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -9,7 +8,7 @@ use std::{
 use crate::{
     CollabStorage, Error, MemoryStorage, Result, Secret,
     postgres::{
-        Database, PostgresStorage, Rotation,
+        Database, Rotation,
         embedded::{self, Embedded},
     },
 };
@@ -56,20 +55,6 @@ pub enum Opened {
 }
 
 impl StorageChoice {
-    /// Reads [`StorageSettings`] from the environment. An empty variable counts as unset.
-    pub fn from_env() -> Result<Self> {
-        let text = |name| env::var(name).ok().filter(|value| !value.is_empty());
-        let path = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        Self::from_settings(StorageSettings {
-            storage: text("STORAGE"),
-            database_url: text("DATABASE_URL"),
-            secret: text("ANNALS_SECRET"),
-            secret_previous: text("ANNALS_SECRET_PREVIOUS"),
-            data: path("ANNALS_DATA"),
-            pg_bin: path("ANNALS_PG_BIN"),
-        })
-    }
-
     /// An error names the setting at fault and what is allowed.
     pub fn from_settings(settings: StorageSettings) -> Result<Self> {
         let StorageSettings { storage, database_url, secret, secret_previous, data, pg_bin } =
@@ -166,16 +151,6 @@ impl StorageChoice {
         }
         database.close().await;
         rotation
-    }
-
-    /// The storage as one adapter, for a program with one tenant. Closing it closes the database.
-    pub async fn open_adapter(self) -> Result<Arc<dyn CollabStorage>> {
-        let storage = match self.open().await? {
-            Opened::Adapter(storage) => storage,
-            Opened::Database(database) => Arc::new(PostgresStorage::owning(database)),
-        };
-        storage.init().await?;
-        Ok(storage)
     }
 }
 

@@ -3,6 +3,10 @@
 //! - [`CollabStorage`] is the contract that an adapter implements.
 //! - [`Room`] is the submit path of one document, on any adapter.
 //! - [`Documents`] is what the Annals service does with one tenant's documents.
+//!
+//! What these docs show is a promised interface: a later release may add to it, and breaks none of
+//! it. Items that they hide are for the other crates of Annals, and may change in any release.
+//! Structs of settings, such as [`Policy`], may gain fields: end a literal with `..Default::default()`.
 
 mod access;
 pub mod archive;
@@ -12,28 +16,38 @@ pub mod contract;
 mod counts;
 mod documents;
 mod error;
+#[doc(hidden)]
 pub mod fair;
 mod memory;
 mod pipe;
 #[cfg(feature = "postgres")]
 pub mod postgres;
+#[doc(hidden)]
 pub mod room;
 pub mod storage;
+#[doc(hidden)]
 pub mod world;
 
 pub use annals_model as model;
 pub use async_trait::async_trait;
 
+#[cfg(feature = "postgres")]
+#[doc(hidden)]
+pub use self::choice::{Opened, StorageChoice};
+#[doc(inline)]
+pub use self::fair::Capacity;
 pub use self::{
-    access::{Scope, Scopes, Secret, Terms},
-    documents::{Append, Content, Documents, Event, Permit, Sequencers, Sight, Tracked, View},
+    access::Secret,
+    documents::{Append, Documents, Event, Permit, Sequencers},
     error::{Error, Result},
     memory::MemoryStorage,
-    room::{Opaque, Policy, Room},
+    room::{Opaque, Policy, Room, Subscription},
     storage::CollabStorage,
 };
-#[cfg(feature = "postgres")]
+#[doc(hidden)]
 pub use self::{
-    choice::{Opened, StorageChoice, StorageSettings},
-    postgres::PostgresStorage,
+    access::{Scope, Scopes, Terms},
+    documents::{Content, Sight, Tracked, View},
 };
+#[cfg(feature = "postgres")]
+pub use self::{choice::StorageSettings, postgres::PostgresStorage};

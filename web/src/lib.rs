@@ -3,6 +3,8 @@
 //! A page is a function from data to HTML. It reaches no storage, so it can show only what the
 //! server has read for the signed-in member. Every page works by links and forms; islands add what
 //! needs the browser.
+//!
+//! This crate is internal to Annals. All of it may change in any release.
 
 #![recursion_limit = "256"]
 

@@ -11,6 +11,7 @@ use crate::{Client, Error, Problem, Result, client::pages, reply, retry::Repeat}
 /// The document that has the id after [`Client::create_doc`].
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Created {
     pub id: DocId,
     pub uid: Uid,
@@ -25,6 +26,7 @@ pub struct Created {
 /// A document in a list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Listed {
     pub id: DocId,
     pub format: FormatName,

@@ -15,6 +15,10 @@
 //! A read gives `None` only when Annals itself says `doc_not_found`. Any other failure, such as a
 //! proxy's 404, is an [`Error`], so that nobody starts a blank document over a real one.
 //! [`Client::retrying_for`] says which failures are retried first.
+//!
+//! What these docs show is a promised interface: a later release may add to it, and breaks none of
+//! it. Items that they hide are for the other crates of Annals, and may change in any release.
+//! [`ImportOptions`] may gain fields: end a literal with `..Default::default()`.
 
 mod archive;
 mod client;

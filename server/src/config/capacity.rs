@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use annals_store::fair::Capacity;
+use annals_store::Capacity;
 
 use super::{Config, ConfigError, settings::read};
 

@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-use annals_store::{CollabStorage, Policy, StorageSettings, fair::Capacity};
+use annals_store::{Capacity, CollabStorage, Policy, StorageSettings};
 use clap::Parser;
 use url::Url;
 

@@ -181,6 +181,7 @@ impl Problem {
         (self.code.status(), Extension(self.code), retry, challenge, response).into_response()
     }
 
+    #[warn(clippy::wildcard_enum_match_arm, reason = "a new error needs a code of its own")]
     fn of(error: &Error) -> Self {
         let mut facts = Facts::default();
         let code = match error {
@@ -236,6 +237,7 @@ impl Problem {
                 let advice = "the stored data is corrupt; restore a backup or erase the document";
                 return Self::new(Code::CorruptData, advice);
             }
+            _ => return Self::new(Code::Internal, INTERNAL),
         };
         Self { facts: Box::new(facts), ..Self::new(code, error.to_string()) }
     }

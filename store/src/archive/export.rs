@@ -23,6 +23,7 @@ const LINE_BYTES: usize = 100;
 
 /// The documents of an export.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Selection {
     All,
     One(DocId),

@@ -70,6 +70,7 @@ pub struct Case {
 /// What every adapter must do, but a client of a remote service may be unable to ask for.
 /// Cases with no need assume none of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Need {
     /// The caller's times are stored, not the storage's own.
     GivenTimes,
@@ -84,6 +85,7 @@ pub enum Need {
 /// A broken rule.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{case}: {detail}")]
+#[non_exhaustive]
 pub struct Failure {
     /// The [`Case::name`].
     pub case: &'static str,

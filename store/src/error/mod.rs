@@ -10,6 +10,7 @@ type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// An error of a storage, a room or the service above them. Messages are written for the caller.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The request is wrong. Correct it.
     #[error("{0}")]

@@ -1,14 +1,16 @@
 //! PostgreSQL storage for any number of tenants. All of Annals' SQL is here and in the migrations.
 //!
-//! A [`Database`] hands out one [`PostgresStorage`] for each tenant, and nothing else reaches a
+//! A `Database` hands out one [`PostgresStorage`] for each tenant, and nothing else reaches a
 //! tenant's data.
 
 mod accounts;
 mod adapter;
 mod audit;
 mod calls;
+#[doc(hidden)]
 pub mod collab;
 mod database;
+#[doc(hidden)]
 pub mod embedded;
 mod erasure;
 mod failure;
@@ -31,10 +33,11 @@ mod tenants;
 mod token;
 mod transaction;
 
+pub use self::adapter::PostgresStorage;
 pub(crate) use self::failure::without_values;
+#[doc(hidden)]
 pub use self::{
     accounts::{Account, Attempt, RECOVERY_HOURS},
-    adapter::PostgresStorage,
     audit::Event,
     database::Database,
     erasure::Replayed,

@@ -1,5 +1,7 @@
-//! Keys and one-time links. Each reads `<id>_<random>`: the id of a tenant or an account routes
-//! the lookup, and only a hash of the whole is stored.
+//! The tokens in keys and one-time links.
+//!
+//! Each reads `<id>_<random>`. The id of a tenant or an account routes the lookup, and only a hash
+//! is stored.
 
 use std::str::FromStr;
 

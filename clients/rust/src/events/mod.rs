@@ -17,6 +17,7 @@ const BACKOFF: [u64; 8] = [100, 400, 1000, 2000, 4000, 8000, 15_000, 30_000];
 
 /// Something that happened to a document.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Event {
     /// Each entry comes once, in order.
     Entry(Entry),

@@ -32,6 +32,9 @@ use crate::{
 const LIBRARY_TENANT: TenantId = TenantId(Uuid::from_u128(1));
 
 /// One tenant's data in PostgreSQL. It can name no other tenant's.
+///
+/// Its interface is [`new`](Self::new) and [`CollabStorage`]. Its other methods are for the Annals
+/// server, and may change in any release.
 #[derive(Clone)]
 pub struct PostgresStorage {
     pub(super) database: Database,
@@ -47,7 +50,8 @@ impl PostgresStorage {
     /// A storage of its own, as the tenant `library`. Call it within a Tokio runtime; it connects
     /// in `init`.
     pub fn new(url: &str, secret: Secret) -> Result<Self> {
-        Database::unprepared(url, &secret).map(Self::owning)
+        let database = Database::unprepared(url, &secret)?;
+        Ok(Self { owns_database: true, ..Self::bound(database, LIBRARY_TENANT) })
     }
 
     pub fn tenant_id(&self) -> TenantId {
@@ -57,10 +61,6 @@ impl PostgresStorage {
     /// The same storage, with `principal` as the actor of what it audits.
     pub fn acting_as(self, principal: Principal) -> Self {
         Self { principal, ..self }
-    }
-
-    pub(crate) fn owning(database: Database) -> Self {
-        Self { owns_database: true, ..Self::bound(database, LIBRARY_TENANT) }
     }
 
     pub(super) fn bound(database: Database, tenant: TenantId) -> Self {

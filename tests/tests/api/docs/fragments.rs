@@ -68,6 +68,7 @@ async fn follow(client: &Client, id: DocId, uid: Uid, head_seq: Seq) -> Outcome 
             Event::Entry(entry) => println!("{}", entry.seq),
             Event::Comment { .. } | Event::Resumed => { /* list the threads again */ }
             Event::Erased => println!("erased"),
+            _ => {}
         }
     }
     Ok(())
