@@ -58,7 +58,8 @@ struct Version {
 
 impl Version {
     fn of(replica: &Replica, lens: Lens) -> Self {
-        let (snapshot, readable) = (replica.snapshot().unwrap(), (lens.readable)(replica).unwrap());
+        let snapshot = replica.snapshot().unwrap();
+        let readable = (lens.readable)(&snapshot).unwrap();
         Self { snapshot, readable, text: (lens.outline)(replica).plain_text() }
     }
 

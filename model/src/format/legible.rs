@@ -8,8 +8,8 @@ pub trait Legible: Format {
     /// The state, with every origin [`Base`](crate::outline::Origin::Base).
     fn outline(&self) -> Outline;
 
-    /// The content as plain JSON, where the snapshot does not show it.
-    fn readable(&self) -> Result<Option<Json>, InputError> {
+    /// A snapshot's content as plain JSON, where the snapshot does not show it.
+    fn readable(_snapshot: &Json) -> Result<Option<Json>, InputError> {
         Ok(None)
     }
 
@@ -21,7 +21,7 @@ pub trait Legible: Format {
 #[derive(Clone, Copy)]
 pub struct Lens {
     pub outline: fn(&Replica) -> Outline,
-    pub readable: fn(&Replica) -> Result<Option<Json>, InputError>,
+    pub readable: fn(&Json) -> Result<Option<Json>, InputError>,
     pub track: fn(&Json, Purpose) -> Tracking,
 }
 
@@ -34,7 +34,7 @@ impl Lens {
         }
         Self {
             outline: |replica| state::<F>(replica).outline(),
-            readable: |replica| state::<F>(replica).readable(),
+            readable: F::readable,
             track: F::track,
         }
     }

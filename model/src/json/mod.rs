@@ -3,7 +3,7 @@
 mod members;
 pub mod value;
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::value::RawValue;
@@ -13,14 +13,22 @@ use crate::{InputError, Limit, input};
 
 /// A JSON value, byte for byte: key order, big numbers and escapes are never normalized.
 ///
-/// It is within [`Limit::Depth`] and [`Limit::StateBytes`]. Equality compares the text.
+/// It is within [`Limit::Depth`] and [`Limit::StateBytes`]. Equality compares the text, which
+/// clones share.
 #[derive(Clone, Serialize)]
 #[serde(transparent)]
-pub struct Json(Box<RawValue>);
+pub struct Json(Arc<Box<RawValue>>);
 
 impl Json {
     pub fn parse(text: &str) -> Result<Self, InputError> {
         Self::from_raw(input::parse(text.as_bytes())?).map_err(InputError::from)
+    }
+
+    /// As [`Json::parse`], without a copy of `text`.
+    pub fn from_string(text: String) -> Result<Self, InputError> {
+        let raw =
+            RawValue::from_string(text).map_err(|error| InputError::invalid(error.to_string()))?;
+        Ok(Self::from_raw(raw)?)
     }
 
     /// Serializes `value`.
@@ -50,7 +58,7 @@ impl Json {
             None => raw,
         };
         Limit::StateBytes.check(raw.get().len())?;
-        Ok(Self(raw))
+        Ok(Self(Arc::new(raw)))
     }
 }
 

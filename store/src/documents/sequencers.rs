@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use annals_model::{DocId, DocInfo, TenantId};
-use moka::{ops::compute::Op, policy::EvictionPolicy, sync::Cache};
+use moka::{notification::RemovalCause, ops::compute::Op, policy::EvictionPolicy, sync::Cache};
 use tokio::sync::Mutex;
 
 use super::turns::turns;
@@ -42,7 +42,15 @@ impl Sequencers {
             .max_capacity(max_bytes)
             .weigher(|_, slot: &Slot| slot.weight)
             .eviction_policy(EvictionPolicy::lru())
-            .time_to_idle(MAX_IDLE);
+            .time_to_idle(MAX_IDLE)
+            // The cache drops what it has removed only after many more operations.
+            .eviction_listener(|_, slot: Slot, cause| {
+                if cause != RemovalCause::Replaced
+                    && let Ok(mut sequencer) = slot.sequencer.try_lock()
+                {
+                    sequencer.forget();
+                }
+            });
         Self { cache: cache.build(), turns: Arc::new(turns()), appended: Arc::default() }
     }
 

@@ -5,7 +5,7 @@ use annals_model::{At, Budget, DocId, Seq, Snapshot, State, Timestamp};
 use super::Documents;
 use crate::{
     Error, Result,
-    room::{Recipe, check_version, gap_after},
+    room::{Recipe, check_version, gap_after, work},
     storage::{DocReader, check_uid},
 };
 
@@ -51,13 +51,20 @@ impl Documents {
         };
         // A stored snapshot is replayed too, so that a corrupt one is never served as the state.
         let version = recipe.replay(&*self.storage, replayer).await?;
-        let (version, json) = match replayer.lens().filter(|_| with_json) {
-            Some(lens) => version.with_readable(lens).await?,
-            None => (version, None),
-        };
+        // The replica goes first, because the readable content takes as much memory again.
         let Snapshot { seq, state } = match stored {
-            Some(snapshot) => snapshot,
+            Some(snapshot) => {
+                drop(version);
+                snapshot
+            }
             None => version.into_snapshot().await?,
+        };
+        let json = match replayer.lens().filter(|_| with_json) {
+            Some(lens) => {
+                let state = state.clone();
+                work::compute(state.size(), move || (lens.readable)(&state)).await??
+            }
+            None => None,
         };
         Ok(State { seq, state, json })
     }

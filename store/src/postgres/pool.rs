@@ -38,7 +38,11 @@ pub(super) fn connect_lazily(options: PgConnectOptions) -> PgPool {
         })
         // The pool's own ping has no time limit, so a silent connection would keep its place.
         .after_release(|connection, _| {
-            Box::pin(async move { Ok(ping(connection, WAIT_FOR_CONNECTION).await?.is_ok()) })
+            Box::pin(async move {
+                // Each would otherwise keep the room of the largest snapshot that it has carried.
+                connection.shrink_buffers();
+                Ok(ping(connection, WAIT_FOR_CONNECTION).await?.is_ok())
+            })
         })
         .connect_lazy_with(options)
 }

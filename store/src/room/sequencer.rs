@@ -58,6 +58,11 @@ impl Sequencer {
         self.version().map_or(0, |version| version.replica.weight())
     }
 
+    /// Frees what it remembers.
+    pub fn forget(&mut self) {
+        self.head = None;
+    }
+
     pub fn doc(&self) -> Option<&DocInfo> {
         self.head.as_ref().map(|head| &head.doc)
     }

@@ -1,8 +1,6 @@
 //! Replaying what is stored into the state at one seq.
 
-use annals_model::{
-    Budget, DocId, DocInfo, Entry, Json, Lens, Replayer, Replica, Seq, Slice, Snapshot,
-};
+use annals_model::{Budget, DocId, DocInfo, Entry, Replayer, Replica, Seq, Slice, Snapshot};
 
 use super::{Cadence, work};
 use crate::{
@@ -71,15 +69,6 @@ impl Version {
 
     pub fn replica(&self) -> &Replica {
         &self.replica
-    }
-
-    /// This version, and its content as plain JSON where its snapshot does not show it.
-    pub(crate) async fn with_readable(self, lens: Lens) -> Result<(Self, Option<Json>)> {
-        work::compute(self.replica.size(), move || {
-            let json = (lens.readable)(&self.replica)?;
-            Ok((self, json))
-        })
-        .await?
     }
 
     pub async fn into_snapshot(self) -> Result<Snapshot> {

@@ -22,11 +22,12 @@ fn capped(bytes: u64) -> Tenant {
 /// Does `work`, and then all that reads or rewrites a whole document, to each one that it left.
 fn check(name: &str, work: impl FnOnce(&Tenant)) {
     let t = capped(GB);
+    let step = |next: &str| println!("{name}: {}; next is {next}", memory(&t));
     work(&t);
     for doc in t.list("/v1/docs") {
         let path = format!("/v1/docs/{}", encode(doc["id"].as_str().unwrap()));
         let get = |route: &str| {
-            eprintln!("{name}: reading {route}");
+            step(&format!("reading {route}"));
             t.get(&format!("{path}{route}")).ok().text
         };
         get("");
@@ -34,15 +35,28 @@ fn check(name: &str, work: impl FnOnce(&Tenant)) {
             for route in ["/state", "/blame", &format!("/diff?from={}", doc["earliestSeq"])] {
                 get(route);
             }
+            step("naming a version");
+            t.put(&format!("{path}/versions/head"), json!({"seq": doc["headSeq"]})).ok();
         }
+        step("sealing and verifying");
         t.compact();
         t.post(&format!("{path}/verify"), "").assert_has(json!({"ok": true}));
         let export = get("/export");
+        step("erasing and importing");
         t.delete(&path).ok();
         t.post("/v1/import?recreate=true", export).assert_has(json!({"documents": 1}));
     }
+    step("the end");
+}
+
+/// The most that the node has had resident, and what the cap counts now.
+fn memory(t: &Tenant) -> String {
     let status = fs::read_to_string(format!("/proc/{}/status", t.node().pid())).unwrap();
-    println!("{name}: {}", status.lines().find(|line| line.starts_with("VmHWM")).unwrap());
+    let mib = |field| {
+        let kib = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+        kib.trim_end_matches("kB").trim().parse::<usize>().unwrap() / 1024
+    };
+    format!("{} MiB resident at most, {} MiB mapped", mib("VmHWM:"), mib("VmData:"))
 }
 
 #[track_caller]
@@ -152,6 +166,9 @@ fn a_million_nodes_of_yjs() {
     check("a million nodes of yjs", |t| {
         refused(create(t, "yjs", &typed(NODES + 1)), NODES);
         create(t, "yjs", &typed(NODES - 10)).ok();
+        // Another client's letter. From here on the node's cache holds the state too.
+        let letter = BASE64_STANDARD.encode(b"\x01\x01\x02\0\x84\x01\0\x01b\0");
+        append(t, 1, &[&format!("[\"{letter}\"]")]).ok();
     });
 }
 

@@ -32,8 +32,8 @@ pub struct Slate {
 
 impl Slate {
     /// With `places`, numbers the content so that it can be recognized wherever it goes.
-    fn read(snapshot: &Json, places: Option<usize>) -> Result<Self, InputError> {
-        let root = Node::root(&Value::read(snapshot)?, places)?;
+    fn read(snapshot: &Value, places: Option<usize>) -> Result<Self, InputError> {
+        let root = Node::root(snapshot, places)?;
         Ok(Self { tally: root.deep_tally(), root, applied: 0 })
     }
 }
@@ -43,7 +43,7 @@ impl Format for Slate {
     type Patch = Operation;
 
     fn open(snapshot: &Json) -> Result<Self, InputError> {
-        Self::read(snapshot, None)
+        Self::read(&Value::read(snapshot)?, None)
     }
 
     fn apply(&mut self, operation: Operation) -> Result<(), InputError> {
@@ -51,7 +51,7 @@ impl Format for Slate {
     }
 
     fn snapshot(&self) -> Result<Json, InputError> {
-        self.root.children_value().to_json()
+        Json::of(&self.root.children)
     }
 
     fn size(&self) -> usize {
@@ -64,7 +64,7 @@ impl Format for Slate {
     }
 
     fn same_content(&self, other: &Self) -> bool {
-        self.root.children_value() == other.root.children_value()
+        self.root.is_like(&other.root)
     }
 }
 

@@ -1,6 +1,11 @@
 //! The tree: Slate's nodes, their sizes, and where their content came from.
 
-use std::ops::{AddAssign, SubAssign};
+use std::{
+    ops::{AddAssign, SubAssign},
+    sync::LazyLock,
+};
+
+use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use crate::{
     InputError,
@@ -52,9 +57,10 @@ impl SubAssign for Tally {
 impl Node {
     /// A leaf with `text`, or else an element, with nothing in it but `shell`.
     pub fn new(mut shell: Object, text: Option<Runs>) -> Box<Self> {
+        static NO_CHILDREN: LazyLock<Value> = LazyLock::new(|| Array::default().into());
         match text {
             Some(_) => shell.insert("text".into(), "".into()),
-            None => shell.insert("children".into(), Array::default().into()),
+            None => shell.insert("children".into(), NO_CHILDREN.clone()),
         };
         let height = shell_height(&shell);
         Box::new(Self { shell, text, children: Vec::new(), gap: None, place: None, height })
@@ -99,6 +105,7 @@ impl Node {
         origin: &Origin,
         places: &mut Option<usize>,
     ) -> Result<(), InputError> {
+        self.children.reserve_exact(values.len());
         for value in values.iter() {
             let mut child = Self::read(value, origin, places)?;
             if child.is_element() && self.children.last().is_some_and(|last| last.is_element()) {
@@ -145,12 +152,20 @@ impl Node {
         members.into()
     }
 
-    pub fn children_value(&self) -> Value {
+    fn children_value(&self) -> Value {
         let mut array = Array::default();
         for child in &self.children {
             array.insert(array.len(), child.value());
         }
         array.into()
+    }
+
+    /// Whether the two have equal JSON, as [`Value`] compares it.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.is_element(), self.children.len()) == (other.is_element(), other.children.len())
+            && self.shell == other.shell
+            && self.string() == other.string()
+            && self.children.iter().zip(&other.children).all(|(own, other)| own.is_like(other))
     }
 
     /// Without its text and its children, the last of which needs no comma.
@@ -175,6 +190,21 @@ impl Node {
             self.height = self.height.max(child.measure() + 2);
         }
         self.height
+    }
+}
+
+/// As its [`Node::value`], which would be a second tree.
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut members = serializer.serialize_map(None)?;
+        for (key, value) in self.shell.iter() {
+            match (&**key, self.is_element()) {
+                ("text", false) => members.serialize_entry(key, &self.string())?,
+                ("children", true) => members.serialize_entry(key, &self.children)?,
+                _ => members.serialize_entry(key, value)?,
+            }
+        }
+        members.end()
     }
 }
 

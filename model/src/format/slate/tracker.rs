@@ -4,6 +4,7 @@ use super::{Slate, draw, ledger::Ledger, node::Node, undo};
 use crate::{
     Entry, InputError, Json, Patches, Purpose, Tracker, input,
     outline::{Origin, Outline},
+    value::Value,
 };
 
 pub struct SlateTracker {
@@ -15,8 +16,8 @@ pub struct SlateTracker {
 
 impl SlateTracker {
     pub fn new(snapshot: &Json, purpose: Purpose) -> Result<Self, InputError> {
-        let placed = purpose == Purpose::Diff;
-        let read = || Slate::read(snapshot, placed.then_some(0));
+        let (snapshot, placed) = (Value::read(snapshot)?, purpose == Purpose::Diff);
+        let read = || Slate::read(&snapshot, placed.then_some(0));
         let then = placed.then(read).transpose()?.map(|then| then.root);
         Ok(Self { now: read()?, then, ledger: Ledger { placed, ..Ledger::default() } })
     }

@@ -5,6 +5,8 @@ mod tests;
 mod tracker;
 mod undo;
 
+use std::borrow::Cow;
+
 use ropey::Rope;
 use serde::{Deserialize, Serialize};
 
@@ -66,7 +68,7 @@ impl Format for Text {
 
     fn open(snapshot: &Json) -> Result<Self, InputError> {
         let text = read(snapshot)?;
-        Ok(Self { size: escaped_len(&text) + 2, rope: Rope::from(text) })
+        Ok(Self { size: escaped_len(&text) + 2, rope: Rope::from_str(&text) })
     }
 
     fn apply(&mut self, patch: TextPatch) -> Result<(), InputError> {
@@ -85,7 +87,7 @@ impl Format for Text {
     }
 
     fn snapshot(&self) -> Result<Json, InputError> {
-        Json::of(&self.content())
+        Json::of(&format_args!("{}", self.rope))
     }
 
     fn size(&self) -> usize {
@@ -107,8 +109,10 @@ impl Legible for Text {
     }
 }
 
-fn read(snapshot: &Json) -> Result<String, InputError> {
-    snapshot.to().map_err(|_| {
+fn read(snapshot: &Json) -> Result<Cow<'_, str>, InputError> {
+    #[derive(Deserialize)]
+    struct Borrowed<'a>(#[serde(borrow)] Cow<'a, str>);
+    snapshot.to().map(|Borrowed(text)| text).map_err(|_| {
         InputError::invalid("a text snapshot must be a JSON string with no lone surrogate")
     })
 }

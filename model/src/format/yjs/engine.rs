@@ -21,8 +21,10 @@ impl Engine {
     }
 
     /// Integrates a tidy update that has passed the gate. Returns all that it deleted.
-    pub fn apply(&mut self, update: &Update) -> Result<Vec<Stretch>, InputError> {
-        let decoded = yrs::Update::decode_v1(&update.encode(Dialect::Sealed)).map_err(refusal)?;
+    pub fn apply(&mut self, update: Update) -> Result<Vec<Stretch>, InputError> {
+        let sealed = update.encode(Dialect::Sealed);
+        drop(update);
+        let decoded = yrs::Update::decode_v1(&sealed).map_err(refusal)?;
         let mut transaction = self.0.transact_mut();
         transaction.apply_update(decoded).map_err(refusal)?;
         let deleted = transaction.delete_set().iter().flat_map(|(client, clocks)| {
@@ -73,7 +75,7 @@ pub fn order(blocks: &[&Block], lists: &BTreeMap<Address, usize>) -> Vec<Vec<usi
     });
     let mut engine = Engine::new();
     let update = Update { blocks: stand_ins.collect(), deletes: Vec::new() };
-    engine.apply(&update).expect("stand-ins are as sound as their blocks");
+    engine.apply(update).expect("stand-ins are as sound as their blocks");
     let index = |item| match item {
         Out::Any(Any::Buffer(sealed)) => sealed.last_chunk().copied().map(usize::from_le_bytes),
         _ => None,

@@ -41,7 +41,6 @@ enum Holds {
     Other,
 }
 
-#[derive(Default)]
 pub struct Admitted {
     /// Each after all that it depends on.
     pub blocks: Vec<Block>,
@@ -55,28 +54,20 @@ impl Gate {
     pub fn admit(&mut self, blocks: Vec<Block>, stamp: usize) -> Admitted {
         let mut clients: Vec<u64> = blocks.iter().map(|block| block.id.client).collect();
         clients.dedup();
-        blocks.into_iter().for_each(|block| self.hold(Block { stamp, ..block }));
-        let mut admitted = Admitted::default();
+        let mut fault = None;
+        // Most blocks need not wait, and so stay in the vector that they came in.
+        let at_once = blocks.into_iter().filter_map(|block| {
+            let block = Block { stamp, ..block };
+            if self.is_ready(&block) {
+                return Some(self.pass(block, stamp, &mut fault));
+            }
+            self.hold(block);
+            None
+        });
+        let mut blocks: Vec<Block> = at_once.collect();
         while let Some(client) = clients.pop() {
-            while let Some(mut block) = self.release(client) {
-                let list = self.list_for(&block).unwrap_or_else(|fault| {
-                    if block.stamp == stamp {
-                        admitted.fault.get_or_insert(fault);
-                    }
-                    None
-                });
-                if list.is_none() {
-                    block.forget_content();
-                    block.anchor = Anchor::Nowhere;
-                }
-                let holds = match block.content {
-                    Content::Type(..) => Holds::Type,
-                    Content::Gone(_) => Holds::Nothing,
-                    _ => Holds::Other,
-                };
-                self.passed.append(block.stretch(), Place { list, holds });
-                self.clocks.insert(client, block.end());
-                admitted.blocks.push(block);
+            while let Some(block) = self.release(client) {
+                blocks.push(self.pass(block, stamp, &mut fault));
             }
             let next = self.next(client);
             while let Some(&waiter) = self.waiting.range((next.at(0), 0)..(next, 0)).next() {
@@ -84,7 +75,7 @@ impl Gate {
                 clients.push(waiter.1);
             }
         }
-        admitted
+        Admitted { blocks, fault }
     }
 
     /// The first of the client's ids that has not passed.
@@ -110,6 +101,45 @@ impl Gate {
         self.passed.count() + self.lists.len()
     }
 
+    /// Whether it is its client's next, needs nothing more, and no part of it came before.
+    fn is_ready(&self, block: &Block) -> bool {
+        block.id == self.next(block.id.client)
+            && self.missing(block).is_none()
+            && self.held.gaps(block.stretch()) == [block.stretch()]
+    }
+
+    /// An id that `block` needs and that has not passed.
+    fn missing(&self, block: &Block) -> Option<Id> {
+        let needs = match block.anchor {
+            Anchor::Between(left, right) => [left, right],
+            Anchor::Into(Address { parent: Parent::Type(parent), .. }) => [Some(parent), None],
+            _ => [None, None],
+        };
+        needs.into_iter().flatten().find(|id| *id >= self.next(id.client))
+    }
+
+    /// Notes in `fault` what is wrong with the block, if the update `stamp` brought it.
+    fn pass(&mut self, mut block: Block, stamp: usize, fault: &mut Option<InputError>) -> Block {
+        let list = self.list_for(&block).unwrap_or_else(|found| {
+            if block.stamp == stamp {
+                fault.get_or_insert(found);
+            }
+            None
+        });
+        if list.is_none() {
+            block.forget_content();
+            block.anchor = Anchor::Nowhere;
+        }
+        let holds = match block.content {
+            Content::Type(..) => Holds::Type,
+            Content::Gone(_) => Holds::Nothing,
+            _ => Holds::Other,
+        };
+        self.passed.append(block.stretch(), Place { list, holds });
+        self.clocks.insert(block.id.client, block.end());
+        block
+    }
+
     /// Keeps the parts of `block` that no earlier update brought.
     fn hold(&mut self, block: Block) {
         let from = self.next(block.id.client).clock.max(block.id.clock);
@@ -127,12 +157,7 @@ impl Gate {
     /// The client's next block, if it is here and needs nothing more.
     fn release(&mut self, client: u64) -> Option<Block> {
         let next = self.next(client);
-        let needs = match self.held.get(next)?.anchor {
-            Anchor::Between(left, right) => [left, right],
-            Anchor::Into(Address { parent: Parent::Type(parent), .. }) => [Some(parent), None],
-            _ => [None, None],
-        };
-        if let Some(missing) = needs.into_iter().flatten().find(|id| *id >= self.next(id.client)) {
+        if let Some(missing) = self.missing(self.held.get(next)?) {
             self.waiting.insert((missing, client));
             return None;
         }

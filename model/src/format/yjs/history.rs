@@ -1,6 +1,6 @@
 //! Every block and deletion since a snapshot, each with the first entry that carried it.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
     YjsPatch, draw,
@@ -11,7 +11,7 @@ use super::{
     wire::{Anchor, Block, Content, Update},
 };
 use crate::{
-    Entry, InputError, Patches, Purpose, Tracker, input,
+    Entry, InputError, Json, Patches, Purpose, Tracker, input,
     outline::{Edit, Outline},
 };
 
@@ -19,8 +19,8 @@ use crate::{
 pub struct History {
     purpose: Purpose,
     gate: Gate,
-    /// Each with the stamp at which it passed the gate.
-    blocks: Vec<(Block, usize)>,
+    /// Each with the stamp at which it passed the gate. A layout shares those that it leaves whole.
+    blocks: Vec<(Arc<Block>, usize)>,
     deletes: Stretches<usize>,
     edits: Vec<Edit>,
 }
@@ -33,16 +33,25 @@ impl History {
         history
     }
 
+    pub fn open(snapshot: &Json, purpose: Purpose) -> Result<Self, InputError> {
+        let (update, _) = YjsPatch::of_snapshot(snapshot)?.decode()?;
+        Ok(Self::new(update, purpose))
+    }
+
     /// The update was accepted once, so what the gate finds unsound now was in a collected type.
     fn record(&mut self, update: Update) {
         let stamp = self.edits.len();
         let passed = self.gate.admit(update.blocks, stamp).blocks;
-        self.blocks.extend(passed.into_iter().map(|block| (block, stamp)));
+        self.blocks.extend(passed.into_iter().map(|block| (Arc::new(block), stamp)));
         update.deletes.into_iter().for_each(|stretch| self.deletes.fill(stretch, stamp));
     }
 
-    /// Cuts the blocks wherever something was inserted or deleted, and puts the pieces in order.
     pub fn layout(&self) -> Layout<'_> {
+        Layout::new(self.pieces(), self.gate.lists())
+    }
+
+    /// The blocks, cut wherever something was inserted or deleted.
+    fn pieces(&self) -> Vec<Piece> {
         let mut cuts: BTreeSet<_> =
             self.deletes.iter().flat_map(|(gone, _)| gone.edges()).collect();
         for (block, _) in &self.blocks {
@@ -50,20 +59,25 @@ impl History {
                 cuts.extend(left.map(|left| left.at(left.clock + 1)).into_iter().chain(right));
             }
         }
-        let mut pieces = Vec::new();
+        let mut pieces = Vec::with_capacity(self.blocks.len());
         for (block, born) in &self.blocks {
-            pieces.extend(block.clone().cut(&cuts).into_iter().map(|block| {
+            let piece = |block: Arc<Block>| {
                 let came_gone = matches!(block.content, Content::Gone(_)).then_some(block.stamp);
                 let died = self.deletes.get(block.id).copied().into_iter().chain(came_gone).min();
                 Piece { block, born: *born, died }
-            }));
+            };
+            if cuts.range(block.inside()).next().is_none() {
+                pieces.push(piece(block.clone()));
+            } else {
+                pieces.extend(Block::clone(block).cut(&cuts).into_iter().map(Arc::new).map(piece));
+            }
         }
-        Layout::new(pieces, self.gate.lists())
+        pieces
     }
 
     /// A client id that the document has never met, of 32 bits as Yjs's own are.
     fn new_client(&self, entropy: u64) -> u64 {
-        let blocks = self.blocks.iter().map(|(block, _)| block).chain(self.gate.held());
+        let blocks = self.blocks.iter().map(|(block, _)| &**block).chain(self.gate.held());
         let deleted = self.deletes.iter().map(|(stretch, _)| stretch.start.client);
         let taken: BTreeSet<u64> = blocks.map(|block| block.id.client).chain(deleted).collect();
         let mut client = entropy as u32;

@@ -1,6 +1,6 @@
 //! A document's pieces in reading order, each with its lifetime.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     engine,
@@ -9,7 +9,7 @@ use super::{
 
 /// A block, or a part of one, whose units have one fate. Its times are stamps.
 pub struct Piece {
-    pub block: Block,
+    pub block: Arc<Block>,
     /// When it took its place, which is after `block.stamp` if it had to wait.
     pub born: usize,
     pub died: Option<usize>,
@@ -88,7 +88,7 @@ pub struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn new(mut pieces: Vec<Piece>, lists: &'a BTreeMap<Address, usize>) -> Self {
         pieces.sort_by_key(|piece| piece.block.id);
-        let order = engine::order(&Vec::from_iter(pieces.iter().map(|piece| &piece.block)), lists);
+        let order = engine::order(&Vec::from_iter(pieces.iter().map(|piece| &*piece.block)), lists);
         let mut pieces: Vec<_> = pieces.into_iter().map(Some).collect();
         // A list is numbered after the one that its type is in, whose deaths are then known.
         let mut lists: Vec<_> = lists.iter().collect();

@@ -117,9 +117,10 @@ impl Yjs {
             }
             stretch.start < next
         });
-        let deleted = self.engine.apply(&ready)?;
+        let blocks = ready.blocks.len();
+        let deleted = self.engine.apply(ready)?;
         self.arrived.bytes += extent.bytes;
-        self.arrived.nodes += extent.nodes + ready.blocks.len() + deleted.len();
+        self.arrived.nodes += extent.nodes + blocks + deleted.len();
         for Stretch { start, end } in deleted {
             self.deleted = self.deleted.saturating_add((end - start.clock) as usize);
         }
@@ -164,10 +165,6 @@ impl Yjs {
         Limit::StateBytes.check(snapshot.0.len() + 2)?;
         (self.measured, self.arrived, self.deleted) = (snapshot.decode()?.1, Extent::default(), 0);
         Ok(())
-    }
-
-    fn history(&self) -> Result<History, InputError> {
-        Ok(History::new(self.engine.state()?, Purpose::Blame))
     }
 }
 
@@ -215,11 +212,12 @@ impl Format for Yjs {
 
 impl Legible for Yjs {
     fn outline(&self) -> Outline {
-        self.history().expect("yrs writes back what it was given").outline()
+        let state = self.engine.state().expect("yrs writes back what it was given");
+        History::new(state, Purpose::Blame).outline()
     }
 
-    fn readable(&self) -> Result<Option<Json>, InputError> {
-        match readable::json(&self.history()?.layout()) {
+    fn readable(snapshot: &Json) -> Result<Option<Json>, InputError> {
+        match readable::json(&History::open(snapshot, Purpose::Blame)?.layout()) {
             // The snapshot is within the limits, and must stay readable without its JSON.
             Err(InputError::TooLarge(_)) => Ok(None),
             json => json.map(Some),
@@ -227,6 +225,6 @@ impl Legible for Yjs {
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {
-        Ok(Box::new(History::new(YjsPatch::of_snapshot(snapshot)?.decode()?.0, purpose)))
+        Ok(Box::new(History::open(snapshot, purpose)?))
     }
 }

@@ -21,7 +21,7 @@ pub fn json(layout: &Layout) -> Result<Json, InputError> {
             write_type(layout, shape, "", members, &mut out)?;
         }
     }
-    Json::parse(&(out + "}"))
+    Json::from_string(out + "}")
 }
 
 /// The JSON of each unit of a piece that is neither text, a mark nor a shared type.

@@ -191,7 +191,8 @@ proptest! {
             damaged[at] = byte;
             if let Ok(document) = replay(&[YjsPatch(BASE64.encode(damaged))]) {
                 let reopened = Yjs::open(&document.snapshot().unwrap()).unwrap();
-                prop_assert_eq!(reopened.readable().unwrap(), document.readable().unwrap());
+                prop_assert_eq!(reopened.outline(), document.outline());
+                prop_assert!(Yjs::readable(&document.snapshot().unwrap()).is_ok());
             }
         }
     }

@@ -2,9 +2,7 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use indexmap::IndexMap;
-
-use super::Value;
+use super::{Value, fields::Fields};
 use crate::format::text::escaped_len;
 
 /// Sums over a container's values.
@@ -73,6 +71,10 @@ impl Array {
     /// Panics if `index` is greater than the length.
     pub fn insert(&mut self, index: usize, value: Value) {
         self.tally.add(&value);
+        // Many arrays never get a second item.
+        if self.items.capacity() == 0 {
+            self.items.reserve_exact(1);
+        }
         self.items.insert(index, value);
     }
 
@@ -96,9 +98,7 @@ impl Eq for Array {}
 /// Members in the order in which their keys were added.
 #[derive(Clone, Debug, Default)]
 pub struct Object {
-    /// Each value has its rank in that order, so that a removal need not shift the rest.
-    members: IndexMap<Arc<str>, (u64, Value)>,
-    next_rank: u64,
+    members: Fields,
     pub(super) tally: Tally,
 }
 
@@ -108,7 +108,7 @@ impl Object {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.members.is_empty()
+        self.len() == 0
     }
 
     /// The exact length of its JSON text.
@@ -122,36 +122,33 @@ impl Object {
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.members.get(key).map(|(_, value)| value)
+        self.members.get(key)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Arc<str>, &Value)> {
-        let mut members = Vec::from_iter(&self.members);
-        members.sort_by_key(|(_, (rank, _))| *rank);
-        members.into_iter().map(|(key, (_, value))| (key, value))
+        self.members.iter()
     }
 
     /// Gives back the value that `key` had. A key that is already there keeps its place.
     pub fn insert(&mut self, key: Arc<str>, value: Value) -> Option<Value> {
-        if let Some((_, old)) = self.members.get_mut(&key) {
+        if let Some(old) = self.members.get_mut(&key) {
             return Some(self.tally.edit(old, |old| std::mem::replace(old, value)));
         }
         self.tally.bytes += key_size(&key);
         self.tally.add(&value);
-        self.members.insert(key, (self.next_rank, value));
-        self.next_rank += 1;
+        self.members.push(key, value);
         None
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Value> {
-        let (_, value) = self.members.swap_remove(key)?;
+        let value = self.members.remove(key)?;
         self.tally.bytes -= key_size(key);
         self.tally.subtract(&value);
         Some(value)
     }
 
     pub fn edit<R>(&mut self, key: &str, change: impl FnOnce(&mut Value) -> R) -> Option<R> {
-        Some(self.tally.edit(&mut self.members.get_mut(key)?.1, change))
+        Some(self.tally.edit(self.members.get_mut(key)?, change))
     }
 }
 
@@ -163,7 +160,7 @@ fn key_size(key: &str) -> usize {
 impl PartialEq for Object {
     fn eq(&self, other: &Self) -> bool {
         self.len() == other.len()
-            && self.members.iter().all(|(key, (_, value))| other.get(key) == Some(value))
+            && self.members.iter().all(|(key, value)| other.get(key) == Some(value))
     }
 }
 

@@ -1,6 +1,7 @@
 //! JSON as a tree that can be edited: keys keep their order and numbers their digits.
 
 mod containers;
+mod fields;
 mod number;
 mod syntax;
 

@@ -7,7 +7,7 @@ use super::{
     actors::{Actor, Actors},
     packs::Pack,
     row::DocRow,
-    segments::{Segment, records_within},
+    segments::{Segment, admit, records_within},
 };
 use crate::{
     Result,
@@ -66,16 +66,11 @@ impl Glance {
         let (mut entries, actors) = (Vec::new(), Actors::of(actors));
         if snapshot.seq < last {
             segments.extend(row.tail_segment().filter(|tail| tail.first_seq <= last));
-            for record in records_within(segments, (snapshot.seq, last)).await? {
-                if !actors.has(record.actor) {
-                    return Ok(None);
-                }
-                let (entry, _) = actors.entry(record)?;
-                if !budget.admit(&entry) {
-                    break;
-                }
-                entries.push(entry);
+            let records = records_within(segments, (snapshot.seq, last)).await?;
+            if !records.iter().all(|record| actors.has(record.actor)) {
+                return Ok(None);
             }
+            admit(records, &actors, &mut budget, &mut entries)?;
         }
         let more = (entries.len() as u64) < to.since(snapshot.seq);
         Ok(Some(Slice { doc: row.doc, snapshot, entries, more })

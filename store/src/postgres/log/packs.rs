@@ -84,7 +84,7 @@ impl Authentic {
         let decode = move || {
             let states = codec::decode_states(&data, places.clone())?;
             let snapshot = |(seq, state): (&Seq, String)| {
-                Some(Snapshot { seq: *seq, state: Json::parse(&state).ok()? })
+                Some(Snapshot { seq: *seq, state: Json::from_string(state).ok()? })
             };
             seqs[places].iter().zip(states).map(snapshot).collect::<Option<_>>()
         };
@@ -157,6 +157,7 @@ impl Tx {
     ) -> Result<()> {
         for pack in packs.into_iter().filter(|pack| !pack.seqs.is_empty()) {
             let pack = pack.close(self.tenant, row, &self.keyring).await?;
+            let bytes = pack.data.len() as i64;
             sqlx::query(
                 "INSERT INTO annals.snapshots (tenant_id, doc_key, first_seq, seqs, mac, data)
                  VALUES ($1, $2, $3[1], $3, $4, $5)",
@@ -165,10 +166,10 @@ impl Tx {
             .bind(row.key)
             .bind(&pack.seqs)
             .bind(&pack.mac)
-            .bind(&pack.data)
+            .bind(pack.data)
             .execute(self.sql())
             .await?;
-            row.stored_bytes += pack.data.len() as i64;
+            row.stored_bytes += bytes;
         }
         Ok(())
     }

@@ -147,6 +147,18 @@ impl Tx {
         row.map(|row| row.authentic(self.tenant, &self.keyring)).transpose()
     }
 
+    /// As [`Tx::lock_doc`], by its key.
+    pub(super) async fn lock_doc_by_key(&mut self, doc: DocKey) -> Result<Option<DocRow>> {
+        let row: Option<DocRow> = sqlx::query_as(
+            "SELECT * FROM annals.documents WHERE tenant_id = $1 AND doc_key = $2 FOR NO KEY UPDATE",
+        )
+        .bind(self.tenant)
+        .bind(doc)
+        .fetch_optional(self.sql())
+        .await?;
+        row.map(|row| row.authentic(self.tenant, &self.keyring)).transpose()
+    }
+
     /// As [`Tx::lock_doc`], but the row may be forged, so it must not be saved.
     pub(in crate::postgres) async fn lock_unchecked_doc(
         &mut self,

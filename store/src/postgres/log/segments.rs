@@ -3,7 +3,7 @@
 use annals_model::{Budget, Entry, Seq, Timestamp, chain::Hash};
 
 use super::{
-    actors::column,
+    actors::{Actors, column},
     codec::{self, Record},
     row::DocRow,
 };
@@ -74,6 +74,23 @@ pub(super) async fn records_within(
     .await?
 }
 
+/// Adds to `entries` the leading records that `budget` pays for.
+pub(super) fn admit(
+    records: Vec<Record>,
+    actors: &Actors,
+    budget: &mut Budget,
+    entries: &mut Vec<Entry>,
+) -> Result<()> {
+    for record in records {
+        let (entry, _) = actors.entry(record)?;
+        if !budget.admit(&entry) {
+            break;
+        }
+        entries.push(entry);
+    }
+    Ok(())
+}
+
 impl Tx {
     /// The leading segments that hold `(after, to]`, up to about `bytes` and at least one.
     pub(in crate::postgres) async fn segments(
@@ -138,14 +155,8 @@ impl Tx {
         while after < to && !budget.is_spent() {
             let records = self.records(row, (after, to), budget).await?;
             let actors = self.actors_of(row, &records).await?;
-            for record in records {
-                let (entry, _) = actors.entry(record)?;
-                if !budget.admit(&entry) {
-                    break;
-                }
-                after = entry.seq;
-                entries.push(entry);
-            }
+            admit(records, &actors, &mut budget, &mut entries)?;
+            after = entries.last().map_or(after, |last| last.seq);
         }
         Ok(entries)
     }

@@ -13,8 +13,12 @@ use crate::{
     storage::{OnExisting, check_snapshot},
 };
 
+/// Beyond this, the round trips saved are nothing beside compressing twice after a wrong guess, and
+/// a connection that is kept for calls would keep the room.
+const ONE_CALL_BYTES: usize = 1 << 20;
+
 impl PostgresStorage {
-    /// The usual snapshot follows an append on the same node, and is the document's latest. Stores
+    /// The usual snapshot is small, follows an append on the same node, and is the latest. Stores
     /// such a one in one round trip, and returns false for any other.
     pub(in crate::postgres) async fn add_latest_snapshot(
         &self,
@@ -22,6 +26,9 @@ impl PostgresStorage {
         uid: Option<Uid>,
         snapshot: &Snapshot,
     ) -> Result<bool> {
+        if snapshot.state.size() > ONE_CALL_BYTES {
+            return Ok(false);
+        }
         let head = self.database.heads().place(self.tenant, id).get();
         let Some(head) = head.filter(|it| check_snapshot(&it.row.doc, uid, snapshot.seq).is_ok())
         else {

@@ -109,7 +109,7 @@ impl Tx {
             return Err(corrupt());
         }
         let decode =
-            move |data: Vec<u8>| Json::parse(&codec::decode_states(&data, 0..1)?.pop()?).ok();
+            move |data: Vec<u8>| Json::from_string(codec::decode_states(&data, 0..1)?.pop()?).ok();
         let state = work::compute(data.len() * codec::EXPANSION, move || decode(data)).await?;
         Ok(Some(NamedVersion { name, seq, created_at, state: state.ok_or_else(corrupt)? }))
     }

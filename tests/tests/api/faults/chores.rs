@@ -65,10 +65,13 @@ fn cut(world: &World, doc: &Doc, path: &str, body: &Value, floor: &str, rng: &mu
     ledger.is_floor_unsure |= !answer.is_first;
 }
 
+/// A repeat would have the newer writes to seal as well, and so no better chance between two faults.
 fn seal(world: &World, rng: &mut Rng) {
     let path = format!("/v1/tenants/{}/compact", world.tenant);
-    world.ask("POST", &path, &Value::Null, &[200], rng);
-    world.count("sealings", 1);
+    match world.attempt("POST", &path, &Value::Null, &[200], rng) {
+        Ok(_) => world.count("sealings", 1),
+        Err(_) => world.count("sealings broken off", 1),
+    }
 }
 
 fn erase_departed(world: &World, rng: &mut Rng) {

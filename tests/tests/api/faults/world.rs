@@ -76,26 +76,41 @@ impl World {
         expected: &[u16],
         rng: &mut Rng,
     ) -> Answer {
-        let body = if body.is_null() { String::new() } else { body.to_string() };
         let (start, mut is_first) = (Instant::now(), true);
         loop {
-            let mut node = self.nodes[rng.usize(..self.nodes.len())].clone();
-            if path.starts_with("/v1/tenants") {
-                node = node.with_key(OPERATOR_KEY);
-            }
             let asked = Instant::now();
-            match node.try_send(method, path, &body) {
-                Ok(reply) if ![429, 503].contains(&reply.status) => {
-                    if !expected.contains(&reply.status) {
-                        self.surprise(format!("{reply:?}"));
-                    }
-                    return Answer { reply, asked, is_first };
-                }
-                failed => assert!(start.elapsed() < Duration::from_secs(120), "{failed:?}"),
+            match self.attempt(method, path, body, expected, rng) {
+                Ok(reply) => return Answer { reply, asked, is_first },
+                Err(failure) => assert!(start.elapsed() < Duration::from_secs(120), "{failure}"),
             }
             is_first = false;
             self.count("requests repeated", 1);
             pause_up_to(100, rng);
+        }
+    }
+
+    /// Sends a request once, to either node. Fails if a fault broke it off.
+    pub fn attempt(
+        &self,
+        method: &str,
+        path: &str,
+        body: &Value,
+        expected: &[u16],
+        rng: &mut Rng,
+    ) -> Result<Reply, String> {
+        let body = if body.is_null() { String::new() } else { body.to_string() };
+        let mut node = self.nodes[rng.usize(..self.nodes.len())].clone();
+        if path.starts_with("/v1/tenants") {
+            node = node.with_key(OPERATOR_KEY);
+        }
+        match node.try_send(method, path, &body) {
+            Ok(reply) if ![429, 503].contains(&reply.status) => {
+                if !expected.contains(&reply.status) {
+                    self.surprise(format!("{reply:?}"));
+                }
+                Ok(reply)
+            }
+            failed => Err(format!("{failed:?}")),
         }
     }
 

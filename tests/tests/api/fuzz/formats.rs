@@ -100,7 +100,7 @@ fn check_accepted(replayer: Replayer, snapshot: &Json, entries: &[Entry]) {
         saved = live.snapshot().expect("a snapshot");
         assert_eq!(reopened.matches(&saved), Ok(true), "a reload changes the state");
     }
-    (lens.readable)(&live).expect("readable content");
+    (lens.readable)(&saved).expect("readable content");
     let text = (lens.outline)(&live).plain_text();
 
     let track = |purpose| {

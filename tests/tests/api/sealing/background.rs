@@ -73,6 +73,22 @@ fn corrupt_documents_stop_no_other() {
 }
 
 #[test]
+fn compacting_does_not_chase_new_documents() {
+    let db = Database::fresh();
+    let t = db.node().tenant();
+    t.type_text("old", "hello");
+    let gate = Gate::close(&db, &["segments"]);
+    let compacted = std::thread::scope(|scope| {
+        let compacting = stall(scope, &db, || t.compact());
+        t.type_text("new", "hello");
+        drop(gate);
+        compacting.join().unwrap()
+    });
+    compacted.assert_has(json!({"documents": 1}));
+    assert_eq!(unsealed(&t), ["new"]);
+}
+
+#[test]
 fn a_crash_in_the_middle_loses_nothing_and_sealing_finishes_later() {
     let db = Database::fresh();
     let t = db.node().tenant();

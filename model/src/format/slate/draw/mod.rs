@@ -39,7 +39,7 @@ fn draw_children(parent: &Node, marks: &Marks, past: &mut Past, out: &mut Vec<ou
         if node.is_element() {
             match block_kind(node, inline) {
                 Some(kind) => {
-                    let mut inside = Vec::new();
+                    let mut inside = Vec::with_capacity(node.children.len());
                     draw_children(node, &marks, past, &mut inside);
                     out.push(outline::Node::Block(kind, inside));
                 }

@@ -1,6 +1,6 @@
 //! Blocks, and how they split and join.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use super::{Anchor, Content, Id, Stretch};
 
@@ -42,6 +42,11 @@ impl Block {
         Stretch { start: self.id, end: self.end() }
     }
 
+    /// The ids at which it can be cut.
+    pub fn inside(&self) -> Range<Id> {
+        self.id.at(self.id.clock + 1)..self.id.at(self.end())
+    }
+
     pub fn forget_content(&mut self) {
         self.content = Content::Gone(self.units());
     }
@@ -76,7 +81,7 @@ impl Block {
 
     /// The parts between the ids in `cuts`, in order.
     pub fn cut(mut self, cuts: &BTreeSet<Id>) -> Vec<Self> {
-        let inside = cuts.range(self.id.at(self.id.clock + 1)..self.id.at(self.end()));
+        let inside = cuts.range(self.inside());
         let mut parts: Vec<Self> = inside.rev().map(|id| self.split_off(id.clock)).collect();
         parts.push(self);
         parts.reverse();

@@ -20,6 +20,7 @@ const MAX_STATE_BYTES: usize = 16 << 20;
 #[derive(Default)]
 pub(in crate::postgres) struct Packer {
     plain: Vec<u8>,
+    /// The last state, unless the pack is too full for another.
     last: Vec<u8>,
     count: usize,
     /// How much of `plain` the first state takes.
@@ -44,7 +45,7 @@ impl Packer {
     /// Goes on from a stored pack.
     pub fn resume(blob: &[u8]) -> Option<Self> {
         let mut packer = Self { plain: open(blob)?.into_owned(), ..Self::default() };
-        packer.last = each_state(&packer.plain, usize::MAX, |state| {
+        let last = each_state(&packer.plain, usize::MAX, |state| {
             if packer.count == 0 {
                 packer.first_bytes = state.bytes.len();
             }
@@ -52,6 +53,9 @@ impl Packer {
             packer.state_bytes += state.bytes.len();
             Some(())
         })?;
+        if packer.state_bytes <= MAX_STATE_BYTES {
+            packer.last = last.into_owned();
+        }
         Some(packer)
     }
 
@@ -98,12 +102,15 @@ impl Packer {
         });
         put(&mut self.plain, (is_base64, start, end));
         put_bytes(&mut self.plain, &bytes[start..bytes.len() - end]);
-        bytes.clone_into(&mut self.last);
         if self.count == 0 {
             self.first_bytes = bytes.len();
         }
         self.count += 1;
         self.state_bytes += bytes.len();
+        match self.state_bytes <= MAX_STATE_BYTES {
+            true => bytes.clone_into(&mut self.last),
+            false => self.last = Vec::new(),
+        }
     }
 
     /// About how many bytes [`Packer::finish`] handles.
@@ -141,13 +148,21 @@ pub(in crate::postgres) fn decode_states(blob: &[u8], wanted: Range<usize>) -> O
     each_state(&open(blob)?, wanted.end, |State { is_base64, bytes }| {
         if wanted.contains(&places.next()?) {
             states.push(match is_base64 {
-                true => format!("\"{}\"", BASE64_STANDARD.encode(bytes)),
+                true => spell(bytes),
                 false => str::from_utf8(bytes).ok()?.to_owned(),
             });
         }
         Some(())
     })?;
     Some(states)
+}
+
+/// As a JSON string in base64.
+fn spell(bytes: &[u8]) -> String {
+    let mut json = String::with_capacity(bytes.len().div_ceil(3) * 4 + 2);
+    json.push('"');
+    BASE64_STANDARD.encode_string(bytes, &mut json);
+    json + "\""
 }
 
 fn open(blob: &[u8]) -> Option<Cow<'_, [u8]>> {
@@ -163,17 +178,22 @@ fn each_state(
     mut plain: &[u8],
     count: usize,
     mut visit: impl FnMut(State) -> Option<()>,
-) -> Option<Vec<u8>> {
-    let (mut bytes, mut room) = (Vec::new(), MAX_EXPANDED);
+) -> Option<Cow<'_, [u8]>> {
+    let (mut bytes, mut room) = (Cow::<[u8]>::default(), MAX_EXPANDED);
     for visited in 1..=MAX_STATES {
         let (is_base64, start, end, middle): (bool, usize, usize, &[u8]) = take(&mut plain)?;
         let kept = bytes.len().checked_sub(end).filter(|kept| start <= *kept)?;
         let length = start + middle.len() + end;
         room = room.checked_sub(length)?;
-        bytes.resize(length.max(bytes.len()), 0);
-        bytes.copy_within(kept..kept + end, length - end);
-        bytes[start..length - end].copy_from_slice(middle);
-        bytes.truncate(length);
+        if visited == 1 {
+            bytes = Cow::Borrowed(middle);
+        } else {
+            let bytes = bytes.to_mut();
+            bytes.resize(length.max(bytes.len()), 0);
+            bytes.copy_within(kept..kept + end, length - end);
+            bytes[start..length - end].copy_from_slice(middle);
+            bytes.truncate(length);
+        }
         visit(State { is_base64, bytes: &bytes })?;
         if plain.is_empty() || visited >= count {
             return Some(bytes);

@@ -74,11 +74,12 @@ impl Database {
 }
 
 impl PostgresStorage {
-    /// Seals all that was written before the call.
+    /// Seals all that was written before the call. It ends however fast more is written.
     pub async fn compact(&self) -> Result<Compacted> {
         let (mut compacted, mut after) = (Compacted::default(), DocKey::default());
+        let Some(newest) = self.newest_unsealed_doc().await? else { return Ok(compacted) };
         loop {
-            let docs = self.unsealed_docs(after).await?;
+            let docs = self.unsealed_docs(after, newest).await?;
             let Some(last) = docs.last() else { return Ok(compacted) };
             after = *last;
             for doc in docs {
@@ -117,17 +118,6 @@ impl PostgresStorage {
 }
 
 impl Tx {
-    async fn lock_doc_by_key(&mut self, doc: DocKey) -> Result<Option<DocRow>> {
-        let row: Option<DocRow> = sqlx::query_as(
-            "SELECT * FROM annals.documents WHERE tenant_id = $1 AND doc_key = $2 FOR NO KEY UPDATE",
-        )
-        .bind(self.tenant)
-        .bind(doc)
-        .fetch_optional(self.sql())
-        .await?;
-        row.map(|row| row.authentic(self.tenant, &self.keyring)).transpose()
-    }
-
     async fn seal_step(&mut self, row: &mut DocRow) -> Result<()> {
         let sealed = row.sealed_seq.max(row.doc.earliest_seq).min(row.doc.head_seq);
         let segments_reach = self.merge_segments(row, sealed).await?;

@@ -77,18 +77,32 @@ impl PostgresStorage {
         Ok(docs)
     }
 
-    /// The next of them, due or not.
-    pub(super) async fn unsealed_docs(&self, after: DocKey) -> Result<Vec<DocKey>> {
+    /// A document that is created later has a greater key.
+    pub(super) async fn newest_unsealed_doc(&self) -> Result<Option<DocKey>> {
+        let mut tx = self.begin(Mode::Read).await?;
+        tx.require_tenant().await?;
+        let newest =
+            sqlx::query_scalar("SELECT max(doc_key) FROM annals.unsealed WHERE tenant_id = $1")
+                .bind(self.tenant)
+                .fetch_one(tx.sql())
+                .await?;
+        tx.commit().await?;
+        Ok(newest)
+    }
+
+    /// The first of them within `(after, to]`, due or not.
+    pub(super) async fn unsealed_docs(&self, after: DocKey, to: DocKey) -> Result<Vec<DocKey>> {
         let mut tx = self.begin(Mode::Read).await?;
         tx.require_tenant().await?;
         let docs = sqlx::query_scalar(
             "SELECT doc_key FROM annals.unsealed
-             WHERE tenant_id = $1 AND doc_key > $2
+             WHERE tenant_id = $1 AND doc_key > $2 AND doc_key <= $3
              ORDER BY doc_key
-             LIMIT $3",
+             LIMIT $4",
         )
         .bind(self.tenant)
         .bind(after)
+        .bind(to)
         .bind(DOCS_PER_PAGE)
         .fetch_all(tx.sql())
         .await?;
