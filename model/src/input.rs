@@ -46,6 +46,31 @@ pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, InputError> {
     })
 }
 
+/// Why a file is not JSON in UTF-8, in words that follow its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotText {
+    #[error("is packed as {0}; unpack it")]
+    Packed(&'static str),
+    /// Reading UTF-16 would be wrong: PowerShell has by then garbled all that was not ASCII.
+    #[error("is UTF-16, as Windows PowerShell's `>` writes it, or no text at all")]
+    Nul,
+    #[error("is not UTF-8, but perhaps Windows-1252")]
+    NotUtf8,
+}
+
+impl NotText {
+    /// Words the refusal of `bytes`, which may end within a character.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        Some(match bytes {
+            [0x1f, 0x8b, ..] => Self::Packed("gzip"),
+            [b'P', b'K', 3, 4, ..] => Self::Packed("zip"),
+            _ if bytes.get(256..262) == Some(b"\0ustar") => Self::Packed("tar"),
+            _ if bytes.contains(&0) => Self::Nul,
+            _ => str::from_utf8(bytes).err()?.error_len().map(|_| Self::NotUtf8)?,
+        })
+    }
+}
+
 /// An offset, a count or an index. Some JSON libraries write 3 as `3.0` or `3e0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Whole(pub usize);

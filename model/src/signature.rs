@@ -5,7 +5,10 @@
 
 use std::{fmt, str::FromStr};
 
-use base64::{Engine, prelude::BASE64_STANDARD};
+use base64::{
+    Engine,
+    prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD},
+};
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -95,9 +98,13 @@ impl FromStr for PublicKey {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let bytes = BASE64_STANDARD.decode(text.trim()).unwrap_or_default();
+        // A double click selects a key without its padding.
+        let unpadded = text.trim().trim_end_matches('=');
+        let bytes = BASE64_STANDARD_NO_PAD.decode(unpadded).unwrap_or_default();
         VerifyingKey::try_from(&bytes[..]).map(Self).map_err(|_| {
-            InputError::invalid("must be an Ed25519 key in base64, as /v1/signing-key gives it")
+            InputError::invalid(
+                "must be the `publicKey` of /v1/signing-key: 44 characters of base64",
+            )
         })
     }
 }

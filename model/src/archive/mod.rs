@@ -5,6 +5,7 @@
 
 mod parse;
 mod proof;
+mod refusal;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     proof::{ChainLine, Seal},
+    refusal::overlong,
     writer::Writer,
 };
 use crate::{
@@ -76,12 +78,10 @@ pub struct EntryLine {
 }
 
 impl EntryLine {
-    /// Whether `stored` is this edit. Times are not compared, nor an author erased on either side.
-    pub fn is_recorded_by(&self, stored: &Entry) -> bool {
-        if self.client_id.is_erased() {
-            return stored.patches == self.patches;
-        }
-        stored.records(&self.client_id, self.user_id.as_ref(), &self.patches)
+    /// Whether `stored` has this edit's author. One that is erased on either side matches anyone.
+    pub fn has_author_of(&self, stored: &Entry) -> bool {
+        self.client_id.is_erased()
+            || stored.records(&self.client_id, self.user_id.as_ref(), &stored.patches)
     }
 
     pub fn into_entry(self, created_at: Timestamp) -> Entry {
@@ -127,6 +127,10 @@ pub struct Imported {
     /// Those of them that were left out because their ids have been erased. Absent if none.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub erased: u64,
+    /// Exports whose lines are not those that their `end` line covers. They are imported as they
+    /// are, and no longer verify. Absent if none.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub changed_exports: u64,
 }
 
 fn is_zero(count: &u64) -> bool {
@@ -140,5 +144,6 @@ impl std::ops::AddAssign for Imported {
         self.skipped += other.skipped;
         self.skipped_documents += other.skipped_documents;
         self.erased += other.erased;
+        self.changed_exports += other.changed_exports;
     }
 }

@@ -5,14 +5,15 @@
 //! would lose the author for good.
 
 use serde::{Deserialize, Deserializer, de::IgnoredAny};
+use serde_json::value::RawValue;
 
-use super::{ChainLine, DocumentLine, EntryLine, Line, VERSION, VersionLine};
+use super::{ChainLine, DocumentLine, EntryLine, Line, VERSION, VersionLine, refusal::explain};
 use crate::{
     ClientId, CommentId, DocId, FormatName, InputError, Json, Patches, Seq, Snapshot, Thread,
     Timestamp, Uid, UserId, VersionName,
     chain::{ActorProof, Hash, Salt},
     governance::KeptThread,
-    input,
+    input::{self, Whole},
 };
 
 #[derive(Deserialize)]
@@ -48,7 +49,7 @@ macro_rules! fields {
     };
 }
 
-fields!(StartFields { version: u64 });
+fields!(StartFields { version: Whole });
 fields!(DocumentFields {
     id: DocId,
     format: Option<FormatName>,
@@ -94,12 +95,19 @@ impl Line {
     /// Reads a line, with or without its line ending or a byte order mark. `None` if it is blank.
     pub fn parse(line: &[u8]) -> Result<Option<Self>, InputError> {
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end();
-        let line = match line.trim_ascii_start() {
+        let parsed = match line.trim_ascii_start() {
             [] => return Ok(None),
-            [b'{', ..] => parse_object(line).map_err(|error| explain(line, error)),
-            _ => Err(explain(line, InputError::invalid("each line must be one JSON object"))),
+            [b'{', ..] => parse_object(line),
+            other => {
+                let start = String::from_utf8_lossy(&other[..other.len().min(12)]);
+                Err(InputError::Invalid(format!(
+                    "each line must be one JSON object, and this one starts with {start:?}"
+                )))
+            }
         };
-        line.map(Some)
+        let parsed = parsed.map_err(|error| explain(line, error))?;
+        check_unit(&parsed, line)?;
+        Ok(Some(parsed))
     }
 }
 
@@ -107,15 +115,16 @@ fn parse_object(line: &[u8]) -> Result<Line, InputError> {
     // Nearly every line starts like this, and so needs one pass.
     let is_entry = line.starts_with(br#"{"type":"entry","#);
     Ok(match if is_entry { Type::Entry } else { input::parse::<Typed>(line)?.r#type } {
-        Type::Archive => match input::parse(line)? {
-            StartFields { version: VERSION, .. } => Line::Start,
-            StartFields { version, .. } => {
+        Type::Archive => {
+            let StartFields { version: Whole(version), .. } = input::parse(line)?;
+            if version as u64 != VERSION {
                 return Err(InputError::Invalid(format!(
                     "the archive has version {version} and this Annals reads version {VERSION}; \
                      upgrade Annals"
                 )));
             }
-        },
+            Line::Start
+        }
         Type::Document => {
             let DocumentFields { id, format, seq, created_at, snapshot, .. } = input::parse(line)?;
             let start = Snapshot { seq: seq.unwrap_or_default(), state: snapshot };
@@ -160,34 +169,30 @@ fn parse_object(line: &[u8]) -> Result<Line, InputError> {
     })
 }
 
-/// Names the cause where the line shows that the file is not JSON Lines at all.
-fn explain(line: &[u8], error: InputError) -> InputError {
-    let InputError::Invalid(reason) = error else { return error };
-    let is_unfinished = || serde_json::from_slice::<IgnoredAny>(line).is_err_and(|e| e.is_eof());
-    InputError::invalid(match line.trim_ascii_start() {
-        [0x1f, 0x8b, ..] => "this is gzip; unpack it, or send it with `Content-Encoding: gzip`",
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..] => {
-            "this is UTF-16; save the archive as UTF-8"
-        }
-        _ if str::from_utf8(line).is_err_and(|error| error.error_len().is_some()) => {
-            "this is not UTF-8; save the archive as UTF-8"
-        }
-        [b'[', ..] => {
-            "this is a JSON array, and an archive has one object on each line; \
-             convert it with `jq -c '.[]'`"
-        }
-        [b'{'] => {
-            "this is pretty-printed JSON, and an archive has one whole object on each line; \
-             convert it with `jq -c .`"
-        }
-        _ if line.windows(2).any(|pair| pair == b"\r{") => {
-            "the lines end with CR alone; save the archive with LF or CRLF line endings"
-        }
-        [b'{', ..] if is_unfinished() => {
-            "the line ends in the middle of its JSON; the archive was cut short, \
-             or an object is spread over several lines"
-        }
-        // The parser saw one line; the caller knows which line of the archive that is.
-        _ => return InputError::Invalid(reason.replace(" at line 1 column ", " at column ")),
-    })
+/// Refuses the epoch seconds of 2001 to 2096. As milliseconds they would date a history to January
+/// 1970 for good, and retention by age would delete it.
+fn check_unit(parsed: &Line, line: &[u8]) -> Result<(), InputError> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Written<'a> {
+        #[serde(borrow)]
+        created_at: &'a RawValue,
+    }
+    let (Line::Document(DocumentLine { created_at: Some(time), .. })
+    | Line::Entry(EntryLine { created_at: Some(time), .. })
+    | Line::Version(VersionLine { created_at: Some(time), .. })) = parsed
+    else {
+        return Ok(());
+    };
+    if !(1_000_000_000..4_000_000_000).contains(&time.millis()) {
+        return Ok(());
+    }
+    if input::parse::<Written>(line)?.created_at.get().contains(':') {
+        return Ok(());
+    }
+    Err(InputError::Invalid(format!(
+        "createdAt: {} looks like epoch seconds, and a number counts milliseconds; multiply it \
+         by 1000 or, if you mean 1970, write \"{time}\"",
+        time.millis()
+    )))
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     TenantId,
-    archive::{DocumentLine, Line, Seal},
+    archive::{DocumentLine, Line, Seal, Writer},
     chain::Hash,
     governance::{Checkpoint, Finding},
     signature::{PublicKey, Signed},
@@ -70,6 +70,9 @@ impl<'a> ArchiveCheck<'a> {
         let line = Line::parse(text).map_err(|error| changed(&format!("is damaged ({error})")))?;
         let line = line.ok_or_else(|| changed("is blank"))?;
         let mut open = match (self.open.take(), &line) {
+            (None, Line::Start) if text != Writer::start().take() => {
+                return Err(changed("was written again, and an export is signed byte for byte"));
+            }
             (None, Line::Start) => Open::default(),
             (Some(_), Line::Start) => return Err(changed("starts an export within another")),
             (Some(open), _) => open,

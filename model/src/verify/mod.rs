@@ -9,7 +9,7 @@ mod tests;
 pub use self::{
     archive::{ArchiveCheck, Export, is_archive},
     document::Compared,
-    statements::{Verified, statements},
+    statements::{Verified, check_start, statements},
 };
 use crate::signature::PublicKey;
 
@@ -21,6 +21,8 @@ pub enum Failure {
     /// Nothing shows that it was changed, or that it was not.
     #[error("cannot be verified: {0}")]
     Unproven(String),
+    #[error("cannot be verified: it is empty; check the step that wrote it")]
+    Empty,
     #[error(
         "cannot be verified: it names the signing key {id}, not {given}; give that key, which \
          /v1/signing-key lists under `retired` if the secret has been rotated"

@@ -2,14 +2,19 @@
 
 use std::collections::HashSet;
 
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, value::RawValue};
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
+use serde_json::{Deserializer, Map, Value, value::RawValue};
 
-use super::{Failure, key_named};
+use super::{Failure, is_archive, key_named};
 use crate::{
     governance::{Checkpoint, Receipt},
+    input::{self, NotText},
     json::Members,
     signature::{PublicKey, Signed, Statement},
+    value,
 };
 
 /// A statement that is as it was signed.
@@ -19,37 +24,74 @@ pub enum Verified {
     Checkpoint(Signed<Checkpoint>),
 }
 
-/// Verifies a file of one or more statements, each a JSON object.
+/// Refuses a file whose start shows that it holds no statements, however long it is.
+pub fn check_start(file: &[u8]) -> Result<(), Failure> {
+    #[derive(Deserialize)]
+    struct Typed {
+        #[serde(rename = "type")]
+        _type: IgnoredAny,
+    }
+    let start = &file[..file.len().min(64 << 10)];
+    check_text(start)?;
+    if start.split(|&byte| byte == b'\n').next().is_some_and(is_archive) {
+        return Err(Failure::Unproven("it is an archive; name receipts or a checkpoint".into()));
+    }
+    let start = skip_space(start);
+    let first = &mut Deserializer::from_slice(start.strip_prefix(b"[").unwrap_or(start));
+    if Typed::deserialize(first).is_ok() {
+        let cause =
+            "it is an archive that was laid out anew, and an export is signed byte for byte";
+        return Err(Failure::Changed(cause.into()));
+    }
+    Ok(())
+}
+
+/// Verifies a file of statements: JSON objects, one after another or in arrays.
 pub fn statements(file: &[u8], keys: &[PublicKey]) -> Result<Vec<Verified>, Failure> {
-    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..] = file {
-        return Err(Failure::Unproven("it is UTF-16; save it as UTF-8".into()));
+    check_start(file)?;
+    let (mut rest, mut verified) = (skip_space(file), Vec::new());
+    let name = |before: usize| match before {
+        0 => "it".to_owned(),
+        _ => format!("its statement number {}", before + 1),
+    };
+    loop {
+        let mut values = Deserializer::from_slice(rest).into_iter::<&RawValue>();
+        let Some(value) = values.next() else { break };
+        let value = value.or_else(|error| {
+            check_text(rest)?;
+            Err(Failure::Changed(match error.is_eof() {
+                true => format!("{} is cut short", name(verified.len())),
+                false => format!("{} is not JSON ({error})", name(verified.len())),
+            }))
+        })?;
+        for text in serde_json::from_str(value.get()).unwrap_or_else(|_| vec![value]) {
+            verified.push(statement(text.get(), &name(verified.len()), keys)?);
+        }
+        rest = skip_space(&rest[values.byte_offset()..]);
     }
-    let file = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
-    let mut verified = Vec::new();
-    for text in serde_json::Deserializer::from_slice(file).into_iter::<&RawValue>() {
-        let text = text.map_err(|error| Failure::Changed(format!("it is not JSON ({error})")))?;
-        let name = match verified.len() {
-            0 => "it".to_owned(),
-            before => format!("its statement number {}", before + 1),
-        };
-        verified.push(statement(text.get(), &name, keys)?);
+    if verified.is_empty() { Err(Failure::Empty) } else { Ok(verified) }
+}
+
+fn check_text(bytes: &[u8]) -> Result<(), Failure> {
+    match NotText::of(bytes) {
+        None => Ok(()),
+        Some(packed @ NotText::Packed(_)) => Err(Failure::Unproven(format!("it {packed}"))),
+        Some(cause) => Err(Failure::Changed(format!("it was written in UTF-8, and {cause}"))),
     }
-    if verified.is_empty() {
-        return Err(Failure::Unproven("it is empty; check the step that wrote it".into()));
-    }
-    Ok(verified)
+}
+
+/// Each of several files that were joined may have a byte order mark.
+fn skip_space(text: &[u8]) -> &[u8] {
+    let text = text.trim_ascii_start();
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii_start()
 }
 
 fn statement(text: &str, name: &str, keys: &[PublicKey]) -> Result<Verified, Failure> {
     let unproven = |cause: &str| Err(Failure::Unproven(format!("{name} {cause}")));
-    let object = match serde_json::from_str(text) {
-        Ok(Value::Object(object)) => object,
-        Ok(Value::Array(_)) => return unproven("is an array; take it apart with `jq '.[]'`"),
-        _ => return unproven("is no export, receipt or checkpoint; name one of those"),
+    let Some(Value::Object(object)) = with_integers(text) else {
+        return unproven("is no export, receipt or checkpoint; name one of those");
     };
-    if object.contains_key("type") {
-        return Err(Failure::Changed("it is an archive whose first line is not intact".into()));
-    }
+    // It may not be the whole list.
     if object.contains_key("items") {
         return unproven("is a page of a list; take it apart with `jq '.items[]'`");
     }
@@ -63,9 +105,33 @@ fn statement(text: &str, name: &str, keys: &[PublicKey]) -> Result<Verified, Fai
     if repeats_a_field(text) {
         return Err(Failure::Changed(format!("{name} has a field twice")));
     }
-    (signed(key, &object).map(Verified::Receipt))
-        .or_else(|| signed(key, &object).map(Verified::Checkpoint))
-        .ok_or_else(|| Failure::Changed(format!("{name} has other values than were signed")))
+    let verified = (signed(key, &object).map(Verified::Receipt))
+        .or_else(|| signed(key, &object).map(Verified::Checkpoint));
+    verified.ok_or_else(|| {
+        let cause = (rewritten::<Receipt>(key, &object))
+            .or_else(|| rewritten::<Checkpoint>(key, &object))
+            .unwrap_or_else(|| "has other values than were signed".into());
+        Failure::Changed(format!("{name} {cause}"))
+    })
+}
+
+/// Reads `text` with `3.0` as `3`, unless that would round a number.
+fn with_integers(text: &str) -> Option<Value> {
+    fn convert(value: &mut Value) {
+        match value {
+            Value::Object(object) => object.values_mut().for_each(convert),
+            Value::Number(number) if number.is_f64() => {
+                *number = (number.as_f64().unwrap_or_default() as u64).into();
+            }
+            _ => {}
+        }
+    }
+    let read: Value = serde_json::from_str(text).ok()?;
+    let mut whole = read.clone();
+    convert(&mut whole);
+    let exact = |text: &str| input::parse::<value::Value>(text.as_bytes()).ok();
+    let is_exact = || exact(text).is_some_and(|given| Some(given) == exact(&whole.to_string()));
+    Some(if whole != read && is_exact() { whole } else { read })
 }
 
 fn signed<T: Statement + DeserializeOwned>(
@@ -74,6 +140,20 @@ fn signed<T: Statement + DeserializeOwned>(
 ) -> Option<Signed<T>> {
     key.has_signed::<T>(object.clone()).then_some(())?;
     serde_json::from_value(object.clone().into()).ok()
+}
+
+/// The field at fault, where a program has only added one, or spelt a time or an id its own way.
+fn rewritten<T: Statement + DeserializeOwned>(
+    key: &PublicKey,
+    object: &Map<String, Value>,
+) -> Option<String> {
+    let read: Signed<T> = serde_json::from_value(object.clone().into()).ok()?;
+    let signed = serde_json::to_value(&read).ok().filter(|_| read.is_signed_by(key))?;
+    let (field, _) = object.iter().find(|(field, value)| signed.get(field) != Some(*value))?;
+    Some(match signed.get(field) {
+        Some(value) => format!("has its `{field}` rewritten, which was signed as {value}"),
+        None => format!("has gained the field `{field:.40}`"),
+    })
 }
 
 /// Statements hold no arrays, so objects are all that it needs to enter.

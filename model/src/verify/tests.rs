@@ -157,15 +157,17 @@ fn refusals_of_statements_name_the_cause() {
     let text = serde_json::to_string(&receipt()).unwrap();
     for (file, cause) in [
         (text.replace(r#""entries":"#, r#""entries":9,"entrie\u0073":"#), "a field twice"),
-        (text.replacen('{', r#"{"approvedBy":"me","#, 1), "other values"),
+        (text.replacen('{', r#"{"approvedBy":"me","#, 1), "gained the field `approvedBy`"),
+        (text.replace(r#""entries":3"#, r#""entries":3.5"#), "other values"),
+        (text.replace(r#""held":0"#, r#""held":1e-400"#), "other values"),
         (text.clone() + &text.replace("user", "tenant"), "statement number 2"),
         (text.replace("signature", "sign"), "not signed"),
         (text.replace(&receipt().key_id, "00000000"), "retired"),
-        (format!("[{text}]"), "jq '.[]'"),
+        (format!("[{text},[]]"), "number 2 is no export"),
         (format!(r#"{{"items":[{text}],"next":null}}"#), "jq '.items[]'"),
         (text.chars().flat_map(|c| [c, '\0']).collect(), "UTF-16"),
         ("\n".into(), "empty"),
-        ("[".repeat(100_000), "not JSON"),
+        ("[".repeat(100_000), "cut short"),
     ] {
         let failure = statements(file.as_bytes(), &keys()).unwrap_err().to_string();
         assert!(failure.contains(cause), "{failure:?} does not name {cause:?}");

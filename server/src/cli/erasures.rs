@@ -103,13 +103,12 @@ async fn read(database: &Database, files: &[PathBuf]) -> anyhow::Result<Vec<Sign
     let mut receipts = Vec::new();
     for path in files {
         let mut input = Input::open(path)?;
-        let bytes = input.rest(u64::MAX)?;
-        // The export of a database that has erased nothing.
-        if bytes.trim_ascii().is_empty() {
-            output::note(&format!("There is no receipt in {}.", input.name));
-            continue;
-        }
-        let statements = match verify::statements(&bytes, &keys) {
+        let statements = match verify::statements(&input.rest(u64::MAX)?, &keys) {
+            // The export of a database that has erased nothing.
+            Err(Failure::Empty) => {
+                output::note(&format!("There is no receipt in {}.", input.name));
+                continue;
+            }
             Err(Failure::UnknownKey { id, .. }) => bail!(
                 "{} has a receipt by the key {id}, which this database does not know. If the \
                  secret was rotated after the backup, set ANNALS_SECRET to the new one and \

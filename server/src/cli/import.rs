@@ -93,6 +93,12 @@ impl Args {
             ),
             other => other.into(),
         })?;
+        if imported.changed_exports > 0 {
+            output::note(&format!(
+                "Note: {name} was changed after it was exported, so it no longer verifies. It \
+                 was imported as it is now."
+            ));
+        }
         output::bytes(summary(&imported).as_bytes()).context("the import succeeded")
     }
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use annals_model::{
-    Limit,
-    governance::{Checkpoint, Comparison, Receipt},
+    InputError, Limit,
+    governance::{Checkpoint, Comparison, Receipt, SigningKeys},
     signature::{PublicKey, Signed},
     verify::{self, ArchiveCheck, Compared, Export, Failure, Verified},
 };
@@ -19,25 +19,40 @@ use super::{
 pub struct Args {
     /// An export, receipts or a checkpoint, plain or gzipped; `-` reads standard input
     file: PathBuf,
-    /// The server's `publicKey`, from /v1/signing-key. Repeat it to add retired keys
-    #[arg(long, value_name = "KEY", required = true)]
-    public_key: Vec<PublicKey>,
+    /// The `publicKey` of /v1/signing-key, or that whole reply. Repeat it to add retired keys
+    #[arg(long, value_name = "KEY", required = true, value_parser = pasted)]
+    public_key: Vec<Pasted>,
     /// Also check that the export continues the history that this checkpoint saw
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
 }
 
+/// The keys in one `--public-key`.
+#[derive(Clone)]
+struct Pasted(Vec<PublicKey>);
+
+/// A key may come with the quotes and the comma that JSON puts around it.
+fn pasted(text: &str) -> Result<Pasted, InputError> {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || "\"',\u{feff}".contains(c));
+    Ok(Pasted(match serde_json::from_str(text) {
+        Ok(SigningKeys { public_key, retired, .. }) => {
+            retired.iter().map(|old| old.public_key).chain([public_key]).collect()
+        }
+        Err(_) => vec![text.parse()?],
+    }))
+}
+
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let checkpoint = self.checkpoint.as_deref().map(|path| self.read_checkpoint(path));
+        let keys: Vec<_> = self.public_key.into_iter().flat_map(|Pasted(keys)| keys).collect();
+        let checkpoint = self.checkpoint.as_deref().map(|path| read_checkpoint(path, &keys));
         let checkpoint = checkpoint.transpose()?;
         let mut input = Input::open(&self.file)?;
         let report: Vec<_> = if input.next_line()? && verify::is_archive(&input.line) {
-            let exports =
-                input.exports(ArchiveCheck::new(&self.public_key, checkpoint.as_ref()))?;
+            let exports = input.exports(ArchiveCheck::new(&keys, checkpoint.as_ref()))?;
             exports.iter().flat_map(describe_export).collect()
         } else {
-            let statements = input.statements(&self.public_key)?;
+            let statements = input.statements(&keys)?;
             ensure!(checkpoint.is_none(), "only an export can be compared; leave out --checkpoint");
             statements.iter().map(describe_statement).collect()
         };
@@ -45,12 +60,12 @@ impl Args {
             .iter()
             .try_for_each(|line| output::bytes((output::printable(line) + "\n").as_bytes()))
     }
+}
 
-    fn read_checkpoint(&self, path: &Path) -> anyhow::Result<Checkpoint> {
-        match &Input::open(path)?.statements(&self.public_key)?[..] {
-            [Verified::Checkpoint(signed)] => Ok(signed.statement.clone()),
-            _ => bail!("{} is not one checkpoint; correct --checkpoint", path.display()),
-        }
+fn read_checkpoint(path: &Path, keys: &[PublicKey]) -> anyhow::Result<Checkpoint> {
+    match &Input::open(path)?.statements(keys)?[..] {
+        [Verified::Checkpoint(signed)] => Ok(signed.statement.clone()),
+        _ => bail!("{} is not one checkpoint; correct --checkpoint", path.display()),
     }
 }
 
@@ -68,6 +83,7 @@ impl Input {
         let limit = Limit::RequestBytes;
         let file = self.rest(limit.max() + 1)?;
         if limit.check(file.len()).is_err() {
+            verify::check_start(&file).map_err(|failure| self.failed(failure))?;
             let cause = "it does not start as an export does, and is over 64 MiB; if it holds \
                          receipts, split it between two lines";
             return Err(self.failed(Failure::Unproven(cause.into())));

@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use annals_model::{
     self as model, DocId, InputError, Limit, Seq, Snapshot, Submission, Uid, input,
 };
-use annals_store::{Append, Error, Scope, storage::OnExisting};
+use annals_store::{
+    Append, Error, Scope,
+    storage::{Act, OnExisting},
+};
 use axum::{Json, http::StatusCode};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
@@ -127,8 +130,9 @@ async fn batch(
 
     let ids: Vec<_> = appends.iter().map(|append| append.doc_id.clone()).collect();
     let heads = access.documents().append_batch(appends).await?;
-    if !heads.is_empty() && heads.iter().all(|head| matches!(head, Err(Error::KeyRevoked))) {
-        return Err(Error::KeyRevoked.into());
+    if heads.iter().all(|head| matches!(head, Err(Error::KeyRevoked | Error::Invalid(_)))) {
+        // No append has shown that the key still holds. Any call of the storage does.
+        access.documents().storage().erased_among(&[]).await?;
     }
     let erased = erased_among_missing(&access, &ids, &heads).await;
     let outcome = |(head, id)| match head {
@@ -195,6 +199,10 @@ async fn save_snapshot(
         Err(Error::SnapshotExists) if keeps => {
             let detail = "a different snapshot is stored at that seq, and `replace` is false";
             return Err(Error::AlreadyExists(detail.to_owned()).into());
+        }
+        Err(refusal @ Error::SnapshotExists) => {
+            access.documents().storage().witness(Act::RefusedReplacement { id: &id, seq }).await?;
+            return Err(refusal.into());
         }
         saved => saved?,
     }

@@ -46,7 +46,7 @@ pub async fn import(
         };
         imported += outcome.map_err(at_line(number))?;
     }
-    Ok(imported)
+    Ok(Imported { changed_exports: source.changed_exports, ..imported })
 }
 
 async fn import_document(

@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use annals_model::{
     Budget, DocInfo, Entry, Json, Replica, Seq, Snapshot,
     archive::{DocumentLine, EntryLine},
+    input,
+    value::Value,
 };
 
 use crate::{
@@ -63,9 +65,16 @@ impl Overlap {
 
     /// Compares the archive's next entry, which is not past the head. A pruned one passes.
     pub fn check_entry(&mut self, line: &EntryLine) -> Result<()> {
-        let matches = line.seq <= self.doc.earliest_seq
-            || self.expected.pop_front().is_some_and(|stored| line.is_recorded_by(&stored));
-        matches.then_some(()).ok_or_else(|| another_history(&format!("entry {} differs", line.seq)))
+        let seq = line.seq;
+        if seq <= self.doc.earliest_seq {
+            return Ok(());
+        }
+        let stored = self.expected.pop_front();
+        match stored.filter(|stored| is_same(stored.patches.as_str(), line.patches.as_str())) {
+            Some(stored) if line.has_author_of(&stored) => Ok(()),
+            Some(_) => Err(another_history(&format!("entry {seq} has another author"))),
+            None => Err(another_history(&format!("entry {seq} has other patches"))),
+        }
     }
 
     /// Compares the archive's replayed state at `seq`, if that is the first shared version.
@@ -75,7 +84,9 @@ impl Overlap {
 
     /// The same for a snapshot of a format that is not replayed.
     pub fn check_snapshot(&self, snapshot: &Snapshot) -> Result<()> {
-        self.check_anchor(snapshot.seq, |stored| Ok(*stored == snapshot.state))
+        self.check_anchor(snapshot.seq, |stored| {
+            Ok(is_same(stored.as_str(), snapshot.state.as_str()))
+        })
     }
 
     fn check_anchor(&self, seq: Seq, matches: impl Fn(&Json) -> Result<bool>) -> Result<()> {
@@ -86,6 +97,12 @@ impl Overlap {
             _ => Ok(()),
         }
     }
+}
+
+/// Whether two texts are one JSON value: another library orders, escapes and spells it its own way.
+fn is_same(stored: &str, given: &str) -> bool {
+    let read = |text: &str| input::parse::<Value>(text.as_bytes()).ok();
+    stored == given || read(stored).is_some_and(|stored| read(given) == Some(stored))
 }
 
 fn another_history(evidence: &str) -> Error {

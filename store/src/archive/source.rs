@@ -3,10 +3,8 @@
 
 use std::collections::VecDeque;
 
-use annals_model::{
-    Limit,
-    archive::{Line, MAX_LINE_BYTES},
-};
+use annals_model::archive::{Line, MAX_LINE_BYTES, overlong};
+use sha2::{Digest, Sha256};
 use tokio::{
     io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt},
     task::JoinHandle,
@@ -26,6 +24,8 @@ pub(super) type Lines = VecDeque<(u64, Line)>;
 pub(super) struct Source<R> {
     reader: R,
     pub ready: Lines,
+    /// How many of the exports so far do not match their digests.
+    pub changed_exports: u64,
     parsing: Option<JoinHandle<Parsed>>,
     /// How the input ended, once it has.
     ending: Option<Result<()>>,
@@ -36,7 +36,7 @@ type Parsed = (Framing, Lines, Option<Result<()>>);
 
 impl<R: AsyncBufRead + Send + Unpin> Source<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, ready: Lines::new(), parsing: None, ending: None }
+        Self { reader, ready: Lines::new(), changed_exports: 0, parsing: None, ending: None }
     }
 
     /// The next line, which stays in `ready`. `None` at the proper end of the archive.
@@ -62,6 +62,7 @@ impl<R: AsyncBufRead + Send + Unpin> Source<R> {
         };
         let framing;
         (framing, self.ready, self.ending) = parsing.await.map_err(Error::backend)?;
+        self.changed_exports = framing.changed_exports;
         if self.ending.is_none() {
             self.parsing = Some(self.parse_chunk(framing).await);
         }
@@ -92,7 +93,7 @@ impl<R: AsyncBufRead + Send + Unpin> Source<R> {
             let stop = match bounded.read_until(b'\n', &mut chunk).await {
                 Ok(0) => Ok(()),
                 Ok(1..=MAX_LINE_BYTES) => continue,
-                Ok(_) => Err(Limit::RequestBytes.into()),
+                Ok(_) => Err(overlong(&chunk[whole..]).into()),
                 Err(cause) => Err(Error::Invalid(format!(
                     "the archive is damaged or was cut short here ({cause}); send it again whole"
                 ))),
@@ -105,25 +106,23 @@ impl<R: AsyncBufRead + Send + Unpin> Source<R> {
 }
 
 /// Counts lines, and holds each export to the `end` line that its start promises.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Framing {
     line: u64,
     has_content: bool,
-    /// The line of the `archive` that awaits its `end`.
-    open_since: Option<u64>,
+    /// The line of the `archive` that awaits its `end`, and the digest from there on.
+    open: Option<(u64, Sha256)>,
+    changed_exports: u64,
 }
 
 impl Framing {
     fn parse(&mut self, chunk: &[u8], lines: &mut Lines) -> Result<()> {
         for text in chunk.split_inclusive(|&byte| byte == b'\n') {
             self.line += 1;
-            let Some(line) = Line::parse(text)? else { continue };
+            let line = Line::parse(text)?;
+            self.frame(line.as_ref(), text)?;
+            let Some(line) = line else { continue };
             match line {
-                Line::Start => {
-                    self.check_closed()?;
-                    self.open_since = Some(self.line);
-                }
-                Line::End { .. } => self.open_since = None,
                 // An import starts a chain of its own.
                 Line::Chain(_) | Line::Actor(_) => continue,
                 // Evidence, which must not come back to life as a comment.
@@ -136,15 +135,34 @@ impl Framing {
         Ok(())
     }
 
-    fn end(self) -> Result<()> {
+    fn frame(&mut self, line: Option<&Line>, text: &[u8]) -> Result<()> {
+        match line {
+            Some(Line::Start) => {
+                self.check_closed()?;
+                self.open = Some((self.line, Sha256::new()));
+            }
+            Some(Line::End { sha256 }) => {
+                if let (Some((_, digest)), Some(stated)) = (self.open.take(), sha256) {
+                    self.changed_exports += u64::from(hex::encode(digest.finalize()) != *stated);
+                }
+            }
+            _ => {}
+        }
+        if let Some((_, digest)) = &mut self.open {
+            digest.update(text);
+        }
+        Ok(())
+    }
+
+    fn end(&self) -> Result<()> {
         if !self.has_content {
             return Err(Error::invalid("the archive is empty; check the file that was sent"));
         }
         self.check_closed()
     }
 
-    fn check_closed(self) -> Result<()> {
-        let Some(start) = self.open_since else { return Ok(()) };
+    fn check_closed(&self) -> Result<()> {
+        let Some((start, _)) = &self.open else { return Ok(()) };
         Err(Error::Invalid(format!(
             "the export that starts on line {start} was cut short: it has no `end` line, so its \
              last document was not stored; export it again"

@@ -74,6 +74,8 @@ async fn replay(
 }
 
 fn replayed_state(given: Option<Json>, replica: &Replica, seq: Seq) -> Result<Json> {
+    // Some JSON libraries write a missing field so. Where it is the state, replay gives it too.
+    let given = given.filter(|given| given.as_str() != "null");
     let Some(given) = given else { return Ok(replica.snapshot()?) };
     if !replica.matches(&given).map_err(Error::refused_snapshot)? {
         return Err(Error::InvalidSnapshot(format!(

@@ -105,13 +105,7 @@ impl Documents {
         };
         check_uid(&doc, uid)?;
         let replayer = Binding::Service.replayer(&doc)?;
-        let (storage, seq) = (&*self.storage, snapshot.seq);
-        let saved = room::save_snapshot(storage, self.policy, &doc, replayer, snapshot, existing);
-        let saved = saved.await;
-        if matches!(saved, Err(Error::SnapshotExists)) {
-            storage.witness(Act::RefusedReplacement { id, seq }).await?;
-        }
-        saved
+        room::save_snapshot(&*self.storage, self.policy, &doc, replayer, snapshot, existing).await
     }
 
     /// The latest snapshot, and as much of the tail as one reply carries.

@@ -179,3 +179,16 @@ fn a_batch_answers_in_order_and_one_failure_spares_the_rest() {
         assert_eq!([t.state("a", None), t.state("b", None)], ["123", "1"]);
     }
 }
+
+/// Nothing shows any more that it was the same entry.
+#[test]
+fn a_retry_of_a_pruned_entry_is_a_conflict() {
+    for t in each_storage() {
+        t.type_text("a", "123");
+        t.put("/v1/docs/a/snapshots/2", json!({"snapshot": "12"})).ok();
+        t.post("/v1/docs/a/prune", json!({"keepSnapshots": 1})).ok();
+        let refused = t.append("a", numbered(2..=4)).assert_problem(409, "seq_conflict");
+        refused.assert_has(json!({"headSeq": 3}));
+        t.append("a", numbered(3..=4)).assert_has(json!({"headSeq": 4}));
+    }
+}

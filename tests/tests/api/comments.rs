@@ -86,3 +86,53 @@ fn a_thread_needs_a_time_and_no_other_id() {
         assert!(t.list("/v1/docs/a/comments").is_empty());
     }
 }
+
+#[test]
+fn each_name_for_messages_authors_and_text_is_understood() {
+    let t = tenant();
+    t.create("a", "opaque", json!(0));
+    let authors =
+        [("userId", json!("ann")), ("authorId", json!("ann")), ("author", json!({"id": "ann"}))];
+    let mut written = Vec::new();
+    for list in ["comments", "messages", "replies", ""] {
+        for (author, who) in &authors {
+            for text in ["text", "body", "content"] {
+                let id = format!("{list}-{author}-{text}");
+                let message = json!({"createdAt": written.len(), *author: who, text: id});
+                let thread = match list {
+                    "" => message,
+                    _ => json!({"createdAt": written.len(), list: [message]}),
+                };
+                t.put(&format!("/v1/docs/a/comments/{id}"), thread).ok();
+                written.push(id);
+            }
+        }
+    }
+    let export = t.get("/v1/users/ann/export").ok();
+    let messages = export["documents"][0]["messages"].as_array().unwrap();
+    let mut texts =
+        Vec::from_iter(messages.iter().map(|message| message["text"].as_str().unwrap()));
+    texts.sort();
+    written.sort();
+    assert_eq!(texts, written);
+}
+
+#[test]
+fn the_dashboard_knows_both_marks_of_a_resolved_thread_and_shows_other_shapes_as_json() {
+    let t = tenant();
+    t.create("a", "opaque", json!(0));
+    let admin = t.member("admin");
+    for (thread, shown, hidden) in [
+        (json!({"createdAt": 1, "text": "Hi", "resolved": true}), "/reopen", "/resolve"),
+        (json!({"createdAt": 1, "text": "Hi", "resolvedAt": 2}), "/reopen", "/resolve"),
+        (json!({"createdAt": 1, "text": "Hi", "resolvedAt": null}), "/resolve", "/reopen"),
+        (json!({"createdAt": 1, "stickers": ["thumbs-up"]}), "thumbs-up", "/reopen"),
+    ] {
+        t.put(THREAD, thread).ok();
+        admin
+            .get(&t.page("/docs/a/comments/c"))
+            .ok()
+            .assert_shows(&[shown])
+            .assert_hides(&[hidden]);
+    }
+}

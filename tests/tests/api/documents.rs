@@ -115,7 +115,8 @@ fn an_editor_left_open_cannot_bring_a_deleted_document_back() {
         let old = t.create("a", "text", json!("secret"))["uid"].clone();
         t.append("a", [insert(1, 0, "my ")]).ok();
         t.put("/v1/docs/a/comments/c", json!({"createdAt": 1})).ok();
-        t.delete("/v1/docs/a").ok();
+        let is_memory = t.node().printed_key().is_some();
+        t.delete("/v1/docs/a").assert_status(if is_memory { 204 } else { 200 });
         t.append("a", [insert(2, 0, "x")]).assert_problem(404, "doc_not_found");
         t.get("/v1/docs/a/state").assert_problem(404, "doc_not_found");
 

@@ -177,3 +177,18 @@ fn a_page_from_the_middle_of_a_log_reads_only_that_page() {
     }
     t.get("/v1/docs/a/entries?after=350&limit=100").assert_status(500);
 }
+
+#[test]
+fn saving_the_same_snapshot_again_succeeds_whatever_forbids_a_change() {
+    let t = tenant();
+    scene(&t);
+    t.hold("tenant", "");
+    let writer = t.scoped(&["write"]);
+    for change in [json!({}), json!({"quota": {"storedBytes": 1}}), json!({"suspended": true})] {
+        t.change(change).ok();
+        for t in [&t, &writer] {
+            save(t, 8, json!(8)).assert_status(204);
+        }
+    }
+    check_slice(&t, "", 8, 10);
+}

@@ -125,3 +125,26 @@ fn seq_passes_2_to_the_31_and_ends_below_2_to_the_53() {
         assert_too_large(t.get(&format!("/v1/docs/53/state?seq={}", MAX + 1)), MAX as usize);
     }
 }
+
+#[test]
+fn a_replayed_state_may_have_a_million_nodes() {
+    let t = Node::memory().tenant();
+    t.create("a", "json-patch", json!([vec![0; 998]]));
+    // Each copy adds 999 nodes to the first 1,000.
+    let copy = json!({"op": "copy", "from": "/0", "path": "/-"});
+    t.append("a", [entry(1, json!(vec![copy; 1000]))]).ok();
+    let one_more = json!([{"op": "add", "path": "/-", "value": 0}]);
+    assert_too_large(t.append("a", [entry(2, one_more)]), 1_000_000);
+}
+
+#[test]
+fn only_each_line_of_an_import_is_limited() {
+    let t = Node::memory().tenant();
+    let line = r#"{"type":"document","id":"a","snapshot":0}"#;
+    let padding = " ".repeat(65 * MIB);
+    assert_too_large(t.post("/v1/import", [line, &padding].concat()), 64 * MIB);
+    let array = t.post("/v1/import", ["[", line, &padding, "]"].concat());
+    array.assert_problem(400, "invalid_request").assert_detail("JSON array");
+    let blank_lines = format!("{}\n", &padding[..MIB]).repeat(65);
+    t.post("/v1/import", blank_lines + line).assert_has(json!({"documents": 1}));
+}

@@ -30,6 +30,7 @@ mod nodes;
 mod overload;
 mod remembered_keys;
 mod replay;
+mod resaved;
 mod routes;
 mod rust_client;
 mod sealing;

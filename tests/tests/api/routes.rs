@@ -90,16 +90,20 @@ impl Victim {
     fn new() -> Self {
         let t = tenant();
         t.create(MARK, "opaque", json!(0));
+        Self::furnish(&t);
+        t.type_text("text", MARK);
+        let key = t.post("/v1/keys", json!({"name": MARK, "scopes": ["read"]})).ok();
+        let hold_id = t.hold("document", MARK);
+        Self { key_id: key.str("keyId").to_owned(), hold_id, tenant: t }
+    }
+
+    fn furnish(t: &Tenant) {
         t.create("doc", "opaque", json!(MARK));
         t.append("doc", [json!({"seq": 1, "clientId": MARK, "userId": MARK, "patches": [MARK]})])
             .ok();
         t.put("/v1/docs/doc/snapshots/1", json!({"snapshot": [MARK]})).ok();
         t.put("/v1/docs/doc/comments/thread", json!({"createdAt": 1, "text": MARK})).ok();
-        t.type_text("text", MARK);
         t.put("/v1/docs/doc/versions/final", json!({"seq": 1})).ok();
-        let key = t.post("/v1/keys", json!({"name": MARK, "scopes": ["read"]})).ok();
-        let hold_id = t.hold("document", MARK);
-        Self { key_id: key.str("keyId").to_owned(), hold_id, tenant: t }
     }
 
     fn belongings(&self) -> impl PartialEq + std::fmt::Debug + use<> {
@@ -168,5 +172,55 @@ fn every_reference_in_the_openapi_document_resolves() {
     assert!(!references.is_empty());
     for pointer in references.iter().map(|rest| rest.split('"').next().unwrap()) {
         assert!(document.json().pointer(pointer).is_some(), "{pointer}");
+    }
+}
+
+#[test]
+fn on_memory_only_documents_replay_and_archives_work_and_the_rest_needs_postgres() {
+    let (nobody, node) = (annals_store::world::random_uuid().to_string(), Node::memory());
+    let tenant = Tenant::new(Client::clone(&node.tenant()), Some(&nobody));
+    let victim = Victim { tenant, key_id: nobody.clone(), hold_id: nobody };
+    let t = &victim.tenant;
+    t.type_text("text", MARK);
+    for operation in Operation::all() {
+        t.delete("/v1/docs/doc").ok();
+        Victim::furnish(t);
+        let client = if operation.is_operators() { &node.operator() } else { &**t };
+        let reply = operation.call(client, &victim);
+        let path = operation.path.as_str();
+        let starts = ["/v1/docs", "/v1/batch", "/v1/import", "/v1/export"];
+        let works = starts.iter().any(|start| path.starts_with(start)) || !path.starts_with("/v1/");
+        match works && !path.ends_with("/checkpoint") && !path.ends_with("/verify") {
+            true => reply.ok(),
+            false => reply.assert_problem(501, "needs_postgres"),
+        };
+    }
+}
+
+#[test]
+fn every_list_answers_items_and_next_and_takes_a_limit_and_a_cursor() {
+    let victim = Victim::new();
+    let t = &victim.tenant;
+    let own = [
+        "docs",
+        "docs/doc/comments",
+        "docs/doc/authors",
+        "docs/doc/versions",
+        "holds",
+        "erasures",
+        "users",
+        "audit",
+        "keys",
+    ];
+    let (operator, keys) = (t.node().operator(), format!("tenants/{}/keys", t.id()));
+    t.delete("/v1/docs/text").ok();
+    let lists = own.map(|list| (&**t, list)).into_iter();
+    for (client, list) in lists.chain([(&operator, "tenants"), (&operator, keys.as_str())]) {
+        let get = |query: &str| client.get(&format!("/v1/{list}?{query}"));
+        let page = get("limit=1").ok();
+        assert!(page.array("items").len() == 1 && page.json().get("next").is_some(), "{page:?}");
+        get("limit=1000").ok();
+        get("limit=1001").assert_problem(400, "invalid_request").assert_detail("limit");
+        get("cursor=!").assert_problem(400, "invalid_request").assert_detail("cursor");
     }
 }

@@ -8,6 +8,55 @@ fn embedded(data: &Path) -> Command {
     Node::command(&[]).env("ANNALS_DATA", data)
 }
 
+fn flag(name: &str) -> String {
+    format!("--{}", name.trim_start_matches("ANNALS_").to_lowercase().replace('_', "-"))
+}
+
+/// `annals serve` with `settings` as flags, and no variables.
+fn with_flags(settings: Settings) -> Node {
+    let serve = annals(&["serve", "--listen", "127.0.0.1:0"]).env_remove("ANNALS_LISTEN");
+    Node::start(
+        settings.iter().fold(serve, |serve, (name, value)| serve.arg(flag(name)).arg(value)),
+    )
+}
+
+#[test]
+fn every_setting_is_a_flag_too() {
+    let db = Database::fresh();
+    let node = with_flags(&[
+        ("DATABASE_URL", db.url()),
+        ("ANNALS_SECRET", SECRET),
+        ("SNAPSHOT_EVERY", "7"),
+        ("RETENTION_SNAPSHOTS", "3"),
+        ("ANNALS_PUBLIC_URL", "https://annals.example.com"),
+        ("ANNALS_OPERATOR_KEY", OPERATOR_KEY),
+    ]);
+    assert!(!node.url().ends_with(":7420"));
+    let acme = node.operator().post("/v1/tenants", json!({"name": "acme"})).ok();
+    let t = node.client(acme.str("apiKey"));
+    t.get("/v1/settings")
+        .assert_has(json!({"snapshotEvery": 7, "retention": [{"prefix": "", "keepSnapshots": 3}]}));
+    let invitation = json!({"email": "ann@example.com", "role": "admin"});
+    let path = format!("/v1/tenants/{}/invitations", acme.str("tenantId"));
+    let link = node.operator().post(&path, invitation).ok();
+    assert!(link.str("url").starts_with("https://annals.example.com/"), "{link:?}");
+    // It needs the same database and the same secret.
+    db.node().client(t.key()).get("/v1/docs").ok();
+
+    let memory = with_flags(&[("STORAGE", "memory"), ("ANNALS_API_KEY", "chosen")]);
+    memory.client("chosen").get("/v1/usage").assert_problem(501, "needs_postgres");
+}
+
+/// A command's link shows the address without a test taking the port.
+#[test]
+fn the_address_defaults_to_port_7420_on_loopback() {
+    let db = Database::fresh();
+    db.node().tenant();
+    let invite = annals(&["admin", "invite", "ann@example.com", "--secret", SECRET]);
+    let ran = invite.env("DATABASE_URL", db.url()).env_remove("ANNALS_LISTEN").run().ok();
+    assert!(ran.stdout.contains("http://127.0.0.1:7420/invitations/"), "{ran:?}");
+}
+
 #[test]
 fn a_bad_setting_stops_start_up_with_its_name_and_what_is_allowed() {
     for (name, bad, allowed) in [
@@ -20,6 +69,11 @@ fn a_bad_setting_stops_start_up_with_its_name_and_what_is_allowed() {
         ("ANNALS_PUBLIC_URL", "nowhere", "http"),
         ("ANNALS_PUBLIC_URL", "https://example.com/annals", "no user, path or query"),
         ("ANNALS_SECRET", "short", "32"),
+        ("ANNALS_SECRET_PREVIOUS", SECRET, "the new secret in ANNALS_SECRET"),
+        ("ANNALS_OPERATOR_KEY", "two words", "no spaces"),
+        ("ANNALS_API_KEY", "clé", "ASCII"),
+        ("ANNALS_DATA", "/dev/null/data", "folder"),
+        ("ANNALS_CACHE_MIB", "0", "1 or more"),
         ("ANNALS_MAX_REQUESTS", "0", "from 1"),
         ("ANNALS_BODY_MIB", "1GB", "number"),
         ("ANNALS_TENANT_PERCENT", "101", "to 100"),
@@ -27,6 +81,7 @@ fn a_bad_setting_stops_start_up_with_its_name_and_what_is_allowed() {
     ] {
         let data = scratch().join("data");
         Node::refusal(embedded(&data).env(name, bad)).assert_failure(&[name, allowed]);
+        Node::refusal(embedded(&data).arg(flag(name)).arg(bad)).assert_failure(&[name, allowed]);
         assert!(!data.exists(), "{name}={bad} left a data folder");
     }
 }

@@ -117,3 +117,23 @@ fn an_opaque_state_exists_only_at_a_snapshot() {
         t.get("/v1/docs/a/state?seq=4").assert_problem(404, "not_found");
     }
 }
+
+#[test]
+fn a_lone_surrogate_is_refused_on_every_format_that_replays() {
+    let t = Node::memory().tenant();
+    let paragraph = json!([{"children": [{"text": ""}]}]);
+    for (format, snapshot, patch, whole) in [
+        ("json-patch", json!({}), r#"{"op":"add","path":"/a","value":"@"}"#, "x"),
+        ("slate", paragraph, r#"{"type":"insert_text","path":[0,0],"offset":0,"text":"@"}"#, "x"),
+        ("yjs", json!(""), r#""@""#, "AAA="),
+    ] {
+        t.create(format, format, snapshot);
+        let append = |text| {
+            let patch = patch.replace('@', text);
+            let body = format!(r#"{{"entries":[{{"seq":1,"clientId":"c","patches":[{patch}]}}]}}"#);
+            t.post(&format!("/v1/docs/{format}/entries"), body)
+        };
+        append(r"\ud83d").assert_problem(422, "invalid_patch").assert_has(json!({"seq": 1}));
+        append(whole).ok();
+    }
+}

@@ -75,6 +75,7 @@ fn a_bad_change_names_its_field_and_changes_nothing() {
     operator.get(&nobody).assert_problem(404, "not_found");
     operator.get(&format!("{nobody}/usage")).assert_problem(404, "not_found");
     operator.send("PATCH", &nobody, "{}").assert_problem(404, "not_found");
+    operator.post(&format!("{nobody}/compact"), "").assert_problem(404, "not_found");
 }
 
 #[test]
@@ -85,6 +86,7 @@ fn without_an_operator_key_the_operator_routes_refuse() {
     for client in [node.anonymous(), node.client(""), node.operator()] {
         let reply = client.post("/v1/tenants", json!({"name": "acme"}));
         assert!([401, 403].contains(&reply.status), "{reply:?}");
+        client.get("/metrics").assert_problem(401, "unauthenticated");
     }
     assert!(!db.holds("acme"));
 }
@@ -121,4 +123,18 @@ fn the_operator_replaces_a_leaked_key() {
     let nobody = keys(&annals_store::world::random_uuid().to_string());
     operator.get(&nobody).assert_problem(404, "not_found");
     operator.post(&nobody, &request).assert_problem(404, "not_found");
+}
+
+#[test]
+fn an_invitation_needs_a_tenant_an_email_and_one_of_two_roles() {
+    let t = tenant();
+    let invite = |tenant: &str, email: &str, role: &str| {
+        let path = format!("/v1/tenants/{tenant}/invitations");
+        t.node().operator().post(&path, json!({"email": email, "role": role}))
+    };
+    for (email, role, cause) in [("ann", "admin", "email"), ("a@example.com", "owner", "auditor")] {
+        invite(t.id(), email, role).assert_problem(400, "invalid_request").assert_detail(cause);
+    }
+    let nobody = annals_store::world::random_uuid().to_string();
+    invite(&nobody, "a@example.com", "admin").assert_problem(404, "not_found");
 }

@@ -99,7 +99,7 @@ impl Comparison {
         match &steps.at(index, seq).await?.entry {
             None => self.is_stale = true,
             Some(Ok(theirs)) if theirs.patches == stored.patches => {
-                if !stored.is_recorded_by(theirs) {
+                if !stored.has_author_of(theirs) {
                     self.conflict = Some((seq, "author"));
                 } else if time != theirs.created_at.max(before) {
                     self.conflict = Some((seq, "time"));

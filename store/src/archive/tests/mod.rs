@@ -67,7 +67,7 @@ fn id(name: &str) -> DocId {
 }
 
 fn counts(documents: u64, entries: u64, skipped: u64, skipped_documents: u64) -> Imported {
-    Imported { documents, entries, skipped, skipped_documents, erased: 0 }
+    Imported { documents, entries, skipped, skipped_documents, ..Imported::default() }
 }
 
 /// What [`typed`] has written after `seq` entries.

@@ -47,7 +47,7 @@ async fn an_export_that_is_cut_anywhere_is_refused() {
     for length in 1..whole.trim_end().len() {
         let cut = &whole[..length];
         let (_, error) = Store::new().refusal(cut).await;
-        assert!(cut.ends_with("\n{") || cut == "{" || error.to_string().contains("cut short"));
+        assert!(error.to_string().contains("cut short"), "{error}");
         if cut.ends_with('\n') {
             let (_, error) = Store::new().refusal(&format!("{cut}{whole}")).await;
             assert!(error.to_string().contains("cut short"), "{error}");

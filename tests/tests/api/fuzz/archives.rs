@@ -4,7 +4,9 @@ use std::{io::Write, sync::LazyLock};
 
 use annals_model::{
     archive::Line,
+    input,
     signature::PublicKey,
+    value,
     verify::{self, ArchiveCheck},
 };
 use annals_tests::*;
@@ -133,7 +135,9 @@ fn only_a_statement_with_its_values_verifies() {
     let make = |rng: &mut Rng| mutate::json(pick(statements, rng), pick(statements, rng), rng);
     fuzz("verifying statements", 500, make, as_text, |file| {
         let verifies = verify::statements(file, &keys).is_ok();
-        let is_same = serde_json::from_slice(file).is_ok_and(|it: Value| statements.contains(&it));
+        let read = |json: &[u8]| input::parse::<value::Value>(json).ok();
+        let is_same = (statements.iter().flat_map(|it| [it.to_string(), format!("[{it}]")]))
+            .any(|same| read(same.as_bytes()) == read(file));
         assert_eq!(verifies, is_same);
         verifies
     });

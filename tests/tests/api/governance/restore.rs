@@ -181,7 +181,7 @@ fn a_file_with_a_fault_changes_nothing_and_any_layout_is_read() {
     redirected["uid"] = b["uid"].clone();
     for (rest, cause) in [
         (redirected.to_string(), "other values than were signed"),
-        (b.text[..80].to_owned(), "not JSON"),
+        (b.text[..80].to_owned(), "number 2 is cut short"),
         (json!({"kind": "document"}).to_string(), "not signed"),
     ] {
         replay(&restored, &format!("{}\n{rest}", a.text)).assert_failure(&[cause]);
@@ -192,6 +192,12 @@ fn a_file_with_a_fault_changes_nothing_and_any_layout_is_read() {
     let resaved = format!("\u{feff}{:#}\n\n{:#}\n", b.json(), a.json()).replace('\n', "\r\n");
     replay(&restored, &resaved).ok();
     assert!(restored.sql("SELECT 1 FROM annals.documents").is_empty());
+    let array =
+        json!([a.json(), b.json()]).to_string().replace(r#""entries":3"#, r#""entries":3.0"#);
+    assert!(replay(&restored, &array).ok().stdout.contains("Already gone: 2"));
+    for empty in ["", "\u{feff}\r\n", "[]"] {
+        assert!(replay(&restored, empty).ok().stderr.contains("no receipt"));
+    }
 }
 
 #[test]

@@ -125,6 +125,9 @@ fn a_missing_scope_is_audited_as_the_act_that_was_tried() {
     check(&t, widen, refused("key.create", None, "POST /v1/keys", "admin"));
     let replace = || writer.put("/v1/docs/a%2Fb/snapshots/0", json!({"snapshot": 1}));
     check(&t, replace, json!([["snapshot.replace", "forbidden", "a/b", {"seq": 0}]]));
+    let offer =
+        || writer.put("/v1/docs/a%2Fb/snapshots/0", json!({"snapshot": 1, "replace": false}));
+    check(&t, || offer().assert_problem(409, "already_exists"), json!([]));
 
     let load = || writer.get("/v1/docs/a%2Fb").assert_status(403);
     check(&t, load, refused("request", Some("a/b"), "GET /v1/docs/{id}", "read"));

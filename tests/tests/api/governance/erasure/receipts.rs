@@ -77,4 +77,7 @@ fn an_import_skips_an_erased_id_unless_told_to_recreate_it() {
     t.delete("/v1/docs/gone").ok();
     t.post("/v1/import?recreate=true", &archive).assert_has(json!({"documents": 1, "entries": 3}));
     assert_eq!(t.state("gone", None), "abc");
+    t.delete("/v1/docs/gone").ok();
+    t.annals(&["import", "-", "--recreate"]).stdin(&archive).run().ok();
+    assert_eq!(t.state("gone", None), "abc");
 }

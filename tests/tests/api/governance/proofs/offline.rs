@@ -34,7 +34,7 @@ fn an_export_verifies_plain_or_packed_and_not_once_changed() {
         (format!("\u{feff}{archive}"), "byte order mark"),
         (archive.clone() + "\n", "blank"),
         (archive.trim_end().to_owned(), "final newline"),
-        (archive.replace(",\"", ",\n  \""), "an archive whose first line is not intact"),
+        (archive.replace(",\"", ",\n  \""), "an archive that was laid out anew"),
     ] {
         let ran = verify_file(&t, changed).run().assert_failure(&["no longer verifies", cause]);
         assert_eq!(ran.stdout, "");
