@@ -10,8 +10,11 @@ use utoipa::{
 
 use crate::{
     ClientId, CommentId, DocId, FormatName, HoldId, Json, KeyId, KeyName, MemberId, Patches,
-    ReceiptId, Seq, TenantId, TenantName, Thread, Timestamp, Uid, UserId, VersionName, chain::Hash,
-    governance::Principal, id::MAX_ID_BYTES, signature::PublicKey,
+    ReceiptId, Seq, TenantId, TenantName, Thread, Timestamp, Uid, UserId, VersionName,
+    chain::Hash,
+    governance::{Action, Principal},
+    id::MAX_ID_BYTES,
+    signature::PublicKey,
 };
 
 macro_rules! schema {
@@ -53,6 +56,10 @@ schema!(Timestamp =>
 schema!(FormatName =>
     described(Type::String, "What a document's snapshots and patches mean.")
         .enum_values(Some(FormatName::built_in().map(|name| name.to_string()))));
+// The derive would list the variants: it does not see a name that a macro gives to serde.
+schema!(Action =>
+    described(Type::String, "Something that changes access or policy, destroys data or reads the past.")
+        .enum_values(Some(Action::ALL.iter().map(|action| action.as_str()))));
 schema!(Hash => described(Type::String, "A SHA-256 digest in hex."));
 schema!(PublicKey => described(Type::String, "An Ed25519 public key in base64."));
 schema!(Principal => described(Type::String, "`key:ID`, `member:ID`, `operator` or `system`."));

@@ -1,6 +1,7 @@
 //! Backups, made and restored as the runbook says.
 
 use std::{
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -28,6 +29,25 @@ impl Database {
         if on_citus() {
             database.join_citus().distribute().ok();
         }
+        database
+    }
+
+    /// A dump in plain SQL that names no owner.
+    pub fn dump_as_sql(&self) -> String {
+        let (file, url) = (scratch().join("backup.sql"), self.superuser_url());
+        self.run("pg_dump", &["--no-owner", "--no-privileges", "--dbname", &url, "--file"], &file);
+        // Older builds of `psql` do not know the two commands.
+        let left_out = ["\\restrict ", "\\unrestrict ", "-- Dumped "];
+        let dump = fs::read_to_string(file).expect("the dump");
+        let is_kept = |line: &&str| !left_out.iter().any(|start| line.starts_with(start));
+        dump.split_inclusive('\n').filter(is_kept).collect()
+    }
+
+    /// As [`Database::restored`], from plain SQL.
+    pub fn loaded(dump: &Path) -> Self {
+        let database = Self::owned_by_role("NOSUPERUSER");
+        let options = ["-X", "-1", "--set=ON_ERROR_STOP=1", "--dbname", database.url(), "--file"];
+        database.run("psql", &options, dump);
         database
     }
 

@@ -10,7 +10,6 @@ macro_rules! actions {
     ($($variant:ident = $name:literal, $label:literal;)+) => {
         /// Something that changes access or policy, destroys data or reads the past.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
         pub enum Action {
             $(#[serde(rename = $name)] $variant,)+
         }

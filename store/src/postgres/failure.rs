@@ -1,5 +1,7 @@
 //! What a failure of PostgreSQL means for the caller.
 
+use sqlx::{error::DatabaseError, postgres::PgDatabaseError};
+
 use crate::Error;
 
 /// What the SQL function `require_key` raises.
@@ -13,6 +15,7 @@ impl From<sqlx::Error> for Error {
             Database(refusal) if refusal.code().is_some_and(|code| passes(&code)) => {
                 Self::unavailable(error)
             }
+            Database(refusal) if is_outdated(&**refusal) => Self::unavailable(error),
             Database(refusal) if refusal.code().is_some_and(|code| code == REVOKED) => {
                 Self::KeyRevoked
             }
@@ -24,10 +27,11 @@ impl From<sqlx::Error> for Error {
 
 /// Whether a retry can succeed after this SQLSTATE.
 fn passes(code: &str) -> bool {
-    const PASSING: [&str; 8] = [
+    const PASSING: [&str; 9] = [
         "08",    // the connection failed
         "25006", // a standby, during a failover
         "25P03", // idle in a transaction for too long
+        "25P04", // in a transaction for longer than `transaction_timeout`
         "40",    // a deadlock or a serialization failure
         "53",    // out of disk, memory or connections
         "55000", // the database is closed to connections, as for maintenance
@@ -35,6 +39,13 @@ fn passes(code: &str) -> bool {
         "57",    // cancelled, or shutting down
     ];
     PASSING.iter().any(|class| code.starts_with(class))
+}
+
+/// A later version's migration has changed the columns of a prepared statement. sqlx prepares it
+/// anew, but within a transaction it cannot run it again.
+fn is_outdated(refusal: &dyn DatabaseError) -> bool {
+    let refusal = refusal.try_downcast_ref::<PgDatabaseError>();
+    refusal.is_some_and(|it| it.code() == "0A000" && it.routine() == Some("RevalidateCachedQuery"))
 }
 
 /// The error's message, unless it is of a kind that can quote a value.

@@ -28,6 +28,7 @@ mod limits;
 mod moving;
 mod nodes;
 mod overload;
+mod released;
 mod remembered_keys;
 mod replay;
 mod resaved;

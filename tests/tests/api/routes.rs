@@ -153,16 +153,9 @@ fn no_route_shows_or_changes_another_tenants_data() {
 }
 
 #[test]
-fn the_operations_are_the_published_ones() {
-    let line = |Operation { method, path, spec }: &Operation| {
-        let statuses = spec["responses"].as_object().unwrap().keys().cloned().collect::<Vec<_>>();
-        format!(
-            "{method} {path} {} -> {}\n",
-            spec["operationId"].as_str().unwrap(),
-            statuses.join(" ")
-        )
-    };
-    insta::assert_snapshot!("operations", String::from_iter(Operation::all().iter().map(line)));
+fn the_openapi_document_is_the_published_one() {
+    let document = Node::shared().anonymous().get("/openapi.json").ok();
+    insta::assert_snapshot!("openapi", format!("{:#}", document.json()));
 }
 
 #[test]

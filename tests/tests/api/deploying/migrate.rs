@@ -49,6 +49,20 @@ fn a_schema_from_a_later_version_is_refused() {
     Node::refusal(serve).assert_failure(&words);
 }
 
+/// In an upgrade, the migration comes before the old nodes go.
+#[test]
+fn a_running_node_outlasts_a_new_column() {
+    let db = Database::fresh();
+    let t = db.node().tenant();
+    t.type_text("a", "hi");
+    let name = || t.put("/v1/docs/a/versions/first", json!({"seq": 1}));
+    (0..5).for_each(|_| drop(name().ok()));
+    db.sql("ALTER TABLE annals.documents ADD later integer");
+    let mut replies = std::iter::repeat_with(name).take(50);
+    replies.find(|reply| reply.status != 503).unwrap().ok();
+    assert_eq!(t.state("a", None), "hi");
+}
+
 #[test]
 fn a_missing_or_bad_url_is_named_and_not_repeated() {
     annals(&["migrate"]).run().assert_failure(&["set DATABASE_URL"]);

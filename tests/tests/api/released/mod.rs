@@ -1,0 +1,156 @@
+//! What each release left in `tests/released/` must work in this build. See docs/releasing.md.
+
+mod histories;
+mod make;
+mod openapi;
+mod replies;
+mod scene;
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use annals_tests::*;
+use serde::{Deserialize, Serialize};
+
+use self::replies::{Recorded, assert_same_lines};
+
+/// From this package's folder, where its tests run.
+const RELEASES: &str = "released";
+/// The tenant that the archive, the receipt and the checkpoint are of.
+const TENANT: &str = "harbour";
+const OPERATOR: &str = "operator";
+
+struct Release(PathBuf);
+
+/// What opens a release's database.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Access {
+    secret: String,
+    /// The current one, then the retired ones.
+    public_keys: Vec<String>,
+    /// By the name of the tenant.
+    api_keys: BTreeMap<String, String>,
+    tenant_id: String,
+    email: String,
+    password: String,
+}
+
+impl Access {
+    fn client(&self, node: &Node, caller: &str) -> Client {
+        if caller == OPERATOR { node.operator() } else { node.client(&self.api_keys[caller]) }
+    }
+
+    /// `annals verify FILE`.
+    fn verify(&self, file: &Path) -> Command {
+        let verify = annals(&["verify"]).arg(file);
+        self.public_keys.iter().fold(verify, |verify, key| verify.arg("--public-key").arg(key))
+    }
+}
+
+impl Release {
+    fn all() -> Vec<Self> {
+        let folders = fs::read_dir(std::path::absolute(RELEASES).unwrap()).unwrap();
+        let all: Vec<_> = folders.map(|folder| Self(folder.unwrap().path())).collect();
+        assert!(!all.is_empty());
+        all
+    }
+
+    fn path(&self, file: &str) -> PathBuf {
+        self.0.join(file)
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    fn access(&self) -> Access {
+        serde_json::from_str(&self.read("access.json")).unwrap()
+    }
+
+    fn replies(&self) -> Vec<Recorded> {
+        self.read("replies.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+#[track_caller]
+fn assert_intact(client: &Client) {
+    for doc in client.list("/v1/docs") {
+        let path = format!("/v1/docs/{}/verify", encode(doc["id"].as_str().unwrap()));
+        client.post(&path, "").assert_has(json!({"ok": true}));
+    }
+    client.get("/v1/audit/verify").assert_has(json!({"ok": true}));
+}
+
+/// Appends to every document, and has each replayable one go back to its first content.
+fn go_on_writing(t: &Tenant) {
+    for doc in t.list("/v1/docs") {
+        let (id, first) = (doc["id"].as_str().unwrap(), &doc["earliestSeq"]);
+        t.append(id, [entry(doc["headSeq"].as_u64().unwrap() + 1, json!([]))]).ok();
+        if doc["format"] != "opaque" {
+            t.post(&format!("/v1/docs/{}/restore", encode(id)), json!({"seq": first})).ok();
+        }
+    }
+}
+
+/// It fails at the node's start if a released migration was edited: the dump has their checksums.
+#[test]
+fn each_database_opens_whole_and_goes_on() {
+    for release in Release::all() {
+        eprintln!("The database of {}:", release.0.display());
+        let (access, replies) = (release.access(), release.replies());
+        let database = Database::loaded(&release.path("database.sql"));
+        let node = database.node_with(&[("ANNALS_SECRET", &access.secret)]);
+        let t = Tenant::new(access.client(&node, TENANT), Some(&access.tenant_id));
+
+        replies.iter().for_each(|reply| reply.assert_repeated(&access, &node));
+        let (archive, export) = (release.read("archive.jsonl"), t.get("/v1/export").ok());
+        assert_same_lines(&less_its_end(&archive), &less_its_end(&export.text));
+        for tenant in access.api_keys.keys() {
+            let client = access.client(&node, tenant);
+            assert_intact(&client);
+            let receipts = client.list("/v1/erasures").into_iter().map(|it| format!("{it}\n"));
+            let file = scratch().join("receipts.json");
+            fs::write(&file, String::from_iter(receipts)).unwrap();
+            access.verify(&file).run().ok();
+        }
+        let form = [("email", access.email.as_str()), ("password", access.password.as_str())];
+        Person::stranger(&node).enter("/sign-in", &form).get(&t.page("/keys")).assert_status(200);
+
+        assert_ne!(t.compact().assert_has(json!({"corruptDocuments": 0}))["documents"], 0);
+        let of_documents = replies.iter().filter(|reply| reply.request.contains(" /v1/docs"));
+        of_documents.for_each(|reply| reply.assert_repeated(&access, &node));
+
+        go_on_writing(&t);
+        t.compact();
+        assert_intact(&t);
+        let checkpoint: Value = serde_json::from_str(&release.read("checkpoint.json")).unwrap();
+        let path = format!("/v1/docs/{}/verify", encode(checkpoint["docId"].as_str().unwrap()));
+        let verdict = t.post(&path, json!({"checkpoint": checkpoint})).ok();
+        assert_eq!(verdict["checked"]["checkpoint"], "matches", "{verdict:?}");
+    }
+}
+
+fn less_its_end(export: &str) -> Vec<&str> {
+    export.lines().filter(|line| !line.starts_with(r#"{"type":"end","#)).collect()
+}
+
+#[test]
+fn each_archive_imports_whole_and_the_signed_files_verify() {
+    for release in Release::all() {
+        eprintln!("The files of {}:", release.0.display());
+        let (access, archive) = (release.access(), release.path("archive.jsonl"));
+        let checkpoint = release.path("checkpoint.json");
+        access.verify(&archive).arg("--checkpoint").arg(checkpoint).run().ok();
+        access.verify(&release.path("receipt.json")).run().ok();
+
+        let t = tenant();
+        t.annals(&["import"]).arg(&archive).run().ok();
+        let (archive, export) = (release.read("archive.jsonl"), t.get("/v1/export").ok());
+        assert_same_lines(&content(&archive), &content(&export.text));
+        assert_intact(&t);
+    }
+}
