@@ -83,7 +83,7 @@ export interface Operations {
     query: {
       /** Who acted. A bare `keyId` will do for a key. */
       actor?: string;
-      action?: "DocumentRead" | "DocumentExport" | "DocumentImport" | "DocumentRestore" | "DocumentPrune" | "SnapshotReplace" | "VersionDelete" | "VersionMove" | "CommentReplace" | "CommentDelete" | "DocumentErase" | "HistoryErase" | "UserEraseStart" | "UserErase" | "UserExport" | "ErasureReplay" | "HoldPlace" | "HoldRelease" | "HoldExport" | "SettingsChange" | "RetentionRun" | "KeyCreate" | "KeyRevoke" | "MemberInvite" | "InvitationWithdraw" | "MemberJoin" | "MemberChange" | "MemberRemove" | "AccountPassword" | "AccountRecover" | "AccountErase" | "OperatorJoin" | "OperatorLeave" | "TenantCreate" | "TenantChange" | "TenantExport" | "TenantErase" | "SecretRotate" | "Request";
+      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.password" | "account.recover" | "account.erase" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
       /** A document's id. It also finds the rows of erased documents that had it. */
       doc?: Api.DocId;
       /** The user whom the act was about, also after their erasure. */
@@ -105,7 +105,7 @@ export interface Operations {
     query: {
       /** Who acted. A bare `keyId` will do for a key. */
       actor?: string;
-      action?: "DocumentRead" | "DocumentExport" | "DocumentImport" | "DocumentRestore" | "DocumentPrune" | "SnapshotReplace" | "VersionDelete" | "VersionMove" | "CommentReplace" | "CommentDelete" | "DocumentErase" | "HistoryErase" | "UserEraseStart" | "UserErase" | "UserExport" | "ErasureReplay" | "HoldPlace" | "HoldRelease" | "HoldExport" | "SettingsChange" | "RetentionRun" | "KeyCreate" | "KeyRevoke" | "MemberInvite" | "InvitationWithdraw" | "MemberJoin" | "MemberChange" | "MemberRemove" | "AccountPassword" | "AccountRecover" | "AccountErase" | "OperatorJoin" | "OperatorLeave" | "TenantCreate" | "TenantChange" | "TenantExport" | "TenantErase" | "SecretRotate" | "Request";
+      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.password" | "account.recover" | "account.erase" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
       /** A document's id. It also finds the rows of erased documents that had it. */
       doc?: Api.DocId;
       /** The user whom the act was about, also after their erasure. */

@@ -1,7 +1,7 @@
 // Written by `npm run generate` from /openapi.json.
 
 /** Something that changes access or policy, destroys data or reads the past. */
-export type Action = "DocumentRead" | "DocumentExport" | "DocumentImport" | "DocumentRestore" | "DocumentPrune" | "SnapshotReplace" | "VersionDelete" | "VersionMove" | "CommentReplace" | "CommentDelete" | "DocumentErase" | "HistoryErase" | "UserEraseStart" | "UserErase" | "UserExport" | "ErasureReplay" | "HoldPlace" | "HoldRelease" | "HoldExport" | "SettingsChange" | "RetentionRun" | "KeyCreate" | "KeyRevoke" | "MemberInvite" | "InvitationWithdraw" | "MemberJoin" | "MemberChange" | "MemberRemove" | "AccountPassword" | "AccountRecover" | "AccountErase" | "OperatorJoin" | "OperatorLeave" | "TenantCreate" | "TenantChange" | "TenantExport" | "TenantErase" | "SecretRotate" | "Request";
+export type Action = "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.password" | "account.recover" | "account.erase" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
 
 export type Against = {
   /** As it was given earlier. */
@@ -332,6 +332,8 @@ export type HoldKind = "document" | "prefix" | "user" | "tenant";
 
 /** What an import did. */
 export type Imported = {
+  /** Exports whose lines are not those that their `end` line covers. They are imported as they are, and no longer verify. Absent if none. */
+  changedExports?: number;
   /** Documents that were created or extended. */
   documents: number;
   /** Entries that were stored. */
@@ -628,6 +630,10 @@ export type Problem = {
   limit?: number | null;
   /** From an import: the line at fault, counted from 1. */
   line?: number | null;
+  /** With `quota_exceeded`: `documents` or `storedBytes`. */
+  quota?: string | null;
+  /** With `forbidden`: the scope that the key lacks. */
+  scope?: Scope | null;
   /** With `invalid_patch`: the entry that does not apply. */
   seq?: Seq | null;
 } & {
