@@ -79,12 +79,12 @@ impl Demo {
             "UPDATE annals.tenants SET created_at = (SELECT min(at) FROM unnest($2) AS at)
              WHERE tenant_id = $1",
             "INSERT INTO annals.meter_days (tenant_id, meter, day, day_entries, day_bytes)
-             SELECT tenant_id, 0, on_day, entries, entries * sum(stored_bytes) / cardinality($2)
+             SELECT tenant_id, 0, on_day, edits, edits * sum(stored_bytes) / cardinality($2)
              FROM annals.meters, (
                  SELECT annals.utc_day(at), count(*) FROM unnest($2) AS at GROUP BY 1
-             ) AS written (on_day, entries)
+             ) AS written (on_day, edits)
              WHERE tenant_id = $1
-             GROUP BY tenant_id, on_day, entries
+             GROUP BY tenant_id, on_day, edits
              ON CONFLICT DO NOTHING",
         ] {
             sqlx::query(step).bind(TENANT).bind(times).execute(tx.sql()).await?;
