@@ -12,7 +12,7 @@ import { fileURLToPath } from "node:url";
 export const OPERATOR_KEY = "the-operator-key-of-every-test-node";
 
 const workspace = fileURLToPath(new URL("../../..", import.meta.url));
-const binary =
+export const binary =
   process.env.ANNALS_TEST_BINARY ??
   resolve(workspace, process.env.CARGO_TARGET_DIR ?? "target", "debug/annals-under-test");
 
