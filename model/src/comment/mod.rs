@@ -67,6 +67,14 @@ impl Thread {
         &self.json
     }
 
+    /// At most how many bytes a pass over its messages reads: each level of replies is read again
+    /// for each level above it.
+    #[doc(hidden)]
+    pub fn effort(&self) -> usize {
+        let lists = memchr::memchr_iter(b'[', self.json.as_str().as_bytes());
+        self.json.size() * (1 + 2 * lists.take(Limit::Depth.max() as usize / 2).count())
+    }
+
     pub fn etag(&self) -> Etag {
         let digest = Sha256::digest(self.json.as_str());
         Etag(std::array::from_fn(|index| digest[index]))

@@ -19,7 +19,7 @@ use serde::Deserialize;
 use super::{
     Routes,
     extract::{Admin, Form, Member, Paging, Path, Query, Reader},
-    reply::{Failure, PageResult, page, refused},
+    reply::{Failure, PageResult, large_page},
 };
 use crate::http::App;
 
@@ -61,7 +61,8 @@ async fn of_tenant(
 ) -> PageResult {
     let scope = view.person.as_ref().map_or(ThreadScope::Tenant, ThreadScope::Person);
     let found = listing(&member, scope, view.show, paging).await?;
-    page(comments::page(member.frame(), &Viewpoint { from: Place::Tenant, ..view }, found))
+    let (frame, view) = (member.frame().clone(), Viewpoint { from: Place::Tenant, ..view });
+    large_page(None, move |_| comments::page(&frame, &view, found)).await
 }
 
 async fn of_document(
@@ -73,7 +74,8 @@ async fn of_document(
     let doc = member.storage().info(&id).await?.ok_or(Error::DocNotFound)?;
     let found = listing(&member, ThreadScope::Doc(&id), view.show, paging).await?;
     let view = Viewpoint { from: Place::Tab, person: None, ..view };
-    page(comments::of_document(member.frame(), &doc, &view, found))
+    let frame = member.frame().clone();
+    large_page(None, move |_| comments::of_document(&frame, &doc, &view, found)).await
 }
 
 #[derive(Deserialize)]
@@ -92,7 +94,8 @@ async fn alone(
     let thread =
         thread.ok_or_else(|| Error::NotFound("no such thread; it may have been deleted".into()))?;
     let draft = Draft { message: edit, ..Draft::default() };
-    page(comments::alone(member.frame(), &id, Some(&thread), &view, draft))
+    let frame = member.frame().clone();
+    large_page(None, move |_| comments::alone(&frame, &id, Some(&thread), &view, draft)).await
 }
 
 /// One of a thread's forms, as it was posted.
@@ -147,14 +150,16 @@ impl Posted {
             ),
             _ => None,
         };
-        refused(error, |why| {
+        let frame = frame.clone();
+        large_page(Some(error.into()), move |why| {
             let draft = Draft {
                 message: form.message,
                 text: Some(form.text).filter(|text| !text.is_empty()),
-                refusal: Some(plainer.map_or(why, str::to_owned)),
+                refusal: plainer.map(str::to_owned).or(why),
             };
-            comments::alone(frame, &doc, thread.as_ref(), &view, draft)
+            comments::alone(&frame, &doc, thread.as_ref(), &view, draft)
         })
+        .await
     }
 }
 

@@ -1,7 +1,7 @@
 //! What handlers answer with: a page, a redirect, or a failure drawn as a page.
 
 use annals_model::InputError;
-use annals_store::Error;
+use annals_store::{Error, fair::blocking};
 use annals_web::{Href, Html, pages};
 use axum::{
     http::header,
@@ -25,6 +25,19 @@ pub fn refused(error: impl Into<Problem>, form: impl FnOnce(String) -> Html) -> 
     let problem = error.into();
     let html = form(problem.detail().to_owned());
     Ok(problem.answer_with(respond(html)))
+}
+
+/// As [`page`] or [`refused`], for a page that takes as long to draw as its content is large.
+pub async fn large_page(
+    refusal: Option<Problem>,
+    draw: impl FnOnce(Option<String>) -> Html + Send + 'static,
+) -> PageResult {
+    let why = refusal.as_ref().map(|problem| problem.detail().to_owned());
+    let response = respond(blocking(move || draw(why)).await?);
+    Ok(match refusal {
+        Some(problem) => problem.answer_with(response),
+        None => response,
+    })
 }
 
 fn respond(Html { text, policy }: Html) -> Response {

@@ -18,7 +18,7 @@ use crate::{
     dashboard::{
         comments,
         extract::{Admin, Form, Query, Reader},
-        reply::{PageResult, page, refused},
+        reply::{PageResult, large_page},
     },
     http::problem::Problem,
 };
@@ -82,13 +82,11 @@ impl<R> Opened<R> {
         let scene = self.scene(sight, survey.cast.clone(), only).await?;
         let is_held = self.member.storage().is_held(&self.doc.id).await?;
         let threads = comments::beside(&self.member, &self.doc.id).await?;
-        let draw = |refusal| {
-            history::page(self.member.frame(), History { survey, scene, threads, is_held, refusal })
-        };
-        match refusal {
-            Some(problem) => refused(problem, |why| draw(Some(why))),
-            None => page(draw(None)),
-        }
+        let frame = self.member.frame().clone();
+        large_page(refusal, move |refusal| {
+            history::page(&frame, History { survey, scene, threads, is_held, refusal })
+        })
+        .await
     }
 }
 

@@ -13,7 +13,10 @@ use annals_model::{
 use super::threads::redact;
 use crate::{
     Result,
-    postgres::{log::DocRow, transaction::Tx},
+    postgres::{
+        log::{DocRow, examine},
+        transaction::Tx,
+    },
     room::work,
 };
 
@@ -64,13 +67,13 @@ impl Tx {
         row: &DocRow,
         thread: &Thread,
     ) -> Result<Option<Thread>> {
-        let marks = self.marks_of(thread.commenters().keys()).await?;
-        let thread = thread.clone();
+        let commenters = examine(thread, Thread::commenters).await?;
+        let marks = self.marks_of(commenters.keys()).await?;
         if marks.0.is_empty() {
-            return Ok(Some(thread));
+            return Ok(Some(thread.clone()));
         }
-        let stored = self.comment(row, thread.id()).await?;
-        work::compute(thread.json().size(), move || marks.cleanse(&thread, stored.as_ref())).await
+        let (thread, stored) = (thread.clone(), self.comment(row, thread.id()).await?);
+        work::blocking(move || marks.cleanse(&thread, stored.as_ref())).await
     }
 
     /// Makes imported entries anonymous where their author has been erased since they were written.

@@ -7,7 +7,10 @@ use annals_model::{CommentId, Json, Thread, Timestamp, UserId, governance::Comme
 use super::user::{Departure, Removed};
 use crate::{
     Result,
-    postgres::{log::DocKey, transaction::Tx},
+    postgres::{
+        log::{DocKey, examine},
+        transaction::Tx,
+    },
     room::work,
 };
 
@@ -65,13 +68,16 @@ impl Tx {
         let (mut after, mut freed) = (None, 0);
         while let Some(stored) = self.next_thread_of(doc, who.user, after).await? {
             let (user, Departure { fate, until, .. }) = (who.user.clone(), who);
-            let ((rest, times), stored) = work::compute(stored.thread.len(), move || {
+            let ((rest, times), stored) = work::blocking(move || {
                 (stored.without(Departure { user: &user, fate, until }), stored)
             })
             .await?;
             if rest.is_none() || !times.is_empty() {
                 self.rewrite_thread(doc, &stored.id, rest.as_ref()).await?;
-                let left = rest.as_ref().and_then(|rest| rest.commenters().remove(who.user));
+                let left = match &rest {
+                    Some(rest) => examine(rest, Thread::commenters).await?.remove(who.user),
+                    None => None,
+                };
                 removed.counts.comments += 1;
                 removed.counts.messages +=
                     (stored.messages as u64).saturating_sub(left.unwrap_or(0).into());

@@ -7,7 +7,7 @@ use super::coverage::doc_is_held;
 use crate::{
     Result,
     postgres::{
-        log::{DocRow, stored_thread},
+        log::{DocRow, examine, stored_thread},
         transaction::Tx,
     },
     world,
@@ -32,6 +32,7 @@ impl Tx {
         else {
             return Ok(taken);
         };
+        let commenters = examine(thread, Thread::commenters).await?;
         sqlx::query(
             "INSERT INTO annals.kept_commenters (tenant_id, doc_key, user_id)
              SELECT tenant_id, $2, user_id FROM annals.tenants, unnest($3::text[]) AS user_id
@@ -40,7 +41,7 @@ impl Tx {
         )
         .bind(self.tenant)
         .bind(row.key)
-        .bind(thread.commenters().keys().map(UserId::as_str).collect::<Vec<_>>())
+        .bind(commenters.keys().map(UserId::as_str).collect::<Vec<_>>())
         .execute(self.sql())
         .await?;
         sqlx::query(

@@ -5,10 +5,19 @@ use annals_model::{
 };
 
 use super::row::{DocKey, DocRow};
-use crate::{Error, Result, postgres::transaction::Tx};
+use crate::{Error, Result, postgres::transaction::Tx, room::work};
 
 pub(in crate::postgres) fn thread((id, json): (CommentId, Json)) -> Result<Thread> {
     Thread::new(id, json).map_err(|_| Error::Corrupt("a comment thread is unreadable".into()))
+}
+
+/// Makes a pass over the messages of `thread`, which can take seconds.
+pub(in crate::postgres) async fn examine<T: Send + 'static>(
+    thread: &Thread,
+    pass: impl FnOnce(&Thread) -> T + Send + 'static,
+) -> Result<T> {
+    let thread = thread.clone();
+    work::compute(thread.effort(), move || pass(&thread)).await
 }
 
 impl Tx {
@@ -95,7 +104,7 @@ impl Tx {
         doc: DocKey,
         thread: &Thread,
     ) -> Result<()> {
-        let commenters = thread.commenters();
+        let commenters = examine(thread, Thread::commenters).await?;
         sqlx::query(
             "INSERT INTO annals.commenters (tenant_id, doc_key, comment_id, user_id, messages)
              SELECT tenant_id, $2, $3, new.*
@@ -132,5 +141,22 @@ impl Tx {
         row.stored_bytes -= taken.as_ref().map_or(0, |thread| thread.json().size() as i64);
         row.comment_revision += i64::from(taken.is_some());
         Ok(taken)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_short_but_deep_thread_is_examined_off_the_async_threads() {
+        let here = std::thread::current().id();
+        for (depth, is_inline) in [(2, true), (250, false)] {
+            let replies = r#""replies":[{"#.repeat(depth) + &"}]".repeat(depth);
+            let json = Json::parse(&format!(r#"{{"createdAt":1,{replies}}}"#)).unwrap();
+            let nested = thread(("t".parse().unwrap(), json)).unwrap();
+            let there = examine(&nested, |_| std::thread::current().id()).await.unwrap();
+            assert_eq!(there == here, is_inline, "{depth} deep");
+        }
     }
 }

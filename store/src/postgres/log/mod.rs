@@ -30,7 +30,7 @@ mod versions;
 pub(super) use self::{
     actors::Actor,
     append::{Groups, Heads},
-    comments::thread as stored_thread,
+    comments::{examine, thread as stored_thread},
     cut::Cut,
     packs::Pack,
     reader::Reader,

@@ -7,8 +7,11 @@ use annals_model::{
 
 use crate::{
     CollabStorage, Error, Result,
-    postgres::{PostgresStorage, log::stored_thread, transaction::Mode},
-    room::work,
+    postgres::{
+        PostgresStorage,
+        log::{examine, stored_thread},
+        transaction::Mode,
+    },
     storage::IfMatch,
     world,
 };
@@ -111,7 +114,7 @@ impl PostgresStorage {
             at: world::now(),
             fresh_id: world::random_uuid(),
         };
-        let amended = work::compute(stored.json().size(), move || stored.amended(&amendment, &by));
-        self.save_comment(id, &amended.await??, &IfMatch::OneOf(vec![seen])).await
+        let amended = examine(&stored, move |stored| stored.amended(&amendment, &by)).await??;
+        self.save_comment(id, &amended, &IfMatch::OneOf(vec![seen])).await
     }
 }

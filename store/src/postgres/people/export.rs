@@ -1,7 +1,7 @@
 //! Everything that one person wrote, streamed.
 
 use annals_model::{
-    DocInfo, Entry, PageRequest, Seq, UserId,
+    DocInfo, Entry, PageRequest, Seq, Thread, UserId,
     governance::{
         Action, Contribution,
         dossier::{DossierFormat, Layout, Part, Passage, Section, Sitting},
@@ -13,7 +13,7 @@ use futures_util::Stream;
 use crate::{
     CollabStorage, Documents, Error, Result, fair,
     pipe::{self, Pipe},
-    postgres::{Event, PostgresStorage, transaction::Mode},
+    postgres::{Event, PostgresStorage, log::examine, transaction::Mode},
     storage::{DocReader, next_entries},
     world,
 };
@@ -116,7 +116,7 @@ impl Dossier {
         loop {
             let page = reader.comments(PageRequest::after(after)).await?;
             for thread in &page.items {
-                for message in thread.messages() {
+                for message in examine(thread, Thread::messages).await? {
                     if message.author.as_ref() == Some(&self.user) {
                         self.write(Part::Message(thread.id(), &message)).await?;
                     }

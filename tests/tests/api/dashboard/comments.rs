@@ -169,3 +169,21 @@ fn lists_are_filtered_and_paged_newest_first_and_forms_lead_back_to_them() {
     let after = admin.act(&action, &[("etag", &etag(&admin, &list))]);
     assert_eq!(texts(&after, r#"class="said">"#), ["30", "15", "0"]);
 }
+
+#[test]
+fn the_deepest_thread_is_shown_kept_exported_and_redacted() {
+    let (t, admin, page) = scene();
+    let last = r#""userId":"bo","text":"At the bottom""#;
+    let replies = r#""replies":[{"#.repeat(255) + last + &"}]".repeat(255);
+    let deep = format!(r#"{{"createdAt":1,{replies}}}"#);
+    t.put(API, &deep).ok();
+    let hold = t.post("/v1/holds", json!({"kind": "user", "id": "bo", "reason": "A case"})).ok();
+    t.put(API, deep.replace("bottom", "very bottom")).ok();
+    for path in [page, t.page("/comments"), t.page("/docs/a%2Fb"), t.page("/people/bo/export")] {
+        admin.get(&path).ok().assert_shows(&["At the very bottom"]);
+    }
+    t.delete(&format!("/v1/holds/{}", hold.str("holdId"))).ok();
+    let receipt = t.post("/v1/erasures", json!({"kind": "user", "id": "bo"})).ok();
+    assert_eq!(receipt.json()["counts"]["messages"], 1);
+    t.get(API).ok().assert_shows(&["At the very bottom"]).assert_hides(&["userId"]);
+}
