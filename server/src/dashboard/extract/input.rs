@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use annals_model::{Page, PageRequest, cursor};
+use annals_model::{Limit, Page, PageRequest, cursor};
 use annals_web::Listing;
 use axum::{
-    extract::{FromRequest, FromRequestParts, Request},
+    extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Request},
     http::request::Parts,
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -15,11 +15,13 @@ use crate::{
     http::{
         App,
         extract::{self, Segment, upload},
-        problem::Problem,
+        problem::{Code, Problem},
     },
 };
 
 const ROWS: usize = 50;
+/// The largest form holds a whole thread, and a browser writes most bytes as three.
+const FORM_BYTES: usize = 4 * Limit::ThreadBytes.max() as usize;
 
 pub struct Path<T>(pub T);
 
@@ -52,7 +54,15 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Form<T> {
     async fn from_request(request: Request, app: &Arc<App>) -> PageResult<Self> {
         let (parts, body) = request.into_parts();
         let bytes = upload::whole(&parts.headers, body, app).await?;
-        let request = Request::from_parts(parts, bytes.into());
+        if bytes.len() > FORM_BYTES {
+            let detail = format!(
+                "a form may be at most {} MiB; go back and shorten the text",
+                FORM_BYTES >> 20
+            );
+            return Err(Problem::new(Code::TooLarge, detail).into());
+        }
+        let mut request = Request::from_parts(parts, bytes.into());
+        DefaultBodyLimit::disable().apply(&mut request);
         let form = axum_extra::extract::Form::from_request(request, app).await;
         Ok(Self(form.map_err(|rejection| Problem::invalid(rejection.body_text()))?.0))
     }

@@ -187,3 +187,16 @@ fn the_deepest_thread_is_shown_kept_exported_and_redacted() {
     assert_eq!(receipt.json()["counts"]["messages"], 1);
     t.get(API).ok().assert_shows(&["At the very bottom"]).assert_hides(&["userId"]);
 }
+
+#[test]
+fn a_form_carries_any_message_that_fits_a_thread_and_a_longer_one_names_the_limit() {
+    let (t, admin, page) = scene();
+    let edit = |text: &str| {
+        let form = [("etag", &etag(&admin, &page)[..]), ("message", "0"), ("text", text)];
+        admin.submit(&format!("{page}/edit"), &form)
+    };
+    edit(&"あ".repeat(500_000)).assert_status(413).assert_shows(&["at most 4 MiB"]);
+    let longest = "あ".repeat(349_000);
+    edit(&longest).assert_status(303);
+    assert!(t.get(API).text.contains(&longest));
+}
