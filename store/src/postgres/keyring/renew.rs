@@ -64,7 +64,7 @@ impl PostgresStorage {
             let mut tx = storage.begin(Mode::Write).await?;
             tx.renew(&table, &mut keys).await?;
             // This row also renews the audit log's head. A tenant may have been erased meanwhile.
-            if keys.is_done && tx.require_tenant().await.is_ok() {
+            if keys.is_done && tx.find_tenant().await?.is_some() {
                 let key_id = tx.keyring.signing_keys().key_id;
                 tx.audit(Event::new(Action::SecretRotate).detail("keyId", key_id)).await?;
             }

@@ -80,7 +80,7 @@ fn describe(old: &Tenant, new: &Tenant) -> Event {
 }
 
 impl Tx {
-    pub(super) async fn find_tenant(&mut self) -> Result<Option<Tenant>> {
+    pub(in crate::postgres) async fn find_tenant(&mut self) -> Result<Option<Tenant>> {
         let row = sqlx::query_as(
             "SELECT * FROM annals.tenants JOIN annals.tenant_names USING (tenant_id)
              WHERE tenant_id = $1",
