@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use annals_store::Capacity;
 
-use super::{Config, ConfigError, settings::read};
+use super::{Config, ConfigError, settings::up_to};
 
 #[derive(clap::Args)]
 pub struct CapacityArgs {
@@ -42,10 +42,4 @@ impl CapacityArgs {
         };
         Ok((capacity, seconds.map_or(client_timeout, |it| Duration::from_secs(it as u64))))
     }
-}
-
-fn up_to(max: usize, name: &str, value: Option<String>) -> Result<Option<usize>, ConfigError> {
-    read(name, &format!("a whole number from 1 to {max}, or unset"), value, |number| {
-        number.parse().ok().filter(|number| (1..=max).contains(number))
-    })
 }

@@ -4,6 +4,9 @@ use annals_store::Policy;
 
 use super::{AddressArgs, Config, ConfigError, StorageArgs, capacity::CapacityArgs};
 
+/// The room for them is reserved at the start.
+const MOST_SERIES: usize = 2_000_000;
+
 // Values stay text until `try_from`: clap would take an empty variable for a value, name only the
 // flag when it refuses one, and quote a refused secret.
 #[derive(clap::Parser)]
@@ -59,7 +62,8 @@ impl TryFrom<Settings> for Config {
             client_timeout,
             operator_key: key("ANNALS_OPERATOR_KEY", given.operator_key)?,
             api_key: key("ANNALS_API_KEY", given.api_key)?,
-            max_series: series(given.max_series)?.unwrap_or(default.max_series),
+            max_series: up_to(MOST_SERIES, "ANNALS_MAX_SERIES", given.max_series)?
+                .unwrap_or(default.max_series),
             export_metrics: true,
             demo: read("ANNALS_DEMO", "true or false", given.demo, |demo| demo.parse().ok())?
                 .unwrap_or(default.demo),
@@ -91,10 +95,13 @@ fn count(name: &str, value: Option<String>) -> Result<Option<std::num::NonZeroU6
     read(name, "a whole number, 1 or more, or unset", value, |count| count.parse().ok())
 }
 
-/// The room for them is reserved at the start.
-fn series(value: Option<String>) -> Result<Option<usize>, ConfigError> {
-    read("ANNALS_MAX_SERIES", "a whole number from 1 to 2000000", value, |count| {
-        count.parse().ok().filter(|count| (1..=2_000_000).contains(count))
+pub(super) fn up_to(
+    max: usize,
+    name: &str,
+    value: Option<String>,
+) -> Result<Option<usize>, ConfigError> {
+    read(name, &format!("a whole number from 1 to {max}, or unset"), value, |number| {
+        number.parse().ok().filter(|number| (1..=max).contains(number))
     })
 }
 

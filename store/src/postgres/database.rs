@@ -176,15 +176,21 @@ impl Database {
     }
 }
 
-pub(super) fn connect_options(url: &str) -> Result<PgConnectOptions> {
+/// It gives no reason, since sqlx's could quote a password.
+pub(super) fn parse_url(url: &str) -> Option<PgConnectOptions> {
     let has_scheme = url.starts_with("postgres://") || url.starts_with("postgresql://");
-    let options = PgConnectOptions::from_str(url).ok().filter(|_| has_scheme).ok_or_else(|| {
+    let options = PgConnectOptions::from_str(url).ok().filter(|_| has_scheme)?;
+    Some(options.disable_statement_logging())
+}
+
+pub(super) fn connect_options(url: &str) -> Result<PgConnectOptions> {
+    let options = parse_url(url).ok_or_else(|| {
         Error::invalid(
             "DATABASE_URL must be a URL such as postgres://user:password@host:5432/database?sslmode=verify-full, \
              with special characters percent-encoded",
         )
     })?;
-    Ok(options.application_name("annals").disable_statement_logging())
+    Ok(options.application_name("annals"))
 }
 
 /// Not from a pool, which would retry a refused connection and then hide the reason.

@@ -16,8 +16,7 @@ impl PostgresStorage {
         condition: &IfMatch,
     ) -> Result<()> {
         let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
+        let mut row = tx.lock_doc_for_deletion(id).await?.ok_or(Error::DocNotFound)?;
         let Some(thread) = &tx.without_erased_users(&row, thread).await? else { return Ok(()) };
         let old = tx.retire_comment(&mut row, thread.id(), Some(thread)).await?;
         condition.check(old.as_ref())?;
@@ -37,8 +36,7 @@ impl PostgresStorage {
         condition: &IfMatch,
     ) -> Result<()> {
         let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
+        let Some(mut row) = tx.lock_doc_for_deletion(id).await? else { return Ok(()) };
         let Some(old) = tx.retire_comment(&mut row, comment, None).await? else { return Ok(()) };
         condition.check(Some(&old))?;
         tx.save_doc(&mut row).await?;

@@ -18,8 +18,7 @@ impl PostgresStorage {
         origin: Origin,
     ) -> Result<Named> {
         let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
+        let mut row = tx.lock_doc_for_deletion(id).await?.ok_or(Error::DocNotFound)?;
         check_named_version(&row.doc, uid, version.seq, origin)?;
         let stored = tx.version_info(&row, &version.name).await?;
         let named = Named { version: version.info(), is_new: stored.is_none() };
@@ -48,8 +47,7 @@ impl PostgresStorage {
 
     pub(super) async fn remove_version(&self, id: &DocId, name: &VersionName) -> Result<()> {
         let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let Some(mut row) = tx.lock_doc(id).await? else { return Ok(()) };
+        let Some(mut row) = tx.lock_doc_for_deletion(id).await? else { return Ok(()) };
         let Some(stored) = tx.version_info(&row, name).await? else { return Ok(()) };
         let event = Event::new(Action::VersionDelete).doc(id).detail("seq", stored.seq);
         if tx.is_held(id).await? {

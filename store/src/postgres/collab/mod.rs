@@ -6,18 +6,16 @@
 mod outline;
 mod steps;
 
-use std::{io, str::FromStr, time::Duration};
+use std::{io, time::Duration};
 
 use annals_model::Timestamp;
-use sqlx::{
-    ConnectOptions, Connection, PgPool, Postgres, Transaction,
-    postgres::{PgConnectOptions, PgPoolOptions},
-};
+use sqlx::{ConnectOptions, Connection, PgPool, Postgres, Transaction, postgres::PgPoolOptions};
 
 pub use self::{
     outline::{Outline, Seqs},
     steps::{Step, Steps},
 };
+use super::database::parse_url;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// The tables' index follows their collation, so a page in byte order costs a scan. Hence its size.
@@ -68,10 +66,7 @@ pub struct Source {
 impl Source {
     /// With no `schema`, the role's search path finds the tables.
     pub async fn connect(url: &str, schema: Option<String>) -> Result<Self> {
-        let has_scheme = url.starts_with("postgres://") || url.starts_with("postgresql://");
-        let options = PgConnectOptions::from_str(url).ok().filter(|_| has_scheme);
-        let options = options.ok_or(SourceError::Url)?;
-        let options = options.application_name("annals import").disable_statement_logging();
+        let options = parse_url(url).ok_or(SourceError::Url)?.application_name("annals import");
         // A pool would retry, and then report a timeout in place of the cause.
         let first = tokio::time::timeout(CONNECT_TIMEOUT, options.connect()).await;
         let first = first.unwrap_or_else(|_| Err(io::Error::from(io::ErrorKind::TimedOut).into()));

@@ -33,8 +33,7 @@ impl PostgresStorage {
         reason: Option<String>,
     ) -> Result<Signed<Receipt>> {
         let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
+        let mut row = tx.lock_doc_for_deletion(id).await?.ok_or(Error::DocNotFound)?;
         let event = Event::new(Action::HistoryErase).doc(id);
         if tx.is_held(id).await? {
             return tx.refuse_for_hold(event).await;

@@ -7,6 +7,7 @@ use crate::{
     Error, Result,
     postgres::{
         Event, PostgresStorage,
+        log::DocRow,
         transaction::{Mode, Tx},
     },
 };
@@ -21,8 +22,17 @@ impl PostgresStorage {
 }
 
 impl Tx {
+    /// Takes the locks of whatever destroys a part of a document: the tenant's, then its own.
+    pub(in crate::postgres) async fn lock_doc_for_deletion(
+        &mut self,
+        id: &DocId,
+    ) -> Result<Option<DocRow>> {
+        self.lock_tenant_for_deletion().await?;
+        self.lock_doc(id).await
+    }
+
     /// Whether a hold covers the document. The answer stands until the commit if the transaction
-    /// took [`Tx::lock_tenant_for_deletion`] and then the document's lock.
+    /// took the locks of [`Tx::lock_doc_for_deletion`].
     pub(in crate::postgres) async fn is_held(&mut self, id: &DocId) -> Result<bool> {
         Ok(sqlx::query_scalar(concat!(
             "SELECT ",

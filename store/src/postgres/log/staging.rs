@@ -12,7 +12,7 @@ use crate::{
     postgres::{Event, transaction::Tx},
     storage::{
         OnExisting, Origin, Stage, Staging, check_append, check_named_version, check_snapshot,
-        check_uid,
+        check_unmoved,
     },
 };
 
@@ -38,10 +38,7 @@ impl Staged {
             Stage::New(new) => (tx.insert_doc(&new).await?.ok_or_else(Stage::id_taken)?, None),
             Stage::Extend(doc) => {
                 let row = tx.lock_doc(&doc.id).await?.ok_or(Error::DocNotFound)?;
-                check_uid(&row.doc, Some(doc.uid))?;
-                if row.doc.head_seq != doc.head_seq {
-                    return Err(Error::SeqConflict { head: row.doc.head_seq });
-                }
+                check_unmoved(&row.doc, &doc)?;
                 (row, Some(doc.head_seq))
             }
         };

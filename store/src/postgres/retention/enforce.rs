@@ -93,8 +93,9 @@ impl PostgresStorage {
         loop {
             let mut tx = self.begin(Mode::Write).await?;
             tx.growth.cause = Some(occasion.cause());
-            tx.lock_tenant_for_deletion().await?;
-            let Some(mut row) = tx.lock_doc(id).await? else { return Ok(Enforced::default()) };
+            let Some(mut row) = tx.lock_doc_for_deletion(id).await? else {
+                return Ok(Enforced::default());
+            };
             let rule = tx.retention(default).await?.rule_for(id).cloned().unwrap_or_default();
             let verdict = tx.verdict(&row, &occasion.narrow(rule), now).await?;
             let goal = match verdict {
