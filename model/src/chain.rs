@@ -70,6 +70,7 @@ pub enum ActorProof {
 
 /// Follows a chain from a known link, entry by entry.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Walk {
     pub seq: Seq,
     pub link: Hash,
@@ -106,6 +107,7 @@ impl Walk {
 
 /// Hashes a sequence of fields so that no two sequences give the same input.
 #[must_use]
+#[doc(hidden)]
 pub struct Hasher(Sha256);
 
 impl Hasher {

@@ -4,6 +4,7 @@
 //!
 //! What these docs show is a promised interface: a later release may add to it, and breaks none of
 //! it. Items that they hide are for the other crates of Annals, and may change in any release.
+//! [`archive::Imported`] may gain fields: end a literal with `..Default::default()`.
 
 #[doc(hidden)]
 pub mod activity;
@@ -51,10 +52,9 @@ pub use format::{Format, FormatName, Replayer, Replica};
 pub use format::{Legible, Lens, Purpose, Tracker};
 #[doc(inline)]
 pub use governance::KeptThread;
-pub use id::{
-    ClientId, CommentId, DocId, HoldId, InvitationId, KeyId, KeyName, MemberId, ReceiptId,
-    TenantId, TenantName, Uid, UserId, VersionName,
-};
+pub use id::{ClientId, CommentId, DocId, HoldId, TenantId, Uid, UserId, VersionName};
+#[doc(hidden)]
+pub use id::{InvitationId, KeyId, KeyName, MemberId, ReceiptId, TenantName};
 #[doc(inline)]
 pub use input::InputError;
 pub use json::Json;

@@ -16,6 +16,7 @@ pub enum At {
 /// A document's content after the entry `seq`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
 pub struct State {
     pub seq: Seq,
     /// In the shape of the format's snapshots.
@@ -25,21 +26,44 @@ pub struct State {
     pub json: Option<Json>,
 }
 
+impl State {
+    #[doc(hidden)]
+    pub fn new(seq: Seq, state: Json, json: Option<Json>) -> Self {
+        Self { seq, state, json }
+    }
+}
+
 /// Who wrote each part of the version `seq`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
 pub struct Blame {
     pub seq: Seq,
     pub spans: Vec<Span>,
 }
 
+impl Blame {
+    #[doc(hidden)]
+    pub fn new(seq: Seq, spans: Vec<Span>) -> Self {
+        Self { seq, spans }
+    }
+}
+
 /// What turned the version `from` into the version `to`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
 pub struct Diff {
     pub from: Seq,
     pub to: Seq,
     pub changes: Vec<Change>,
+}
+
+impl Diff {
+    #[doc(hidden)]
+    pub fn new(from: Seq, to: Seq, changes: Vec<Change>) -> Self {
+        Self { from, to, changes }
+    }
 }
 
 /// One person's share of the entries that a document keeps.

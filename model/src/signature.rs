@@ -36,6 +36,7 @@ pub struct Signed<T> {
 }
 
 impl<T: Statement> Signed<T> {
+    #[doc(hidden)]
     pub fn new(statement: T, key: &SigningKey) -> Self {
         let key_id = PublicKey(key.verifying_key()).id();
         let mut signed = Self { statement, key_id, signature: String::new() };
@@ -66,10 +67,11 @@ fn message(label: &str, mut object: Map<String, Value>) -> Vec<u8> {
 /// The public half of a signing key, written in base64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct PublicKey(pub VerifyingKey);
+pub struct PublicKey(#[doc(hidden)] pub VerifyingKey);
 
 impl PublicKey {
     /// How many of the key's first bytes name it.
+    #[doc(hidden)]
     pub const ID_BYTES: usize = 4;
 
     /// The `keyId` of what it signs.
@@ -78,6 +80,7 @@ impl PublicKey {
     }
 
     /// Checks a statement as a file has it, so that a respelt value or an added field fails too.
+    #[doc(hidden)]
     pub fn has_signed<T: Statement>(&self, object: Map<String, Value>) -> bool {
         let signature = (object.get("signature").and_then(Value::as_str))
             .and_then(|text| BASE64_STANDARD.decode(text).ok())

@@ -38,6 +38,7 @@ impl Timestamp {
         Self(self.0.saturating_add(millis)).clamp(Self::MIN, Self::MAX)
     }
 
+    #[doc(hidden)]
     pub fn to_datetime(self) -> DateTime<Utc> {
         DateTime::from_timestamp_millis(self.0).expect("the range is within chrono's")
     }

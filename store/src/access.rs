@@ -109,6 +109,7 @@ impl Secret {
         &self.value
     }
 
+    #[doc(hidden)]
     pub fn previous(&self) -> Option<&str> {
         self.previous.as_deref()
     }

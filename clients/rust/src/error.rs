@@ -15,10 +15,10 @@ pub enum Error {
     Refused(Box<Problem>),
     /// No connection was made, so nothing was sent.
     #[error("cannot connect to {origin}")]
-    Connect { origin: String, source: reqwest::Error },
+    Connect { origin: String, source: TransportError },
     /// The connection broke or fell silent. A write may have been stored.
     #[error("the connection to the server was lost")]
-    Connection(#[source] reqwest::Error),
+    Connection(#[source] TransportError),
     /// Something other than Annals answered: a proxy's error page, a redirect, another service.
     #[error("the reply (HTTP {status}) is not from Annals: {reason}")]
     Unexpected { status: u16, reason: String, retry_after: Option<Duration> },
@@ -70,11 +70,23 @@ impl Error {
     /// The URL is dropped because it names a document, and errors end up in logs.
     pub(crate) fn transport(error: reqwest::Error) -> Self {
         let origin = error.url().map(|url| url.origin().ascii_serialization());
-        let source = error.without_url();
+        let source = TransportError(error.without_url());
         match origin {
-            Some(origin) if source.is_connect() => Self::Connect { origin, source },
+            Some(origin) if source.0.is_connect() => Self::Connect { origin, source },
             _ => Self::Connection(source),
         }
+    }
+}
+
+/// Why a connection failed. It keeps the HTTP library's version out of this crate's interface.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct TransportError(reqwest::Error);
+
+impl TransportError {
+    /// Whether the server was silent for too long.
+    pub fn is_timeout(&self) -> bool {
+        self.0.is_timeout()
     }
 }
 

@@ -8,6 +8,7 @@ use crate::{Result, client::base_url, reply, transport::Transport};
 
 /// One of a server's two probes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Probe {
     /// `/healthz`: the process answers.
     Live,

@@ -40,7 +40,7 @@ pub use annals_store as store;
 pub use archive::ImportOptions;
 pub use client::Client;
 pub use documents::{Append, Created, Listed};
-pub use error::{Error, Problem, Result};
+pub use error::{Error, Problem, Result, TransportError};
 pub use events::Event;
 pub use health::Probe;
 pub use history::Loaded;

@@ -34,10 +34,12 @@ pub struct Amender {
 
 impl Thread {
     /// Whether its messages are plain text, so that the editor could read one more.
+    #[doc(hidden)]
     pub fn takes_replies(&self) -> bool {
         self.last_plain_message().is_some()
     }
 
+    #[doc(hidden)]
     pub fn amended(&self, amendment: &Amendment, by: &Amender) -> Result<Self, InputError> {
         let post = Post::of(self.json.as_str()).expect("a thread is an object");
         let time = |value: Option<&str>| match value.or(post.get("createdAt")) {

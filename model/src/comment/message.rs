@@ -10,6 +10,7 @@ use crate::{Json, Timestamp, UserId, json::Members};
 
 /// One person's contribution to a thread.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Message {
     pub author: Option<UserId>,
     /// What the editor calls the author.

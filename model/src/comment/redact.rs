@@ -10,12 +10,14 @@ impl Thread {
     /// The thread with no author on the chosen messages: no id, name or email.
     ///
     /// `is_chosen` is given an author and the message's `createdAt`, if it has one.
+    #[doc(hidden)]
     pub fn without_authors(&self, is_chosen: impl Fn(&UserId, Option<Timestamp>) -> bool) -> Self {
         self.redacted(&mut Redaction { is_chosen, deletes: false, deleted: 0 })
     }
 
     /// The thread without the chosen messages, or `None` if they were all that it had. Replies by
     /// others stay, under what is left of the message: its `id` and `createdAt`.
+    #[doc(hidden)]
     pub fn without_messages(
         &self,
         is_chosen: impl Fn(&UserId, Option<Timestamp>) -> bool,

@@ -16,8 +16,9 @@ pub mod yjs;
 
 use serde::de::DeserializeOwned;
 
+#[doc(hidden)]
+pub use self::legible::{Legible, Lens, Purpose, Tracker};
 pub use self::{
-    legible::{Legible, Lens, Purpose, Tracker},
     name::FormatName,
     replica::{Replayer, Replica},
 };

@@ -24,11 +24,13 @@ impl Replayer {
         }
     }
 
+    #[doc(hidden)]
     pub const fn legible<F: Legible>() -> Self {
         Self { lens: Some(Lens::of::<F>()), ..Self::of::<F>() }
     }
 
     /// `None` unless the format is [`Legible`], as all built-in ones are.
+    #[doc(hidden)]
     pub fn lens(&self) -> Option<Lens> {
         self.lens
     }

@@ -94,5 +94,6 @@ fn frame(event: Event) -> Result<sse::Event, axum::Error> {
         Event::Entry(entry) => named("entry").id(entry.seq.to_string()).json_data(entry),
         Event::Comment { id, thread } => named("comment").json_data(Comment { id, thread }),
         Event::Erased { uid } => named("erased").json_data(json!({"uid": uid})),
+        _ => Err(axum::Error::new("an event has no frame")),
     }
 }

@@ -26,13 +26,13 @@ impl Documents {
     /// Replays all that is kept up to that version.
     pub async fn blame(&self, id: &DocId, at: At) -> Result<Blame> {
         let trail = self.trail(id, View::Blame(at)).await?;
-        trail.finish(|it| Ok(Blame { seq: it.to, spans: it.tracker.blame(it.from)? })).await
+        trail.finish(|it| Ok(Blame::new(it.to, it.tracker.blame(it.from)?))).await
     }
 
     /// Between the ends of `range`, as [`Range::resolve`] gives them.
     pub async fn diff(&self, id: &DocId, range: Range) -> Result<Diff> {
         let trail = self.trail(id, View::Diff(range)).await?;
-        trail.finish(|it| Ok(Diff { from: it.from, to: it.to, changes: it.tracker.diff()? })).await
+        trail.finish(|it| Ok(Diff::new(it.from, it.to, it.tracker.diff()?))).await
     }
 
     /// A diff within a longer read, which its caller audits.
@@ -50,6 +50,7 @@ impl Documents {
     }
 
     /// A blame or a diff as a tree to draw.
+    #[doc(hidden)]
     pub async fn outline(&self, id: &DocId, view: View) -> Result<Tracked> {
         let trail = self.trail(id, view).await?;
         trail

@@ -35,6 +35,7 @@ pub enum Content {
 
 impl Documents {
     /// Reads the log up to `to`. It tells no content, and so is not audited.
+    #[doc(hidden)]
     pub async fn activity(&self, id: &DocId, to: Seq) -> Result<Activity> {
         let _turn = self.sequencers.turns.take(self.tenant).await?;
         let mut reader = self.reader(id).await?;
@@ -53,6 +54,7 @@ impl Documents {
     }
 
     /// Any format will do.
+    #[doc(hidden)]
     pub async fn sight(&self, id: &DocId, at: At) -> Result<Sight> {
         let mut reader = self.reader(id).await?;
         let (doc, seq) = (reader.doc().clone(), locate(&mut *reader, at).await?);
@@ -71,6 +73,7 @@ impl Documents {
 
     /// The state at exactly the range's start and the entries after it, for a person's browser to
     /// replay.
+    #[doc(hidden)]
     pub async fn window(
         &self,
         id: &DocId,

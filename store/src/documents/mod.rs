@@ -145,6 +145,7 @@ impl Documents {
     }
 
     /// Drops this node's copy of a document's content, after an erasure that went past this handle.
+    #[doc(hidden)]
     pub fn forget(&self, id: &DocId) {
         self.sequencers.forget(&(self.tenant, id.clone()));
     }

@@ -85,11 +85,13 @@ impl Sequencers {
     }
 
     /// How many entries each tenant has appended through these. A retry's are not counted again.
+    #[doc(hidden)]
     pub fn appended(&self) -> HashMap<TenantId, u64> {
         self.appended.totals()
     }
 
     /// About how many bytes the cache holds, after evicting what is due.
+    #[doc(hidden)]
     pub fn bytes(&self) -> u64 {
         self.cache.run_pending_tasks();
         self.cache.weighted_size()

@@ -47,7 +47,7 @@ impl Documents {
         let Ok(Some(replayer)) = recipe.doc().format.replayer() else {
             let Snapshot { seq, state } =
                 stored.ok_or_else(|| Error::NotReplayable(recipe.doc().format.clone()))?;
-            return Ok(State { seq, state, json: None });
+            return Ok(State::new(seq, state, None));
         };
         // A stored snapshot is replayed too, so that a corrupt one is never served as the state.
         let version = recipe.replay(&*self.storage, replayer).await?;
@@ -66,7 +66,7 @@ impl Documents {
             }
             None => None,
         };
-        Ok(State { seq, state, json })
+        Ok(State::new(seq, state, json))
     }
 }
 

@@ -93,7 +93,7 @@ impl Error {
     }
 
     /// A format's refusal of the entry `seq`.
-    pub fn refused_patch(seq: Seq, refusal: InputError) -> Self {
+    pub(crate) fn refused_patch(seq: Seq, refusal: InputError) -> Self {
         match refusal {
             InputError::Invalid(reason) => Self::InvalidPatch { seq, reason },
             InputError::TooLarge(limit) => Self::TooLarge(limit),
@@ -101,7 +101,7 @@ impl Error {
     }
 
     /// A format's refusal of a snapshot.
-    pub fn refused_snapshot(refusal: InputError) -> Self {
+    pub(crate) fn refused_snapshot(refusal: InputError) -> Self {
         match refusal {
             InputError::Invalid(reason) => Self::InvalidSnapshot(format!("snapshot: {reason}")),
             InputError::TooLarge(limit) => Self::TooLarge(limit),

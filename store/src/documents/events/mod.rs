@@ -26,6 +26,7 @@ use crate::{
 
 /// Something that happened to a document.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Event {
     Entry(Entry),
     /// A thread as it is now, or `None` if it was deleted. Quick changes may come as one.
