@@ -33,9 +33,7 @@ impl InputError {
 /// Parses JSON into `T`.
 pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, InputError> {
     // One check of the whole is much quicker than serde_json's of each string.
-    let parsed =
-        str::from_utf8(bytes).map_or_else(|_| serde_json::from_slice(bytes), serde_json::from_str);
-    parsed.map_err(|error| {
+    serde_json::from_str(text(bytes)?).map_err(|error| {
         // Tracking the path costs allocations, so only a failure pays for it.
         let again = &mut serde_json::Deserializer::from_slice(bytes);
         let path = match serde_path_to_error::deserialize::<_, T>(again) {
@@ -46,29 +44,32 @@ pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, InputError> {
     })
 }
 
-/// Why a file is not JSON in UTF-8, in words that follow its name.
+/// The decoder's complaint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotText {
-    #[error("is packed as {0}; unpack it")]
-    Packed(&'static str),
-    /// Reading UTF-16 would be wrong: PowerShell has by then garbled all that was not ASCII.
-    #[error("is UTF-16, as Windows PowerShell's `>` writes it, or no text at all")]
-    Nul,
-    #[error("is not UTF-8, but perhaps Windows-1252")]
-    NotUtf8,
+    #[error("cut short within a character")]
+    CutShort,
+    #[error("not UTF-8 at byte {0}; save it as UTF-8 or, if it is compressed, unpack it")]
+    NotUtf8(usize),
 }
 
-impl NotText {
-    /// Words the refusal of `bytes`, which may end within a character.
-    pub fn of(bytes: &[u8]) -> Option<Self> {
-        Some(match bytes {
-            [0x1f, 0x8b, ..] => Self::Packed("gzip"),
-            [b'P', b'K', 3, 4, ..] => Self::Packed("zip"),
-            _ if bytes.get(256..262) == Some(b"\0ustar") => Self::Packed("tar"),
-            _ if bytes.contains(&0) => Self::Nul,
-            _ => str::from_utf8(bytes).err()?.error_len().map(|_| Self::NotUtf8)?,
-        })
+impl From<NotText> for InputError {
+    fn from(cause: NotText) -> Self {
+        Self::Invalid(cause.to_string())
     }
+}
+
+/// UTF-8 is the only encoding that Annals reads.
+pub fn text(bytes: &[u8]) -> Result<&str, NotText> {
+    str::from_utf8(bytes).map_err(|error| match error.error_len() {
+        None => NotText::CutShort,
+        Some(_) => NotText::NotUtf8(error.valid_up_to() + 1),
+    })
+}
+
+/// Without the byte order mark that Windows puts first.
+pub fn unmarked(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 /// An offset, a count or an index. Some JSON libraries write 3 as `3.0` or `3e0`.

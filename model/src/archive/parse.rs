@@ -7,7 +7,10 @@
 use serde::{Deserialize, Deserializer, de::IgnoredAny};
 use serde_json::value::RawValue;
 
-use super::{ChainLine, DocumentLine, EntryLine, Line, VERSION, VersionLine, refusal::explain};
+use super::{
+    ChainLine, DocumentLine, EntryLine, Line, VERSION, VersionLine,
+    refusal::{excerpt, explain},
+};
 use crate::{
     ClientId, CommentId, DocId, FormatName, InputError, Json, Patches, Seq, Snapshot, Thread,
     Timestamp, Uid, UserId, VersionName,
@@ -94,19 +97,17 @@ fn given<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D::
 impl Line {
     /// Reads a line, with or without its line ending or a byte order mark. `None` if it is blank.
     pub fn parse(line: &[u8]) -> Result<Option<Self>, InputError> {
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end();
+        let line = input::text(input::unmarked(line))?.trim_ascii_end();
         let parsed = match line.trim_ascii_start() {
-            [] => return Ok(None),
-            [b'{', ..] => parse_object(line),
-            other => {
-                let start = String::from_utf8_lossy(&other[..other.len().min(12)]);
-                Err(InputError::Invalid(format!(
-                    "each line must be one JSON object, and this one starts with {start:?}"
-                )))
-            }
+            "" => return Ok(None),
+            object if object.starts_with('{') => parse_object(line.as_bytes()),
+            other => Err(InputError::Invalid(format!(
+                "each line must be one JSON object in UTF-8, and this one starts with {:?}",
+                excerpt(other)
+            ))),
         };
         let parsed = parsed.map_err(|error| explain(line, error))?;
-        check_unit(&parsed, line)?;
+        check_unit(&parsed, line.as_bytes())?;
         Ok(Some(parsed))
     }
 }

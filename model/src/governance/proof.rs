@@ -1,6 +1,6 @@
 //! Checkpoints, and what verifying a document finds.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{
     DocId, Seq, TenantId, Timestamp, Uid, VersionName,
@@ -20,8 +20,13 @@ pub struct Checkpoint {
     /// The hash chain at `seq`.
     pub hash: Hash,
     /// Rises with each prune, erasure and replaced snapshot, so that undoing one shows too.
+    #[serde(deserialize_with = "whole_epoch")]
     pub epoch: u64,
     pub issued_at: Timestamp,
+}
+
+fn whole_epoch<'de, D: Deserializer<'de>>(number: D) -> Result<u64, D::Error> {
+    Ok(crate::input::whole(number)? as u64)
 }
 
 impl Statement for Checkpoint {

@@ -61,7 +61,8 @@ impl Document {
         let Self { line, chain, walk, .. } = self;
         if (walk.seq, walk.link) != (chain.head_seq, chain.head_hash) {
             return Err(Failure::Changed(format!(
-                "the entries of the document on line {line} do not lead to the head of its chain"
+                "the entries of the document on line {line} do not lead to the head of its chain, \
+                 so one differs, if only in how its JSON is spelt"
             )));
         }
         Ok(())

@@ -11,13 +11,15 @@ pub use self::{
     document::Compared,
     statements::{Verified, check_start, statements},
 };
-use crate::signature::PublicKey;
+use crate::{input::NotText, signature::PublicKey};
 
 /// Why a file is not accepted. Its message follows the file's name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
     #[error("no longer verifies: {0}; use the file as Annals wrote it")]
     Changed(String),
+    #[error("no longer verifies: it is {0}")]
+    NotText(#[from] NotText),
     /// Nothing shows that it was changed, or that it was not.
     #[error("cannot be verified: {0}")]
     Unproven(String),

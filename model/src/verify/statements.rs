@@ -32,7 +32,9 @@ pub fn check_start(file: &[u8]) -> Result<(), Failure> {
         _type: IgnoredAny,
     }
     let start = &file[..file.len().min(64 << 10)];
-    check_text(start)?;
+    if let Err(cause @ NotText::NotUtf8(_)) = input::text(start) {
+        return Err(cause.into());
+    }
     if start.split(|&byte| byte == b'\n').next().is_some_and(is_archive) {
         return Err(Failure::Unproven("it is an archive; name receipts or a checkpoint".into()));
     }
@@ -58,10 +60,10 @@ pub fn statements(file: &[u8], keys: &[PublicKey]) -> Result<Vec<Verified>, Fail
         let mut values = Deserializer::from_slice(rest).into_iter::<&RawValue>();
         let Some(value) = values.next() else { break };
         let value = value.or_else(|error| {
-            check_text(rest)?;
+            input::text(file)?;
             Err(Failure::Changed(match error.is_eof() {
                 true => format!("{} is cut short", name(verified.len())),
-                false => format!("{} is not JSON ({error})", name(verified.len())),
+                false => format!("{} is not JSON in UTF-8 ({error})", name(verified.len())),
             }))
         })?;
         for text in serde_json::from_str(value.get()).unwrap_or_else(|_| vec![value]) {
@@ -72,18 +74,9 @@ pub fn statements(file: &[u8], keys: &[PublicKey]) -> Result<Vec<Verified>, Fail
     if verified.is_empty() { Err(Failure::Empty) } else { Ok(verified) }
 }
 
-fn check_text(bytes: &[u8]) -> Result<(), Failure> {
-    match NotText::of(bytes) {
-        None => Ok(()),
-        Some(packed @ NotText::Packed(_)) => Err(Failure::Unproven(format!("it {packed}"))),
-        Some(cause) => Err(Failure::Changed(format!("it was written in UTF-8, and {cause}"))),
-    }
-}
-
 /// Each of several files that were joined may have a byte order mark.
 fn skip_space(text: &[u8]) -> &[u8] {
-    let text = text.trim_ascii_start();
-    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii_start()
+    input::unmarked(text.trim_ascii_start()).trim_ascii_start()
 }
 
 fn statement(text: &str, name: &str, keys: &[PublicKey]) -> Result<Verified, Failure> {

@@ -165,7 +165,7 @@ fn refusals_of_statements_name_the_cause() {
         (text.replace(&receipt().key_id, "00000000"), "retired"),
         (format!("[{text},[]]"), "number 2 is no export"),
         (format!(r#"{{"items":[{text}],"next":null}}"#), "jq '.items[]'"),
-        (text.chars().flat_map(|c| [c, '\0']).collect(), "UTF-16"),
+        (text.chars().flat_map(|c| [c, '\0']).collect(), "not JSON in UTF-8"),
         ("\n".into(), "empty"),
         ("[".repeat(100_000), "cut short"),
     ] {

@@ -90,10 +90,14 @@ async fn save(lines: impl Lines, path: &Path) -> anyhow::Result<u64> {
     Ok(size)
 }
 
+/// Every command goes by the name, in writing a file and in reading one.
+pub fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
 async fn copy(mut lines: impl Lines, file: &mut File, path: &Path) -> anyhow::Result<u64> {
-    let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let mut writer: Pin<Box<dyn AsyncWrite>> =
-        if gzip { Box::pin(GzipEncoder::new(file)) } else { Box::pin(file) };
+        if is_gzip(path) { Box::pin(GzipEncoder::new(file)) } else { Box::pin(file) };
     let bar = progress::bytes("Exporting", None);
     while let Some(chunk) = lines.try_next().await? {
         writer.write_all(&chunk).await.map_err(|error| unwritable(path, error))?;

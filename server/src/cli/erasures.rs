@@ -35,7 +35,7 @@ enum Action {
     },
     /// Erase again what a restored backup has brought back
     Replay {
-        /// Receipts, plain or gzipped; `-` reads standard input
+        /// Receipts, gzipped if the name ends in .gz; `-` reads standard input
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
         #[command(flatten)]

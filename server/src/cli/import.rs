@@ -17,6 +17,7 @@ use tokio::{
 use tokio_util::io::{InspectReader, ReaderStream};
 
 use super::{
+    destination::is_gzip,
     moving,
     output::{self, count},
     progress,
@@ -24,14 +25,12 @@ use super::{
 };
 
 const CHUNK_BYTES: usize = 64 << 10;
-/// Starts every gzip file, and no JSON.
-pub const GZIP_FIRST_BYTE: u8 = 0x1f;
 
 type Reader = Pin<Box<dyn AsyncRead + Send>>;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The archive, in JSON Lines, plain or gzipped; `-` reads standard input
+    /// The archive, in JSON Lines, gzipped if its name ends in .gz; `-` reads standard input
     #[arg(required_unless_present = "from_postgres")]
     file: Option<PathBuf>,
     /// Read the collab_* tables of this database instead. PGPASSWORD may hold the password
@@ -73,9 +72,9 @@ impl Args {
             counter.upgrade().inspect(|bar| bar.inc(read.len() as u64));
         });
         let mut source = BufReader::with_capacity(CHUNK_BYTES, source);
-        let first = source.fill_buf().await.map_err(unreadable)?.first().copied();
-        ensure!(first.is_some(), "{name} is empty; check the step that wrote it");
-        let archive: Reader = if first == Some(GZIP_FIRST_BYTE) {
+        let is_empty = source.fill_buf().await.map_err(unreadable)?.is_empty();
+        ensure!(!is_empty, "{name} is empty; check the step that wrote it");
+        let archive: Reader = if is_gzip(&file) {
             let mut decoder = GzipDecoder::new(source);
             decoder.multiple_members(true);
             Box::pin(decoder)

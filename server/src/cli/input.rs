@@ -10,7 +10,7 @@ use annals_model::{archive::MAX_LINE_BYTES, verify::Failure};
 use anyhow::anyhow;
 use flate2::bufread::MultiGzDecoder;
 
-use super::{import::GZIP_FIRST_BYTE, progress};
+use super::{destination::is_gzip, progress};
 
 /// A file, unpacked, and the line that was read from it last.
 pub struct Input {
@@ -30,9 +30,10 @@ impl Input {
             false => Box::new(File::open(path).map_err(unreadable)?),
         };
         let mut source = BufReader::new(progress::bytes("Verifying", None).wrap_read(source));
-        let reader: Box<dyn BufRead> = match source.fill_buf().map_err(unreadable)? {
-            [GZIP_FIRST_BYTE, ..] => Box::new(BufReader::new(MultiGzDecoder::new(source))),
-            _ => Box::new(source),
+        source.fill_buf().map_err(unreadable)?;
+        let reader: Box<dyn BufRead> = match is_gzip(path) {
+            true => Box::new(BufReader::new(MultiGzDecoder::new(source))),
+            false => Box::new(source),
         };
         Ok(Self { name, reader, line: Vec::new() })
     }

@@ -17,7 +17,7 @@ use super::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An export, receipts or a checkpoint, plain or gzipped; `-` reads standard input
+    /// An export, receipts or a checkpoint, gzipped if the name ends in .gz; `-` reads standard input
     file: PathBuf,
     /// The `publicKey` of /v1/signing-key, or that whole reply. Repeat it to add retired keys
     #[arg(long, value_name = "KEY", required = true, value_parser = pasted)]

@@ -74,6 +74,10 @@ async fn import(
 /// The request's body, decoded. It fails if the client stalls, since an import holds a transaction.
 fn upload(request: Request, app: &App) -> ApiResult<Pin<Box<dyn AsyncBufRead + Send>>> {
     let (parts, body) = request.into_parts();
+    let media_type = parts.headers.get(header::CONTENT_TYPE);
+    if media_type.is_some_and(|name| name.as_bytes().starts_with(b"multipart/")) {
+        return Err(Problem::invalid("this is a form; send the file as the body, with `curl -T`"));
+    }
     let body = StreamReader::new(pieces(body, app).boxed());
     let encoding = parts.headers.get(header::CONTENT_ENCODING);
     match encoding.map(|name| name.as_bytes().to_ascii_lowercase()).as_deref() {

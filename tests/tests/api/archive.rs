@@ -91,7 +91,11 @@ fn a_document_with_a_late_fault_does_not_appear() {
 fn gzip_is_read_where_the_request_declares_it() {
     let t = tenant();
     let packed = [gzip(&typed("a", 3)), gzip(&typed("b", 2))].concat();
-    t.post("/v1/import", &packed[..]).assert_problem(400, "invalid_request").assert_detail("gzip");
+    t.post("/v1/import", &packed[..])
+        .assert_problem(400, "invalid_request")
+        .assert_detail("unpack");
+    let form = t.with_header("content-type", "multipart/form-data; boundary=x");
+    form.post("/v1/import", "--x").assert_problem(400, "invalid_request").assert_detail("a form");
     let brotli = t.with_header("content-encoding", "br").post("/v1/import", &packed[..]);
     brotli.assert_problem(400, "invalid_request").assert_detail("Content-Encoding");
 

@@ -115,6 +115,18 @@ fn a_flag_wins_over_its_variable() {
 }
 
 #[test]
+fn a_named_storage_wins_over_database_url() {
+    let (db, data) = (Database::fresh(), scratch().join("data"));
+    for (storage, status) in [("memory", 501), ("embedded", 200)] {
+        let serve = embedded(&data).env("DATABASE_URL", db.url()).env("STORAGE", storage);
+        let t = Node::start(serve).tenant();
+        t.get("/v1/usage").assert_status(status);
+        t.node().stop().ok();
+    }
+    assert!(db.sql("SELECT 1 FROM pg_namespace WHERE nspname = 'annals'").is_empty());
+}
+
+#[test]
 fn memory_takes_the_given_key_and_forgets_on_restart() {
     let key = "a-key-that-the-operator-has-chosen";
     let node = Node::memory_with(&[("ANNALS_API_KEY", key)]);

@@ -137,3 +137,33 @@ fn a_lone_surrogate_is_refused_on_every_format_that_replays() {
         append(whole).ok();
     }
 }
+
+#[test]
+fn every_format_that_replays_takes_snapshots_and_checks_a_saved_one() {
+    let paragraph = |text| json!([{"children": [{"text": text}]}]);
+    let typed =
+        |at, text| json!({"type": "insert_text", "path": [0, 0], "offset": at, "text": text});
+    let add = |value| json!({"op": "add", "path": "/-", "value": value});
+    let updates = [json!("AQEBAAQBBHRleHQBaAA="), json!("AQEBAYQBAAFlAA==")];
+    let formats = [
+        ("json-patch", json!([]), [add("h"), add("e")], json!(["h"])),
+        ("slate", paragraph(""), [typed(0, "h"), typed(1, "e")], paragraph("h")),
+        ("yjs", json!(""), updates.clone(), updates[0].clone()),
+    ];
+    for t in each_storage_with(&[("SNAPSHOT_EVERY", "2")]) {
+        for (format, empty, patches, first) in &formats {
+            t.create(format, format, empty.clone());
+            t.append(format, (1..).zip(patches).map(|(seq, it)| entry(seq, json!([it])))).ok();
+            let path = format!("/v1/docs/{format}");
+            t.get(&path).assert_has(json!({"snapshotSeq": 2, "entries": []}));
+
+            let save =
+                |seq, state| t.put(&format!("{path}/snapshots/{seq}"), json!({"snapshot": state}));
+            for (seq, wrong) in [(1, empty), (2, first), (1, &json!(7))] {
+                save(seq, wrong).assert_problem(422, "invalid_snapshot");
+            }
+            save(1, first).assert_status(204);
+            t.get(&format!("{path}/history?from=1")).assert_has(json!({"snapshotSeq": 1}));
+        }
+    }
+}

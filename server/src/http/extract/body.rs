@@ -52,7 +52,7 @@ impl<T: de::DeserializeOwned + Send + 'static> Body<T> {
 }
 
 fn parse<T: de::DeserializeOwned>(bytes: &[u8]) -> Result<T, InputError> {
-    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let json = input::unmarked(bytes);
     // serde would also fill a struct from an array, by position.
     if !json.trim_ascii_start().starts_with(b"{") {
         return Err(InputError::invalid("the body must be a JSON object, in UTF-8"));

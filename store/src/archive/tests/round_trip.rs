@@ -71,7 +71,9 @@ async fn concatenated_exports_import() {
     let a = Store::with(&typed("a", "text", 3)).await.export().await;
     let b = Store::with(&typed("b", "text", 4)).await.export().await;
     let joined = format!("{a}\u{feff}{b}{a}{}", Store::new().export().await);
-    assert_eq!(Store::new().import(&joined).await.unwrap(), counts(2, 7, 3, 1));
+    // The export that has gained a byte order mark no longer verifies.
+    let expected = Imported { changed_exports: 1, ..counts(2, 7, 3, 1) };
+    assert_eq!(Store::new().import(&joined).await.unwrap(), expected);
 }
 
 #[tokio::test]

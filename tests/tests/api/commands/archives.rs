@@ -49,12 +49,12 @@ fn export_from(server: &Mock, file: &Path) -> Command {
 fn import_reads_plain_and_gzipped_files_and_standard_input() {
     let text = archive("a", 1200) + &archive("b", 1);
     let members = [gzip(&archive("a", 1200)), gzip(&archive("b", 1))].concat();
-    let inputs = [("a.jsonl", text.clone().into()), ("a.jsonl.gz", gzip(&text)), ("a", members)];
+    let inputs = [("a.jsonl", text.clone().into()), ("a.jsonl.gz", gzip(&text)), ("A.GZ", members)];
     for (name, bytes) in inputs {
         let (t, piped, file) = (tenant(), tenant(), scratch().join(name));
         fs::write(&file, &bytes).unwrap();
         for import in [t.annals(&["import"]).arg(&file), piped.annals(&["import", "-"])] {
-            let ran = import.stdin(&bytes).run().ok();
+            let ran = import.stdin(&text).run().ok();
             assert_eq!(ran.stdout, "Imported 2 documents and 1,201 entries.\n");
             assert_eq!(ran.stderr, "");
         }
@@ -72,14 +72,18 @@ fn a_damaged_gzip_never_passes_for_a_whole_archive() {
     wrong_checksum[whole.len() - 8] ^= 1;
     // Without its trailer, a gzip still holds every line: only the broken request tells the server.
     let cuts = [1, whole.len() / 2, whole.len() - 8, whole.len() - 1].map(|end| &whole[..end]);
+    let folder = scratch();
     for t in each_storage() {
+        let import = |bytes: &[u8]| {
+            fs::write(folder.join("a.gz"), bytes).unwrap();
+            t.annals(&["import", "a.gz"]).current_dir(&folder).run()
+        };
         for damaged in cuts.into_iter().chain([&wrong_checksum[..]]) {
-            let ran = t.annals(&["import", "-"]).stdin(damaged).run();
-            assert_one_line(ran, &["standard input is cut short or damaged"]);
+            assert_one_line(import(damaged), &["a.gz is cut short or damaged"]);
             t.get("/v1/docs/a").assert_problem(404, "doc_not_found");
         }
-        let ran = t.annals(&["import", "-"]).stdin(&whole).run().ok();
-        assert_eq!(ran.stdout, "Imported 1 document and 3,000 entries.\n");
+        assert_one_line(t.annals(&["import", "-"]).stdin(&whole).run(), &["unpack it"]);
+        assert_eq!(import(&whole).ok().stdout, "Imported 1 document and 3,000 entries.\n");
     }
 }
 

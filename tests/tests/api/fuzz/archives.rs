@@ -155,19 +155,21 @@ fn the_command_gives_a_verdict_on_a_changed_file_plain_or_packed() {
         let export = pick(&SIGNED.exports, rng);
         let changed = mutated(export, rng);
         match rng.u8(..4) {
-            0 => (gzip(export.as_bytes()), Some(true)),
-            1 => (mutate::bytes(&gzip(export.as_bytes()), rng), None),
-            2 => (gzip(&changed), Some(is_an_export(&changed))),
-            _ => (changed.clone(), Some(is_an_export(&changed))),
+            0 => ("file.gz", gzip(export.as_bytes()), Some(true)),
+            1 => ("file.gz", mutate::bytes(&gzip(export.as_bytes()), rng), None),
+            2 => ("file.gz", gzip(&changed), Some(is_an_export(&changed))),
+            _ => ("file", changed.clone(), Some(is_an_export(&changed))),
         }
     };
-    let show = |(file, _): &(Vec<u8>, Option<bool>)| hex::encode(file);
-    fuzz("annals verify", 24, make, show, |(file, due)| {
-        let ran = annals(&["verify", "-", "--public-key", &SIGNED.key]).stdin(file).run();
+    let show = |(_, file, _): &(&str, Vec<u8>, Option<bool>)| hex::encode(file);
+    let folder = scratch();
+    fuzz("annals verify", 24, make, show, |(name, file, due)| {
+        std::fs::write(folder.join(name), file).unwrap();
+        let ran = annals(&["verify", name, "--public-key", &SIGNED.key]).current_dir(&folder).run();
         let verifies = ran.code == Some(0);
         assert!(due.is_none_or(|due| due == verifies), "{ran:?}");
         if !verifies {
-            ran.assert_failure(&["standard input"]);
+            ran.assert_failure(&[name]);
         }
         verifies
     });

@@ -72,7 +72,7 @@ fn what_is_not_json_lines_in_utf8_is_named_and_nothing_is_stored() {
         (format!("{:#}", json!(lines)), "JSON array"),
         (clean.replace('\n', "\r"), "CR alone"),
         (clean.replace('\n', ""), "`curl -d`"),
-        (format!("--boundary\r\n\r\n{clean}"), "`curl -F`"),
+        (clean.chars().flat_map(|c| [c, '\0']).collect(), "not JSON in UTF-8"),
         (format!("# exported today\n{clean}"), "starts with \"# exported"),
         (clean.replace("Z\"", "\""), "createdAt: must be a time"),
         (clean[..clean.len() - 30].to_owned(), "cut short"),
@@ -80,7 +80,7 @@ fn what_is_not_json_lines_in_utf8_is_named_and_nothing_is_stored() {
     ];
     let texts = texts.map(|(text, cause): (String, _)| (text.into_bytes(), cause));
     let t = tenant();
-    for (file, cause) in texts.into_iter().chain(reencoded(&clean)).chain(packed(&clean)) {
+    for (file, cause) in texts.into_iter().chain(not_utf8(&clean)) {
         t.post("/v1/import", &file[..]).assert_problem(400, "invalid_request").assert_detail(cause);
         t.annals(&["import", "-"]).stdin(file).run().assert_failure(&["line ", cause]);
     }

@@ -53,20 +53,13 @@ fn with_floats(value: &Value) -> Value {
     }
 }
 
-/// Each with the words that name it.
-fn reencoded(file: &str) -> [(Vec<u8>, &'static str); 4] {
+/// `file` in UTF-16 and in Windows-1252, and behind the header of a zip, each with its cause.
+fn not_utf8(file: &str) -> [(Vec<u8>, &'static str); 4] {
     let marked = format!("\u{feff}{file}");
     [
-        (marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-16"),
-        (marked.encode_utf16().flat_map(u16::to_be_bytes).collect(), "UTF-16"),
-        (file.encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-16"),
-        (file.chars().map(|c| c.try_into().unwrap_or(b'?')).collect(), "Windows-1252"),
+        (marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), "save it as UTF-8"),
+        (marked.encode_utf16().flat_map(u16::to_be_bytes).collect(), "save it as UTF-8"),
+        (file.chars().map(|c| c.try_into().unwrap_or(b'?')).collect(), "save it as UTF-8"),
+        ([b"PK\x03\x04\x14\0\0\0\x08\0\x9d", file.as_bytes()].concat(), "unpack it"),
     ]
-}
-
-/// `file` behind the header of a zip and of a tar.
-fn packed(file: &str) -> [(Vec<u8>, &'static str); 2] {
-    let zip = [b"PK\x03\x04\x0a\0", file.as_bytes()].concat();
-    let tar = format!("{:\0<257}{:\0<255}{file}", "all.jsonl", "ustar");
-    [(zip, "packed as zip"), (tar.into(), "packed as tar")]
 }

@@ -29,11 +29,8 @@ fn an_export_that_was_written_again_no_longer_verifies() {
         (json!(values(&clean)).to_string().into(), "laid out anew"),
         (clean.replace("\":", "\": ").into(), "line 1 was written again"),
     ];
-    for (file, cause) in reencoded(&clean).into_iter().chain(others) {
+    for (file, cause) in not_utf8(&clean).into_iter().chain(others) {
         verify(&key, file).assert_failure(&["no longer verifies", cause]);
-    }
-    for (file, cause) in packed(&clean) {
-        verify(&key, file).assert_failure(&["cannot be verified", cause]);
     }
     let swapped = annals(&["verify", "kept.json", "--checkpoint=-", "--public-key", &key]);
     swapped.stdin(clean).run().assert_failure(&["cannot be verified: it is an archive"]);
@@ -55,6 +52,16 @@ fn statements_verify_in_any_spelling_of_their_values() {
 }
 
 #[test]
+fn the_server_takes_a_checkpoint_in_any_spelling_of_its_values() {
+    let t = scene();
+    let request = json!({"checkpoint": t.get("/v1/docs/café/checkpoint").ok().json()});
+    for (name, body) in respelt(&format!("{request}\n")) {
+        let verdict = t.post("/v1/docs/café/verify", body).ok();
+        assert_eq!(verdict["checked"]["checkpoint"], "matches", "{name}");
+    }
+}
+
+#[test]
 fn a_changed_statement_no_longer_verifies_and_the_change_is_named() {
     let t = scene();
     let (key, clean) = (key(&t), statements(&t));
@@ -68,7 +75,7 @@ fn a_changed_statement_no_longer_verifies_and_the_change_is_named() {
         (clean[..clean.len() - 9].to_owned(), "number 2 is cut short"),
     ];
     let texts = texts.map(|(text, cause)| (text.into_bytes(), cause));
-    for (file, cause) in texts.into_iter().chain(reencoded(&clean)) {
+    for (file, cause) in texts.into_iter().chain(not_utf8(&clean)) {
         assert_eq!(verify(&key, file).assert_failure(&["no longer verifies", cause]).stdout, "");
     }
 }

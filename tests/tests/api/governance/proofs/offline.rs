@@ -13,9 +13,9 @@ fn an_export_verifies_plain_or_packed_and_not_once_changed() {
     t.type_text("b", "Hi");
     let (archive, packed) = (export(&t), scratch().join("all.jsonl.gz"));
     t.annals(&["export", "-o"]).arg(&packed).run().ok();
-    let packed = fs::read(packed).unwrap();
-    for file in [archive.as_bytes(), &packed] {
-        let said = verify_file(&t, file).run().ok().stdout;
+    let verify_packed = || annals(&["verify", "--public-key", &public_key(&t)]).arg(&packed);
+    for verify in [verify_file(&t, &archive), verify_packed()] {
+        let said = verify.run().ok().stdout;
         assert!(said.contains("2 documents and 10 entries") && said.contains(t.id()), "{said}");
     }
     assert_eq!(verify_file(&t, archive.repeat(2)).run().ok().stdout.lines().count(), 2);
@@ -39,7 +39,9 @@ fn an_export_verifies_plain_or_packed_and_not_once_changed() {
         let ran = verify_file(&t, changed).run().assert_failure(&["no longer verifies", cause]);
         assert_eq!(ran.stdout, "");
     }
-    verify_file(&t, &packed[..packed.len() - 1]).run().assert_failure(&["cut short or damaged"]);
+    let whole = fs::read(&packed).unwrap();
+    fs::write(&packed, &whole[..whole.len() - 1]).unwrap();
+    verify_packed().run().assert_failure(&["cut short or damaged"]);
 }
 
 #[test]
