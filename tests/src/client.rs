@@ -60,7 +60,7 @@ impl Client {
     }
 
     fn new(target: Target) -> Self {
-        let builder = reqwest::Client::builder().no_proxy().timeout(PATIENCE).tls_certs_only([]);
+        let builder = reqwest::Client::builder().no_proxy().timeout(*PATIENCE).tls_certs_only([]);
         let builder = builder.redirect(reqwest::redirect::Policy::none());
         let http = block_on(async { builder.build() }).expect("an HTTP client");
         Self { target, headers: HeaderMap::new(), http, seals: None }

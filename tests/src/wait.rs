@@ -9,8 +9,11 @@ use std::{
 
 use tokio::runtime::Runtime;
 
+use crate::setting;
+
 /// Only a hang should reach this, even on a crowded machine.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(240);
+pub(crate) static PATIENCE: LazyLock<Duration> =
+    LazyLock::new(|| Duration::from_secs(setting("ANNALS_TEST_PATIENCE", 240)));
 
 /// Runs `future` on the runtime that all tests share. Not for use inside another future.
 pub fn block_on<F: Future>(future: F) -> F::Output {
@@ -30,7 +33,7 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = probe() {
             return found;
         }
-        assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+        assert!(start.elapsed() < *PATIENCE, "gave up waiting until {what}");
         thread::sleep(Duration::from_millis(10));
     }
 }

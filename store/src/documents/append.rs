@@ -89,7 +89,7 @@ impl Documents {
             }
             Err(error) => Err(error),
         };
-        self.sequencers.reweigh(key, slot, sequencer.weight());
+        self.sequencers.release(key, slot, sequencer);
         head
     }
 

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use annals_model::{DocId, DocInfo, TenantId};
 use moka::{notification::RemovalCause, ops::compute::Op, policy::EvictionPolicy, sync::Cache};
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::turns::turns;
 use crate::{
@@ -15,6 +15,8 @@ use crate::{
 
 /// Roughly what a document takes in the cache besides its state.
 const SLOT_BYTES: usize = 1024;
+/// Room for a state of this size is made at once. The cache would wait until it is next used.
+const LARGE_BYTES: usize = 1 << 20;
 const MAX_IDLE: Duration = Duration::from_secs(600);
 
 pub(super) type Key = (TenantId, DocId);
@@ -61,8 +63,9 @@ impl Sequencers {
         })
     }
 
-    /// Notes that the slot's state now takes `state_bytes`, unless it has left the cache.
-    pub(super) fn reweigh(&self, key: Key, slot: Slot, state_bytes: usize) {
+    /// Unlocks the slot and notes what its state now takes, unless it has left the cache.
+    pub(super) fn release(&self, key: Key, slot: Slot, sequencer: OwnedMutexGuard<Sequencer>) {
+        let state_bytes = sequencer.weight();
         let weight = weight(state_bytes);
         if weight.abs_diff(slot.weight) <= slot.weight / 8 {
             return;
@@ -73,6 +76,10 @@ impl Sequencers {
             }
             _ => Op::Nop,
         });
+        drop(sequencer);
+        if state_bytes >= LARGE_BYTES {
+            self.cache.run_pending_tasks();
+        }
     }
 
     /// The document as this node last saw it, unless it is being written.

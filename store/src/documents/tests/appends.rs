@@ -175,3 +175,14 @@ async fn the_cache_weighs_states_and_stays_within_its_bound() {
         assert!(expected.contains(&sequencers.bytes()), "{at}: {}", sequencers.bytes());
     }
 }
+
+#[tokio::test]
+async fn a_large_state_that_does_not_fit_the_cache_is_freed_with_its_append() {
+    for (max_bytes, is_kept) in [(1 << 20, false), (4 << 20, true)] {
+        let (documents, _) = start("text", Policy::default()).await;
+        let documents = Documents { sequencers: Sequencers::new(max_bytes), ..documents };
+        let slot = documents.sequencers.slot(&(documents.tenant, id()));
+        append(&documents, vec![insert(1, 0, &"x".repeat(2 << 20))]).await.unwrap();
+        assert_eq!(slot.sequencer.lock().await.version().is_some(), is_kept);
+    }
+}
