@@ -7,7 +7,7 @@ import * as Y from "yjs";
 
 import { type Range, Ranges } from "./ranges.ts";
 
-type Struct = Y.Item | Y.GC | Y.Skip;
+type Struct = ReturnType<typeof Y.decodeUpdate>["structs"][number];
 
 export class Known {
   readonly #inserted = new Ranges();
@@ -22,7 +22,7 @@ export class Known {
   add(update: Uint8Array): void {
     const { structs, ds } = Y.decodeUpdate(update);
     for (const struct of structs) {
-      if (!(struct instanceof Y.Skip)) this.#inserted.add(struct.id.client, rangeOf(struct));
+      if (!isSkip(struct)) this.#inserted.add(struct.id.client, rangeOf(struct));
       // Every copy lists what was collected among its deletions, though this update may not.
       if (struct instanceof Y.GC) this.#deleted.add(struct.id.client, rangeOf(struct));
     }
@@ -40,7 +40,7 @@ export class Known {
       const run = insertions.get(client);
       if (run) {
         run.structs.push(struct);
-      } else if (!(struct instanceof Y.Skip)) {
+      } else if (!isSkip(struct)) {
         const [gap] = this.#missing((known) => known.#inserted, client, rangeOf(struct));
         if (gap) insertions.set(client, { start: gap[0], structs: [struct] });
       }
@@ -76,6 +76,11 @@ export class Known {
     const gaps = this.#base ? this.#base.#missing(set, client, range) : [range];
     return gaps.flatMap((gap) => set(this).missing(client, gap));
   }
+}
+
+/** Early versions of Yjs 13.6 do not export its class. */
+function isSkip(struct: Struct): boolean {
+  return !(struct instanceof Y.Item || struct instanceof Y.GC);
 }
 
 function rangeOf({ id, length }: Struct): Range {
