@@ -135,3 +135,17 @@ fn policies_bind_a_superuser() {
 fn policies_bind_an_owner_with_no_other_power() {
     check_policies_bind(Database::owned_by_role("NOSUPERUSER NOCREATEROLE"));
 }
+
+#[test]
+fn policies_bind_an_owner_who_could_bypass_them() {
+    // A superuser's node has made the role.
+    Node::shared();
+    check_policies_bind(Database::owned_by_role("BYPASSRLS IN ROLE annals_app"));
+}
+
+#[test]
+fn an_owner_who_can_only_bypass_policies_is_refused_with_the_remedy() {
+    let db = Database::empty().given_to_role("BYPASSRLS NOCREATEROLE");
+    let serve = Node::command(&[("DATABASE_URL", db.url()), ("ANNALS_SECRET", SECRET)]);
+    Node::refusal(serve).assert_failure(&["annals_app", "use a user without BYPASSRLS"]);
+}

@@ -54,9 +54,12 @@ impl Scene {
         let keys = node.anonymous().get("/v1/signing-key").ok();
         let public_keys = [keys.json()].into_iter().chain(keys.array("retired"));
         let interrupted = interrupt_an_erasure(&node);
-        // Whoever opens the dump finds it unsealed until they ask for a compaction.
-        database
-            .sql("UPDATE annals.unsealed SET due_at = '2999-01-01'; DELETE FROM annals.sessions");
+        // On any date, whoever opens the dump finds its jobs due and its sealing not.
+        database.sql(
+            "UPDATE annals.jobs SET due_at = '2000-01-01';
+             UPDATE annals.unsealed SET due_at = '2999-01-01';
+             DELETE FROM annals.sessions",
+        );
         let api_keys = [(TENANT, &t), (INTERRUPTED, &interrupted)];
         let access = Access {
             secret: NEW_SECRET.into(),
