@@ -99,21 +99,21 @@ AS $$
 BEGIN
     WITH extended AS (
         UPDATE annals.documents AS doc
-        SET mac = new.mac,
-            head_seq = new.head,
-            head_link = new.link,
-            updated_at = new.time,
-            next_actor = new.next_actor,
+        SET mac = given.mac,
+            head_seq = given.head,
+            head_link = given.link,
+            updated_at = given.time,
+            next_actor = given.next_actor,
             -- Both start with the codec byte.
-            tail = new.records || substr(doc.tail, 2),
-            tail_entries = doc.tail_entries + new.count,
-            stored_bytes = doc.stored_bytes + length(new.records) - least(doc.tail_entries, 1)
+            tail = given.records || substr(doc.tail, 2),
+            tail_entries = doc.tail_entries + given.count,
+            stored_bytes = doc.stored_bytes + length(given.records) - least(doc.tail_entries, 1)
         FROM unnest(_rows, _docs, _macs, _counts, _heads, _links, _times, _next_actors, _records)
-            WITH ORDINALITY AS new (row, doc, mac, count, head, link, time, next_actor, records, number)
-        WHERE doc.tenant_id = _tenant AND doc.ctid = new.row AND doc.doc_key = new.doc
-        RETURNING new.number, new.count, doc.doc_key,
-            length(new.records) - least(doc.tail_entries - new.count, 1) AS growth,
-            doc.sealed_seq = new.head - new.count AS was_sealed,
+            WITH ORDINALITY AS given (row, doc, mac, count, head, link, time, next_actor, records, number)
+        WHERE doc.tenant_id = _tenant AND doc.ctid = given.row AND doc.doc_key = given.doc
+        RETURNING given.number, given.count, doc.doc_key,
+            length(given.records) - least(doc.tail_entries - given.count, 1) AS growth,
+            doc.sealed_seq = given.head - given.count AS was_sealed,
             length(doc.tail) > annals.longest_tail() AS is_full
     )
     SELECT array_agg(number::integer), sum(count), sum(growth),
