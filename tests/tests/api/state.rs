@@ -159,7 +159,8 @@ fn every_format_that_replays_takes_snapshots_and_checks_a_saved_one() {
 
             let save =
                 |seq, state| t.put(&format!("{path}/snapshots/{seq}"), json!({"snapshot": state}));
-            for (seq, wrong) in [(1, empty), (2, first), (1, &json!(7))] {
+            let other_kind = json!(7);
+            for (seq, wrong) in [(1, empty), (2, first), (1, &other_kind)] {
                 save(seq, wrong).assert_problem(422, "invalid_snapshot");
             }
             save(1, first).assert_status(204);
