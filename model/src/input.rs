@@ -78,7 +78,8 @@ pub struct Whole(pub usize);
 
 impl<'de> Deserialize<'de> for Whole {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_u64(WholeVisitor).map(Self)
+        // Within a flattened or tagged type, `deserialize_u64` would refuse `3.0` unseen.
+        deserializer.deserialize_any(WholeVisitor).map(Self)
     }
 }
 
