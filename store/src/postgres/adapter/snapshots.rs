@@ -4,7 +4,7 @@ use annals_model::{DocId, Snapshot, Uid, governance::Action};
 
 use crate::{
     Error, Result,
-    postgres::{Event, PostgresStorage, transaction::Mode},
+    postgres::{Event, PostgresStorage, log::Put, transaction::Mode},
     storage::{OnExisting, check_snapshot},
 };
 
@@ -32,7 +32,11 @@ impl PostgresStorage {
         if is_held && matches!(put, Err(Error::SnapshotExists)) {
             return tx.refuse_for_hold(event).await;
         }
-        let is_replaced = put?;
+        let is_replaced = match put? {
+            // Nothing is written, so a suspension has nothing to refuse.
+            Put::Same => return tx.commit().await,
+            put => put == Put::Replaced,
+        };
         row.epoch += i64::from(is_replaced);
         tx.save_doc(&mut row).await?;
         if is_replaced {

@@ -3,7 +3,7 @@
 
 use annals_model::{Budget, Format, Replayer, Seq, Snapshot, Timestamp, chain, format::yjs::Yjs};
 
-use super::row::DocRow;
+use super::{Put, row::DocRow};
 use crate::{Error, Result, postgres::transaction::Tx, room::Version, storage::OnExisting};
 
 /// A new floor, and what lies before it.
@@ -50,7 +50,7 @@ impl Tx {
         let needs_replay = !is_stored || row.doc.format.as_str() == Yjs::NAME;
         if let Some(replayer) = replayer(row).filter(|_| needs_replay) {
             let snapshot = self.replay_to(row, replayer, cut.floor).await?;
-            if self.put_snapshot(row, snapshot, OnExisting::Replace).await? {
+            if self.put_snapshot(row, snapshot, OnExisting::Replace).await? == Put::Replaced {
                 row.epoch += 1;
                 self.save_doc(row).await?;
             }

@@ -35,6 +35,7 @@ pub(super) use self::{
     packs::Pack,
     reader::Reader,
     row::{DocKey, DocRow},
+    snapshots::Put,
     staging::Staged,
     versions::StoredVersion,
 };

@@ -47,6 +47,14 @@ impl PostgresStorage {
     }
 }
 
+/// What storing a snapshot changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::postgres) enum Put {
+    Added,
+    Replaced,
+    Same,
+}
+
 impl Tx {
     /// The greatest snapshot at or before `seq`.
     pub(in crate::postgres) async fn snapshot_at(
@@ -111,31 +119,31 @@ impl Tx {
         self.authentic(row, pack)?.snapshots_from(Seq::ZERO).await
     }
 
-    /// Stores one snapshot anywhere in the history. Returns whether it replaced another.
+    /// Stores one snapshot anywhere in the history.
     pub(in crate::postgres) async fn put_snapshot(
         &mut self,
         row: &mut DocRow,
         snapshot: Snapshot,
         existing: OnExisting,
-    ) -> Result<bool> {
+    ) -> Result<Put> {
         if self.last_in_pack_at(row, snapshot.seq).await? < Some(snapshot.seq) {
             row.sealed_seq = row.sealed_seq.min(snapshot.seq.minus(1));
             self.insert_snapshots(row, vec![snapshot]).await?;
-            return Ok(false);
+            return Ok(Put::Added);
         }
         let pack = self.pack_at(row, snapshot.seq).await?;
         let first = pack.first_seq;
         let mut snapshots = self.authentic(row, pack)?.snapshots_from(first).await?;
         let place = snapshots.binary_search_by_key(&snapshot.seq, |stored| stored.seq);
         match place {
-            Ok(index) if snapshots[index] == snapshot => return Ok(false),
+            Ok(index) if snapshots[index] == snapshot => return Ok(Put::Same),
             Ok(_) if existing == OnExisting::Refuse => return Err(Error::SnapshotExists),
             Ok(index) => snapshots[index] = snapshot,
             Err(index) => snapshots.insert(index, snapshot),
         }
         self.delete_packs(row, first, first).await?;
         self.insert_snapshots(row, snapshots).await?;
-        Ok(place.is_ok())
+        Ok(if place.is_ok() { Put::Replaced } else { Put::Added })
     }
 
     /// Deletes the snapshots before `floor`, which must have one itself.
