@@ -13,14 +13,14 @@ fn fill(t: &Tenant, count: usize) {
         format!("{document}\n")
     });
     t.post("/v1/import", String::from_iter(lines)).ok();
-    assert!(append_to_all(t, count, 1, 0));
+    assert!(append_to_all(t, count, 1));
 }
 
 /// Whether a batch with `padding` bytes of white space brings each document to `seq`.
-fn append_to_all(t: &Tenant, count: usize, seq: u64, padding: usize) -> bool {
+fn append_to_all(t: &Tenant, count: usize, seq: u64) -> bool {
     let append = |id: usize| json!({"docId": id.to_string(), "entries": [entry(seq, json!([]))]});
     let batch = json!({"appends": Vec::from_iter((0..count).map(append))});
-    let reply = t.post("/v1/batch", batch.to_string() + &" ".repeat(padding)).ok();
+    let reply = t.post("/v1/batch", batch).ok();
     reply.array("results") == vec![json!({"headSeq": seq}); count]
 }
 
@@ -40,7 +40,7 @@ fn writes_that_wait_for_locks_leave_connections_free() {
     block_on(sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut blocker)).unwrap();
 
     thread::scope(|scope| {
-        scope.spawn(|| wait_until("the batch is stored", || append_to_all(&t, DOCS, 2, 0)));
+        scope.spawn(|| wait_until("the batch is stored", || append_to_all(&t, DOCS, 2)));
         wait_until("the appends wait", || db.lock_waits() >= 4);
         t.append("free", [insert(2, 1, "b")]).ok();
         assert!(db.lock_waits() <= 4);
@@ -90,7 +90,11 @@ fn a_busy_tenant_gives_way_only_to_a_quiet_one_and_loses_nothing() {
     let mut seq = 1;
     let mut commits_of_a_batch = || {
         seq += 1;
-        assert!(append_to_all(&busy, DOCS, seq, 2 * MIB));
+        // These count as far more work than they take, so the tenant is busy on a slow machine too.
+        for _ in 0..2 {
+            busy.post("/v1/batch", "x".repeat(8 * MIB)).assert_status(400);
+        }
+        assert!(append_to_all(&busy, DOCS, seq));
         let commits = "SELECT DISTINCT xmin::text FROM annals.documents WHERE id <> 'text'";
         db.sql(&format!("{commits} AND tenant_id = '{}'", busy.id())).len()
     };

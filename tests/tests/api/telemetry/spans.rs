@@ -76,7 +76,7 @@ fn requests_their_database_work_and_jobs_have_spans() {
     assert_eq!(spans.child(create, "authenticate").kind(), SpanKind::Client);
     let write = spans.child(create, "write transaction");
     assert_eq!(attribute(&write.attributes, "annals.committed"), "true");
-    assert!(attribute(&write.attributes, "code.file.path").ends_with("adapter.rs"));
+    assert!(attribute(&write.attributes, "code.file.path").contains("postgres/adapter/"));
     assert!(create.start_time_unix_nano < write.start_time_unix_nano);
     assert!(write.end_time_unix_nano < create.end_time_unix_nano);
 
