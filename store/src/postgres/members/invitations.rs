@@ -114,7 +114,7 @@ impl Database {
             "INSERT INTO annals.members AS known (tenant_id, member_id, joined_at, role)
              VALUES ($1, $2, $3, $4)
              ON CONFLICT (tenant_id, member_id) DO UPDATE
-             SET role = CASE known.role WHEN 'admin' THEN 'admin' ELSE excluded.role END,
+             SET role = CASE WHEN known.role = 'admin' THEN 'admin' ELSE excluded.role END,
                  joined_at = CASE WHEN known.role IS NULL THEN $3 ELSE known.joined_at END
              RETURNING role",
         )
