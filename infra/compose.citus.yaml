@@ -19,6 +19,9 @@ x-step: &step
 
 services:
   annals:
+    environment:
+      # Annals cannot use the certificate that Citus makes for itself. The network is a private one.
+      DATABASE_URL: &url postgres://annals@postgres/annals?sslmode=disable
     depends_on:
       distribute:
         condition: service_completed_successfully
@@ -55,7 +58,7 @@ services:
     build: ..
     command: [migrate]
     environment:
-      DATABASE_URL: postgres://annals@postgres/annals
+      DATABASE_URL: *url
       PGPASSWORD: ${ANNALS_DATABASE_PASSWORD}
     depends_on:
       add-workers:
@@ -66,7 +69,7 @@ services:
     build: ..
     command: [migrate, --distribute]
     environment:
-      DATABASE_URL: postgres://postgres@postgres/annals
+      DATABASE_URL: postgres://postgres@postgres/annals?sslmode=disable
       PGPASSWORD: ${POSTGRES_PASSWORD}
     depends_on:
       migrate:

@@ -115,7 +115,7 @@ impl Database {
         self.sql_on_each_server(waiting).len()
     }
 
-    pub(crate) fn superuser_url(&self) -> String {
+    pub fn superuser_url(&self) -> String {
         with(&CLUSTER.url, &[("dbname", self.name())])
     }
 

@@ -196,6 +196,13 @@ pub(super) fn connect_options(url: &str) -> Result<PgConnectOptions> {
 /// Not from a pool, which would retry a refused connection and then hide the reason.
 pub(super) async fn connect(options: &PgConnectOptions) -> Result<PgConnection> {
     options.connect().await.map_err(|error| {
-        Error::Invalid(format!("cannot connect to PostgreSQL ({error}); check DATABASE_URL"))
+        let remedy = match error.to_string().contains("UnsupportedCertVersion") {
+            true => {
+                "its TLS certificate is of X.509 version 1, like the one that Citus makes for \
+                 itself; give it one of version 3, or add ?sslmode=disable to DATABASE_URL"
+            }
+            false => "check DATABASE_URL",
+        };
+        Error::Invalid(format!("cannot connect to PostgreSQL ({error}); {remedy}"))
     })
 }

@@ -73,6 +73,14 @@ fn while_in_use(tenants: &[Tenant], change: impl FnOnce()) {
 
 #[test]
 #[ignore = "needs Citus"]
+fn the_certificate_that_citus_makes_is_named_as_the_cause() {
+    let url = format!("{}&sslmode=prefer", Database::empty().superuser_url());
+    let migrate = annals(&["migrate"]).env("DATABASE_URL", url);
+    migrate.run().assert_failure(&["X.509 version 1", "sslmode=disable"]);
+}
+
+#[test]
+#[ignore = "needs Citus"]
 fn a_filled_database_is_converted_while_it_serves() {
     let db = Database::empty().given_to_role("NOSUPERUSER");
     db.join_citus();
