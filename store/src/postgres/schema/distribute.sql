@@ -25,6 +25,10 @@ BEGIN
     FOREACH each_table IN ARRAY pending LOOP
         EXECUTE format('LOCK %s', each_table);
     END LOOP;
+    -- Citus copies a table's policies, but not the functions that they call.
+    PERFORM create_distributed_function(oid::regprocedure) FROM pg_proc
+    WHERE pronamespace = 'annals'::regnamespace
+      AND oid IN (SELECT refobjid FROM pg_depend WHERE classid = 'pg_policy'::regclass);
     FOREACH each_table IN ARRAY pending LOOP
         IF each_table = ANY(everywhere) THEN
             PERFORM create_reference_table(each_table);
