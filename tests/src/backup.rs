@@ -26,10 +26,7 @@ impl Database {
         let url = database.url();
         let options = ["--no-owner", "--no-privileges", "--exit-on-error", "--dbname", url];
         database.run("pg_restore", &options, dump);
-        if on_citus() {
-            database.join_citus().distribute().ok();
-        }
-        database
+        database.distributed_on_citus()
     }
 
     /// A dump in plain SQL that names no owner.
@@ -45,10 +42,17 @@ impl Database {
 
     /// As [`Database::restored`], from plain SQL.
     pub fn loaded(dump: &Path) -> Self {
-        let database = Self::owned_by_role("NOSUPERUSER");
+        let database = Self::empty().given_to_role("NOSUPERUSER");
         let options = ["-X", "-1", "--set=ON_ERROR_STOP=1", "--dbname", database.url(), "--file"];
         database.run("psql", &options, dump);
-        database
+        database.distributed_on_citus()
+    }
+
+    fn distributed_on_citus(self) -> Self {
+        if on_citus() {
+            self.join_citus().distribute().ok();
+        }
+        self
     }
 
     /// One of PostgreSQL's client programs: the server's own if that is on this machine.

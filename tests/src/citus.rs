@@ -72,3 +72,8 @@ impl Database {
         CLUSTER.workers.iter().map(|worker| with(worker, &[("dbname", self.name())])).collect()
     }
 }
+
+/// An assignment that moves a time by `interval`. Citus refuses a sum that depends on the time zone.
+pub fn shift(column: &str, interval: &str) -> String {
+    format!("{column} = ({column} AT TIME ZONE 'UTC' + interval '{interval}') AT TIME ZONE 'UTC'")
+}

@@ -42,7 +42,7 @@ pub use serde_json::{Value, json};
 
 pub use self::{
     archive::content,
-    citus::on_citus,
+    citus::{on_citus, shift},
     client::{Body, Client, encode},
     command::{Command, Ran, annals},
     database::Database,

@@ -2,7 +2,11 @@
 
 use std::ops::{Deref, RangeInclusive};
 
-use crate::{Client, Command, Database, Node, Reply, Settings, Value, annals, encode, json};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+
+use crate::{
+    Client, Command, Database, Node, Reply, Settings, Value, annals, block_on, encode, json,
+};
 
 /// A new tenant on the shared PostgreSQL node.
 pub fn tenant() -> Tenant {
@@ -93,10 +97,26 @@ impl Tenant {
     /// Makes a segment of each document's tail, as a full one would become.
     #[track_caller]
     pub fn spill(&self) {
+        // In a loop, since Citus runs no such function from a query on a shard.
         self.node().database().sql(&format!(
-            "SELECT annals.spill(tenant_id, doc_key) FROM annals.documents WHERE tenant_id = '{}'",
+            "DO $$ DECLARE doc bigint; BEGIN
+                 FOR doc IN SELECT doc_key FROM annals.documents WHERE tenant_id = '{0}' LOOP
+                     PERFORM annals.spill('{0}', doc);
+                 END LOOP;
+             END $$",
             self.id()
         ));
+    }
+
+    /// Locks the documents that meet `condition`, until the connection is closed.
+    pub fn lock_documents(&self, condition: &str) -> PgConnection {
+        let mut blocker = block_on(PgConnection::connect(self.node().database().url())).unwrap();
+        let lock = format!(
+            "BEGIN; SELECT FROM annals.documents WHERE tenant_id = '{}' AND {condition} FOR UPDATE",
+            self.id()
+        );
+        block_on(sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut blocker)).expect("the locks");
+        blocker
     }
 
     /// `annals ARGS` against this tenant.

@@ -88,7 +88,7 @@ fn append(t: &Tenant, first: usize, log: &[&str]) -> Reply {
 #[test]
 #[ignore = "scripts/soak limits"]
 fn the_cap_ends_a_node_that_passes_it() {
-    let t = capped(GB / 10);
+    let t = capped(GB / 5);
     let body = padded(r#"{"snapshot":""#, 64 * MIB, r#""}"#);
     assert!(t.try_send("PUT", "/v1/docs/a", body).is_err());
     assert!(t.node().log().contains("memory allocation"), "{}", t.node().log());

@@ -6,7 +6,7 @@ use annals_model::{Budget, DocId, Entry, FormatName, Json};
 use annals_store::{CollabStorage, Error, postgres::PostgresStorage, storage::NewDoc};
 use annals_tests::*;
 use futures_util::future::join_all;
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use sqlx::Connection;
 
 const DOCS: [&str; 3] = ["a", "b", "c"];
 
@@ -43,12 +43,7 @@ fn a_batch_of_many_documents_is_one_transaction() {
 #[test]
 fn a_locked_document_holds_up_no_other() {
     let t = scene(DOCS);
-    let mut blocker = block_on(PgConnection::connect(t.node().database().url())).unwrap();
-    let lock = format!(
-        "BEGIN; SELECT FROM annals.documents WHERE tenant_id = '{}' AND id = 'b' FOR UPDATE",
-        t.id()
-    );
-    block_on(sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut blocker)).unwrap();
+    let blocker = t.lock_documents("id = 'b'");
     thread::scope(|scope| {
         let sending = scope.spawn(|| batch(&t, DOCS.map(|doc| (doc, 2, "x"))));
         wait_until("the others are stored", || DOCS.map(|doc| t.head(doc)) == [2, 1, 2]);

@@ -128,15 +128,12 @@ fn a_corrupt_document_gives_a_clear_error_and_can_be_erased() {
 fn a_client_that_hangs_up_during_its_append_can_retry() {
     use std::io::Write;
 
-    use sqlx::{Connection, Executor, PgConnection};
+    use sqlx::Connection;
 
     let db = Database::fresh();
     let t = db.node().tenant();
     t.type_text("a", "a");
-    let mut blocker = block_on(PgConnection::connect(db.url())).unwrap();
-    let lock =
-        format!("BEGIN; SELECT FROM annals.documents WHERE tenant_id = '{}' FOR UPDATE", t.id());
-    block_on(blocker.execute(sqlx::AssertSqlSafe(lock))).unwrap();
+    let blocker = t.lock_documents("true");
 
     let body = json!({"entries": [insert(2, 1, "b")]}).to_string();
     let headers = format!("Authorization: Bearer {}\r\nContent-Length: {}", t.key(), body.len());

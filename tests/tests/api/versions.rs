@@ -136,7 +136,7 @@ fn a_version_changed_in_the_database_is_refused_and_can_be_deleted() {
     t.type_text("a", "hello");
     for change in [
         "seq = 3",
-        "created_at = created_at - interval '1 day'",
+        &shift("created_at", "-1 day"),
         "data = overlay(data placing 'H' from position('h' in data))",
         "name = 'w'",
     ] {

@@ -94,7 +94,7 @@ fn the_checker_finds_an_erased_document_history_or_user_that_came_back() {
 #[test]
 fn the_checker_finds_a_broken_chain() {
     let scene = Scene::new();
-    sql(&scene.t, "UPDATE annals.segments SET last_at = last_at - interval '1 ms' WHERE MINE");
+    sql(&scene.t, &format!("UPDATE annals.segments SET {} WHERE MINE", shift("last_at", "-1 ms")));
     assert_eq!(scene.kinds(), [Kind::Unverified]);
 }
 

@@ -176,8 +176,9 @@ fn usage_lists_each_day_since_the_tenant_began() {
     let earlier = t.get("/v1/usage")["storedBytes"].clone();
     t.node().database().sql(&format!(
         "UPDATE annals.meters SET day = day - 2 WHERE tenant_id = '{0}';
-         UPDATE annals.tenants SET created_at = created_at - interval '72 hours' WHERE tenant_id = '{0}'",
-        t.id()
+         UPDATE annals.tenants SET {1} WHERE tenant_id = '{0}'",
+        t.id(),
+        shift("created_at", "-72 hours")
     ));
     t.type_text("b", "hello");
     let usage = t.get("/v1/usage").ok();

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use sqlx::Connection;
 
 use super::*;
 
@@ -32,12 +32,7 @@ fn writes_that_wait_for_locks_leave_connections_free() {
     let (t, other) = (node.tenant(), node.tenant());
     fill(&t, DOCS);
     t.type_text("free", "a");
-    let mut blocker = block_on(PgConnection::connect(db.url())).unwrap();
-    let lock = format!(
-        "BEGIN; SELECT FROM annals.documents WHERE tenant_id = '{}' AND id <> 'free' FOR UPDATE",
-        t.id()
-    );
-    block_on(sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut blocker)).unwrap();
+    let blocker = t.lock_documents("id <> 'free'");
 
     thread::scope(|scope| {
         scope.spawn(|| wait_until("the batch is stored", || append_to_all(&t, DOCS, 2)));

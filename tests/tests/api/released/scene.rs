@@ -3,7 +3,7 @@
 use std::thread;
 
 use annals_tests::*;
-use sqlx::{Connection, PgConnection};
+use sqlx::Connection;
 
 use super::{
     Access, TENANT,
@@ -158,9 +158,7 @@ fn erase_a_tenant(node: &Node) -> String {
 fn interrupt_an_erasure(node: &Node) -> Tenant {
     let (t, database) = (named(node, INTERRUPTED), node.database());
     t.type_text("roster", "On call");
-    let mut blocker = block_on(PgConnection::connect(database.url())).unwrap();
-    let lock = "BEGIN; SELECT FROM annals.documents WHERE id = 'roster' FOR UPDATE";
-    block_on(sqlx::raw_sql(lock).execute(&mut blocker)).unwrap();
+    let blocker = t.lock_documents("id = 'roster'");
     thread::scope(|scope| {
         scope.spawn(|| t.try_send("POST", "/v1/erasures", json!({"kind": "user", "id": "ann"})));
         let begun = "SELECT FROM annals.erased_users WHERE progress IS NOT NULL";

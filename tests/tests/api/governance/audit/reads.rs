@@ -55,7 +55,7 @@ fn a_key_gets_one_row_for_a_document_and_an_hour_on_any_number_of_nodes() {
     db.sql("ALTER TABLE annals.away RENAME TO audit_heads");
 
     for (minutes, expected) in [(58, 2), (3, 3)] {
-        db.sql(&format!("UPDATE annals.audit SET at = at - interval '{minutes} minutes'"));
+        db.sql(&format!("UPDATE annals.audit SET {}", shift("at", &format!("-{minutes} minutes"))));
         t.node().restart();
         t.state("a", 1);
         assert_eq!(reads(&t).len(), expected);

@@ -35,9 +35,9 @@ fn check(sql: &str, kind: &str, number: i64) {
 
 #[test]
 fn an_edit_of_any_column_is_located() {
-    let edits = [
-        "at = at + interval '1 second'",
-        "at = at + interval '1 microsecond'",
+    let edits: [&str; _] = [
+        &shift("at", "1 second"),
+        &shift("at", "1 microsecond"),
         "at = 'infinity'",
         "actor = 'system'",
         "action = 'made.up'",

@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use sqlx::{Connection, PgConnection};
+use sqlx::Connection;
 
 use super::*;
 
@@ -13,9 +13,7 @@ fn crash_midway() -> (Tenant, Database) {
     let db = Database::fresh();
     let t = db.node().tenant();
     DOCS.iter().for_each(|doc| write(&t, doc, "user-ann", "x"));
-    let mut blocker = block_on(PgConnection::connect(db.url())).unwrap();
-    let lock = "BEGIN; SELECT FROM annals.documents WHERE id = 'b' FOR UPDATE";
-    block_on(sqlx::raw_sql(lock).execute(&mut blocker)).unwrap();
+    let blocker = t.lock_documents("id = 'b'");
     thread::scope(|scope| {
         scope.spawn(|| t.try_send("POST", "/v1/erasures", user("user-ann")));
         wait_until("the first document is done", || writers(&t, "a") == json!([null]));

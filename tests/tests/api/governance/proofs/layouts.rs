@@ -59,8 +59,12 @@ fn a_changed_sealed_document_is_located_and_not_exported() {
     let t = sealed_scene(WORDS);
     let forger = sealed_scene(WORDS.map(|word| if word == "red " { "tan " } else { word }));
     let forge = |table: &str, columns: &str| {
-        let theirs = format!("annals.{table} WHERE tenant_id = '{}'", forger.id());
-        update(table, &format!("({columns}) = (SELECT {columns} FROM {theirs})"))
+        let literals = Vec::from_iter(columns.split(", ").map(|it| format!("quote_literal({it})")));
+        let theirs = format!("SELECT {} FROM annals.{table} WHERE MINE", literals.join(", "));
+        update(
+            table,
+            &format!("({columns}) = ROW({})", sql(&forger, &theirs)[0].replace('|', ", ")),
+        )
     };
     let flip = "data = set_byte(data, length(data) / 2, get_byte(data, length(data) / 2) # 1)";
     let bob = |change| update("actors", change) + " AND user_id = 'bob'";
@@ -71,7 +75,7 @@ fn a_changed_sealed_document_is_located_and_not_exported() {
             (&forge("segments", "data, link, last_at"), "entries_changed 1 8"),
             (&update("segments", flip), "entries_changed 1 8"),
             (&update("segments", "data = substr(data, 1, 40)"), "entries_changed 1 8"),
-            (&update("segments", "last_at = last_at - interval '1 ms'"), "entries_changed 1 8"),
+            (&update("segments", &shift("last_at", "-1 ms")), "entries_changed 1 8"),
             (&update("segments", "first_seq = 3"), "entries_missing 1 2"),
             ("DELETE FROM annals.segments WHERE MINE", "entries_missing 1 8"),
             (&bob("user_id = 'ann'"), "entries_changed 1 8"),
@@ -96,11 +100,12 @@ fn a_changed_sealed_document_is_located_and_not_exported() {
 
 #[test]
 fn a_change_made_before_sealing_is_found_after_it() {
-    let segment = |change, seq: u64| format!("{} AND last_seq = {seq}", update("segments", change));
+    let segment =
+        |change: &str, seq: u64| format!("{} AND last_seq = {seq}", update("segments", change));
     for (tampering, is_sealed, expected) in [
         (edit_tail("nine", "none"), true, "entries_changed 1 10"),
         (edit("segments", "red", "tan"), true, "entries_changed 1 10"),
-        (segment("last_at = last_at - interval '1 day'", 2), true, "entries_changed 1 10"),
+        (segment(&shift("last_at", "-1 day"), 2), true, "entries_changed 1 10"),
         (update("actors", "client_id = 'd'"), true, "entries_changed 1 10"),
         (segment(r"data = '\x01ff'", 7), false, "entries_changed 5 7"),
         (

@@ -46,7 +46,7 @@ fn a_changed_log_is_located_and_not_exported() {
         &[
             (&edit("segments", "red", "tan"), "entries_changed 3 3"),
             (&edit("segments", "six", "sax"), "entries_changed 5 7"),
-            (&segment("last_at = last_at - interval '1 ms'", 2), "entries_changed 2 2"),
+            (&segment(&shift("last_at", "-1 ms"), 2), "entries_changed 2 2"),
             (&segment("data = '\\x01ff'", 7), "entries_changed 5 7"),
             (&segment("first_seq = 4", 7), "entries_changed 5 7"),
             (reorder, "entries_changed 2 2"),

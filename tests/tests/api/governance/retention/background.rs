@@ -1,6 +1,6 @@
 //! The hourly job, and the runner under it. An hour passes by moving the job's due time.
 
-use sqlx::{Connection, PgConnection};
+use sqlx::Connection;
 
 use super::*;
 
@@ -81,9 +81,7 @@ fn a_step_in_flight_is_handed_back_on_a_stop_and_taken_over_after_a_crash() {
     let db = Database::fresh();
     let node = db.node();
     let t = tenant_with_one_old_document(&node);
-    let mut blocker = block_on(PgConnection::connect(db.url())).unwrap();
-    let lock = sqlx::raw_sql("BEGIN; SELECT FROM annals.documents FOR UPDATE");
-    block_on(lock.execute(&mut blocker)).unwrap();
+    let blocker = t.lock_documents("true");
     let wait_for_claim =
         || wait_until("the job is claimed", || jobs_have(&db, "lease IS NOT NULL"));
 
