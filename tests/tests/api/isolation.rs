@@ -109,17 +109,17 @@ fn every_table_but_the_shared_ones_has_forced_row_level_security() {
     assert_eq!(db.sql(powers), ["f|f"]);
 }
 
-/// A policy that hides everything changes the answers only if the service is subject to policies.
+/// A table without a policy hides everything, but only if the service is subject to policies.
 fn check_policies_bind(db: Database) {
     let t = db.node().tenant();
     furnish(&t, "apple");
     assert_eq!(t.state("same", 3), "app");
-    db.sql("CREATE POLICY blind ON annals.documents AS RESTRICTIVE USING (false)");
+    db.sql("DROP POLICY tenant ON annals.documents");
     assert!(t.list("/v1/docs").is_empty());
     t.get("/v1/docs/same").assert_problem(404, "doc_not_found");
     t.append("same", [insert(6, 0, "x")]).assert_problem(404, "doc_not_found");
 
-    db.sql("DROP POLICY blind ON annals.documents");
+    db.sql("CREATE POLICY tenant ON annals.documents USING (tenant_id = annals.tenant())");
     t.node().restart();
     assert_eq!(t.state("same", None), "apple");
     t.node().tenant().get("/v1/docs/same").assert_problem(404, "doc_not_found");

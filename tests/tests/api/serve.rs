@@ -116,7 +116,7 @@ fn a_flag_wins_over_its_variable() {
 
 #[test]
 fn a_named_storage_wins_over_database_url() {
-    let (db, data) = (Database::fresh(), scratch().join("data"));
+    let (db, data) = (Database::empty(), scratch().join("data"));
     for (storage, status) in [("memory", 501), ("embedded", 200)] {
         let serve = embedded(&data).env("DATABASE_URL", db.url()).env("STORAGE", storage);
         let t = Node::start(serve).tenant();

@@ -91,9 +91,12 @@ pub(super) async fn prepare(connection: &mut PgConnection) -> Result<(Session, M
 
 async fn apply_migrations(connection: &mut PgConnection) -> Result<Migrated, MigrateError> {
     let mut migrator = sqlx::migrate!();
-    migrator.create_schema("annals");
     migrator.dangerous_set_table_name("annals.migrations");
     let applied = applied_versions(connection).await?;
+    // Citus would repeat even an idle `CREATE SCHEMA` on the workers, and give it the wrong owner.
+    if applied.is_empty() {
+        migrator.create_schema("annals");
+    }
     let was_current = migrator.iter().all(|migration| applied.contains(&migration.version));
     // The lock belongs to the connection. A pooler would send the unlock down another one, and
     // the next node to start would wait for ever.

@@ -69,6 +69,7 @@ fn overdue_and_failing_work_shows() {
     // The triggers keep the node from claiming any of it.
     db.sql(
         "SET citus.enable_unsafe_triggers = on;
+         SET citus.multi_shard_modify_mode = 'sequential';
          LOCK annals.jobs, annals.unsealed IN EXCLUSIVE MODE;
          UPDATE annals.jobs SET due_at = now() - interval '2 hours', failures = 3;
          UPDATE annals.unsealed SET due_at = now() - interval '1 hour';
@@ -99,10 +100,13 @@ fn the_operator_reads_the_meters_of_all_tenants_and_no_content() {
     let t = tenant();
     t.type_text("a", "hi");
     let seen = |table: &str| {
-        t.node().database().sql(&format!(
-            "SET ROLE annals_app; SET annals.operator = 'on'; SET annals.scheduler = 'on';
-             SELECT count(*) > 0 FROM annals.{table}"
-        ))
+        let steps = [
+            "BEGIN; SET LOCAL ROLE annals_app; SET LOCAL citus.propagate_set_commands = local",
+            "SET LOCAL annals.tenant = '00000000-0000-0000-0000-000000000000';
+             SET LOCAL annals.operator = 'on'; SET LOCAL annals.scheduler = 'on'",
+            &format!("SELECT count(*) > 0 FROM annals.{table}"),
+        ];
+        t.node().database().try_steps(&steps).unwrap()
     };
     assert_eq!(seen("meters"), ["t"]);
     for table in ["documents", "snapshots", "actors", "keys", "audit"] {
