@@ -3,8 +3,6 @@
 
 x-server: &server
   image: citusdata/citus:13.2.0
-  # Moving a shard takes logical replication.
-  command: [postgres, -c, wal_level=logical]
 
 x-worker: &worker
   <<: *server

@@ -1,6 +1,6 @@
 //! Databases on Citus, for when `ANNALS_TEST_DATABASE_URL` names its coordinator.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use sqlx::postgres::PgConnectOptions;
 
@@ -46,6 +46,9 @@ impl Database {
     /// Gives it Citus and the workers, as the manual says.
     pub fn join_citus(&self) -> &Self {
         assert!(on_citus(), "set ANNALS_TEST_DATABASE_URL to the coordinator of a Citus cluster");
+        // Adding a worker rewrites the roles there, which all databases share.
+        static ROLES: Mutex<()> = Mutex::new(());
+        let _alone = ROLES.lock();
         self.sql("CREATE EXTENSION citus");
         self.sql(&format!("SELECT citus_set_coordinator_host({})", address(&CLUSTER.url)));
         for worker in &CLUSTER.workers {

@@ -60,7 +60,7 @@ BEGIN
 
     -- Citus connects to its workers as the current role. This one has no password, so only a rule
     -- that asks for none admits it.
-    IF to_regrole('annals_app') IS NOT NULL THEN
+    IF EXISTS (SELECT FROM pg_roles WHERE rolname = 'annals_app' AND NOT rolcanlogin) THEN
         ALTER ROLE annals_app LOGIN;
     END IF;
 END
@@ -72,7 +72,8 @@ CREATE OR REPLACE FUNCTION annals.tenant() RETURNS uuid LANGUAGE plpgsql STABLE 
 DECLARE
     tenant CONSTANT uuid := NULLIF(current_setting('annals.tenant', true), '');
 BEGIN
-    IF tenant IS NULL THEN
+    -- After it has copied a shard, Citus adds the foreign keys as the owner, for no tenant.
+    IF tenant IS NULL AND current_query() !~ '^SELECT worker_apply_inter_shard_ddl_command' THEN
         RAISE 'the query reached this node without its tenant'
             USING ERRCODE = 'object_not_in_prerequisite_state';
     END IF;

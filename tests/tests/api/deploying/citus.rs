@@ -115,7 +115,8 @@ fn shards_move_between_workers_while_they_serve() {
     let tenants = filled(&db.node());
     let before = essays(&tenants);
     let moves = db.sql(
-        "SELECT format('SELECT citus_move_shard_placement(%s, %s, %s)', shardid, here.nodeid, there.nodeid)
+        "SELECT format('SELECT citus_move_shard_placement(%s, %s, %s, %L)',
+                       shardid, here.nodeid, there.nodeid, 'block_writes')
          FROM pg_dist_shard JOIN pg_dist_placement USING (shardid)
          JOIN pg_dist_node AS here USING (groupid)
          JOIN pg_dist_node AS there ON there.groupid NOT IN (0, here.groupid)
@@ -124,6 +125,7 @@ fn shards_move_between_workers_while_they_serve() {
     assert_eq!(moves.len(), 4);
     while_in_use(&tenants, || moves.iter().for_each(|step| drop(db.sql(step))));
     assert_eq!(essays(&tenants), before);
+    assert_eq!(db.sql("SELECT count(*) FROM annals.comments"), [TENANTS.to_string()]);
 }
 
 #[test]

@@ -67,16 +67,17 @@ fn overdue_and_failing_work_shows() {
     assert_eq!((backlog("job"), backlog("sealing"), failing()), ((0., 0.), (0., 0.), Some(0.)));
 
     // The triggers keep the node from claiming any of it.
-    db.sql(
-        "SET citus.enable_unsafe_triggers = on;
-         SET citus.multi_shard_modify_mode = 'sequential';
-         LOCK annals.jobs, annals.unsealed IN EXCLUSIVE MODE;
-         UPDATE annals.jobs SET due_at = now() - interval '2 hours', failures = 3;
-         UPDATE annals.unsealed SET due_at = now() - interval '1 hour';
-         CREATE FUNCTION skip() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
-         CREATE TRIGGER skip BEFORE UPDATE ON annals.jobs FOR EACH ROW EXECUTE FUNCTION skip();
-         CREATE TRIGGER skip BEFORE UPDATE ON annals.unsealed FOR EACH ROW EXECUTE FUNCTION skip()",
-    );
+    let steps = [
+        "SET citus.enable_unsafe_triggers = on; SET citus.multi_shard_modify_mode = 'sequential'",
+        "CREATE FUNCTION skip() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'",
+        "BEGIN; LOCK annals.jobs, annals.unsealed IN EXCLUSIVE MODE",
+        "UPDATE annals.jobs SET due_at = now() - interval '2 hours', failures = 3",
+        "UPDATE annals.unsealed SET due_at = now() - interval '1 hour'",
+        "CREATE TRIGGER skip BEFORE UPDATE ON annals.jobs FOR EACH ROW EXECUTE FUNCTION skip()",
+        "CREATE TRIGGER skip BEFORE UPDATE ON annals.unsealed FOR EACH ROW EXECUTE FUNCTION skip()",
+        "COMMIT",
+    ];
+    db.try_steps(&steps).unwrap();
     assert_eq!((backlog("job"), backlog("sealing"), failing()), ((1., 2.), (2., 1.), Some(1.)));
 }
 

@@ -59,12 +59,13 @@ fn visit_the_dashboard(t: &Tenant) -> [String; 2] {
 
 fn meet_faults(t: &Tenant, db: &Database) {
     // PostgreSQL's message now quotes the id of any document that is changed.
-    db.sql(
-        "SET citus.enable_unsafe_triggers = on;
-         CREATE FUNCTION blurt() RETURNS trigger LANGUAGE plpgsql
-             AS 'BEGIN PERFORM NEW.id::text::uuid; RETURN NEW; END';
-         CREATE TRIGGER blurt BEFORE UPDATE ON annals.documents FOR EACH ROW EXECUTE FUNCTION blurt()",
-    );
+    let steps = [
+        "SET citus.enable_unsafe_triggers = on",
+        "CREATE FUNCTION blurt() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN PERFORM NEW.id::text::uuid; RETURN NEW; END'",
+        "CREATE TRIGGER blurt BEFORE UPDATE ON annals.documents FOR EACH ROW EXECUTE FUNCTION blurt()",
+    ];
+    db.try_steps(&steps).unwrap();
     let blurted = db.try_sql("UPDATE annals.documents SET epoch = epoch").unwrap_err();
     assert!(blurted.to_string().contains("planted-doc"), "{blurted}");
     t.append("planted-doc", [addition(3)]).assert_problem(500, "internal");
@@ -77,7 +78,7 @@ fn meet_faults(t: &Tenant, db: &Database) {
         ["a job failed", "was not sealed"].iter().all(|it| t.node().log().contains(it))
     });
 
-    db.sql("SET citus.enable_unsafe_triggers = on; DROP TRIGGER blurt ON annals.documents");
+    db.try_steps(&[steps[0], "DROP TRIGGER blurt ON annals.documents"]).unwrap();
     db.sql("UPDATE annals.snapshots SET data = 'planted'");
     t.get(&format!("{DOC}/state?seq=1")).assert_problem(500, "corrupt_data");
     set_reachable(db, false);
