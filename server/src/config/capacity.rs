@@ -14,7 +14,7 @@ pub struct CapacityArgs {
     /// Memory for the bodies of requests and replies, of which one tenant gets half [default: 256]
     #[arg(long, env = "ANNALS_BODY_MIB", value_name = "MIB", allow_negative_numbers = true)]
     body_mib: Option<String>,
-    /// The processor time that a busy tenant keeps while a quiet one is active [default: 25]
+    /// The processor time that a busy tenant keeps while a quiet one is active [default: 10]
     #[arg(long, env = "ANNALS_TENANT_PERCENT", value_name = "N", allow_negative_numbers = true)]
     tenant_percent: Option<String>,
     /// How long a client may be idle or stall [default: 75]

@@ -18,6 +18,11 @@ use super::{
     pace::{Company, Meter},
 };
 
+/// How far a tenant may run ahead of its share before it waits. Heavy work may go further, since it
+/// has the lowest priority by then.
+const LIGHT_BURST: Duration = Duration::from_millis(200);
+const HEAVY_BURST: Duration = Duration::from_secs(1);
+
 /// What is counted while a request is in flight.
 #[derive(Clone, Copy)]
 pub(super) enum Held {
@@ -61,6 +66,8 @@ pub(super) struct Account {
     pub threads: Arc<Semaphore>,
     /// Lets one request at a time join those that wait for a thread.
     pub entrance: Semaphore,
+    #[cfg(feature = "postgres")]
+    pub starting_line: super::sprint::StartingLine,
 }
 
 impl Account {
@@ -70,11 +77,13 @@ impl Account {
             tenant,
             held: Default::default(),
             rate: Mutex::new((0.0, now)),
-            light: Meter::new(now),
-            heavy: Meter::new(now),
+            light: Meter::new(now, LIGHT_BURST),
+            heavy: Meter::new(now, HEAVY_BURST),
             is_restrained: AtomicBool::new(false),
             threads: Arc::new(Semaphore::new(common.cores.clamp(2, 64))),
             entrance: Semaphore::new(1),
+            #[cfg(feature = "postgres")]
+            starting_line: Default::default(),
             common,
         }
     }
@@ -139,8 +148,12 @@ impl Account {
     }
 
     fn book_on(&self, meter: &Meter, time: Duration) -> Option<Duration> {
-        let (Common { stretch, company, .. }, now) = (&*self.common, Instant::now());
-        meter.book(time.mul_f64(*stretch), now, || company.has_other_than(self.tenant, now))
+        meter.book(time.mul_f64(self.common.stretch), Instant::now(), || self.has_company())
+    }
+
+    /// Whether another tenant, a quiet one, is active, and the node gives way to such.
+    pub fn has_company(&self) -> bool {
+        self.common.stretch > 0.0 && self.common.company.has_other_than(self.tenant, Instant::now())
     }
 
     pub fn is_restrained(&self) -> bool {

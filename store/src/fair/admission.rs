@@ -38,7 +38,7 @@ pub struct Capacity {
 
 impl Default for Capacity {
     fn default() -> Self {
-        Self { requests: 10_000, body_bytes: 256 << 20, tenant_percent: 25 }
+        Self { requests: 10_000, body_bytes: 256 << 20, tenant_percent: 10 }
     }
 }
 

@@ -7,9 +7,13 @@ mod account;
 mod admission;
 mod pace;
 mod shares;
+#[cfg(feature = "postgres")]
+mod sprint;
 mod threads;
 mod ticket;
 
+#[cfg(feature = "postgres")]
+pub(crate) use self::sprint::Sprint;
 pub(crate) use self::{
     admission::transfer,
     pace::Cost,

@@ -7,10 +7,8 @@ use std::{
 
 use annals_model::TenantId;
 
-/// How far a tenant may run ahead of its share before it waits.
-const BURST: Duration = Duration::from_secs(1);
-/// A tenant that is no further ahead than this is a quiet one.
-const QUIET: Duration = Duration::from_millis(500);
+/// A tenant that is no further ahead of its share than this is a quiet one.
+const QUIET: Duration = Duration::from_millis(100);
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 /// How long a tenant counts as active after a request.
 const ACTIVE: Duration = Duration::from_secs(5);
@@ -40,16 +38,20 @@ impl Cost {
     }
 }
 
-/// The moment until which one tenant has used up its share.
-pub(super) struct Meter(Mutex<Instant>);
+pub(super) struct Meter {
+    /// The moment until which the tenant has used up its share.
+    until: Mutex<Instant>,
+    /// How far off that may be before the tenant waits.
+    burst: Duration,
+}
 
 impl Meter {
-    pub fn new(now: Instant) -> Self {
-        Self(Mutex::new(now))
+    pub fn new(now: Instant, burst: Duration) -> Self {
+        Self { until: Mutex::new(now), burst }
     }
 
     fn until(&self) -> MutexGuard<'_, Instant> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.until.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Books the next `span` of the share. If the tenant must give way, returns how long until then.
@@ -64,8 +66,9 @@ impl Meter {
         let mut until = self.until();
         let ahead = until.saturating_duration_since(now);
         let gives_way = ahead > QUIET && has_company();
-        *until = now + (ahead + span).min(if gives_way { BURST + LONGEST_WAIT } else { BURST });
-        gives_way.then(|| ahead.saturating_sub(BURST))
+        let furthest = if gives_way { self.burst + LONGEST_WAIT } else { self.burst };
+        *until = now + (ahead + span).min(furthest);
+        gives_way.then(|| ahead.saturating_sub(self.burst))
     }
 
     pub fn is_quiet(&self, now: Instant) -> bool {
@@ -102,6 +105,7 @@ mod tests {
 
     use super::*;
 
+    const BURST: Duration = Duration::from_secs(1);
     const STEP: Duration = Duration::from_millis(100);
 
     /// How long 100 steps take, each as soon as it may.
@@ -113,9 +117,9 @@ mod tests {
     #[test]
     fn a_tenant_keeps_to_its_share_only_in_company() {
         let start = Instant::now();
-        assert_eq!(run(&Meter::new(start), start, true), STEP * 99 - BURST);
+        assert_eq!(run(&Meter::new(start, BURST), start, true), STEP * 99 - BURST);
 
-        let meter = Meter::new(start);
+        let meter = Meter::new(start, BURST);
         assert_eq!(run(&meter, start, false), Duration::ZERO);
         assert!(!meter.is_quiet(start) && meter.is_quiet(start + BURST));
         assert_eq!(run(&meter, start, true), STEP * 99);

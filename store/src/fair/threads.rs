@@ -32,15 +32,19 @@ pub(crate) async fn start<T: Send + 'static>(
     let seated = ticket.as_ref().and_then(|it| Some((it, it.seat()?.account.clone())));
     let Some((ticket, account)) = seated else { return spawn_blocking(work) };
 
-    // Otherwise a thousand requests would each take their first step, and hold what it made,
-    // before any took its second.
-    let entrance =
-        if ticket.begins_computing() { account.entrance.acquire().await.ok() } else { None };
-    let thread = account.threads.clone().acquire_owned().await;
-    drop(entrance);
-
-    let wait = account.book_heavy(Duration::ZERO);
-    if let Some(wait) = wait.filter(|wait| !wait.is_zero()) {
+    let mut wait = account.book_heavy(Duration::ZERO);
+    let mut thread = None;
+    // A sprint does not queue behind threads that are held for work that waits.
+    if wait.is_none() || !ticket.is_sprinting() {
+        // Otherwise a thousand requests would each take their first step, and hold what it made,
+        // before any took its second.
+        let entrance =
+            if ticket.begins_computing() { account.entrance.acquire().await.ok() } else { None };
+        thread = account.threads.clone().acquire_owned().await.ok();
+        drop(entrance);
+        wait = account.book_heavy(Duration::ZERO);
+    }
+    if let Some(wait) = wait.filter(|wait| !wait.is_zero() && !ticket.is_sprinting()) {
         tokio::time::sleep(wait).await;
     }
     let counted = move || {

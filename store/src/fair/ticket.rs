@@ -23,6 +23,7 @@ struct Claim {
     seat: OnceLock<Seat>,
     bytes: AtomicUsize,
     has_computed: AtomicBool,
+    is_sprinting: AtomicBool,
 }
 
 pub(super) struct Seat {
@@ -69,6 +70,15 @@ impl Ticket {
         Ok(&self.0.seat.get_or_init(|| seat).account)
     }
 
+    #[cfg(feature = "postgres")]
+    pub(super) fn set_sprinting(&self, is_sprinting: bool) {
+        self.0.is_sprinting.store(is_sprinting, Relaxed);
+    }
+
+    pub(super) fn is_sprinting(&self) -> bool {
+        self.0.is_sprinting.load(Relaxed)
+    }
+
     /// True once, when the request first needs a blocking thread.
     pub(super) fn begins_computing(&self) -> bool {
         !self.0.has_computed.swap(true, Relaxed)
@@ -86,7 +96,8 @@ pub(crate) fn carry<F: Future>(task: F) -> impl Future<Output = F::Output> {
 
 /// Waits until the request's tenant can afford `cost`. On a node to itself, it always can.
 pub(crate) async fn spend(cost: Cost) {
-    if let Some(wait) = with_account(|account| account.book(cost)).filter(|wait| !wait.is_zero()) {
+    let wait = with_account(|account| account.book(cost)).unwrap_or_default();
+    if !wait.is_zero() && !Ticket::current().is_some_and(|ticket| ticket.is_sprinting()) {
         Box::pin(tokio::time::sleep(wait)).await;
     }
 }

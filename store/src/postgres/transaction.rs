@@ -20,7 +20,11 @@ use super::{
     telemetry::spans::{self, Traced},
     tenants::Growth,
 };
-use crate::{Result, fair::Share, storage::Topic};
+use crate::{
+    Result,
+    fair::{Share, Sprint},
+    storage::Topic,
+};
 
 /// The tenant of a transaction that works for none. No row has it.
 pub(super) const NOBODY: TenantId = TenantId(uuid::Uuid::nil());
@@ -47,6 +51,7 @@ pub(super) struct Tx {
     database: Database,
     changed: Vec<Topic>,
     span: Span,
+    _sprint: Sprint,
 }
 
 /// A transaction and the share that it takes. `None` once it is being committed.
@@ -144,6 +149,10 @@ impl PostgresStorage {
 
     async fn open_transaction(&self, purpose: Purpose, mode: Mode) -> Result<Tx> {
         let (tenant, principal) = (self.tenant, self.principal);
+        let sprint = match purpose {
+            Purpose::Long => Sprint::begin().await,
+            _ => Sprint::default(),
+        };
         let share = self.database.portions().take(tenant, purpose).await?;
         let begun = self.database.begin_with(mode, tenant, "").await?;
         let mut inner = Open(Some((begun, share)));
@@ -162,6 +171,7 @@ impl PostgresStorage {
             database: self.database.clone(),
             changed: Vec::new(),
             span: Span::none(),
+            _sprint: sprint,
         })
     }
 }
