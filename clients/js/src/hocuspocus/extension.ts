@@ -3,6 +3,7 @@
 import type {
   beforeHandleMessagePayload,
   beforeSyncPayload,
+  beforeUnloadDocumentPayload,
   Document,
   Extension,
   Hocuspocus,
@@ -100,8 +101,17 @@ export class AnnalsExtension<Context = beforeSyncPayload["context"]> implements 
   }
 
   /** The last editor may have left while its edits wait for Annals. */
-  async beforeUnloadDocument({ document }: { document: Document }): Promise<void> {
-    await this.#rooms.get(document)?.drained();
+  async beforeUnloadDocument({ document, instance }: beforeUnloadDocumentPayload): Promise<void> {
+    const room = this.#rooms.get(document);
+    await room?.drained();
+    if (!room || (await room.inboxes.areEmpty())) return;
+    // Waiting here would never end if a hook of one of those messages had asked for this unload.
+    room.inboxes
+      .emptied()
+      .then(() => instance.unloadDocument(document))
+      .catch((error) => this.#report(error, document.name));
+    // This calls it off. Hocuspocus logs only an error that has a message.
+    throw new Error();
   }
 
   async onDestroy(): Promise<void> {

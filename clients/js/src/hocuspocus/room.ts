@@ -5,6 +5,7 @@ import type { Connection, Document } from "@hocuspocus/server";
 
 import { type AnnalsClient, AnnalsError } from "../index.ts";
 import { isOfAnother } from "./birthmark.ts";
+import { Inboxes } from "./inboxes.ts";
 import { clocksIn, isUpdate, type Sync } from "./message.ts";
 import { Mirror } from "./mirror.ts";
 import { openDocument, type Seed } from "./open.ts";
@@ -23,6 +24,7 @@ const CLOSE_AND_RETRY = 1013;
 const SERVER_ID = `server-${randomUUID()}`;
 
 export class Room {
+  readonly inboxes = new Inboxes();
   readonly #document: Document;
   readonly #options: RoomOptions;
   readonly #end = new AbortController();
@@ -63,6 +65,7 @@ export class Room {
     origin: unknown,
   ): Promise<void> {
     this.#end.signal.throwIfAborted();
+    this.inboxes.add(connection);
     const { name } = this.#document;
     const clocks = reading(() => clocksIn(sync));
     if (isOfAnother(name, this.#document, clocks)) this.#writer.refuse(connection, erased(name));

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as Y from "yjs";
 
 import { waitFor } from "../server.ts";
@@ -25,6 +26,23 @@ export function failing(stageFor: Stager, major: number) {
     relay.mend();
     await stopped;
     assert.deepEqual(await stage.blame(), [["ann", "Hello"]]);
+  });
+
+  test("an unload loses no edit that is still with another hook", async (t) => {
+    const stage = stageFor(t);
+    const relay = await stage.relay();
+    const hooks = { debounce: 0, beforeHandleMessage: () => sleep(10) };
+    const server = await stage.hocuspocus({ url: relay.url }, hooks);
+    const ann = await stage.editor(server, "ann").saved();
+    relay.cut();
+    for (const letter of "Hello, world") ann.type(letter);
+    await ann.roundTrip();
+    await waitFor("an attempt has failed", () => relay.faults > 0);
+    ann.close();
+    await waitFor("she has left", () => server.hocuspocus.getConnectionsCount() === 0);
+    relay.mend();
+    await waitFor("it is unloaded", () => server.hocuspocus.getDocumentsCount() === 0);
+    assert.deepEqual(await stage.blame(), [["ann", "Hello, world"]]);
   });
 
   test("a document that is opened during an outage opens when that ends", async (t) => {
