@@ -15,10 +15,12 @@ use sqlx::{
     PgPool,
     postgres::{PgListener, PgPoolOptions},
 };
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
+use super::pool::{DEADLINE, promptly};
 use crate::{
+    Result,
     storage::{Bells, Topic, Watch},
     world,
 };
@@ -101,8 +103,8 @@ impl Shared {
                 .bind(CHANNEL)
                 .bind(Vec::from_iter(payloads))
                 .execute(&self.pool);
-            if let Err(error) = sent.await {
-                tracing::debug!(%error, "other nodes were not told of a change");
+            if let Err(error) = promptly(sent).await {
+                tracing::debug!(error = %error.for_log(), "other nodes were not told of a change");
             }
         }
     }
@@ -115,30 +117,34 @@ impl Shared {
     }
 
     async fn listen(self: Arc<Self>) {
-        // A pool of its own, because this connection is never given back.
-        let options = (*self.pool.connect_options()).clone();
-        let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
         loop {
-            if let Err(error) = self.relay(&pool).await {
-                tracing::debug!(%error, "changes on other nodes are found by polling for now");
+            if let Err(error) = self.relay().await {
+                tracing::debug!(error = %error.for_log(), "changes on other nodes are found by polling for now");
             }
             sleep(RECONNECT).await;
         }
     }
 
-    /// Rings for what other nodes announce, until the connection is lost.
-    async fn relay(&self, pool: &PgPool) -> sqlx::Result<()> {
-        let mut listener = PgListener::connect_with(pool).await?;
+    /// Rings for what other nodes announce, until the connection is lost or silent.
+    async fn relay(&self) -> Result<()> {
+        // A pool of its own, because this connection is never given back.
+        let options = (*self.pool.connect_options()).clone();
+        let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
+        let mut listener = PgListener::connect_with(&pool).await?;
         listener.eager_reconnect(false);
-        listener.listen(CHANNEL).await?;
-        while let Some(notification) = listener.try_recv().await? {
+        promptly(listener.listen(CHANNEL)).await?;
+        loop {
+            let Ok(heard) = timeout(DEADLINE, listener.try_recv()).await else {
+                promptly(sqlx::query("SELECT 1").execute(&mut listener)).await?;
+                continue;
+            };
+            let Some(notification) = heard? else { return Ok(()) };
             let mut words = notification.payload().split(' ');
             if words.next() != Some(&self.node) {
                 let topics = words.filter_map(|word| FromHex::from_hex(word).ok()).map(Topic);
                 topics.for_each(|topic| self.bells.ring(topic));
             }
         }
-        Ok(())
     }
 
     fn unsent(&self) -> MutexGuard<'_, Option<HashSet<Topic>>> {

@@ -36,7 +36,8 @@ pub(super) fn connect_lazily(options: PgConnectOptions) -> PgPool {
                 Ok(ping(connection, WAIT_FOR_PING).await?.is_ok())
             })
         })
-        // The pool's own ping has no time limit, so a silent connection would keep its place.
+        // The pool's own ping, which follows this one, has no time limit. A connection that was
+        // silent already would keep its place.
         .after_release(|connection, _| {
             Box::pin(async move {
                 // Each would otherwise keep the room of the largest snapshot that it has carried.
