@@ -90,7 +90,9 @@ fn is_ours(about: &Metadata<'_>) -> bool {
 
 /// Below warnings, libraries quote URLs, bodies and sessions.
 fn is_loggable(about: &Metadata<'_>) -> bool {
-    !about.is_span() && (is_ours(about) || *about.level() <= Level::WARN)
+    // It warns of a parameter that it does not know with its value, which may be a password.
+    let quotes_url = about.target().starts_with("sqlx_postgres::options::parse");
+    !about.is_span() && !quotes_url && (is_ours(about) || *about.level() <= Level::WARN)
 }
 
 fn is_exported(about: &Metadata<'_>) -> bool {

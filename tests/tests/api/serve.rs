@@ -90,7 +90,7 @@ fn a_bad_setting_stops_start_up_with_its_name_and_what_is_allowed() {
 fn postgres_needs_a_secret_and_a_database_that_answers() {
     let db = Database::fresh();
     Node::refusal(Node::command(&[("DATABASE_URL", db.url())])).assert_failure(&["ANNALS_SECRET"]);
-    let missing = format!("{}&dbname=missing&password=hunter2", db.url());
+    let missing = format!("{}&dbname=missing&password=hunter2&sslpassword=hunter2", db.url());
     for url in [missing.as_str(), "not a URL hunter2"] {
         let serve = Node::command(&[("DATABASE_URL", url), ("ANNALS_SECRET", SECRET)]);
         let refusal = Node::refusal(serve).assert_failure(&["DATABASE_URL"]);
