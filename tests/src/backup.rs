@@ -6,7 +6,7 @@ use std::{
     process::Command,
 };
 
-use crate::{Database, on_citus, scratch};
+use crate::{Database, scratch};
 
 impl Database {
     /// The file that `pg_dump` writes.
@@ -46,13 +46,6 @@ impl Database {
         let options = ["-X", "-1", "--set=ON_ERROR_STOP=1", "--dbname", database.url(), "--file"];
         database.run("psql", &options, dump);
         database.distributed_on_citus()
-    }
-
-    fn distributed_on_citus(self) -> Self {
-        if on_citus() {
-            self.join_citus().distribute().ok();
-        }
-        self
     }
 
     /// One of PostgreSQL's client programs: the server's own if that is on this machine.

@@ -60,6 +60,14 @@ impl Database {
         self
     }
 
+    /// Converts it if the tests run on Citus.
+    pub(crate) fn distributed_on_citus(self) -> Self {
+        if on_citus() {
+            self.join_citus().distribute().ok();
+        }
+        self
+    }
+
     /// `annals migrate --distribute`, with two shards for each of two workers.
     pub fn distribute(&self) -> Ran {
         let url = with(&self.superuser_url(), &[("options[citus.shard_count]", "4")]);

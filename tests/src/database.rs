@@ -34,9 +34,8 @@ impl Database {
         let database = Self::empty().given_to_role(attributes);
         if on_citus() {
             annals(&["migrate"]).env("DATABASE_URL", database.url()).run().ok();
-            database.join_citus().distribute().ok();
         }
-        database
+        database.distributed_on_citus()
     }
 
     /// A database with no tables and no Citus, which nodes reach as a superuser.

@@ -2,11 +2,7 @@
 
 use std::ops::{Deref, RangeInclusive};
 
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
-
-use crate::{
-    Client, Command, Database, Node, Reply, Settings, Value, annals, block_on, encode, json,
-};
+use crate::{Client, Command, Database, Gate, Node, Reply, Settings, Value, annals, encode, json};
 
 /// A new tenant on the shared PostgreSQL node.
 pub fn tenant() -> Tenant {
@@ -108,15 +104,13 @@ impl Tenant {
         ));
     }
 
-    /// Locks the documents that meet `condition`, until the connection is closed.
-    pub fn lock_documents(&self, condition: &str) -> PgConnection {
-        let mut blocker = block_on(PgConnection::connect(self.node().database().url())).unwrap();
+    /// Stops whatever needs the documents that meet `condition`.
+    pub fn lock_documents(&self, condition: &str) -> Gate {
         let lock = format!(
-            "BEGIN; SELECT FROM annals.documents WHERE tenant_id = '{}' AND {condition} FOR UPDATE",
+            "SELECT FROM annals.documents WHERE tenant_id = '{}' AND {condition} FOR UPDATE",
             self.id()
         );
-        block_on(sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut blocker)).expect("the locks");
-        blocker
+        Gate::after(self.node().database(), &lock)
     }
 
     /// `annals ARGS` against this tenant.

@@ -6,7 +6,6 @@ use annals_model::{Budget, DocId, Entry, FormatName, Json};
 use annals_store::{CollabStorage, Error, postgres::PostgresStorage, storage::NewDoc};
 use annals_tests::*;
 use futures_util::future::join_all;
-use sqlx::Connection;
 
 const DOCS: [&str; 3] = ["a", "b", "c"];
 
@@ -48,7 +47,7 @@ fn a_locked_document_holds_up_no_other() {
         let sending = scope.spawn(|| batch(&t, DOCS.map(|doc| (doc, 2, "x"))));
         wait_until("the others are stored", || DOCS.map(|doc| t.head(doc)) == [2, 1, 2]);
         t.fill("a", 3..=3);
-        block_on(blocker.close()).unwrap();
+        drop(blocker);
         assert_eq!(sending.join().unwrap(), json!([2, 2, 2]));
     });
     assert_eq!(DOCS.map(|doc| t.head(doc)), [3, 2, 2]);

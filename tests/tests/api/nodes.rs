@@ -128,8 +128,6 @@ fn a_corrupt_document_gives_a_clear_error_and_can_be_erased() {
 fn a_client_that_hangs_up_during_its_append_can_retry() {
     use std::io::Write;
 
-    use sqlx::Connection;
-
     let db = Database::fresh();
     let t = db.node().tenant();
     t.type_text("a", "a");
@@ -143,7 +141,7 @@ fn a_client_that_hangs_up_during_its_append_can_retry() {
     wait_until("the append waits for the row", || db.lock_waits() > 0);
     drop(socket);
     assert_eq!(t.head("a"), 1, "visible before it was durable");
-    block_on(blocker.close()).unwrap();
+    drop(blocker);
 
     t.append("a", [insert(2, 1, "b"), insert(3, 2, "c")]).ok();
     assert_eq!(t.state("a", None), "abc");

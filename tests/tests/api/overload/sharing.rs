@@ -2,8 +2,6 @@
 
 use std::thread;
 
-use sqlx::Connection;
-
 use super::*;
 
 /// The documents `0` and up, each with one entry.
@@ -55,7 +53,7 @@ fn writes_that_wait_for_locks_leave_connections_free() {
             other.get("/readyz").ok();
             assert!(db.lock_waits() <= 7);
         }
-        block_on(blocker.close()).unwrap();
+        drop(blocker);
     });
 }
 

@@ -3,7 +3,6 @@
 use std::thread;
 
 use annals_tests::*;
-use sqlx::Connection;
 
 use super::{
     Access, TENANT,
@@ -165,6 +164,6 @@ fn interrupt_an_erasure(node: &Node) -> Tenant {
         wait_until("the erasure has begun", || !database.sql(begun).is_empty());
         node.kill();
     });
-    block_on(blocker.close()).unwrap();
+    drop(blocker);
     t
 }

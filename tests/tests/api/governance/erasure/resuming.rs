@@ -2,8 +2,6 @@
 
 use std::thread;
 
-use sqlx::Connection;
-
 use super::*;
 
 const DOCS: [&str; 3] = ["a", "b", "c"];
@@ -20,7 +18,7 @@ fn crash_midway() -> (Tenant, Database) {
         t.node().kill();
     });
     assert!(db.holds("user-ann") && db.sql("SELECT 1 FROM annals.receipts").is_empty());
-    block_on(blocker.close()).unwrap();
+    drop(blocker);
     (t, db)
 }
 

@@ -1,7 +1,5 @@
 //! The hourly job, and the runner under it. An hour passes by moving the job's due time.
 
-use sqlx::Connection;
-
 use super::*;
 
 fn make_due(db: &Database) {
@@ -98,7 +96,7 @@ fn a_step_in_flight_is_handed_back_on_a_stop_and_taken_over_after_a_crash() {
     wait_for_claim();
     node.kill();
     assert!(jobs_have(&db, "lease IS NOT NULL AND due_at <= now() + '10 seconds'"));
-    block_on(blocker.close()).unwrap();
+    drop(blocker);
     make_due(&db);
     let t = t.via(&db.node());
     wait_for_next_hour(&db);
