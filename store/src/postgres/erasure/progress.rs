@@ -95,7 +95,10 @@ impl PostgresStorage {
                     let why = "comments: this user's erasure is under way with the other choice";
                     return Err(Error::AlreadyExists(format!("{why}; wait for its receipt")));
                 }
-                None if !is_known => return Err(unknown_user()),
+                // An erasure may have ended while this waited for its lock, so it looks again.
+                None if !is_known || tx.next_doc_of(user, None).await?.is_none() => {
+                    return Err(unknown_user());
+                }
                 None => {}
             }
             // By the clock that dates actors and threads, with which a replay compares it.
