@@ -41,6 +41,7 @@ actions! {
     DocumentRestore = "document.restore", "Restore a version";
     DocumentPrune = "document.prune", "Prune a history";
     SnapshotReplace = "snapshot.replace", "Replace a snapshot";
+    SnapshotRebuild = "snapshot.rebuild", "Rebuild snapshots from the log";
     VersionDelete = "version.delete", "Delete a named version";
     VersionMove = "version.move", "Move a named version";
     CommentReplace = "comment.replace", "Overwrite a comment thread";
@@ -63,9 +64,11 @@ actions! {
     MemberJoin = "member.join", "Join the tenant";
     MemberChange = "member.change", "Change a member's role";
     MemberRemove = "member.remove", "Remove a member";
+    AccountSignIn = "account.signin", "Sign in";
     AccountPassword = "account.password", "Set a new password";
     AccountRecover = "account.recover", "Issue a link that sets a member's password";
     AccountErase = "account.erase", "Erase a member's account";
+    OperatorSignIn = "operator.signin", "Sign in as the operator";
     OperatorJoin = "operator.join", "Join the tenant as its operator";
     OperatorLeave = "operator.leave", "Leave the tenant as its operator";
     TenantCreate = "tenant.create", "Create the tenant";
