@@ -1,0 +1,59 @@
+// What a test can do with any of the real editors.
+
+import type * as Y from "yjs";
+
+/** Where a command gets what a user would choose. */
+export interface Choices {
+  below(bound: number): number;
+  /** A word in the user's own letters. */
+  word(): string;
+}
+
+/** An editor that is bound to a `Y.Doc`. When a call returns, the `Y.Doc` has its changes. */
+export interface Editor {
+  /** A line feed between blocks and for a hard break, a mention as its label, no images or rules. */
+  text(): string;
+  /** The document as the editor would save it. */
+  json(): unknown;
+  /** Selects by offsets in `text()`. An offset inside a mention is the place before it. */
+  select(from: number, to?: number): void;
+  /** Replaces the selection, in one update. */
+  type(text: string): void;
+  backspace(): void;
+  enter(): void;
+  /** Removes the selection, and gives what pastes it at a later selection. */
+  cut(): () => void;
+  /** Drags the selection to an offset outside it. */
+  drag(to: number): void;
+  undo(): void;
+  redo(): void;
+  /** Ends the run of changes that one undo takes back, as a pause does. */
+  pause(): void;
+  /** What the editor's toolbar does to the selection. `bold`, `link` and `unlink` are in all. */
+  commands: Record<string, (choices: Choices) => unknown>;
+  close(): void;
+}
+
+export type Open = (doc: Y.Doc) => Editor;
+
+/** A stretch of plain text, and the editor's own position for each offset in it. */
+export interface Piece<Position> {
+  text: string;
+  /** Absent on the line feed between two blocks. */
+  at?: (offset: number) => Position;
+}
+
+export const textOf = (pieces: Piece<unknown>[]) => pieces.map(({ text }) => text).join("");
+
+/** The first position at `offset`, or the last of all where the text is shorter. */
+export function locate<Position>(pieces: Piece<Position>[], offset: number): Position | undefined {
+  let last: Position | undefined;
+  for (const { text, at } of pieces) {
+    if (at && offset <= text.length) return at(Math.max(offset, 0));
+    last = at ? at(text.length) : last;
+    offset -= text.length;
+  }
+  return last;
+}
+
+export const address = ({ below }: Choices) => `https://example.com/${below(1000)}`;

@@ -1,0 +1,90 @@
+// Tiptap on the root `default`, with its own extensions for tables, tasks, mentions and images.
+
+import { Editor as Tiptap } from "@tiptap/core";
+import { Collaboration } from "@tiptap/extension-collaboration";
+import { Highlight } from "@tiptap/extension-highlight";
+import { Image } from "@tiptap/extension-image";
+import { TaskItem, TaskList } from "@tiptap/extension-list";
+import { Mention } from "@tiptap/extension-mention";
+import { Subscript } from "@tiptap/extension-subscript";
+import { Superscript } from "@tiptap/extension-superscript";
+import { TableKit } from "@tiptap/extension-table";
+import { TextAlign } from "@tiptap/extension-text-align";
+import { StarterKit } from "@tiptap/starter-kit";
+import type * as Y from "yjs";
+import { address, type Choices, type Editor } from "./editor.ts";
+import { drive, selectCells } from "./prosemirror.ts";
+
+export function create(document: Y.Doc) {
+  const extensions = [
+    StarterKit.configure({ undoRedo: false, link: { autolink: false } }),
+    Collaboration.configure({ document }),
+    TextAlign.configure({ types: ["heading", "paragraph"] }),
+    TaskItem.configure({ nested: true }),
+    ...[Highlight, Image, Mention, Subscript, Superscript, TableKit, TaskList],
+  ];
+  return new Tiptap({ element: window.document.body.appendChild(window.document.createElement("div")), extensions });
+}
+
+export function open(doc: Y.Doc): Editor {
+  const editor = create(doc);
+  const { view } = editor;
+  const run = () => editor.commands;
+  const item = () => (editor.isActive("taskItem") ? "taskItem" : "listItem");
+
+  function moveBlock({ below }: Choices) {
+    const { tr, doc, selection } = editor.state;
+    if (selection.$from.depth === 0) return;
+    const [from, to] = [selection.$from.before(1), selection.$from.after(1)];
+    const target = doc.resolve(0).posAtIndex(below(doc.childCount + 1));
+    if (target === from || target === to) return;
+    view.dispatch(tr.delete(from, to).insert(tr.mapping.map(target), selection.$from.node(1)));
+  }
+
+  return {
+    ...drive(view),
+    undo: () => void run().undo(),
+    redo: () => void run().redo(),
+    close: () => editor.destroy(),
+    commands: {
+      bold: () => run().toggleBold(),
+      italic: () => run().toggleItalic(),
+      underline: () => run().toggleUnderline(),
+      strike: () => run().toggleStrike(),
+      code: () => run().toggleCode(),
+      highlight: () => run().toggleHighlight(),
+      superscript: () => run().toggleSuperscript(),
+      subscript: () => run().toggleSubscript(),
+      link: (choices) => run().setLink({ href: address(choices) }),
+      unlink: () => run().unsetLink(),
+      paragraph: () => run().clearNodes(),
+      heading: ({ below }) => run().toggleHeading({ level: ([1, 2, 3] as const)[below(3)] }),
+      quote: () => run().toggleBlockquote(),
+      codeBlock: () => run().toggleCodeBlock(),
+      bulletList: () => run().toggleBulletList(),
+      orderedList: () => run().toggleOrderedList(),
+      listStart: ({ below }) => run().updateAttributes("orderedList", { start: 2 + below(8) }),
+      taskList: () => run().toggleTaskList(),
+      tick: () => run().updateAttributes("taskItem", { checked: !editor.getAttributes("taskItem").checked }),
+      indent: () => run().sinkListItem(item()),
+      outdent: () => run().liftListItem(item()),
+      align: () => run().toggleTextAlign("center"),
+      hardBreak: () => run().setHardBreak(),
+      rule: () => run().setHorizontalRule(),
+      image: (choices) => run().setImage({ src: `${address(choices)}.png`, alt: choices.word() }),
+      mention: ({ word }) => run().insertContent({ type: "mention", attrs: { id: word(), label: word() } }),
+      table: () => editor.isActive("table") || run().insertTable({ rows: 2, cols: 2, withHeaderRow: true }),
+      addRow: () => run().addRowAfter(),
+      addColumn: () => run().addColumnBefore(),
+      deleteRow: () => run().deleteRow(),
+      deleteColumn: () => run().deleteColumn(),
+      headerRow: () => run().toggleHeaderRow(),
+      mergeCells(choices) {
+        selectCells(view, choices);
+        run().mergeCells();
+      },
+      splitCell: () => run().splitCell(),
+      moveBlock,
+    },
+  };
+}
