@@ -13,6 +13,8 @@ mod attribution;
 pub mod chain;
 mod comment;
 #[doc(hidden)]
+pub mod content;
+#[doc(hidden)]
 pub mod cursor;
 mod document;
 mod entry;
