@@ -66,10 +66,18 @@ function $select(from: number, to = from) {
 /** Inside a line Lexical asks the browser how far one character reaches, which jsdom cannot say. */
 function $backspace() {
   const selection = $selection();
-  const node = selection.anchor.getNode();
-  if (selection.isCollapsed() && lexical.$isTextNode(node) && !node.isToken() && selection.anchor.offset > 0) {
-    const before = [...node.getTextContent().slice(0, selection.anchor.offset)].slice(0, -1).join("");
-    selection.anchor.set(node.getKey(), before.length, "text");
+  const { anchor } = selection;
+  if (selection.isCollapsed()) {
+    const here = anchor.getNode();
+    const inside = lexical.$isTextNode(here) && anchor.offset > 0;
+    const before = lexical.$isElementNode(here) ? here.getChildAtIndex(anchor.offset - 1) : here.getPreviousSibling();
+    const node = inside ? here : before;
+    if (lexical.$isTextNode(node) && !node.isToken()) {
+      const kept = [...node.getTextContent().slice(0, inside ? anchor.offset : undefined)].slice(0, -1).join("");
+      anchor.set(node.getKey(), kept.length, "text");
+    } else if (node && !$isBlock(node) && !lexical.$isElementNode(node)) {
+      return node.remove();
+    }
   }
   selection.deleteCharacter(true);
 }

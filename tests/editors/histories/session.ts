@@ -1,0 +1,97 @@
+// Users with an editor each on one document, and the log that a sync server would keep of them.
+
+import * as Y from "yjs";
+import type { Editor, Open } from "../drivers/index.ts";
+
+/** An entry as Annals takes it, with what made it and what the editor showed after it. */
+export interface Version {
+  userId: string;
+  patches: string[];
+  action: string;
+  text: string;
+}
+
+interface Client {
+  userId: string;
+  doc: Y.Doc;
+  editor: Editor;
+  unsent: Uint8Array[];
+}
+
+const SERVER = Symbol("server");
+
+export class Session {
+  readonly versions: Version[] = [];
+  #clients: Client[] = [];
+  #opened = 0;
+
+  constructor(
+    private readonly open: Open,
+    private readonly users: string[],
+  ) {
+    this.reload(0);
+  }
+
+  /** Cuts the log to `length` entries, and has every user open the document anew. */
+  reload(length: number) {
+    this.close();
+    this.versions.length = length;
+    const state = new Y.Doc();
+    for (const patch of this.versions.flatMap(({ patches }) => patches)) {
+      Y.applyUpdate(state, Buffer.from(patch, "base64"));
+    }
+    this.#clients = [];
+    for (const userId of this.users) {
+      const [doc, unsent] = [new Y.Doc(), [] as Uint8Array[]];
+      doc.clientID = ++this.#opened;
+      Y.applyUpdate(doc, Y.encodeStateAsUpdate(this.#clients[0]?.doc ?? state));
+      doc.on("update", (update, origin) => origin === SERVER || unsent.push(update));
+      const client = { userId, doc, unsent, editor: this.open(doc) };
+      this.#clients.push(client);
+      this.#send(client, "open");
+    }
+  }
+
+  /** The text of the newest version. */
+  get text() {
+    return this.versions.at(-1)?.text ?? "";
+  }
+
+  editor(userId: string) {
+    return this.#client(userId).editor;
+  }
+
+  /** Logs what `change` does as one entry, and says whether it did anything. */
+  act(userId: string, action: string, change: (editor: Editor) => unknown) {
+    const length = this.versions.length;
+    change(this.editor(userId));
+    this.#send(this.#client(userId), action);
+    return this.versions.length > length;
+  }
+
+  /** Whether all users see the same. Quill's editors differ in the empty lines at their ends. */
+  agrees() {
+    return new Set(this.#clients.map(({ editor }) => editor.text().replace(/\n+$/, ""))).size === 1;
+  }
+
+  close() {
+    for (const { editor } of this.#clients.splice(0)) editor.close();
+    document.body.replaceChildren();
+  }
+
+  #client(userId: string) {
+    return this.#clients[this.users.indexOf(userId)];
+  }
+
+  #send(from: Client, action: string, echoes = 0) {
+    const updates = from.unsent.splice(0);
+    if (updates.length === 0) return;
+    if (echoes > 8) throw new Error("the editors answer each other without end");
+    const patches = updates.map((update) => Buffer.from(update).toString("base64"));
+    this.versions.push({ userId: from.userId, patches, action, text: from.editor.text() });
+    for (const other of this.#clients.filter((client) => client !== from)) {
+      for (const update of updates) Y.applyUpdate(other.doc, update, SERVER);
+      this.#send(other, "tidy", echoes + 1);
+    }
+  }
+}
