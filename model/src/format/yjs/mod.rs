@@ -74,6 +74,12 @@ impl YjsPatch {
         texts.collect()
     }
 
+    /// How many nodes an update in base64 has, counted without building them.
+    #[doc(hidden)]
+    pub fn count_nodes(update: &str) -> usize {
+        BASE64.decode(update).map_or(0, |bytes| Update::count_nodes(&bytes))
+    }
+
     fn of(update: &Update) -> Self {
         Self(BASE64.encode(update.encode(Dialect::Yjs)))
     }

@@ -14,48 +14,67 @@ use crate::InputError;
 impl Update {
     /// Also returns the number of its nodes.
     pub fn decode(bytes: &[u8], dialect: Dialect) -> Result<(Self, usize), InputError> {
-        let (reader, mut update) = (&mut Reader::new(bytes), Self::default());
-        let mut clients = BTreeSet::new();
-        for _ in 0..reader.number()? {
-            let (blocks, mut next) = (reader.number()?, id(reader)?);
-            if blocks == 0 || !clients.insert(next.client) {
-                return Err(malformed("a client is listed twice, or with nothing"));
-            }
-            for _ in 0..blocks {
-                // The limit is on the tidied state, of which yrs may keep a few times the blocks.
-                if dialect == Dialect::Yjs {
-                    reader.count_node()?;
-                }
-                let info = reader.byte()?;
-                let units = if info == tag::SKIP {
-                    clock(reader.number()?)?
-                } else {
-                    let block = block(reader, info, next, dialect)?;
-                    let units = block.units();
-                    update.blocks.push(block);
-                    units
-                };
-                if units == 0 {
-                    return Err(malformed("a block is empty"));
-                }
-                next.clock = clock(u64::from(next.clock) + u64::from(units))?;
-            }
-        }
-        for _ in 0..reader.number()? {
-            let client = reader.number()?;
-            for _ in 0..reader.number()? {
-                reader.count_node()?;
-                let start = reader.number()?;
-                let clocks = clock(start)?..clock(start + reader.number()?)?;
-                update.deletes.extend((!clocks.is_empty()).then(|| Stretch::new(client, clocks)));
-            }
-        }
-        // A v2 update reads as an empty v1 update and a remainder, so Yjs would drop it unseen.
-        if !reader.rest.is_empty() {
-            return Err(malformed("bytes follow its end; is it a v2 update, or a sync message?"));
-        }
-        Ok((update, reader.nodes))
+        let (reader, mut blocks, mut deletes) = (&mut Reader::new(bytes), Vec::new(), Vec::new());
+        read(reader, dialect, |block| blocks.push(block), |stretch| deletes.push(stretch))?;
+        Ok((Self { blocks, deletes }, reader.nodes))
     }
+
+    /// How many nodes [`Update::decode`] reads before it ends or fails. It keeps none of them.
+    pub fn count_nodes(bytes: &[u8]) -> usize {
+        let reader = &mut Reader::new(bytes);
+        _ = read(reader, Dialect::Yjs, drop, drop);
+        reader.nodes
+    }
+}
+
+fn read(
+    reader: &mut Reader,
+    dialect: Dialect,
+    mut on_block: impl FnMut(Block),
+    mut on_delete: impl FnMut(Stretch),
+) -> Result<(), InputError> {
+    let mut clients = BTreeSet::new();
+    for _ in 0..reader.number()? {
+        let (blocks, mut next) = (reader.number()?, id(reader)?);
+        if blocks == 0 || !clients.insert(next.client) {
+            return Err(malformed("a client is listed twice, or with nothing"));
+        }
+        for _ in 0..blocks {
+            // The limit is on the tidied state, of which yrs may keep a few times the blocks.
+            if dialect == Dialect::Yjs {
+                reader.count_node()?;
+            }
+            let info = reader.byte()?;
+            let units = if info == tag::SKIP {
+                clock(reader.number()?)?
+            } else {
+                let block = block(reader, info, next, dialect)?;
+                let units = block.units();
+                on_block(block);
+                units
+            };
+            if units == 0 {
+                return Err(malformed("a block is empty"));
+            }
+            next.clock = clock(u64::from(next.clock) + u64::from(units))?;
+        }
+    }
+    for _ in 0..reader.number()? {
+        let client = reader.number()?;
+        for _ in 0..reader.number()? {
+            reader.count_node()?;
+            let start = reader.number()?;
+            let clocks = clock(start)?..clock(start + reader.number()?)?;
+            if !clocks.is_empty() {
+                on_delete(Stretch::new(client, clocks));
+            }
+        }
+    }
+    // A v2 update reads as an empty v1 update and a remainder, so Yjs would drop it unseen.
+    if !reader.rest.is_empty() {
+        return Err(malformed("bytes follow its end; is it a v2 update, or a sync message?"));
+    }
+    Ok(())
 }
 
 /// yrs subtracts clocks as `i32`.
