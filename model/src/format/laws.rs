@@ -2,8 +2,8 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{Legible, Lens, Purpose, Replayer, Replica, Tracker};
-use crate::{Change, Entry, Json, Op, Patches, Seq, Timestamp, UserId};
+use super::{Legible, Lens, Purpose, Replayer, Replica, Restoring, Tracker, restore::CLIENT};
+use crate::{Change, ClientId, Entry, Json, Op, Patches, Seq, Timestamp, UserId};
 
 /// The same `cases` on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -30,6 +30,13 @@ pub fn tracked<F: Legible>(snapshot: &Json, entries: &[Entry], why: Purpose) -> 
         tracker.apply(entry).unwrap_or_else(|error| panic!("{why:?}, {entry:?}: {error}"));
     }
     tracker
+}
+
+/// The entry that brings `start` back after `log`, as version 0.
+pub fn restore<F: Legible>(start: &Json, log: &[Patches]) -> Patches {
+    let mut replica = Replayer::of::<F>().open(start).unwrap();
+    log.iter().for_each(|patches| replica.apply(patches).unwrap());
+    F::restore(&replica.snapshot().unwrap(), start, &Restoring::default()).unwrap()
 }
 
 /// Checks the default [`Laws`] on one history, and returns its last snapshot.
@@ -96,10 +103,20 @@ impl Laws {
             let tracker = tracked::<F>(&old.snapshot, later, Purpose::Diff);
             self.diff(&tracker.diff().unwrap(), old, later, last);
 
-            let undo = tracker.undo(0x5eed_0000 + seq as u64).unwrap();
-            let law = format!("restore of {seq} by {undo:?}");
-            replica.apply(&undo).unwrap_or_else(|error| panic!("{law}: {error}"));
+            let (is_pruned, entropy) = (seq % 2 == 1, 0x5eed_0000 + seq as u64);
+            let restoring = Restoring { seq: base, is_pruned, roots: None, entropy };
+            let patches = F::restore(&last.snapshot, &old.snapshot, &restoring).unwrap();
+            let law = format!("restore of {seq} by {patches:?}");
+            replica.apply(&patches).unwrap_or_else(|error| panic!("{law}: {error}"));
             old.assert_is_content_of(&replica, lens, &law);
+            let entry = self::entries(&[patches]).remove(0);
+            for (client_id, expected) in [
+                (CLIENT.parse().unwrap(), Some(base)),
+                (ClientId::erased(), Some(base)),
+                (entry.client_id.clone(), None),
+            ] {
+                assert_eq!(Entry { client_id, ..entry.clone() }.restored_from(), expected, "{law}");
+            }
         }
         last.snapshot.clone()
     }

@@ -1,6 +1,6 @@
 //! What a built-in format can do beyond replay: be drawn, blamed, compared and restored.
 
-use super::{Format, Replica};
+use super::{Format, Replica, Restoring};
 use crate::{Change, Entry, InputError, Json, Patches, Seq, Span, outline::Outline};
 
 /// A format whose content people can read.
@@ -15,6 +15,11 @@ pub trait Legible: Format {
 
     /// Starts to follow the content of `snapshot` through the entries after it.
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError>;
+
+    /// One entry that turns the `present` snapshot into the `wanted` one, and records that it did.
+    /// It leaves alone what both have. Both must be snapshots that [`Format::open`] accepts.
+    fn restore(present: &Json, wanted: &Json, restoring: &Restoring)
+    -> Result<Patches, InputError>;
 }
 
 /// The methods of [`Legible`], for a format chosen at run time. A replica must be of that format.
@@ -23,6 +28,7 @@ pub struct Lens {
     pub outline: fn(&Replica) -> Outline,
     pub readable: fn(&Json) -> Result<Option<Json>, InputError>,
     pub track: fn(&Json, Purpose) -> Tracking,
+    pub restore: fn(&Json, &Json, &Restoring) -> Result<Patches, InputError>,
 }
 
 type Tracking = Result<Box<dyn Tracker>, InputError>;
@@ -36,6 +42,7 @@ impl Lens {
             outline: |replica| state::<F>(replica).outline(),
             readable: F::readable,
             track: F::track,
+            restore: F::restore,
         }
     }
 }
@@ -45,7 +52,7 @@ impl Lens {
 pub enum Purpose {
     /// Who wrote what is there now. Moved content keeps its author, and deleted content is dropped.
     Blame,
-    /// What changed since the snapshot, and how to undo it. The snapshot's content stays in place
+    /// What changed since the snapshot. The snapshot's content stays in place
     /// when it is deleted; when it is moved, the mover has deleted it here and inserted it there.
     Diff,
 }
@@ -67,10 +74,4 @@ pub trait Tracker: Send {
     fn diff(&self) -> Result<Vec<Change>, InputError> {
         Ok(self.outline().changes())
     }
-
-    /// For [`Purpose::Diff`]: one entry that turns the present content into the snapshot's, and
-    /// leaves alone what both have, so that it keeps its author. The tracker does not change.
-    ///
-    /// `entropy` is random, for a format in which a writer needs an id of its own.
-    fn undo(&self, entropy: u64) -> Result<Patches, InputError>;
 }

@@ -3,12 +3,16 @@
 //! Replay is a pure function from a snapshot and patches to a state. A built-in format is one
 //! module here and one line in [`BUILT_IN`].
 
+#[doc(hidden)]
+pub mod compare;
 pub mod json_patch;
 #[cfg(test)]
 mod laws;
 mod legible;
 mod name;
 mod replica;
+#[doc(hidden)]
+pub mod restore;
 mod runs;
 pub mod slate;
 pub mod text;
@@ -17,7 +21,10 @@ pub mod yjs;
 use serde::de::DeserializeOwned;
 
 #[doc(hidden)]
-pub use self::legible::{Legible, Lens, Purpose, Tracker};
+pub use self::{
+    legible::{Legible, Lens, Purpose, Tracker},
+    restore::Restoring,
+};
 pub use self::{
     name::FormatName,
     replica::{Replayer, Replica},

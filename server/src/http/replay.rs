@@ -1,6 +1,9 @@
 //! What a document said at any moment, who wrote it, and bringing it back.
 
-use annals_model::{At, Author, Blame, Diff, DocId, Seq, State, Timestamp, Uid, UserId};
+use annals_model::{
+    At, Author, Blame, Diff, DocId, Seq, State, Timestamp, Uid, UserId, VersionName,
+    format::restore::{Restore as RestoreRequest, VersionRef},
+};
 use annals_store::storage::Range;
 use axum::Json;
 use serde::Deserialize;
@@ -133,11 +136,32 @@ async fn authors(
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Restore {
     /// The version to bring back.
-    seq: Seq,
+    seq: Option<Seq>,
+    /// In place of `seq`: a named version, even one whose history was pruned.
+    version: Option<VersionName>,
     /// The author of the new entry.
     user_id: Option<UserId>,
     /// Write only to this document, not to a later one with its id.
     uid: Option<Uid>,
+    /// Restore only while this is the head. A repeat of a request that succeeded answers as the
+    /// first did, and appends nothing.
+    if_head: Option<Seq>,
+    /// On `yjs`: the roots to bring back. The default is all, except comment threads.
+    roots: Option<Vec<String>>,
+}
+
+/// The version that a request gives by seq or by name, in the two `fields`.
+fn version(
+    fields: [&str; 2],
+    seq: Option<Seq>,
+    name: Option<VersionName>,
+) -> ApiResult<Option<VersionRef>> {
+    match (seq, name) {
+        (Some(_), Some(_)) => {
+            Err(Problem::invalid(format!("give `{}` or `{}`, not both", fields[0], fields[1])))
+        }
+        (seq, name) => Ok(seq.map(VersionRef::Seq).or(name.map(VersionRef::Named))),
+    }
 }
 
 /// Restore a version
@@ -148,7 +172,8 @@ struct Restore {
     security(("key" = ["write"])), request_body = Restore,
     responses(
         (status = 200, description = "The entry is durable.", body = Head),
-        (status = 404, description = "`doc_not_found`, or `not_found` past the head."),
+        (status = 404, description = "`doc_not_found`, or `not_found` past the head or for an unknown name."),
+        (status = 409, description = "`seq_conflict`, with `headSeq`: the head is not `ifHead`."),
         (status = 410, description = "`history_pruned`, with `earliestSeq`."),
         (status = 422, description = "`not_replayable`: the document is `opaque`."),
     ),
@@ -156,7 +181,12 @@ struct Restore {
 async fn restore(
     access: Access<Write>,
     Path(id): Path<DocId>,
-    Body(Restore { seq, user_id, uid }): Body<Restore>,
+    Body(asked): Body<Restore>,
 ) -> ApiResult<Json<Head>> {
-    Ok(Json(Head { head_seq: access.documents().restore(&id, uid, seq, user_id).await? }))
+    let version = version(["seq", "version"], asked.seq, asked.version)?;
+    let missing = || Problem::invalid("give the `seq` or the named `version` to bring back");
+    let mut request = RestoreRequest::of(version.ok_or_else(missing)?);
+    (request.user_id, request.uid) = (asked.user_id, asked.uid);
+    (request.if_head, request.roots) = (asked.if_head, asked.roots);
+    Ok(Json(Head { head_seq: access.documents().restore_with(&id, &request).await? }))
 }

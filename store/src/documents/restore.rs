@@ -1,17 +1,22 @@
 //! Bringing an earlier version back, as one new entry.
 
-use annals_model::{Budget, DocId, Patches, Purpose, Seq, Submission, Uid, UserId};
+use annals_model::{
+    Budget, DocId, DocInfo, Format, Seq, Snapshot, Submission, Uid, UserId,
+    format::{
+        Restoring,
+        restore::{CLIENT, Restore, VersionRef},
+        yjs::Yjs,
+    },
+};
 
-use super::{Documents, trail::Trail};
+use super::Documents;
 use crate::{
     Error, Result,
-    room::{Batch, check_version, work},
+    room::{Batch, Binding, Version, check_version, work},
     storage::{Act, Range, check_uid},
     world,
 };
 
-/// The `clientId` of every restore's entry.
-const CLIENT: &str = "annals-restore";
 /// How often other nodes may append first before the caller is told to come back.
 const MAX_RACES: usize = 50;
 
@@ -26,59 +31,143 @@ impl Documents {
         seq: Seq,
         user_id: Option<UserId>,
     ) -> Result<Seq> {
-        let turn = self.sequencers.turns.take(self.tenant).await?;
-        let reader = self.reader(id).await?;
-        check_uid(reader.doc(), uid)?;
-        check_version(reader.doc(), seq)?;
-        let ends = (seq, reader.doc().head_seq);
-        let mut trail = Trail::read(turn, reader, Purpose::Diff, ends).await?;
+        let mut request = Restore::of(seq);
+        (request.uid, request.user_id) = (uid, user_id);
+        self.restore_with(id, &request).await
+    }
 
+    /// As [`Documents::restore`], with all that a request can ask for.
+    pub async fn restore_with(&self, id: &DocId, request: &Restore) -> Result<Seq> {
+        let _turn = self.sequencers.turns.take(self.tenant).await?;
         for _ in 0..MAX_RACES {
-            // From here this node's writers wait, or a busy document would always outrun a restore.
-            let place = self.queue_for(id).await;
-            let patches;
-            (trail, patches) = undo(self.catch_up(id, trail).await?).await?;
-            // Not the head that the append answers: another node may have stored the same restore
-            // at this seq, which counts as a retry, and more after it.
-            let head = trail.to.next()?;
-            let entry = Submission {
-                seq: Some(head),
-                client_id: CLIENT.parse()?,
-                user_id: user_id.clone(),
-                patches,
-            };
-            let batch = Batch::new(Some(trail.uid), vec![entry])?;
-            let (this, id) = (self.clone(), id.clone());
-            let appended = work::finish(async move {
-                this.append_from(place, batch).await?;
-                this.storage.witness(Act::Restore { id: &id, seq, head }).await.map(|()| head)
-            });
-            match appended.await {
-                Err(Error::SeqConflict { .. }) => {}
-                appended => return appended,
+            if let Some(head) = self.try_restore(id, request).await? {
+                return Ok(head);
             }
         }
         Err(Error::unavailable("other nodes kept appending to the document first"))
     }
 
-    async fn catch_up(&self, id: &DocId, mut trail: Trail) -> Result<Trail> {
+    /// `None` if the log moved on first.
+    async fn try_restore(&self, id: &DocId, request: &Restore) -> Result<Option<Seq>> {
+        // This node's writers wait, or a busy document would always outrun a restore. Without
+        // `ifHead` their entries can be undone too, so they need not wait until the end.
+        let place = match request.if_head {
+            Some(_) => Some(self.queue_for(id).await),
+            None => None,
+        };
+        let doc = self.storage.info(id).await?.ok_or(Error::DocNotFound)?;
+        check_uid(&doc, request.uid)?;
+        let (seq, named) = match &request.version {
+            VersionRef::Seq(seq) => (*seq, None),
+            VersionRef::Named(name) => {
+                let version = self.stored_version(id, name).await?;
+                (version.seq, Some(Snapshot { seq: version.seq, state: version.state }))
+            }
+        };
+        let restoring = restoring(&doc, seq, request)?;
+        if let Some(if_head) = request.if_head.filter(|if_head| *if_head != doc.head_seq) {
+            drop(place);
+            return self.first_answer(&doc, if_head, &restoring, request).await.map(Some);
+        }
+        if named.is_none() {
+            check_version(&doc, seq)?;
+        }
+        let legible = Binding::Service.replayer(&doc)?.and_then(|it| Some((it, it.lens()?)));
+        let (replayer, lens) = legible.ok_or_else(|| Error::NotReplayable(doc.format.clone()))?;
+
+        let mut reader = self.reader(id).await?;
+        check_uid(reader.doc(), Some(doc.uid))?;
+        let wanted = match named {
+            Some(snapshot) => Version::open(replayer, snapshot).await?,
+            None => Version::read(&mut *reader, replayer, seq).await?,
+        };
+        let wanted = wanted.into_snapshot().await?.state;
+        let mut present = Version::read(&mut *reader, replayer, doc.head_seq).await?;
+        drop(reader);
+        let place = match place {
+            Some(place) => place,
+            None => {
+                let place = self.queue_for(id).await;
+                present = self.catch_up(&doc, present).await?;
+                place
+            }
+        };
+
+        let present = present.into_snapshot().await?;
+        // Not the head that the append answers: another node may have stored the same restore at
+        // this seq, which counts as a retry, and more after it.
+        let head = present.seq.next()?;
+        let patches = work::blocking(move || (lens.restore)(&present.state, &wanted, &restoring));
+        let entry = Submission {
+            seq: Some(head),
+            client_id: CLIENT.parse()?,
+            user_id: request.user_id.clone(),
+            patches: patches.await??,
+        };
+        let batch = Batch::new(Some(doc.uid), vec![entry])?;
+        let (this, id) = (self.clone(), id.clone());
+        let appended = work::finish(async move {
+            this.append_from(place, batch).await?;
+            this.storage.witness(Act::Restore { id: &id, seq, head }).await
+        });
+        match appended.await {
+            Err(Error::SeqConflict { .. }) => Ok(None),
+            appended => appended.map(|_| Some(head)),
+        }
+    }
+
+    /// The log is past `if_head`. If the entry after it is this very restore, that is the answer.
+    async fn first_answer(
+        &self,
+        doc: &DocInfo,
+        if_head: Seq,
+        restoring: &Restoring,
+        request: &Restore,
+    ) -> Result<Seq> {
+        let conflict = Error::SeqConflict { head: doc.head_seq };
+        if !(doc.earliest_seq..doc.head_seq).contains(&if_head) {
+            return Err(conflict);
+        }
+        let next = Range::new(if_head, if_head.plus(1));
+        let read = match self.storage.entries(&doc.id, next, Budget::entries(1)).await {
+            Err(Error::HistoryPruned { .. }) => return Err(conflict),
+            read => read?.ok_or(Error::DocNotFound)?,
+        };
+        check_uid(&read.doc, Some(doc.uid))?;
+        let first = read.entries.first().filter(|entry| {
+            let is_same_author = entry.user_id == request.user_id || entry.client_id.is_erased();
+            is_same_author && restoring.is_recorded_in(entry)
+        });
+        first.map(|entry| entry.seq).ok_or(conflict)
+    }
+
+    async fn catch_up(&self, doc: &DocInfo, mut version: Version) -> Result<Version> {
         loop {
-            let news = self.storage.entries(id, Range::since(trail.to), Budget::REPLY).await?;
-            let news = news.ok_or(Error::DocNotFound)?;
-            check_uid(&news.doc, Some(trail.uid))?;
-            trail = trail.advance(news.entries).await?;
+            let news = self.storage.entries(&doc.id, Range::since(version.seq()), Budget::REPLY);
+            let news = news.await?.ok_or(Error::DocNotFound)?;
+            check_uid(&news.doc, Some(doc.uid))?;
+            version = version.advance(news.entries).await?;
             if !news.more {
-                return Ok(trail);
+                return Ok(version);
             }
         }
     }
 }
 
-async fn undo(trail: Trail) -> Result<(Trail, Patches)> {
-    let entropy = u64::from_le_bytes(world::random());
-    work::blocking(move || {
-        let patches = trail.tracker.undo(entropy)?;
-        Ok((trail, patches))
-    })
-    .await?
+fn restoring(doc: &DocInfo, seq: Seq, request: &Restore) -> Result<Restoring> {
+    match &request.roots {
+        Some(_) if doc.format.as_str() != Yjs::NAME => Err(Error::invalid(format!(
+            "roots: a `{}` document has none; leave it out",
+            doc.format
+        ))),
+        Some(roots) if roots.is_empty() => {
+            Err(Error::invalid("roots: name at least one, or leave it out to restore them all"))
+        }
+        roots => Ok(Restoring {
+            seq,
+            is_pruned: seq < doc.earliest_seq,
+            roots: roots.clone(),
+            entropy: u64::from_le_bytes(world::random()),
+        }),
+    }
 }

@@ -34,12 +34,24 @@ impl Documents {
     }
 
     pub async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<NamedVersion> {
-        let version = self.storage.named_version(id, name).await?;
+        let version = self.stored_version(id, name).await?;
         let doc = self.storage.info(id).await?.ok_or(Error::DocNotFound)?;
-        let version = version.ok_or_else(|| {
-            Error::NotFound("no version has that name; list the document's versions".into())
-        })?;
         self.witness_read(&doc, version.seq).await?;
         Ok(version)
+    }
+
+    /// For Annals' own use, and so not audited.
+    pub(super) async fn stored_version(
+        &self,
+        id: &DocId,
+        name: &VersionName,
+    ) -> Result<NamedVersion> {
+        match self.storage.named_version(id, name).await? {
+            Some(version) => Ok(version),
+            None if self.storage.info(id).await?.is_none() => Err(Error::DocNotFound),
+            None => Err(Error::NotFound(
+                "no version has that name; list the document's versions".into(),
+            )),
+        }
     }
 }

@@ -44,9 +44,9 @@ pub(super) fn line_up<'a>(before: &'a Value, now: Traced<'a>) -> Vec<Fate<'a>> {
 
 /// A value that only one version has, or one that took another's place. Each pointer is into its
 /// own version.
-pub(super) struct Difference<'a> {
-    pub before: Option<(Pointer, &'a Value)>,
-    pub after: Option<(Pointer, Traced<'a>)>,
+struct Difference<'a> {
+    before: Option<(Pointer, &'a Value)>,
+    after: Option<(Pointer, Traced<'a>)>,
     /// Who wrote `after`, or else who removed `before`.
     by: Option<&'a Edit>,
 }
@@ -54,7 +54,7 @@ pub(super) struct Difference<'a> {
 /// The differences between two versions, in the document's order.
 #[derive(Default)]
 pub(super) struct Comparison<'a> {
-    pub differences: Vec<Difference<'a>>,
+    differences: Vec<Difference<'a>>,
     pointers: Pointers,
 }
 

@@ -4,18 +4,18 @@ mod compare;
 mod drawing;
 mod operation;
 mod pointer;
+mod restore;
 #[cfg(test)]
 mod tests;
 mod tracker;
 mod trail;
-mod undo;
 
 use std::sync::Arc;
 
 pub use self::{operation::Operation, pointer::Pointer};
-use super::{Format, Legible, Purpose, Tracker};
+use super::{Format, Legible, Purpose, Restoring, Tracker};
 use crate::{
-    InputError, Json, Limit,
+    InputError, Json, Limit, Patches,
     outline::Outline,
     value::{Step, Value},
 };
@@ -155,5 +155,13 @@ impl Legible for JsonPatch {
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {
         Ok(Box::new(tracker::JsonTracker::new(Self::open(snapshot)?, purpose)))
+    }
+
+    fn restore(
+        present: &Json,
+        wanted: &Json,
+        restoring: &Restoring,
+    ) -> Result<Patches, InputError> {
+        restore::patches(&Value::read(present)?, &Value::read(wanted)?, restoring)
     }
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 use super::*;
 use crate::{
     Change, Patches, Replayer, Seq,
-    format::laws::{Laws, entries, seeded, tracked},
+    format::laws::{Laws, entries, restore as restored, seeded, tracked},
     outline::Origin,
 };
 
@@ -165,7 +165,7 @@ fn a_diff_names_who_wrote_and_who_removed_each_value() {
 fn a_moved_value_is_moved_back_and_not_written_again() {
     let start = json!([["x".repeat(10_000)], 1, 2]).to_string();
     let moved = r#"[{"op":"move","from":"/0","path":"/2"}]"#;
-    let undo = track(&start, moved, Purpose::Diff).undo(0).unwrap();
+    let undo = restored::<JsonPatch>(&parse(&start), &log(moved));
     assert!(undo.as_str().len() < 200, "{undo:?}");
 }
 

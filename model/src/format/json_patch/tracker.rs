@@ -1,4 +1,4 @@
-//! Blame, diff and undo: a replay that keeps a [`Trail`] in step with the document.
+//! Blame and diff: a replay that keeps a [`Trail`] in step with the document.
 
 use std::sync::Arc;
 
@@ -8,10 +8,9 @@ use super::{
     drawing,
     pointer::Pointers,
     trail::{Traced, Trail},
-    undo::undo,
 };
 use crate::{
-    Change, Entry, InputError, Patches, Purpose, Seq, Span, Tracker, input,
+    Change, Entry, InputError, Purpose, Seq, Span, Tracker, input,
     outline::{Edit, Outline},
     value::Value,
 };
@@ -98,10 +97,5 @@ impl Tracker for JsonTracker {
 
     fn diff(&self) -> Result<Vec<Change>, InputError> {
         Comparison::of(&self.base, self.now())?.changes()
-    }
-
-    fn undo(&self, _entropy: u64) -> Result<Patches, InputError> {
-        let differences = Comparison::of(&self.base, self.now())?.differences;
-        Patches::of(&undo(&differences, &self.base, &self.document.root))
     }
 }

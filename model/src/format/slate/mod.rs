@@ -7,10 +7,10 @@ mod draw;
 mod ledger;
 mod node;
 mod operation;
+mod restore;
 #[cfg(test)]
 mod tests;
 mod tracker;
-mod undo;
 
 pub use self::operation::Operation;
 use self::{
@@ -18,8 +18,8 @@ use self::{
     node::{Node, Tally},
     tracker::SlateTracker,
 };
-use super::{Format, Legible, Purpose, Tracker};
-use crate::{InputError, Json, outline::Outline, value::Value};
+use super::{Format, Legible, Purpose, Restoring, Tracker};
+use crate::{InputError, Json, Patches, outline::Outline, value::Value};
 
 /// A Slate document.
 pub struct Slate {
@@ -75,5 +75,13 @@ impl Legible for Slate {
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {
         Ok(Box::new(SlateTracker::new(snapshot, purpose)?))
+    }
+
+    fn restore(
+        present: &Json,
+        wanted: &Json,
+        restoring: &Restoring,
+    ) -> Result<Patches, InputError> {
+        restore::patches(&Value::read(present)?, &Value::read(wanted)?, restoring)
     }
 }

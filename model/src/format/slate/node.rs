@@ -143,23 +143,6 @@ impl Node {
         })
     }
 
-    pub fn value(&self) -> Value {
-        let mut members = self.shell.clone();
-        match self.text {
-            Some(_) => members.insert("text".into(), self.string().as_str().into()),
-            None => members.insert("children".into(), self.children_value()),
-        };
-        members.into()
-    }
-
-    fn children_value(&self) -> Value {
-        let mut array = Array::default();
-        for child in &self.children {
-            array.insert(array.len(), child.value());
-        }
-        array.into()
-    }
-
     /// Whether the two have equal JSON, as [`Value`] compares it.
     pub fn is_like(&self, other: &Self) -> bool {
         (self.is_element(), self.children.len()) == (other.is_element(), other.children.len())
@@ -193,7 +176,6 @@ impl Node {
     }
 }
 
-/// As its [`Node::value`], which would be a second tree.
 impl Serialize for Node {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut members = serializer.serialize_map(None)?;

@@ -145,8 +145,25 @@ fn more_than_an_entry_of_new_text_can_be_undone() {
     let text = "\u{1}".repeat(3 << 19);
     let insert = json!([{"type": "insert_text", "path": [0, 0], "offset": 1, "text": text}]);
     let (start, mut log) = (paragraphs(&["ab"]), log(json!([insert, insert])));
-    log.push(diff_tracker(&start, &log).undo(0).unwrap());
+    log.push(laws::restore::<Slate>(&start, &log));
     assert_eq!(blame(&start, &log), "ab");
+}
+
+#[test]
+fn a_restore_touches_only_what_differs() {
+    let log = log(json!([[
+        {"type": "insert_text", "path": [1, 0], "offset": 4, "text": "new "},
+        {"type": "set_node", "path": [1], "newProperties": {"type": "heading"}},
+        {"type": "remove_node", "path": [0]},
+    ]]));
+    let start = paragraphs(&["Gone", "One two three four five six seven eight nine", "Last"]);
+    let expected = json!([
+        {"type": "remove_text", "path": [0, 0], "offset": 4, "text": "new "},
+        {"type": "set_node", "path": [0], "properties": {"type": "heading"}, "newProperties": {"type": "paragraph"}},
+        {"type": "insert_node", "path": [0], "node": {"type": "paragraph", "children": [{"text": "Gone"}]}, "restoredFrom": 0},
+    ]);
+    let patches = laws::restore::<Slate>(&start, &log);
+    assert_eq!(serde_json::from_str::<Plain>(patches.as_str()).unwrap(), expected);
 }
 
 /// An operation that fits `state`, chosen by four draws. Each character is typed only once.
@@ -187,7 +204,7 @@ proptest! {
     #![proptest_config(laws::seeded(40))]
 
     #[test]
-    fn the_laws_hold_and_a_restore_retypes_only_what_was_lost(
+    fn the_laws_hold(
         draws in vec([0..14_usize, 0..999_usize, 0..999_usize, 0..999_usize], 0..45),
     ) {
         let start = paragraphs(&["abcdef", "ghi", "", "jklm"]);
@@ -201,12 +218,5 @@ proptest! {
             }
         }
         laws::check::<Slate>(&start, &log);
-
-        let present = Slate::open(&snapshot).unwrap().outline().plain_text();
-        log.push(diff_tracker(&start, &log).undo(0).unwrap());
-        let restored = laws::tracked::<Slate>(&start, &laws::entries(&log), Purpose::Blame);
-        for (text, origin) in restored.outline().pieces().filter(|(text, _)| *text != "\n") {
-            prop_assert!(text.chars().all(|it| present.contains(it) == (*origin == Origin::Base)));
-        }
     }
 }

@@ -1,8 +1,8 @@
 //! Following a Slate document through its log.
 
-use super::{Slate, draw, ledger::Ledger, node::Node, undo};
+use super::{Slate, draw, ledger::Ledger, node::Node};
 use crate::{
-    Entry, InputError, Json, Patches, Purpose, Tracker, input,
+    Entry, InputError, Json, Purpose, Tracker, input,
     outline::{Origin, Outline},
     value::Value,
 };
@@ -35,10 +35,5 @@ impl Tracker for SlateTracker {
             Some(then) => draw::compared(then, &self.now.root, &self.ledger.removed),
             None => draw::plain(&self.now.root),
         }
-    }
-
-    fn undo(&self, _: u64) -> Result<Patches, InputError> {
-        let then = self.then.as_ref().expect("only a tracker for a diff is asked to undo");
-        undo::patches(then, &self.now.root)
     }
 }

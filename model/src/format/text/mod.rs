@@ -1,9 +1,9 @@
 //! The `text` format: a string, edited at offsets in UTF-16 code units as JavaScript counts them.
 
+mod restore;
 #[cfg(test)]
 mod tests;
 mod tracker;
-mod undo;
 
 use std::borrow::Cow;
 
@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize};
 
 use self::tracker::TextTracker;
 use super::{
-    Format, Legible, Purpose, Tracker,
+    Format, Legible, Purpose, Restoring, Tracker,
     runs::{inside_a_pair, past_the_end},
 };
 use crate::{
-    InputError, Json, Limit, input,
+    InputError, Json, Limit, Patches, input,
     outline::{Kind, Node, Outline, Run},
 };
 
@@ -106,6 +106,14 @@ impl Legible for Text {
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {
         Ok(Box::new(TextTracker::new(&read(snapshot)?, purpose)))
+    }
+
+    fn restore(
+        present: &Json,
+        wanted: &Json,
+        restoring: &Restoring,
+    ) -> Result<Patches, InputError> {
+        restore::patches(&read(present)?, &read(wanted)?, restoring)
     }
 }
 

@@ -11,6 +11,14 @@ fn tracked(start: &str, log: &[Patches], purpose: Purpose) -> Box<dyn Tracker> {
     laws::tracked::<Text>(&Json::of(start).unwrap(), &laws::entries(log), purpose)
 }
 
+/// The patches of a restore, less its record.
+fn restored(start: &str, log: &[Patches]) -> Vec<TextPatch> {
+    let entry = laws::restore::<Text>(&Json::of(start).unwrap(), log);
+    let mut patches: Vec<TextPatch> = serde_json::from_str(entry.as_str()).unwrap();
+    patches.truncate(patches.len() - 2);
+    patches
+}
+
 fn check(start: &str, patches: &str, expected: Result<&str, &str>) {
     let mut text = Replayer::of::<Text>().open(&Json::of(start).unwrap()).unwrap();
     match (text.apply(&Patches::parse(patches).unwrap()), expected) {
@@ -91,13 +99,13 @@ fn a_diff_shows_retyped_text_and_hides_what_came_and_went() {
         (Op::Keep, ".", ""),
     ];
     assert_eq!(changes, expected);
-    assert_eq!(tracker.undo(0).unwrap().as_str(), "[]");
+    assert_eq!(restored("one two.", &log), []);
 }
 
 #[test]
 fn a_restore_touches_only_what_changed_and_shrinks_before_it_grows() {
     let log = log(&[r#"[{"at":0,"delete":3},{"at":4,"insert":"😀"}]"#]);
-    let undo = tracked("one two three", &log, Purpose::Diff).undo(0).unwrap();
+    let undo = Patches::of(&restored("one two three", &log)).unwrap();
     assert_eq!(undo.as_str(), r#"[{"at":4,"delete":2},{"at":0,"insert":"one"}]"#);
 }
 
@@ -105,14 +113,28 @@ fn a_restore_touches_only_what_changed_and_shrinks_before_it_grows() {
 fn a_restore_too_large_for_one_entry_bridges_short_gaps() {
     // The deleted text alone nearly fills an entry, so the patches for 100 commas cannot fit.
     let bulk = Limit::EntryBytes.max() as usize - 1000;
-    let start = "x".repeat(bulk) + &"a,".repeat(100) + "end";
+    let start = "x".repeat(bulk) + &" a,".repeat(100) + "end";
     let cut = |at, count| TextPatch { at, delete: Some(count), insert: None };
-    let cuts = [cut(0, bulk)].into_iter().chain((1..=100).map(|at| cut(at, 1)));
+    let cuts = [cut(0, bulk)].into_iter().chain((1..=100).map(|at| cut(2 * at, 1)));
     let log = [Patches::of(&Vec::from_iter(cuts)).unwrap()];
-    let undo = tracked(&start, &log, Purpose::Diff).undo(0).unwrap();
-    let restored = start.strip_suffix("end").unwrap().to_owned();
-    let expected = TextPatch { insert: Some(restored), ..cut(0, 100) };
-    assert!(undo == Patches::of(&[expected]).unwrap());
+    let patches = restored(&start, &log);
+    let (mut text, count) = (Text::open(&Json::of(&start).unwrap()).unwrap(), patches.len());
+    let cuts: Vec<TextPatch> = serde_json::from_str(log[0].as_str()).unwrap();
+    cuts.into_iter().chain(patches).for_each(|patch| text.apply(patch).unwrap());
+    assert!(text.content() == start && count < 10, "{count} patches");
+}
+
+#[test]
+fn a_pruned_version_comes_back_in_whole_words() {
+    let [present, wanted] = ["Some text", "Signed text"].map(|text| Json::of(text).unwrap());
+    let restoring = Restoring { seq: 7.into(), is_pruned: true, ..Restoring::default() };
+    let expected = [
+        r#"{"at":0,"delete":4,"insert":"Signed"}"#,
+        r#"{"at":0,"insert":"annals-restore:7"}"#,
+        r#"{"at":0,"delete":16}"#,
+    ];
+    let patches = Text::restore(&present, &wanted, &restoring).unwrap();
+    assert_eq!(Vec::from_iter(patches.each()), expected);
 }
 
 proptest! {

@@ -1,8 +1,8 @@
 //! Follows each character of a text through the log.
 
-use super::{TextPatch, plain, undo::undo};
+use super::{TextPatch, plain};
 use crate::{
-    Entry, InputError, Patches, Purpose, Tracker,
+    Entry, InputError, Purpose, Tracker,
     format::runs::Runs,
     input,
     outline::{Edit, Marks, Origin, Outline},
@@ -36,9 +36,5 @@ impl Tracker for TextTracker {
 
     fn outline(&self) -> Outline {
         plain(self.runs.marked(&Marks::default()))
-    }
-
-    fn undo(&self, _entropy: u64) -> Result<Patches, InputError> {
-        undo(&self.runs)
     }
 }

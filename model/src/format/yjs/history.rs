@@ -1,17 +1,19 @@
 //! Every block and deletion since a snapshot, each with the first entry that carried it.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::{
     YjsPatch, draw,
     gate::Gate,
     layout::{Layout, Piece},
     stretches::Stretches,
-    undo,
-    wire::{Anchor, Block, Content, Update},
+    wire::{Anchor, Block, Content, Id, Update},
 };
 use crate::{
-    Entry, InputError, Json, Patches, Purpose, Tracker, input,
+    Entry, InputError, Json, Purpose, Tracker, input,
     outline::{Edit, Outline},
 };
 
@@ -52,39 +54,77 @@ impl History {
 
     /// The blocks, cut wherever something was inserted or deleted.
     fn pieces(&self) -> Vec<Piece> {
-        let mut cuts: BTreeSet<_> =
-            self.deletes.iter().flat_map(|(gone, _)| gone.edges()).collect();
-        for (block, _) in &self.blocks {
-            if let Anchor::Between(left, right) = block.anchor {
-                cuts.extend(left.map(|left| left.at(left.clock + 1)).into_iter().chain(right));
-            }
-        }
+        let cuts = self.cuts();
         let mut pieces = Vec::with_capacity(self.blocks.len());
         for (block, born) in &self.blocks {
             let piece = |block: Arc<Block>| {
                 let came_gone = matches!(block.content, Content::Gone(_)).then_some(block.stamp);
                 let died = self.deletes.get(block.id).copied().into_iter().chain(came_gone).min();
-                Piece { block, born: *born, died }
+                Piece { block, born: *born, died, pair: None }
             };
-            if cuts.range(block.inside()).next().is_none() {
+            let mut inside: BTreeSet<_> = cuts.range(block.inside()).map(|(id, _)| *id).collect();
+            if inside.is_empty() {
                 pieces.push(piece(block.clone()));
-            } else {
-                pieces.extend(Block::clone(block).cut(&cuts).into_iter().map(Arc::new).map(piece));
+                continue;
+            }
+            let split = if *born == 0 { self.split_pairs(block, &cuts) } else { BTreeMap::new() };
+            inside.extend(split.keys().flat_map(|id| [*id, id.at(id.clock + 2)]));
+            for mut part in Block::clone(block).cut(&inside) {
+                let first_half = split.get(&part.id);
+                let second_half = || split.get(&part.id.at(part.id.clock.checked_sub(1)?));
+                let Some(&(_, stamp)) = first_half.or_else(second_half) else {
+                    pieces.push(piece(Arc::new(part)));
+                    continue;
+                };
+                let pair = first_half.map(|(units, _)| {
+                    let whole = Block::new(part.id, Anchor::Nowhere, Content::Text(units.to_vec()));
+                    let whole = piece(Arc::new(whole));
+                    Box::new(Piece {
+                        died: Some(whole.died.map_or(stamp, |died| died.min(stamp))),
+                        ..whole
+                    })
+                });
+                part.stamp = stamp;
+                pieces.push(Piece { born: stamp, pair, ..piece(Arc::new(part)) });
             }
         }
         pieces
     }
 
-    /// A client id that the document has never met, of 32 bits as Yjs's own are.
-    fn new_client(&self, entropy: u64) -> u64 {
-        let blocks = self.blocks.iter().map(|(block, _)| &**block).chain(self.gate.held());
-        let deleted = self.deletes.iter().map(|(stretch, _)| stretch.start.client);
-        let taken: BTreeSet<u64> = blocks.map(|block| block.id.client).chain(deleted).collect();
-        let mut client = entropy as u32;
-        while taken.contains(&client.into()) {
-            client = client.wrapping_add(1);
+    /// Each id before which something was inserted or deleted, with the first stamp that did so.
+    fn cuts(&self) -> BTreeMap<Id, usize> {
+        let mut cuts = BTreeMap::new();
+        let mut cut = |id: Id, stamp: usize| {
+            let first = cuts.entry(id).or_insert(stamp);
+            *first = stamp.min(*first);
+        };
+        for (gone, stamp) in self.deletes.iter() {
+            gone.edges().into_iter().for_each(|id| cut(id, *stamp));
         }
-        client.into()
+        for (block, born) in &self.blocks {
+            if let Anchor::Between(left, right) = block.anchor {
+                let after_left = left.map(|left| left.at(left.clock + 1));
+                after_left.into_iter().chain(right).for_each(|id| cut(id, *born));
+            }
+        }
+        cuts
+    }
+
+    /// For a diff: the surrogate pairs of a block that an entry split, each with that entry's stamp.
+    fn split_pairs(
+        &self,
+        block: &Block,
+        cuts: &BTreeMap<Id, usize>,
+    ) -> BTreeMap<Id, ([u16; 2], usize)> {
+        let (Purpose::Diff, Content::Text(text)) = (self.purpose, &block.content) else {
+            return BTreeMap::new();
+        };
+        let split = cuts.range(block.inside()).filter_map(|(id, stamp)| {
+            let at = (id.clock - block.id.clock) as usize;
+            let is_pair = *stamp > 0 && (0xd800..0xdc00).contains(&text[at - 1]);
+            is_pair.then(|| (id.at(id.clock - 1), ([text[at - 1], text[at]], *stamp)))
+        });
+        split.collect()
     }
 }
 
@@ -99,9 +139,5 @@ impl Tracker for History {
 
     fn outline(&self) -> Outline {
         draw::outline(&self.layout(), &self.edits, self.purpose)
-    }
-
-    fn undo(&self, entropy: u64) -> Result<Patches, InputError> {
-        Patches::of(&[YjsPatch::of(&undo::update(&self.layout(), self.new_client(entropy)))])
     }
 }

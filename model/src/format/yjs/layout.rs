@@ -13,6 +13,8 @@ pub struct Piece {
     /// When it took its place, which is after `block.stamp` if it had to wait.
     pub born: usize,
     pub died: Option<usize>,
+    /// The surrogate pair that an edit turned into this piece and one more. It is laid out first.
+    pub pair: Option<Box<Piece>>,
 }
 
 impl Piece {
@@ -95,7 +97,11 @@ impl<'a> Layout<'a> {
         lists.sort_by_key(|(_, number)| **number);
         let (mut types, mut deaths) = (BTreeMap::<_, Members>::new(), BTreeMap::new());
         for ((address, _), order) in lists.into_iter().zip(order) {
-            let mut list: Vec<_> = order.into_iter().filter_map(|at| pieces[at].take()).collect();
+            let mut list = Vec::with_capacity(order.len());
+            for mut piece in order.into_iter().filter_map(|at| pieces[at].take()) {
+                list.extend(piece.pair.take().map(|pair| *pair));
+                list.push(piece);
+            }
             let parent_died = deaths.get(&address.parent).copied();
             let mut replaced: Option<usize> = None;
             for piece in list.iter_mut().rev() {

@@ -9,10 +9,10 @@ mod gate;
 mod history;
 mod layout;
 mod readable;
+mod restore;
 mod stretches;
 #[cfg(test)]
 mod tests;
-mod undo;
 mod wire;
 
 use base64::{
@@ -28,8 +28,8 @@ use self::{
     stretches::Stretches,
     wire::{Content, Dialect, Stretch, Update},
 };
-use super::{Format, Legible, Purpose, Tracker};
-use crate::{InputError, Json, Limit, outline::Outline};
+use super::{Format, Legible, Purpose, Restoring, Tracker};
+use crate::{InputError, Json, Limit, Patches, outline::Outline};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::STANDARD,
@@ -232,5 +232,13 @@ impl Legible for Yjs {
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {
         Ok(Box::new(History::open(snapshot, purpose)?))
+    }
+
+    fn restore(
+        present: &Json,
+        wanted: &Json,
+        restoring: &Restoring,
+    ) -> Result<Patches, InputError> {
+        restore::patches(present, wanted, restoring)
     }
 }

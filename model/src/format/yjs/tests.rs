@@ -104,6 +104,30 @@ fn a_split_surrogate_pair_becomes_replacement_characters() {
 }
 
 #[test]
+fn a_pair_that_a_later_edit_split_is_whole_in_a_diff_and_in_a_restore() {
+    let between = Anchor::Between(Some(id(1, 1)), Some(id(1, 2)));
+    for split in
+        [typed(id(2, 0), between, "x"), deleted(1, 0..2), deleted(1, 2..4), deleted(1, 2..3)]
+    {
+        LAWS.check::<Yjs>(&empty(), &log(&[typed(id(1, 0), root("t"), "A🌊😀B"), split]));
+    }
+}
+
+#[test]
+fn a_version_of_another_document_is_restored_too() {
+    let state = |text| replay(&[typed(id(1, 0), root("t"), text)]).unwrap();
+    for (present, wanted) in [("a😀b", "a😁b"), ("😀", "😁"), ("ab", "abcd"), ("abc", "a😀")]
+    {
+        let (mut document, target) = (state(present), state(wanted).snapshot().unwrap());
+        let patches = Yjs::restore(&document.snapshot().unwrap(), &target, &Restoring::default());
+        for patch in serde_json::from_str::<Vec<YjsPatch>>(patches.unwrap().as_str()).unwrap() {
+            document.apply(patch).unwrap();
+        }
+        assert_eq!(document.outline().plain_text(), wanted);
+    }
+}
+
+#[test]
 fn depth_is_limited_exactly() {
     LAWS.check::<Yjs>(&empty(), &log(&[nested(510), deleted(1, 0..1)]));
     assert_eq!(replay(&[nested(511)]).err(), Some(Limit::Depth.into()));

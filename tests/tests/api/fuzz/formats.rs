@@ -112,9 +112,9 @@ fn check_accepted(replayer: Replayer, snapshot: &Json, entries: &[Entry]) {
     if let Some(blamed) = spans.into_iter().map(|span| span.text).collect::<Option<String>>() {
         assert_eq!(blamed, text, "blame joins up to the text");
     }
-    let tracker = track(Purpose::Diff);
-    tracker.diff().expect("a diff");
-    live.apply(&tracker.undo(0x5eed).expect("a restore")).expect("the restore applies");
+    track(Purpose::Diff).diff().expect("a diff");
+    let restore = (lens.restore)(&saved, snapshot, &Default::default()).expect("a restore");
+    live.apply(&restore).expect("the restore applies");
     // A CRDT's snapshot holds its history too.
     assert!(replayer.commutes() || live.matches(snapshot) == Ok(true), "the restore's content");
 }

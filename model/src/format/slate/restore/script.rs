@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::fits_an_entry;
 use crate::{
     InputError, Limit, Patches,
-    format::slate::{
-        node::Node,
-        operation::{Action, Operation},
+    format::{
+        restore::record::Record,
+        slate::operation::{Action, Operation},
     },
     value::{Object, Value},
 };
@@ -36,9 +37,18 @@ impl Script {
         Self { terse, ..Self::default() }
     }
 
-    pub fn finish(self) -> Result<Patches, InputError> {
+    /// `is_empty` says that the document has no nodes by now.
+    pub fn finish(mut self, record: Record, is_empty: bool) -> Result<Patches, InputError> {
         Limit::EntryBytes.check(self.path_bytes)?;
-        Patches::of(&self.operations)
+        // The record needs an operation to go in.
+        if self.operations.is_empty() && is_empty {
+            let nothing = || Some(Value::Null);
+            let (properties, new_properties) = (nothing(), nothing());
+            self.operations.push(Operation { properties, new_properties, ..Operation::default() });
+        } else if self.operations.is_empty() {
+            self.set_node(&[0], Object::default(), Object::default());
+        }
+        record.as_member_of_last(&self.operations)
     }
 
     fn push(&mut self, action: Action, path: &[usize]) -> &mut Operation {
@@ -55,20 +65,8 @@ impl Script {
         self.push(Action::InsertNode, path).node = Some(node);
     }
 
-    /// Puts `node` first in the document, before all the operations so far.
-    pub fn insert_first(&mut self, node: &Node) {
-        self.insert_node(&[0], node.value());
-        self.operations.rotate_right(1);
-    }
-
-    pub fn remove_node(&mut self, path: &[usize], node: &Node) {
-        let copy = if self.terse { blank() } else { node.value() };
-        self.push(Action::RemoveNode, path).node = Some(copy);
-    }
-
-    /// Removes a node that has been emptied.
-    pub fn remove_shell(&mut self, path: &[usize], node: &Node) {
-        let copy = if self.terse { blank() } else { node.shell.clone().into() };
+    pub fn remove_node(&mut self, path: &[usize], node: &Value) {
+        let copy = if self.terse || !fits_an_entry(node) { blank() } else { node.clone() };
         self.push(Action::RemoveNode, path).node = Some(copy);
     }
 
@@ -87,61 +85,34 @@ impl Script {
             }
         }
         if !old.is_empty() || !new.is_empty() {
-            let set = self.push(Action::SetNode, path);
-            (set.properties, set.new_properties) = (Some(old.into()), Some(new.into()));
+            self.set_node(path, old, new);
         }
     }
 
-    /// Gives the width of `text`.
-    pub fn insert_text(&mut self, path: &[usize], offset: usize, text: &str) -> usize {
+    fn set_node(&mut self, path: &[usize], old: Object, new: Object) {
+        let set = self.push(Action::SetNode, path);
+        (set.properties, set.new_properties) = (Some(old.into()), Some(new.into()));
+    }
+
+    pub fn insert_text(&mut self, path: &[usize], offset: usize, text: &str) {
         if !text.is_empty() {
             let insert = self.push(Action::InsertText, path);
             (insert.offset, insert.text) = (Some(offset), Some(text.to_owned()));
         }
-        text.encode_utf16().count()
     }
 
-    /// Here and below, `more` says that the leaf goes on after `span`.
-    pub fn remove_text(&mut self, path: &[usize], span: Range<usize>, text: String, more: bool) {
-        if self.terse && text.len() > LONGEST_QUOTE {
-            self.cut(path, span, more, Action::RemoveNode, |remove| remove.node = Some(blank()));
-        } else {
+    /// `more` says that the leaf goes on after `span`.
+    pub fn remove_text(&mut self, path: &[usize], span: Range<usize>, text: &str, more: bool) {
+        if !self.terse || text.len() <= LONGEST_QUOTE {
             let remove = self.push(Action::RemoveText, path);
-            (remove.offset, remove.text) = (Some(span.start), Some(text));
+            (remove.offset, remove.text) = (Some(span.start), Some(text.to_owned()));
+            return;
         }
-    }
-
-    /// Makes `span` a leaf of its own at `to`.
-    pub fn move_text_out(&mut self, path: &[usize], span: Range<usize>, more: bool, to: &[usize]) {
-        self.cut(path, span, more, Action::MoveNode, |it| it.new_path = Some(to.to_vec()));
-    }
-
-    /// Makes the leaf at `from` the `span` of the one at `path`.
-    pub fn move_text_in(&mut self, path: &[usize], span: Range<usize>, more: bool, from: &[usize]) {
-        if more {
-            self.seam(Action::SplitNode, path, span.start);
-        }
-        self.push(Action::MoveNode, from).new_path = Some(next(path));
-        self.seam(Action::MergeNode, &next(path), span.start);
-        if more {
-            self.seam(Action::MergeNode, &next(path), span.end);
-        }
-    }
-
-    /// Splits `span` off, takes it away with `action`, and joins what was around it.
-    fn cut(
-        &mut self,
-        path: &[usize],
-        span: Range<usize>,
-        more: bool,
-        action: Action,
-        complete: impl FnOnce(&mut Operation),
-    ) {
         if more {
             self.seam(Action::SplitNode, path, span.end);
         }
         self.seam(Action::SplitNode, path, span.start);
-        complete(self.push(action, &next(path)));
+        self.push(Action::RemoveNode, &next(path)).node = Some(blank());
         if more {
             self.seam(Action::MergeNode, &next(path), span.start);
         }

@@ -1,19 +1,56 @@
-//! The operations that turn the present document back into the snapshot.
+//! The operations that turn a document into an earlier one.
 
-use std::{collections::BTreeMap, sync::Arc};
+mod differences;
 
-use super::{Operation, Pointer, compare::Difference};
+use std::collections::{BTreeMap, HashMap};
+
+use self::differences::{Difference, Side};
+use super::{Operation, Pointer};
 use crate::{
-    Limit,
+    InputError, Limit, Patches,
+    format::{Restoring, restore::record::Record},
     value::{Object, Step, Value},
 };
 
 /// What is left for a value inside an entry's array and operation, or on the [`Shelf`].
 const VALUE_DEPTH: usize = Limit::Depth.max() as usize - 2;
 
+/// A shorter value may well be equal to another by chance.
+const DISTINCTIVE_BYTES: usize = 32;
+
+pub fn patches(now: &Value, base: &Value, restoring: &Restoring) -> Result<Patches, InputError> {
+    let entry = |mut operations: Vec<Operation>| {
+        if operations.is_empty() {
+            operations.push(idle(now));
+        }
+        Record::of(restoring).as_member_of_last(&operations)
+    };
+    match differences::between(base, now).and_then(|found| entry(operations(&found, base, now))) {
+        // The changes are too many for one entry, which may still hold the whole document.
+        Err(InputError::TooLarge(_)) => {
+            let mut script = Script { operations: Vec::new(), shelf: None };
+            script.replace(&Pointer::default(), base);
+            entry(script.operations)
+        }
+        exact => exact,
+    }
+}
+
+/// An operation that changes nothing, for the record to go in: a test of a small value.
+fn idle(mut value: &Value) -> Operation {
+    let mut path = Pointer::default();
+    while let Some((step, child)) = value.children().min_by_key(|(_, child)| child.size()) {
+        (path, value) = (path.join(&step), child);
+    }
+    match Limit::EntryBytes.check(2 * (path.as_str().len() + value.size())) {
+        Ok(()) => Operation::Test { path, value: value.clone() },
+        Err(_) => Operation::Move { from: Pointer::default(), path: Pointer::default() },
+    }
+}
+
 /// Takes out from the last to the first, then puts back from the first to the last. So each
 /// pointer is right as it stands, and the state shrinks before it grows.
-pub(super) fn undo(differences: &[Difference<'_>], base: &Value, now: &Value) -> Vec<Operation> {
+fn operations(differences: &[Difference<'_>], base: &Value, now: &Value) -> Vec<Operation> {
     let moves = moves(differences);
     let shelf = Shelf::on(base, now, moves.len()).filter(|_| !moves.is_empty());
     let moves = if shelf.is_some() { moves } else { BTreeMap::new() };
@@ -23,23 +60,23 @@ pub(super) fn undo(differences: &[Difference<'_>], base: &Value, now: &Value) ->
     let shelf_path = shelf.as_ref().map(Shelf::pointer);
     let set_up = |path| Operation::Add { path, value: Object::default().into() };
     let mut script = Script { operations: Vec::from_iter(shelf_path.clone().map(set_up)), shelf };
-    for (index, Difference { before, after, .. }) in differences.iter().enumerate().rev() {
-        let Some((path, after)) = after else { continue };
+    for (index, Difference { before, after }) in differences.iter().enumerate().rev() {
+        let Some(Side { path, value: after, .. }) = after else { continue };
         match (before, sources.get(&index)) {
             (_, Some(home)) => script.shelve(path, *home),
-            (Some((_, before)), _) if !is_split(index) => {
-                if shrinks(before, after.value) {
+            (Some(Side { value: before, .. }), _) if !is_split(index) => {
+                if shrinks(before, after) {
                     script.replace(path, before);
                 }
             }
             _ => script.remove(path),
         }
     }
-    for (index, Difference { before, after, .. }) in differences.iter().enumerate() {
-        let Some((path, before)) = before else { continue };
+    for (index, Difference { before, after }) in differences.iter().enumerate() {
+        let Some(Side { path, value: before, .. }) = before else { continue };
         match after {
             _ if moves.contains_key(&index) => script.unshelve(index, path),
-            Some((_, after)) if !is_split(index) => {
+            Some(after) if !is_split(index) => {
                 if !shrinks(before, after.value) {
                     script.replace(path, before);
                 }
@@ -54,27 +91,24 @@ pub(super) fn undo(differences: &[Difference<'_>], base: &Value, now: &Value) ->
 /// For each difference whose old value is now elsewhere and unchanged, the difference that has it.
 /// Moving it back keeps its authors, and needs no room in the entry.
 fn moves(differences: &[Difference<'_>]) -> BTreeMap<usize, usize> {
-    let mut present = BTreeMap::new();
-    for (index, Difference { after, .. }) in differences.iter().enumerate() {
-        present.extend(after.as_ref().and_then(|(_, now)| Some((identity(now.value)?, index))));
+    let may_move = |difference: &Difference, side: &Side| {
+        let is_replacement = difference.before.is_some() && difference.after.is_some();
+        !matches!(side.value, Value::Null | Value::Bool(_))
+            && (!is_replacement || side.value.size() >= DISTINCTIVE_BYTES)
+            && side.value.nests_within(VALUE_DEPTH)
+    };
+    let mut present = HashMap::<u64, Vec<_>>::new();
+    for (index, difference) in differences.iter().enumerate().rev() {
+        if let Some(now) = difference.after.as_ref().filter(|now| may_move(difference, now)) {
+            present.entry(now.hash).or_default().push((index, now.value));
+        }
     }
     let found = differences.iter().enumerate().filter_map(|(index, difference)| {
-        let (_, before) = difference.before.as_ref()?;
-        let at = present.remove(&identity(before)?)?;
-        before.nests_within(VALUE_DEPTH).then_some((index, at))
+        let before = difference.before.as_ref().filter(|before| may_move(difference, before))?;
+        let (at, _) = present.get_mut(&before.hash)?.pop_if(|(_, now)| *now == before.value)?;
+        Some((index, at))
     });
     found.collect()
-}
-
-/// A value shares its memory with the snapshot's until it is edited.
-fn identity(value: &Value) -> Option<usize> {
-    match value {
-        Value::Null | Value::Bool(_) => None,
-        Value::Number(number) => Some(number.as_str().as_ptr().addr()),
-        Value::String(text) => Some(Arc::as_ptr(text).addr()),
-        Value::Array(array) => Some(Arc::as_ptr(array).addr()),
-        Value::Object(object) => Some(Arc::as_ptr(object).addr()),
-    }
 }
 
 /// An object in the document, for the length of the entry, where moved values wait between being
