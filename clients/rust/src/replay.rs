@@ -1,23 +1,15 @@
 //! What the server works out by replay: versions, who wrote them, and restores.
 
-use annals_model::{At, Author, Blame, Diff, DocId, Seq, State, Uid, UserId};
+use annals_model::{
+    At, Author, Blame, Diff, DocId, Seq, State, Uid, UserId, format::restore::Restore,
+};
 use futures_util::TryStreamExt;
 use reqwest::{Method, RequestBuilder};
-use serde::Serialize;
 
-use crate::{
-    Client, Result, client::pages, documents::Appended, error::found, reply, retry::Repeat,
-};
+use crate::{Client, Problem, Result, client::pages, documents::Appended, error::found};
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Restore<'a> {
-    seq: Seq,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    user_id: Option<&'a UserId>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    uid: Option<Uid>,
-}
+/// How often a restore that names no head is sent anew because someone else wrote first.
+const MOST_RACES: usize = 20;
 
 impl Client {
     /// `None` if there is no such document. A version that it lacks is an error.
@@ -54,10 +46,40 @@ impl Client {
         seq: Seq,
         user_id: Option<&UserId>,
     ) -> Result<Seq> {
-        let request = self.call_doc(Method::POST, doc, &["restore"]);
-        let request = request.json(&Restore { seq, user_id, uid });
-        let appended: Appended = self.run(Repeat::Harmful, request, reply::json).await?;
-        Ok(appended.head_seq)
+        let mut request = Restore::of(seq);
+        (request.uid, request.user_id) = (uid, user_id.cloned());
+        self.restore_with(doc, request).await
+    }
+
+    /// As [`Client::restore`], with all that a request can ask for.
+    ///
+    /// It is carried out once at most, however often it is retried, because it always names a head.
+    /// Without `if_head` that is the present one, and edits that others make first are undone too.
+    pub async fn restore_with(&self, doc: &DocId, mut request: Restore) -> Result<Seq> {
+        let mut races = 0;
+        if request.if_head.is_none() {
+            (races, request.if_head) = (MOST_RACES, Some(self.head_for_restore(doc).await?));
+        }
+        loop {
+            let call = self.call_doc(Method::POST, doc, &["restore"]).json(&request);
+            let error = match self.fetch::<Appended>(call).await {
+                Ok(appended) => return Ok(appended.head_seq),
+                Err(error) => error,
+            };
+            match error.problem().and_then(Problem::head_seq).filter(|_| races > 0) {
+                Some(head) => (races, request.if_head) = (races - 1, Some(head)),
+                None => return Err(error),
+            }
+        }
+    }
+
+    /// A key that may not read gets a seq that no head is, and learns the head from the conflict.
+    async fn head_for_restore(&self, doc: &DocId) -> Result<Seq> {
+        let request = self.call_doc(Method::GET, doc, &["entries"]).query(&[("after", Seq::MAX)]);
+        match self.fetch::<Appended>(request).await {
+            Err(error) if error.code() == Some("forbidden") => Ok(Seq::MAX),
+            read => read.map(|read| read.head_seq),
+        }
     }
 
     fn call_at(&self, doc: &DocId, route: &str, at: At) -> RequestBuilder {
