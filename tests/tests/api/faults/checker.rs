@@ -9,6 +9,7 @@ use super::{
     World,
     ledger::{Doc, Erasure, Ledger, Mark, Sight},
     readers::read,
+    states,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,26 +24,41 @@ pub enum Kind {
     /// be there twice.
     Stray,
     Resurrected,
+    /// A state is not what a replay of the log gives.
+    WrongState,
     Unverified,
     Surprise,
 }
 
 pub type Finding = (Kind, String);
 
-/// The callers must have stopped.
-pub fn check(world: &World) -> Vec<Finding> {
-    let (mut findings, rng) = (Vec::new(), &mut Rng::with_seed(0));
+/// Judges what the callers have recorded. They must be at rest.
+pub fn judge(world: &World) -> Vec<Finding> {
     let (docs, users) = (world.docs.lock().unwrap(), world.erased_users.lock().unwrap());
+    let mut findings = Vec::new();
     for doc in docs.iter() {
-        for route in ["", "/history"] {
-            read(world, doc, route, rng);
-        }
         let ledger = doc.ledger();
         let mut judge = Judge { doc, ledger: &ledger, users: &users, findings: &mut findings };
         judge.fate();
         judge.one_log();
         ledger.sights.iter().for_each(|sight| judge.sight(sight));
+    }
+    findings
+}
+
+/// The callers must have stopped.
+pub fn check(world: &World) -> Vec<Finding> {
+    let (docs, rng) = (world.docs.lock().unwrap().clone(), &mut Rng::with_seed(0));
+    for (doc, route) in docs.iter().flat_map(|doc| [(doc, ""), (doc, "/history")]) {
+        read(world, doc, route, rng);
+    }
+    let (mut findings, users) = (judge(world), world.erased_users.lock().unwrap());
+    for doc in &docs {
+        let ledger = doc.ledger();
+        let mut judge = Judge { doc, ledger: &ledger, users: &users, findings: &mut findings };
         if ledger.erasure.is_none() {
+            let wrong = if doc.is_text { states::wrong(world, doc, rng) } else { Vec::new() };
+            judge.require(wrong.is_empty(), Kind::WrongState, || format!("at {wrong:?}"));
             let body = json!({"checkpoint": ledger.checkpoint});
             let verdict = world.ask("POST", &doc.path("/verify"), &body, &[200, 404], rng).reply;
             judge.require(verdict["ok"] == true, Kind::Unverified, || format!("{verdict:?}"));

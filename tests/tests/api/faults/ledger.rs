@@ -27,7 +27,7 @@ impl Doc {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ledger {
     /// Where writers take the head to be.
     pub head: u64,
@@ -45,6 +45,7 @@ pub struct Ledger {
     pub checkpoint: Value,
 }
 
+#[derive(Clone)]
 pub struct Sent {
     pub mark: Mark,
     /// A head can only stand at the last entry of an append.
@@ -52,6 +53,7 @@ pub struct Sent {
 }
 
 /// An append that answered 200.
+#[derive(Clone)]
 pub struct Ack {
     pub asked: Instant,
     pub answered: Instant,
@@ -59,6 +61,7 @@ pub struct Ack {
 }
 
 /// A read that answered 200.
+#[derive(Clone)]
 pub struct Sight {
     pub asked: Instant,
     pub answered: Instant,

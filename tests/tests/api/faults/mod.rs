@@ -1,17 +1,20 @@
-//! Two nodes and their PostgreSQL are killed and cut off under load, and nothing may be lost.
+//! Two nodes and their PostgreSQL are killed, cut off and failed over under load. Nothing may be
+//! lost but the commits that a failover itself drops.
 
 mod checker;
 mod chores;
+mod failover;
 mod ledger;
 mod planted;
 mod readers;
-mod relay;
+pub mod relay;
 mod stage;
+mod states;
 mod world;
 mod writers;
 
 use std::{
-    sync::atomic::{AtomicBool, Ordering::SeqCst},
+    sync::{RwLock, atomic::{AtomicBool, Ordering::SeqCst}},
     thread,
     time::{Duration, Instant},
 };
@@ -44,16 +47,19 @@ const REQUIRED: [&str; 10] = [
 
 #[test]
 fn nothing_is_lost_or_comes_back_while_processes_die_and_connections_break() {
-    let (faults, mut rng) = (setting("ANNALS_TEST_FAULTS", 7), Rng::with_seed(seed()));
+    let (faults, mut rng) = (setting("ANNALS_TEST_FAULTS", Fault::ALL.len() as u64), Rng::with_seed(seed()));
     let (mut stage, start) = (Stage::new(), Instant::now());
     let (world, is_over) = (&stage.world(), &AtomicBool::new(false));
+    let (callers, mut findings) = (&RwLock::new(()), Vec::new());
     thread::scope(|scope| {
         let _ending = Ending(is_over);
         let mut repeat = |pause, mut step: Box<dyn FnMut(&mut Rng) + Send>| {
             let mut rng = rng.fork();
             scope.spawn(move || {
                 while !is_over.load(SeqCst) {
+                    let working = callers.read();
                     step(&mut rng);
+                    drop(working);
                     pause_up_to(pause, &mut rng);
                 }
             });
@@ -77,20 +83,28 @@ fn nothing_is_lost_or_comes_back_while_processes_die_and_connections_break() {
                 deck.extend(Fault::ALL);
                 rng.shuffle(&mut deck);
             }
-            let (fault, before) = (deck.remove(0), world.counted("appends acknowledged"));
-            wait_until("appends go on", || world.counted("appends acknowledged") >= before + 5);
+            let fault = deck.remove(0);
+            wait_for_appends(world, 5);
             pause_up_to(500, &mut rng);
-            stage.inflict(fault, &mut rng);
+            match fault {
+                Fault::Failover => findings.extend(failover::inflict(&stage, world, callers, &mut rng)),
+                _ => stage.inflict(fault, &mut rng),
+            }
             world.count(&format!("fault {fault:?}"), 1);
         }
         wait_until("all has happened", || REQUIRED.iter().all(|what| world.counted(what) > 0));
     });
 
-    let findings = checker::check(world);
+    findings.extend(checker::check(world));
     println!("Seed {}, {faults} faults, {:.0?}: {:#?}", seed(), start.elapsed(), world.counts());
     let first = &findings[..findings.len().min(20)];
     assert!(first.is_empty(), "{} findings: {first:#?}\n{}", findings.len(), stage.oddities());
     assert!(!stage.oddities().contains("panicked"), "{}", stage.oddities());
+}
+
+fn wait_for_appends(world: &World, more: usize) {
+    let goal = world.counted("appends acknowledged") + more;
+    wait_until("appends go on", || world.counted("appends acknowledged") >= goal);
 }
 
 fn pause_up_to(millis: u64, rng: &mut Rng) {

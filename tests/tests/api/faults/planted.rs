@@ -12,7 +12,7 @@ use super::{
     checker::{Kind, check},
     chores, readers,
 };
-use crate::governance::proofs::{backup, sql};
+use crate::{failover::backup_of, governance::proofs::{backup, sql}};
 
 /// A history in which the checker finds nothing, and the statements that go back to it.
 struct Scene {
@@ -89,6 +89,22 @@ fn the_checker_finds_an_erased_document_history_or_user_that_came_back() {
         scene.roll_back();
         assert_eq!(scene.kinds(), [Kind::Resurrected]);
     }
+}
+
+#[test]
+fn the_checker_finds_a_state_that_the_log_does_not_give() {
+    let mut scene = Scene::new();
+    let (doc, known) = (scene.world.doc(1), scene.world.knowledge());
+    scene.append();
+    let seq = doc.ledger().head;
+    let state = scene.t.state(&doc.id, seq);
+    scene.t.put(&doc.path(&format!("/snapshots/{seq}")), json!({"snapshot": state})).ok();
+    let lost_snapshots = backup_of(&scene.t, &["snapshots"]);
+    scene.roll_back();
+    scene.world.go_back_to(known);
+    (0..4).for_each(|_| scene.append());
+    sql(&scene.t, &lost_snapshots);
+    assert!(scene.kinds().contains(&Kind::WrongState));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::{
     env, fs,
     path::{Path, PathBuf},
+    process,
     sync::Arc,
 };
 
@@ -31,10 +32,12 @@ pub enum Fault {
     LoseNodesReplies,
     /// PostgreSQL commits, and the node never hears of it.
     LoseDatabasesReplies,
+    /// A standby takes over that lacks the last commits.
+    Failover,
 }
 
 impl Fault {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::KillNode,
         Self::KillPostgres,
         Self::KillEverything,
@@ -42,6 +45,7 @@ impl Fault {
         Self::CutDatabase,
         Self::LoseNodesReplies,
         Self::LoseDatabasesReplies,
+        Self::Failover,
     ];
 }
 
@@ -88,9 +92,9 @@ impl Stage {
                 site.kill();
                 site.restart();
             }
-            Fault::KillPostgres => crash_postgres(&self.data, || ()),
+            Fault::KillPostgres => crash_postgres(&self.data, || (), || ()),
             Fault::KillEverything => {
-                crash_postgres(&self.data, || self.sites.iter_mut().for_each(Site::kill));
+                crash_postgres(&self.data, || (), || self.sites.iter_mut().for_each(Site::kill));
                 self.sites.iter().for_each(Site::restart);
             }
             Fault::CutClients => interrupt(&site.front, address(&site.node), rng),
@@ -105,7 +109,30 @@ impl Stage {
                 pause_up_to(200, rng);
                 interrupt(&site.back, self.socket.clone(), rng);
             }
+            Fault::Failover => unreachable!("it takes the callers' help"),
         }
+    }
+
+    /// A copy of PostgreSQL's files at one moment, which is what a standby that falls behind has.
+    pub fn standby(&self) -> PathBuf {
+        let (copy, processes) = (self.data.join("standby"), freeze(&self.data));
+        let mut cp = process::Command::new("cp");
+        assert!(cp.arg("-a").arg(self.data.join("postgres")).arg(&copy).status().unwrap().success());
+        processes.into_iter().for_each(|process| _ = kill(process, Signal::SIGCONT));
+        copy
+    }
+
+    /// Starts PostgreSQL on the files of `standby`. Callers reach one node only after `meanwhile`.
+    pub fn fail_over(&self, standby: &Path, rng: &mut Rng, meanwhile: impl FnOnce()) {
+        let late = &self.sites[rng.usize(..2)];
+        late.front.cut();
+        let swap = || {
+            fs::remove_dir_all(self.data.join("postgres")).unwrap();
+            fs::rename(standby, self.data.join("postgres")).unwrap();
+        };
+        crash_postgres(&self.data, swap, || ());
+        meanwhile();
+        late.front.mend(address(&late.node));
     }
 
     /// What the nodes have logged, less the outages that they were meant to meet.
@@ -149,22 +176,37 @@ fn interrupt(relay: &Relay, target: Target, rng: &mut Rng) {
     relay.mend(target);
 }
 
-/// Kills all of PostgreSQL's processes, does `meanwhile`, and waits until it has recovered.
-fn crash_postgres(data: &Path, meanwhile: impl FnOnce()) {
-    let postmaster = || {
-        let file = fs::read_to_string(data.join("postgres/postmaster.pid")).ok()?;
-        file.lines().next()?.parse().ok().map(Pid::from_raw)
+fn postmaster(data: &Path) -> Option<Pid> {
+    let file = fs::read_to_string(data.join("postgres/postmaster.pid")).ok()?;
+    file.lines().next()?.parse().ok().map(Pid::from_raw)
+}
+
+/// Stops all of PostgreSQL's processes where they are. The postmaster comes last in the list.
+fn freeze(data: &Path) -> Vec<Pid> {
+    let stop = |process: Pid| {
+        kill(process, Signal::SIGSTOP).ok();
+        wait_until("a process has stopped", || {
+            let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+            !["R", "S", "D"].iter().any(|state| status.contains(&format!("State:\t{state}")))
+        });
     };
-    let old = postmaster().expect("PostgreSQL runs");
+    let postmaster = postmaster(data).expect("PostgreSQL runs");
     // While it is stopped it reaps no child, so their ids cannot pass to other processes.
-    kill(old, Signal::SIGSTOP).unwrap();
-    for child in children(old) {
-        kill(child, Signal::SIGKILL).ok();
-    }
-    kill(old, Signal::SIGKILL).unwrap();
-    meanwhile();
+    stop(postmaster);
+    let mut processes = children(postmaster);
+    processes.iter().copied().for_each(stop);
+    processes.push(postmaster);
+    processes
+}
+
+/// Stops PostgreSQL, kills all of its processes, and waits until it has recovered.
+fn crash_postgres(data: &Path, while_stopped: impl FnOnce(), once_killed: impl FnOnce()) {
+    let (old, processes) = (postmaster(data), freeze(data));
+    while_stopped();
+    processes.into_iter().for_each(|process| _ = kill(process, Signal::SIGKILL));
+    once_killed();
     wait_until("PostgreSQL has recovered", || {
-        postmaster().is_some_and(|new| new != old) && running_url(data).is_some()
+        postmaster(data).is_some_and(|new| Some(new) != old) && running_url(data).is_some()
     });
 }
 

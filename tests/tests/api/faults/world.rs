@@ -10,7 +10,7 @@ use annals_tests::*;
 use fastrand::Rng;
 
 use super::{
-    ledger::{Doc, Erasure},
+    ledger::{Doc, Erasure, Ledger},
     pause_up_to,
 };
 
@@ -30,6 +30,14 @@ pub struct World {
     /// Answers that no fault excuses.
     pub surprises: Mutex<Vec<String>>,
     counts: Mutex<BTreeMap<String, usize>>,
+}
+
+/// All that the callers know at one moment.
+pub struct Knowledge {
+    docs: Vec<(Arc<Doc>, Ledger)>,
+    open: HashMap<usize, Arc<Doc>>,
+    departed: Vec<String>,
+    erased_users: HashMap<String, Erasure>,
 }
 
 pub struct Answer {
@@ -61,6 +69,29 @@ impl World {
         self.docs.lock().unwrap().push(doc.clone());
         self.open.lock().unwrap().insert(place, doc);
         self.count("documents", 1);
+    }
+
+    /// The callers must be at rest.
+    pub fn knowledge(&self) -> Knowledge {
+        let docs = self.docs.lock().unwrap();
+        Knowledge {
+            docs: docs.iter().map(|doc| (doc.clone(), doc.ledger().clone())).collect(),
+            open: self.open.lock().unwrap().clone(),
+            departed: self.departed.lock().unwrap().clone(),
+            erased_users: self.erased_users.lock().unwrap().clone(),
+        }
+    }
+
+    /// Forgets what a failover has lost. An entry of that time is a stray if it is ever seen again.
+    pub fn go_back_to(&self, Knowledge { docs, open, departed, erased_users }: Knowledge) {
+        let restore = |(doc, ledger): (Arc<Doc>, Ledger)| {
+            *doc.ledger() = ledger;
+            doc
+        };
+        *self.docs.lock().unwrap() = docs.into_iter().map(restore).collect();
+        *self.open.lock().unwrap() = open;
+        *self.departed.lock().unwrap() = departed;
+        *self.erased_users.lock().unwrap() = erased_users;
     }
 
     pub fn doc(&self, place: usize) -> Arc<Doc> {
