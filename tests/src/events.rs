@@ -11,6 +11,7 @@ pub struct Events {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Event {
     pub name: String,
+    /// The seq in it.
     pub id: Option<u64>,
     /// Exactly as it came.
     pub data: String,
@@ -56,7 +57,9 @@ impl Iterator for Events {
             for field in self.block()?.lines().filter_map(|line| line.split_once(": ")) {
                 match field {
                     ("event", name) => event.name = name.to_owned(),
-                    ("id", id) => event.id = Some(id.parse().expect("a seq")),
+                    ("id", id) => {
+                        event.id = id.split('-').next().map(|seq| seq.parse().expect("a seq"))
+                    }
                     ("data", data) => event.data = data.to_owned(),
                     other => panic!("an unknown field: {other:?}"),
                 }

@@ -1,6 +1,8 @@
 //! Creating, extending, listing and deleting documents.
 
-use annals_model::{DocId, FormatName, Json, Seq, Snapshot, Submission, Timestamp, Uid};
+use annals_model::{
+    DocId, FormatName, Json, Seq, Snapshot, Submission, Timestamp, Uid, chain::Hash,
+};
 use annals_store::storage::OnExisting;
 use futures_util::Stream;
 use reqwest::{Method, StatusCode};
@@ -54,12 +56,16 @@ struct SnapshotBody<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     replace: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<Hash>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     uid: Option<Uid>,
 }
 
 #[derive(Serialize)]
 struct AppendBody<'a> {
     entries: &'a [Submission],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<Hash>,
     #[serde(skip_serializing_if = "Option::is_none")]
     uid: Option<Uid>,
 }
@@ -69,10 +75,14 @@ struct BatchBody<'a> {
     appends: &'a [Append],
 }
 
-#[derive(Deserialize)]
+/// How [`Client::append_after_link`] ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Appended {
+#[non_exhaustive]
+pub struct Appended {
     pub head_seq: Seq,
+    /// The hash chain's link at the last of the entries, if the server keeps a chain.
+    pub link: Option<Hash>,
 }
 
 #[derive(Deserialize)]
@@ -111,7 +121,7 @@ impl Client {
         format: Option<&FormatName>,
         snapshot: &Json,
     ) -> Result<(T, bool)> {
-        let body = SnapshotBody { snapshot, format, replace: None, uid: None };
+        let body = SnapshotBody { snapshot, format, replace: None, link: None, uid: None };
         let request = self.call_doc(Method::PUT, doc, &[]).json(&body);
         self.run(Repeat::Harmless, request, reply::created).await
     }
@@ -126,10 +136,21 @@ impl Client {
         uid: Option<Uid>,
         entries: &[Submission],
     ) -> Result<Seq> {
+        Ok(self.append_after_link(doc, uid, None, entries).await?.head_seq)
+    }
+
+    /// As [`append`](Self::append), only to the history that has `link` before the first entry.
+    /// Another is `history_diverged`.
+    pub async fn append_after_link(
+        &self,
+        doc: &DocId,
+        uid: Option<Uid>,
+        link: Option<Hash>,
+        entries: &[Submission],
+    ) -> Result<Appended> {
         let request = self.call_doc(Method::POST, doc, &["entries"]);
-        let request = request.json(&AppendBody { entries, uid });
-        let appended: Appended = self.run(Repeat::of(entries), request, reply::json).await?;
-        Ok(appended.head_seq)
+        let request = request.json(&AppendBody { entries, link, uid });
+        self.run(Repeat::of(entries), request, reply::json).await
     }
 
     /// Each append's head or refusal, in order. One refusal spares the rest.
@@ -151,19 +172,20 @@ impl Client {
         uid: Option<Uid>,
         snapshot: &Snapshot,
     ) -> Result<()> {
-        self.put_snapshot(doc, uid, snapshot, OnExisting::Replace).await
+        self.put_snapshot(doc, uid, None, snapshot, OnExisting::Replace).await
     }
 
     pub(crate) async fn put_snapshot(
         &self,
         doc: &DocId,
         uid: Option<Uid>,
+        link: Option<Hash>,
         snapshot: &Snapshot,
         existing: OnExisting,
     ) -> Result<()> {
         let replace = (existing == OnExisting::Refuse).then_some(false);
         let request = self.call_doc(Method::PUT, doc, &["snapshots", &snapshot.seq.to_string()]);
-        let body = SnapshotBody { snapshot: &snapshot.state, format: None, replace, uid };
+        let body = SnapshotBody { snapshot: &snapshot.state, format: None, replace, link, uid };
         self.run(Repeat::Harmless, request.json(&body), reply::no_content).await
     }
 

@@ -22,8 +22,9 @@ pub enum Error {
     /// Something other than Annals answered: a proxy's error page, a redirect, another service.
     #[error("the reply (HTTP {status}) is not from Annals: {reason}")]
     Unexpected { status: u16, reason: String, retry_after: Option<Duration> },
-    /// The document was erased or created anew between two pages of one read.
-    #[error("the document was erased while it was being read; read it again")]
+    /// The document was erased or created anew between two pages of one read, or a failover of
+    /// the database changed its history.
+    #[error("the document was erased or replaced while it was being read; read it again")]
     Replaced,
     /// The archive given to [`import`](crate::Client::import) could not be read to its end.
     #[error("cannot read the archive")]
@@ -121,7 +122,7 @@ impl Problem {
         self.fields.get(name)?.to().ok()
     }
 
-    /// With `seq_conflict`: where the log is now.
+    /// With `seq_conflict` and `history_diverged`: where the log is now.
     pub fn head_seq(&self) -> Option<Seq> {
         self.field("headSeq")
     }

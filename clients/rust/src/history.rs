@@ -2,7 +2,7 @@
 
 use std::pin::pin;
 
-use annals_model::{DocId, Entry, FormatName, Json, Seq, Uid};
+use annals_model::{DocId, Entry, FormatName, Json, Seq, Uid, chain::Hash};
 use futures_util::{Stream, TryStreamExt, stream};
 use reqwest::{Method, RequestBuilder, StatusCode};
 use serde::Deserialize;
@@ -20,6 +20,8 @@ pub struct Loaded {
     pub entries: Vec<Entry>,
     /// The head when the read began.
     pub head_seq: Seq,
+    /// The hash chain's link at `head_seq`, if the server keeps a chain.
+    pub head_link: Option<Hash>,
     pub earliest_seq: Seq,
     more: bool,
 }
@@ -29,6 +31,7 @@ pub struct Loaded {
 struct EntriesReply {
     uid: Uid,
     entries: Vec<Entry>,
+    link: Option<Hash>,
     head_seq: Seq,
     more: bool,
 }
@@ -58,22 +61,28 @@ impl Client {
         after: Option<Seq>,
         to: Option<Seq>,
     ) -> impl Stream<Item = Result<Vec<Entry>>> {
-        self.entries_of(doc, None, after, to)
+        self.entries_of(doc, None, (after, None), to).map_ok(|(entries, _)| entries)
     }
 
-    /// Every page must be of the document `uid`, or else of the one that the first page is of.
+    /// Every page must be of the document `uid`, or else of the one that the first page is of, and
+    /// must continue the history of the page before. Each comes with the link at its end.
     pub(crate) fn entries_of(
         &self,
         doc: &DocId,
         uid: Option<Uid>,
-        after: Option<Seq>,
+        start: (Option<Seq>, Option<Hash>),
         to: Option<Seq>,
-    ) -> impl Stream<Item = Result<Vec<Entry>>> {
-        stream::try_unfold(Some((uid, after, to)), move |place| async move {
-            let Some((expected, after, to)) = place else { return Ok(None) };
-            let request = self.call_doc(Method::GET, doc, &["entries"]);
-            let EntriesReply { uid, entries, head_seq, more } =
-                self.fetch(request.query(&[("after", after), ("to", to)])).await?;
+    ) -> impl Stream<Item = Result<(Vec<Entry>, Option<Hash>)>> {
+        stream::try_unfold(Some((uid, start, to)), move |place| async move {
+            let Some((expected, (after, link), to)) = place else { return Ok(None) };
+            let request = self.call_doc(Method::GET, doc, &["entries"]).query(&[("link", link)]);
+            let EntriesReply { uid, entries, link, head_seq, more } =
+                match self.fetch(request.query(&[("after", after), ("to", to)])).await {
+                    Err(error) if error.code() == Some("history_diverged") => {
+                        return Err(Error::Replaced);
+                    }
+                    reply => reply?,
+                };
             if expected.is_some_and(|expected| expected != uid) {
                 return Err(Error::Replaced);
             }
@@ -81,8 +90,8 @@ impl Client {
             if more && last <= after {
                 return Err(reply::unexpected(StatusCode::OK, "its pages do not advance"));
             }
-            let rest = more.then(|| (Some(uid), last, Some(end(to, head_seq))));
-            Ok(Some((entries, rest)))
+            let rest = more.then(|| (Some(uid), (last, link), Some(end(to, head_seq))));
+            Ok(Some(((entries, link), rest)))
         })
     }
 
@@ -107,11 +116,21 @@ impl Client {
         }
         let after = loaded.entries.last().map_or(loaded.snapshot_seq, |entry| entry.seq);
         let to = Some(end(to, loaded.head_seq));
-        let mut pages = pin!(self.entries_of(doc, Some(loaded.uid), Some(after), to));
-        while let Some(page) = pages.try_next().await? {
+        let mut pages = pin!(self.entries_of(doc, Some(loaded.uid), (Some(after), None), to));
+        while let Some((page, _)) = pages.try_next().await? {
             loaded.entries.extend(page);
         }
+        self.check_head(doc, loaded.head_seq, loaded.head_link).await?;
         Ok(loaded)
+    }
+
+    /// Comes after further pages of a read. If the head that the first page saw is still in the log,
+    /// they were all of one history.
+    pub(crate) async fn check_head(&self, doc: &DocId, seq: Seq, link: Option<Hash>) -> Result<()> {
+        if link.is_some() {
+            pin!(self.entries_of(doc, None, (Some(seq), link), Some(seq))).try_next().await?;
+        }
+        Ok(())
     }
 }
 

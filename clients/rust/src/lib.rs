@@ -39,7 +39,7 @@ pub use annals_model::{self as model, At, State};
 pub use annals_store as store;
 pub use archive::ImportOptions;
 pub use client::Client;
-pub use documents::{Append, Created, Listed};
+pub use documents::{Append, Appended, Created, Listed};
 pub use error::{Error, Problem, Result, TransportError};
 pub use events::Event;
 pub use health::Probe;

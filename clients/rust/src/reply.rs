@@ -5,7 +5,7 @@ use std::time::Duration;
 use annals_model::input;
 use reqwest::{
     RequestBuilder, Response, StatusCode,
-    header::{CONTENT_TYPE, HeaderName, LOCATION, RETRY_AFTER},
+    header::{AsHeaderName, CONTENT_TYPE, LOCATION, RETRY_AFTER},
 };
 use serde::de::DeserializeOwned;
 
@@ -50,7 +50,7 @@ pub(crate) fn has_type(response: &Response, media_type: &str) -> bool {
     header(response, CONTENT_TYPE).is_some_and(|value| value.starts_with(media_type))
 }
 
-fn header(response: &Response, name: HeaderName) -> Option<&str> {
+pub(crate) fn header(response: &Response, name: impl AsHeaderName) -> Option<&str> {
     response.headers().get(name)?.to_str().ok()
 }
 

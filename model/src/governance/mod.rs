@@ -30,7 +30,7 @@ pub use self::{
     overview::{Attention, DocSummary, DocThread, MAX_COUNTED},
     people::{Contribution, Contributor, Person, PersonCounts},
     principal::Principal,
-    proof::{Checked, Checkpoint, Comparison, Finding, FindingKind, Verification},
+    proof::{Checked, Checkpoint, Comparison, Finding, FindingKind, Rebuilt, Verification},
     receipt::{CommentFate, ErasureCounts, ErasureKind, Receipt, ReceiptOrder},
     retention::{Retention, Rule},
     retention_run::{DocOutcome, RetentionOutcome, RetentionReport, RetentionRun},

@@ -158,3 +158,13 @@ pub enum FindingKind {
     InvalidCheckpoint,
     OtherDocument,
 }
+
+/// How many stored states were replaced with what the log gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Rebuilt {
+    pub snapshots: u64,
+    /// Named versions.
+    pub versions: u64,
+}

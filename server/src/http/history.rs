@@ -2,6 +2,7 @@
 
 use annals_model::{
     self as model, Budget, DocId, DocInfo, Entry, FormatName, Seq, Slice, Timestamp, Uid,
+    chain::Hash,
 };
 use annals_store::storage::Range;
 use axum::Json;
@@ -29,6 +30,9 @@ struct History {
     snapshot: model::Json,
     entries: Vec<Entry>,
     head_seq: Seq,
+    /// The hash chain's link at `headSeq`. Only PostgreSQL keeps a chain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    head_link: Option<Hash>,
     earliest_seq: Seq,
     created_at: Timestamp,
     /// The time of the entry at the head, or of creation while there is none.
@@ -37,8 +41,8 @@ struct History {
     more: bool,
 }
 
-impl From<Slice> for History {
-    fn from(Slice { doc, snapshot, entries, more }: Slice) -> Self {
+impl From<(Slice, Option<Hash>)> for History {
+    fn from((Slice { doc, snapshot, entries, more }, head_link): (Slice, Option<Hash>)) -> Self {
         Self {
             uid: doc.uid,
             format: doc.format,
@@ -46,6 +50,7 @@ impl From<Slice> for History {
             snapshot: snapshot.state,
             entries,
             head_seq: doc.head_seq,
+            head_link,
             earliest_seq: doc.earliest_seq,
             created_at: doc.created_at,
             updated_at: doc.updated_at,
@@ -64,7 +69,7 @@ impl From<Slice> for History {
     ),
 )]
 async fn load(Quick(access): Quick<Read>, Path(id): Path<DocId>) -> ApiResult<Json<History>> {
-    Ok(Json(access.documents().load(&id).await?.into()))
+    Ok(Json(access.documents().linked_slice(&id, None).await?.into()))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -91,7 +96,7 @@ async fn history(
     Path(id): Path<DocId>,
     Query(Span { from, to }): Query<Span>,
 ) -> ApiResult<Json<History>> {
-    Ok(Json(access.documents().history(&id, Range { from, to }).await?.into()))
+    Ok(Json(access.documents().linked_slice(&id, Some(Range { from, to })).await?.into()))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -99,6 +104,8 @@ async fn history(
 struct Run {
     /// Start after this entry. The default is `earliestSeq`.
     after: Option<Seq>,
+    /// Read only the history that has this link at `after`.
+    link: Option<Hash>,
     /// The last entry to return. The default is the head.
     to: Option<Seq>,
     /// The most entries to return. A reply never carries more than 10,000.
@@ -113,6 +120,9 @@ struct Entries {
     uid: Uid,
     format: FormatName,
     entries: Vec<Entry>,
+    /// The hash chain's link at the last entry or, with none, at `after`. Only PostgreSQL keeps one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<Hash>,
     head_seq: Seq,
     earliest_seq: Seq,
     created_at: Timestamp,
@@ -129,21 +139,32 @@ struct Entries {
     responses(
         (status = 200, description = "Entries in order.", body = Entries),
         (status = 404, description = "`doc_not_found`"),
+        (status = 409, description = "`history_diverged`: the log has another `link`."),
         (status = 410, description = "`history_pruned`, with `earliestSeq`."),
     ),
 )]
 async fn entries(
     Quick(access): Quick<Read>,
     Path(id): Path<DocId>,
-    Query(Run { after, to, limit }): Query<Run>,
+    Query(Run { after, link, to, limit }): Query<Run>,
 ) -> ApiResult<Json<Entries>> {
     let limit = match limit.map_or(Ok(usize::MAX), |limit| limit.parse()) {
         Ok(limit @ 1..) => limit.min(Budget::REPLY.entries),
         _ => return Err(Problem::invalid("limit: must be a whole number, 1 or more")),
     };
     let range = Range { from: after, to };
-    let read = access.documents().entries(&id, range, Budget::entries(limit)).await?;
-    let DocInfo { uid, format, head_seq, earliest_seq, created_at, updated_at, .. } = read.doc;
-    let (entries, more) = (read.entries, read.more);
-    Ok(Json(Entries { uid, format, entries, head_seq, earliest_seq, created_at, updated_at, more }))
+    let read = access.documents().linked_entries(&id, range, link, Budget::entries(limit)).await?;
+    let DocInfo { uid, format, head_seq, earliest_seq, created_at, updated_at, .. } = read.page.doc;
+    let (entries, link, more) = (read.page.entries, read.link, read.page.more);
+    Ok(Json(Entries {
+        uid,
+        format,
+        entries,
+        link,
+        head_seq,
+        earliest_seq,
+        created_at,
+        updated_at,
+        more,
+    }))
 }

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use annals_model::{
-    self as model, DocId, InputError, Limit, Seq, Snapshot, Submission, Uid, input,
+    self as model, DocId, InputError, Limit, Seq, Snapshot, Submission, Uid, chain::Hash, input,
 };
 use annals_store::{
-    Append, Error, Scope,
+    Append, Error, Scope, Stored,
     storage::{Act, OnExisting},
 };
 use axum::{Json, http::StatusCode};
@@ -36,12 +36,29 @@ struct NewEntries {
     entries: Bounded<Submission>,
     /// Write only to this document, not to a later one with its id.
     uid: Option<Uid>,
+    /// Write only to the history that has this link before the first entry. It needs seqs.
+    link: Option<Hash>,
 }
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Head {
     pub head_seq: Seq,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Appended {
+    head_seq: Seq,
+    /// The hash chain's link at the last of the entries. Only PostgreSQL keeps a chain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<Hash>,
+}
+
+impl From<Stored> for Appended {
+    fn from(Stored { head_seq, link }: Stored) -> Self {
+        Self { head_seq, link }
+    }
 }
 
 /// Append entries
@@ -52,18 +69,18 @@ pub(super) struct Head {
     post, path = "/v1/docs/{id}/entries", operation_id = "append", tag = "documents",
     security(("key" = ["write"])), request_body = NewEntries,
     responses(
-        (status = 200, description = "The entries are durable.", body = Head),
+        (status = 200, description = "The entries are durable.", body = Appended),
         (status = 404, description = "`doc_not_found`"),
-        (status = 409, description = "`seq_conflict`, with `headSeq`."),
+        (status = 409, description = "`seq_conflict` or `history_diverged`, with `headSeq`."),
         (status = 422, description = "`invalid_patch`, with `seq`."),
     ),
 )]
 async fn append(
     Quick(access): Quick<Write>,
     Path(id): Path<DocId>,
-    Body(body): Body<NewEntries>,
-) -> ApiResult<Json<Head>> {
-    Ok(Json(Head { head_seq: access.documents().append(&id, body.uid, body.entries.0).await? }))
+    Body(NewEntries { entries, uid, link }): Body<NewEntries>,
+) -> ApiResult<Json<Appended>> {
+    Ok(Json(access.documents().append_linked(&id, uid, link, entries.0).await?.into()))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -80,6 +97,8 @@ struct BatchAppend {
     #[schema(value_type = Vec<Submission>)]
     entries: Bounded<Submission>,
     uid: Option<Uid>,
+    /// Write only to the history that has this link before the first entry. It needs seqs.
+    link: Option<Hash>,
 }
 
 /// One append of a batch, parsed by itself so that a malformed one spares the rest.
@@ -98,10 +117,10 @@ struct BatchResults {
 }
 
 #[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
+#[serde(untagged)]
 enum Outcome {
-    HeadSeq(Seq),
-    Error(Problem),
+    Stored(#[schema(inline)] Appended),
+    Refused { error: Problem },
 }
 
 /// Append to many documents
@@ -119,30 +138,32 @@ async fn batch(
     let (mut appends, mut refusals) = (Vec::new(), Vec::new());
     for (index, Attempt(attempt)) in body.appends.0.into_iter().enumerate() {
         match attempt {
-            Ok(BatchAppend { doc_id, entries, uid }) => {
-                appends.push(Append { doc_id, uid, entries: entries.0 });
+            Ok(BatchAppend { doc_id, entries, uid, link }) => {
+                appends.push((Append { doc_id, uid, entries: entries.0 }, link));
             }
             Err(InputError::TooLarge(limit @ Limit::EntriesPerRequest)) => return Err(limit.into()),
             Err(refusal) => refusals.push((index, refusal)),
         }
     }
-    Limit::EntriesPerRequest.check(appends.iter().map(|append| append.entries.len()).sum())?;
+    Limit::EntriesPerRequest.check(appends.iter().map(|(append, _)| append.entries.len()).sum())?;
 
-    let ids: Vec<_> = appends.iter().map(|append| append.doc_id.clone()).collect();
-    let heads = access.documents().append_batch(appends).await?;
+    let ids: Vec<_> = appends.iter().map(|(append, _)| append.doc_id.clone()).collect();
+    let heads = access.documents().append_linked_batch(appends).await?;
     if heads.iter().all(|head| matches!(head, Err(Error::KeyRevoked | Error::Invalid(_)))) {
         // No append has shown that the key still holds. Any call of the storage does.
         access.documents().storage().erased_among(&[]).await?;
     }
     let erased = erased_among_missing(&access, &ids, &heads).await;
-    let outcome = |(head, id)| match head {
-        Ok(head) => Outcome::HeadSeq(head),
-        Err(Error::DocNotFound) if erased.contains(id) => Outcome::Error(Problem::erased()),
-        Err(error) => Outcome::Error(error.into()),
+    let outcome = |(head, id): (Result<Stored, Error>, _)| match head {
+        Ok(stored) => Outcome::Stored(stored.into()),
+        Err(Error::DocNotFound) if erased.contains(id) => {
+            Outcome::Refused { error: Problem::erased() }
+        }
+        Err(error) => Outcome::Refused { error: error.into() },
     };
     let mut results: Vec<_> = heads.into_iter().zip(&ids).map(outcome).collect();
     for (index, refusal) in refusals {
-        results.insert(index, Outcome::Error(refusal.into()));
+        results.insert(index, Outcome::Refused { error: refusal.into() });
     }
     Ok(Json(BatchResults { results }))
 }
@@ -151,7 +172,7 @@ async fn batch(
 async fn erased_among_missing(
     access: &Access<Write>,
     ids: &[DocId],
-    heads: &[Result<Seq, Error>],
+    heads: &[Result<Stored, Error>],
 ) -> HashSet<DocId> {
     let missing = ids.iter().zip(heads).filter(|(_, head)| matches!(head, Err(Error::DocNotFound)));
     let missing: Vec<_> = missing.map(|(id, _)| id.clone()).collect();
@@ -167,6 +188,8 @@ struct NewSnapshot {
     snapshot: model::Json,
     /// Write only to this document, not to a later one with its id.
     uid: Option<Uid>,
+    /// Write only to the history that has this link at the snapshot's seq.
+    link: Option<Hash>,
     /// With `false`, a different snapshot at that seq stays, whatever the key may do.
     replace: Option<bool>,
 }
@@ -180,7 +203,7 @@ struct NewSnapshot {
     responses(
         (status = 204, description = "The snapshot is durable."),
         (status = 404, description = "`doc_not_found`"),
-        (status = 409, description = "`seq_conflict`: past the head. `already_exists`: see `replace`."),
+        (status = 409, description = "`seq_conflict`: past the head. `history_diverged`: see `link`. `already_exists`: see `replace`."),
         (status = 410, description = "`history_pruned`, with `earliestSeq`."),
         (status = 422, description = "`invalid_snapshot`: not the replayed state."),
     ),
@@ -195,7 +218,11 @@ async fn save_snapshot(
     let replaces = !keeps && access.allows(Scope::Prune);
     let existing = if replaces { OnExisting::Replace } else { OnExisting::Refuse };
     let snapshot = Snapshot { seq, state: body.snapshot };
-    match access.documents().save_snapshot(&id, body.uid, snapshot, existing).await {
+    match access
+        .documents()
+        .save_linked_snapshot(&id, body.uid, body.link, snapshot, existing)
+        .await
+    {
         Err(Error::SnapshotExists) if keeps => {
             let detail = "a different snapshot is stored at that seq, and `replace` is false";
             return Err(Error::AlreadyExists(detail.to_owned()).into());

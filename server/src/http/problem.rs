@@ -31,6 +31,7 @@ pub enum Code {
     NotFound,
     MethodNotAllowed,
     SeqConflict,
+    HistoryDiverged,
     LegalHold,
     AlreadyExists,
     NotSuspended,
@@ -55,9 +56,11 @@ impl Code {
             Self::Forbidden | Self::TenantSuspended | Self::QuotaExceeded => StatusCode::FORBIDDEN,
             Self::DocNotFound | Self::NotFound => StatusCode::NOT_FOUND,
             Self::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
-            Self::SeqConflict | Self::LegalHold | Self::AlreadyExists | Self::NotSuspended => {
-                StatusCode::CONFLICT
-            }
+            Self::SeqConflict
+            | Self::HistoryDiverged
+            | Self::LegalHold
+            | Self::AlreadyExists
+            | Self::NotSuspended => StatusCode::CONFLICT,
             Self::HistoryPruned => StatusCode::GONE,
             Self::VersionMismatch => StatusCode::PRECONDITION_FAILED,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
@@ -90,7 +93,7 @@ pub struct Problem {
 #[derive(Debug, Default, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct Facts {
-    /// With `seq_conflict`: where the log ends.
+    /// With `seq_conflict` and `history_diverged`: where the log ends.
     #[serde(skip_serializing_if = "Option::is_none")]
     head_seq: Option<Seq>,
     /// With `doc_not_found`: true if a document with that id was erased.
@@ -217,6 +220,10 @@ impl Problem {
             Error::SeqConflict { head } => {
                 facts.head_seq = Some(*head);
                 Code::SeqConflict
+            }
+            Error::HistoryDiverged { head } => {
+                facts.head_seq = Some(*head);
+                Code::HistoryDiverged
             }
             Error::HistoryPruned { earliest } => {
                 facts.earliest_seq = Some(*earliest);

@@ -1,8 +1,8 @@
-//! Checkpoints, and verifying that a document was not changed outside Annals.
+//! Checkpoints, verifying a document, and rebuilding the snapshots that fail.
 
 use annals_model::{
     DocId,
-    governance::{Checkpoint, Verification},
+    governance::{Checkpoint, Rebuilt, Verification},
     signature::Signed,
 };
 use axum::Json;
@@ -12,12 +12,12 @@ use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Access, Body, Path, Read},
+    extract::{Access, Admin, Body, Path, Read},
     problem::ApiResult,
 };
 
 pub fn routes() -> Routes {
-    Routes::default().routes(routes!(checkpoint)).routes(routes!(verify))
+    Routes::default().routes(routes!(checkpoint)).routes(routes!(verify)).routes(routes!(rebuild))
 }
 
 /// Get a signed checkpoint
@@ -65,4 +65,22 @@ async fn verify(
 ) -> ApiResult<Json<Verification>> {
     let checkpoint = body.and_then(|Body(against)| against.checkpoint);
     Ok(Json(access.postgres()?.verify(&id, checkpoint.as_ref()).await?))
+}
+
+/// Rebuild wrong snapshots
+///
+/// Replays an intact log, and replaces each snapshot and named version that differs from it.
+#[utoipa::path(
+    post, path = "/v1/docs/{id}/rebuild", operation_id = "rebuildSnapshots", tag = "governance",
+    security(("key" = ["admin"])),
+    responses(
+        (status = 200, description = "How many were replaced.", body = Rebuilt),
+        (status = 404, description = "`doc_not_found`"),
+        (status = 409, description = "`legal_hold`"),
+        (status = 422, description = "`not_replayable`. `invalid_snapshot`: the log is not intact."),
+        (status = 501, description = "`needs_postgres`"),
+    ),
+)]
+async fn rebuild(access: Access<Admin>, Path(id): Path<DocId>) -> ApiResult<Json<Rebuilt>> {
+    Ok(Json(access.postgres()?.rebuild_snapshots(&id).await?))
 }

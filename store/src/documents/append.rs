@@ -17,6 +17,7 @@ use crate::{
     Result,
     fair::{self, Cost},
     room::{Batch, Sequencer, work},
+    storage::linked::Link,
 };
 
 /// How many documents of one batch are written at a time.
@@ -30,6 +31,16 @@ pub struct Append {
     pub doc_id: DocId,
     pub uid: Option<Uid>,
     pub entries: Vec<Submission>,
+}
+
+type Item = (Append, Option<Link>);
+
+/// How an append ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Stored {
+    pub head_seq: Seq,
+    /// At its last entry.
+    pub link: Option<Link>,
 }
 
 /// The front of one document's queue of writers on this node.
@@ -51,7 +62,19 @@ impl Documents {
         uid: Option<Uid>,
         entries: Vec<Submission>,
     ) -> Result<Seq> {
-        let batch = Batch::new(uid, entries)?;
+        Ok(self.append_linked(id, uid, None, entries).await?.head_seq)
+    }
+
+    /// As [`Documents::append`], only to the history that has `link` before the first entry.
+    #[doc(hidden)]
+    pub async fn append_linked(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        link: Option<Link>,
+        entries: Vec<Submission>,
+    ) -> Result<Stored> {
+        let batch = Batch::new(uid, entries)?.after_link(link)?;
         self.append_from(self.queue_for(id).await, batch).await
     }
 
@@ -66,7 +89,7 @@ impl Documents {
         Place { key, slot, sequencer }
     }
 
-    pub(super) async fn append_from(&self, place: Place, batch: Batch) -> Result<Seq> {
+    pub(super) async fn append_from(&self, place: Place, batch: Batch) -> Result<Stored> {
         let this = self.clone();
         work::finish(async move {
             let added = AtomicU64::new(0);
@@ -78,11 +101,11 @@ impl Documents {
     }
 
     /// It must run to its end. `added` counts the new entries of the whole request.
-    async fn sequence(&self, place: Place, batch: Batch, added: &AtomicU64) -> Result<Seq> {
+    async fn sequence(&self, place: Place, batch: Batch, added: &AtomicU64) -> Result<Stored> {
         let (Place { key, slot, mut sequencer }, storage) = (place, &*self.storage);
         let head = match sequencer.append(storage, self.policy, batch).await {
             Ok(appended) => {
-                let head = appended.head_seq;
+                let head = Stored { head_seq: appended.head_seq, link: appended.link };
                 added.fetch_add(appended.entries.len() as u64, Ordering::Relaxed);
                 sequencer.store_snapshots(storage, appended).await;
                 Ok(head)
@@ -97,15 +120,23 @@ impl Documents {
     ///
     /// The results are in the order of `appends`, and a failure spares the rest.
     pub async fn append_batch(&self, appends: Vec<Append>) -> Result<Vec<Result<Seq>>> {
+        let unlinked = appends.into_iter().map(|append| (append, None)).collect();
+        let results = self.append_linked_batch(unlinked).await?;
+        Ok(results.into_iter().map(|result| Ok(result?.head_seq)).collect())
+    }
+
+    /// As [`Documents::append_batch`], with a link for each as [`Documents::append_linked`] takes it.
+    #[doc(hidden)]
+    pub async fn append_linked_batch(&self, appends: Vec<Item>) -> Result<Vec<Result<Stored>>> {
         let this = self.clone();
         work::finish(async move { Ok(this.append_side_by_side(appends).await) }).await
     }
 
     /// In one task, so that all the appends reach the storage together.
-    async fn append_side_by_side(&self, appends: Vec<Append>) -> Vec<Result<Seq>> {
-        let mut queues: HashMap<DocId, Vec<(usize, Append)>> = HashMap::new();
+    async fn append_side_by_side(&self, appends: Vec<Item>) -> Vec<Result<Stored>> {
+        let mut queues: HashMap<DocId, Vec<(usize, Item)>> = HashMap::new();
         for (index, append) in appends.into_iter().enumerate() {
-            queues.entry(append.doc_id.clone()).or_default().push((index, append));
+            queues.entry(append.0.doc_id.clone()).or_default().push((index, append));
         }
         let added = AtomicU64::new(0);
         let count = queues.len();
@@ -127,15 +158,15 @@ impl Documents {
 
     async fn append_in_order(
         &self,
-        queue: Vec<(usize, Append)>,
+        queue: Vec<(usize, Item)>,
         added: &AtomicU64,
-    ) -> Vec<(usize, Result<Seq>)> {
+    ) -> Vec<(usize, Result<Stored>)> {
         let mut results = Vec::with_capacity(queue.len());
-        for (index, Append { doc_id, uid, entries }) in queue {
+        for (index, (Append { doc_id, uid, entries }, link)) in queue {
             if !results.is_empty() {
                 fair::spend(Cost::Appends(1)).await;
             }
-            let head = match Batch::new(uid, entries) {
+            let head = match Batch::new(uid, entries).and_then(|batch| batch.after_link(link)) {
                 Ok(batch) => self.sequence(self.queue_for(&doc_id).await, batch, added).await,
                 Err(refusal) => Err(refusal),
             };

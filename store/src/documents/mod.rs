@@ -18,21 +18,24 @@ use std::sync::Arc;
 use annals_model::{Budget, DocId, DocInfo, FormatName, Json, Seq, Slice, Snapshot, TenantId, Uid};
 
 pub use self::{
-    append::Append,
+    append::{Append, Stored},
     attribution::{Tracked, View},
     browse::{Content, Sight},
-    events::{Event, Permit},
+    events::{Event, LinkedEvent, Permit},
     sequencers::Sequencers,
 };
 use crate::{
-    CollabStorage, Error, Result,
+    CollabStorage, Result,
     room::{self, Binding, Policy},
-    storage::{Act, Created, Entries, NewDoc, OnExisting, Range, check_snapshot, check_uid},
+    storage::{
+        Act, Created, Entries, NewDoc, OnExisting, Range, check_snapshot, check_uid,
+        linked::{self, Link, LinkedEntries, Position},
+    },
 };
 
 /// One tenant's documents. It is cheap to make and to clone.
 ///
-/// Reads go to the storage, never to a cache. An unknown document is [`Error::DocNotFound`].
+/// Reads go to the storage, never to a cache. An unknown document is [`Error::DocNotFound`](crate::Error).
 #[derive(Clone)]
 pub struct Documents {
     storage: Arc<dyn CollabStorage>,
@@ -94,38 +97,82 @@ impl Documents {
         snapshot: Snapshot,
         existing: OnExisting,
     ) -> Result<()> {
+        self.save_linked_snapshot(id, uid, None, snapshot, existing).await
+    }
+
+    /// As [`Documents::save_snapshot`], only to the history that has `link` at the snapshot's seq.
+    #[doc(hidden)]
+    pub async fn save_linked_snapshot(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        link: Option<Link>,
+        snapshot: Snapshot,
+        existing: OnExisting,
+    ) -> Result<()> {
+        let mut basis = Position { seq: snapshot.seq, link };
         // The storage checks it again. Only a write that names its document may go by a hint,
         // which could be of an earlier one with that id.
-        let hint = self.sequencers.doc(&(self.tenant, id.clone()));
-        let doc = match hint
-            .filter(|doc| uid.is_some() && check_snapshot(doc, uid, snapshot.seq).is_ok())
-        {
+        let hint = self.sequencers.doc(&(self.tenant, id.clone())).filter(|doc| {
+            let is_opaque = matches!(doc.format.replayer(), Ok(None));
+            is_opaque && uid.is_some() && check_snapshot(doc, uid, snapshot.seq).is_ok()
+        });
+        let doc = match hint {
             Some(doc) => doc,
-            None => self.storage.info(id).await?.ok_or(Error::DocNotFound)?,
+            None => {
+                let seen = linked::info(&*self.storage, id).await?;
+                if link.is_none() && matches!(seen.doc.format.replayer(), Ok(Some(_))) {
+                    basis = seen.head();
+                }
+                seen.doc
+            }
         };
         check_uid(&doc, uid)?;
-        let replayer = Binding::Service.replayer(&doc)?;
-        room::save_snapshot(&*self.storage, self.policy, &doc, replayer, snapshot, existing).await
+        let (storage, replayer) = (&*self.storage, Binding::Service.replayer(&doc)?);
+        room::save_snapshot(storage, self.policy, &doc, replayer, basis, snapshot, existing).await
     }
 
     /// The latest snapshot, and as much of the tail as one reply carries.
     pub async fn load(&self, id: &DocId) -> Result<Slice> {
-        self.storage.load(id, Budget::REPLY).await?.ok_or(Error::DocNotFound)
+        Ok(self.linked_slice(id, None).await?.0)
     }
 
     /// The greatest snapshot at or before the range, and as many entries as one reply carries.
     pub async fn history(&self, id: &DocId, range: Range) -> Result<Slice> {
-        let slice = self.storage.history(id, range, Budget::REPLY).await?;
-        let slice = slice.ok_or(Error::DocNotFound)?;
-        self.witness_read(&slice.doc, slice.snapshot.seq).await?;
-        Ok(slice)
+        Ok(self.linked_slice(id, Some(range)).await?.0)
+    }
+
+    /// [`Documents::history`], or [`Documents::load`] with no range, and the link at the head.
+    #[doc(hidden)]
+    pub async fn linked_slice(
+        &self,
+        id: &DocId,
+        range: Option<Range>,
+    ) -> Result<(Slice, Option<Link>)> {
+        let (slice, link) = linked::slice(&*self.storage, id, range, Budget::REPLY).await?;
+        if range.is_some() {
+            self.witness_read(&slice.doc, slice.snapshot.seq).await?;
+        }
+        Ok((slice, link))
     }
 
     /// The entries after the range's start, up to and including its end.
     pub async fn entries(&self, id: &DocId, range: Range, budget: Budget) -> Result<Entries> {
-        let read = self.storage.entries(id, range, budget).await?.ok_or(Error::DocNotFound)?;
-        if let Some(first) = read.entries.first() {
-            self.witness_read(&read.doc, first.seq.minus(1)).await?;
+        Ok(self.linked_entries(id, range, None, budget).await?.page)
+    }
+
+    /// As [`Documents::entries`], only of the history that has `link` at the range's start.
+    #[doc(hidden)]
+    pub async fn linked_entries(
+        &self,
+        id: &DocId,
+        range: Range,
+        link: Option<Link>,
+        budget: Budget,
+    ) -> Result<LinkedEntries> {
+        let read = linked::entries(&*self.storage, id, range, link, budget).await?;
+        if let Some(first) = read.page.entries.first() {
+            self.witness_read(&read.page.doc, first.seq.minus(1)).await?;
         }
         Ok(read)
     }

@@ -43,6 +43,11 @@ pub enum Error {
     /// The log moved on, or has not come that far. Reload from `head` and submit again.
     #[error("the log's head is at seq {head}; reload and continue from there")]
     SeqConflict { head: Seq },
+    /// The log does not have the link that the caller gave, as after a failover that lost commits.
+    #[error(
+        "the stored history differs from the one that this continues, as after a failover of the database; load the document again"
+    )]
+    HistoryDiverged { head: Seq },
     /// That part of the history is gone. Read from `earliest`.
     #[error("history before seq {earliest} has been pruned; read from there")]
     HistoryPruned { earliest: Seq },

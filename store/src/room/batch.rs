@@ -2,7 +2,14 @@
 
 use annals_model::{Budget, DocInfo, Entry, Limit, Seq, Submission, Timestamp, Uid};
 
-use crate::{CollabStorage, Error, Result, storage::Range, world};
+use crate::{
+    CollabStorage, Error, Result,
+    storage::{
+        Range, check_uid,
+        linked::{self, Link, Position},
+    },
+    world,
+};
 
 /// Submissions that are within the limits and can form one run of a log.
 pub(crate) struct Batch {
@@ -10,6 +17,10 @@ pub(crate) struct Batch {
     pub(super) uid: Option<Uid>,
     /// Whether the sender chose the seqs.
     pub(super) has_seqs: bool,
+    /// The link before the first entry, if the sender named it.
+    pub(super) link: Option<Link>,
+    /// The version that the entries bring back.
+    pub(super) restores: Option<Seq>,
     /// Their times, and seqs that were not chosen, mean nothing before [`Batch::place`].
     pub(super) entries: Vec<Entry>,
 }
@@ -32,7 +43,29 @@ impl Batch {
             entries.push(Entry { seq, client_id, user_id, created_at, patches });
         }
         Limit::RequestBytes.check(entries.iter().map(Entry::size).sum())?;
-        Ok(Self { uid, has_seqs, entries })
+        Ok(Self { uid, has_seqs, link: None, restores: None, entries })
+    }
+
+    /// Only for the history that has `link` before the first entry.
+    pub fn after_link(self, link: Option<Link>) -> Result<Self> {
+        if link.is_some() && (!self.has_seqs || self.entries.is_empty()) {
+            return Err(Error::invalid(
+                "link: it needs entries with seqs, which say where it lies",
+            ));
+        }
+        Ok(Self { link, ..self })
+    }
+
+    /// Has the append audited, in its own transaction, as a restore of the version `seq`.
+    pub fn restoring(self, seq: Seq) -> Self {
+        Self { restores: Some(seq), ..self }
+    }
+
+    /// Only for the history that has `position`, if the batch starts there.
+    pub(super) fn continue_from(&mut self, position: Position) {
+        if self.has_seqs && self.entries.first().is_some_and(|it| it.seq.since(position.seq) == 1) {
+            self.link = position.link;
+        }
     }
 
     /// Chosen seqs must follow one another, and must not start past the end of the log.
@@ -64,13 +97,15 @@ impl Batch {
             && self.overlaps(doc)
         {
             let overlap = Range::new(first.seq.minus(1), last.seq.min(doc.head_seq));
-            let stored = match storage.entries(&doc.id, overlap, Budget::REPLY).await {
+            let read = linked::entries(storage, &doc.id, overlap, self.link, Budget::REPLY);
+            let (stored, link) = match read.await {
+                Ok(read) => (read.page, read.link),
                 Err(Error::HistoryPruned { earliest }) => {
                     return Err(Error::SeqConflict { head: head.max(earliest) });
                 }
-                stored => stored?.filter(|stored| stored.doc.uid == doc.uid),
+                Err(error) => return Err(error),
             };
-            let stored = stored.ok_or(Error::DocNotFound)?;
+            check_uid(&stored.doc, Some(doc.uid))?;
             head = stored.doc.head_seq;
             let is_same = |(stored, sent): (&Entry, &Entry)| {
                 stored.seq == sent.seq
@@ -81,7 +116,7 @@ impl Batch {
             }
             self.entries.drain(..stored.entries.len().min(self.entries.len()));
             // The rest continues what was just compared, not a later document with this id.
-            self.uid = Some(doc.uid);
+            (self.uid, self.link) = (Some(doc.uid), link);
         }
         Ok(head)
     }

@@ -5,7 +5,10 @@ use std::{sync::Weak, time::Duration};
 use tokio::{sync::Mutex, time::sleep};
 
 use super::{Sequencer, Shared};
-use crate::{Result, storage::Watch};
+use crate::{
+    Error, Result,
+    storage::{Watch, linked},
+};
 
 /// A room that has appended within this time is left alone: its own compare-and-set finds rivals.
 const QUIET: Duration = Duration::from_millis(50);
@@ -33,10 +36,13 @@ pub(super) async fn follow(
 /// Submits wait only if there is something to catch up with.
 async fn look(watch: &Watch, shared: &Shared, sequencer: &Mutex<Sequencer>) -> Result<()> {
     let turn = watch.turn().await;
-    let doc = shared.storage.info(&shared.id).await?;
+    let seen = linked::info(&*shared.storage, &shared.id).await;
     drop(turn);
-    if doc.is_none_or(|doc| doc.uid != shared.uid || doc.head_seq > shared.feed.head()) {
-        shared.catch_up(&mut *sequencer.lock().await).await?;
+    match seen {
+        Ok(seen) if (seen.doc.uid, seen.head()) == (shared.uid, shared.feed.head()) => Ok(()),
+        Ok(_) | Err(Error::DocNotFound) => {
+            shared.catch_up(&mut *sequencer.lock().await).await.map(drop)
+        }
+        Err(error) => Err(error),
     }
-    Ok(())
 }

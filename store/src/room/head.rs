@@ -5,8 +5,13 @@ use annals_model::{Budget, DocId, DocInfo, Replayer, Uid};
 use super::{Policy, Recipe, Version, version::gap_after};
 use crate::{
     CollabStorage, Error, Result,
-    storage::{Range, check_uid},
+    storage::{
+        Range, check_uid,
+        linked::{self, LinkedEntries, LinkedInfo},
+    },
 };
+
+const LOADS: usize = 8;
 
 /// Which document an id stands for, and who knows its format.
 #[derive(Clone, Copy)]
@@ -29,27 +34,32 @@ impl Binding {
     }
 }
 
-/// A document as it was last seen. Another node may have written to it or erased it since.
+/// A document as it was last seen. Since then, another node may have written to it or erased it,
+/// and a failover may have given its last seqs to other entries.
 pub(super) struct Head {
-    pub doc: DocInfo,
+    pub seen: LinkedInfo,
     /// The state at the head. An opaque document keeps no content in memory.
     pub content: Option<(Replayer, Version)>,
 }
 
 impl Head {
     pub async fn load(storage: &dyn CollabStorage, id: &DocId, binding: Binding) -> Result<Self> {
-        let doc = storage.info(id).await?.ok_or(Error::DocNotFound)?;
-        if binding.replayer(&doc)?.is_none() {
-            return Ok(Self { doc, content: None });
+        for _ in 0..LOADS {
+            let seen = linked::info(storage, id).await?;
+            let Some(replayer) = binding.replayer(&seen.doc)? else {
+                return Ok(Self { seen, content: None });
+            };
+            match Recipe::fetch(storage, id, Some(seen.doc.head_seq)).await {
+                Ok(recipe) if recipe.doc().uid == seen.doc.uid => {
+                    let version = recipe.replay(storage, replayer).await?;
+                    return Ok(Self { seen, content: Some((replayer, version)) });
+                }
+                // Between the two reads the id changed hands, or that head was pruned or lost.
+                Ok(_) | Err(Error::HistoryPruned { .. } | Error::NotFound(_)) => {}
+                Err(error) => return Err(error),
+            }
         }
-        // From here on only this second read counts: the id may have changed hands in between.
-        let recipe = Recipe::fetch(storage, id, None).await?;
-        let doc = recipe.doc().clone();
-        let content = match binding.replayer(&doc)? {
-            Some(replayer) => Some((replayer, recipe.replay(storage, replayer).await?)),
-            None => None,
-        };
-        Ok(Self { doc, content })
+        Err(Error::unavailable("the document kept changing while it was loaded"))
     }
 
     /// Applies what others have appended. `None` where only loading afresh will do.
@@ -58,17 +68,17 @@ impl Head {
         storage: &dyn CollabStorage,
         policy: Policy,
     ) -> Result<Option<Self>> {
-        let Self { doc, content: Some((replayer, version)) } = self else { return Ok(None) };
+        let Self { seen, content: Some((replayer, version)) } = self else { return Ok(None) };
         let every = usize::try_from(policy.snapshot_every.get()).unwrap_or(usize::MAX);
-        let budget = Budget::entries(every.min(Budget::REPLY.entries));
-        let news = match storage.entries(&doc.id, Range::since(doc.head_seq), budget).await {
-            Err(Error::HistoryPruned { .. }) => return Ok(None),
-            news => news?.ok_or(Error::DocNotFound)?,
+        let (doc, budget) = (&seen.doc, Budget::entries(every.min(Budget::REPLY.entries)));
+        let news = linked::entries(storage, &doc.id, Range::since(doc.head_seq), seen.link, budget);
+        let LinkedEntries { page: news, link, .. } = match news.await {
+            Err(Error::HistoryPruned { .. } | Error::HistoryDiverged { .. }) => return Ok(None),
+            news => news?,
         };
         if news.entries.is_empty() {
-            return Ok(
-                (news.doc == doc).then_some(Self { doc, content: Some((replayer, version)) })
-            );
+            let is_current = news.doc == *doc;
+            return Ok(is_current.then_some(Self { seen, content: Some((replayer, version)) }));
         }
         if news.more || (news.doc.uid, news.doc.earliest_seq) != (doc.uid, doc.earliest_seq) {
             return Ok(None);
@@ -79,6 +89,7 @@ impl Head {
         }
         // Only the storage can tell whether the other writer took the snapshot that fell due.
         let is_settled = !version.cadence.is_due(policy, version.replica.size());
-        Ok(is_settled.then_some(Self { doc: news.doc, content: Some((replayer, version)) }))
+        let seen = LinkedInfo { doc: news.doc, link, ..seen };
+        Ok(is_settled.then_some(Self { seen, content: Some((replayer, version)) }))
     }
 }

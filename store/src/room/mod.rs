@@ -32,7 +32,7 @@ pub use self::{
 };
 use crate::{
     CollabStorage, Error, Result,
-    storage::{NewDoc, OnExisting},
+    storage::{NewDoc, OnExisting, check_uid, linked},
 };
 
 /// One open document of the format `F`, on any storage. Clones share it.
@@ -169,10 +169,12 @@ impl<F> Room<F> {
 
     /// Stores a snapshot, then prunes as the policy says. With a format, it must be the state.
     pub async fn save_snapshot(&self, snapshot: Snapshot, existing: OnExisting) -> Result<()> {
-        let Shared { storage, policy, id, uid, replayer, .. } = &*self.shared;
-        let doc = storage.info(id).await?.filter(|doc| doc.uid == *uid);
-        let doc = doc.ok_or(Error::DocNotFound)?;
-        save_snapshot(&**storage, *policy, &doc, *replayer, snapshot, existing).await
+        let Shared { storage, policy, id, uid, replayer, feed } = &*self.shared;
+        let known = Some(feed.head()).filter(|known| known.seq >= snapshot.seq);
+        let seen = linked::info(&**storage, id).await?;
+        check_uid(&seen.doc, Some(*uid))?;
+        let basis = known.unwrap_or(seen.head());
+        save_snapshot(&**storage, *policy, &seen.doc, *replayer, basis, snapshot, existing).await
     }
 }
 
@@ -183,12 +185,20 @@ impl<F> Clone for Room<F> {
 }
 
 impl Shared {
-    async fn submit(&self, sequencer: &mut Sequencer, batch: Batch) -> Result<Seq> {
+    async fn submit(&self, sequencer: &mut Sequencer, mut batch: Batch) -> Result<Seq> {
         let storage = &*self.storage;
-        let (outcome, published) = match sequencer.append(storage, self.policy, batch).await {
+        batch.continue_from(self.feed.head());
+        let outcome = match sequencer.append(storage, self.policy, batch).await {
+            // The sender's next move is the same: read the state again.
+            Err(Error::HistoryDiverged { head }) => Err(Error::SeqConflict { head }),
+            outcome => outcome,
+        };
+        let (outcome, published) = match outcome {
             Ok(appended) if !appended.entries.is_empty() => {
                 let head = appended.head_seq;
-                let published = self.feed.publish(storage, head, &appended.entries).await;
+                let published = self.feed.catch_up(storage, appended.start).await;
+                let published =
+                    published.map(|()| self.feed.send(&appended.entries, appended.link));
                 sequencer.store_snapshots(storage, appended).await;
                 (Ok(head), published)
             }
@@ -207,8 +217,8 @@ impl Shared {
 
     async fn catch_up(&self, sequencer: &mut Sequencer) -> Result<Seq> {
         let caught_up = async {
-            let head = sequencer.refresh(&*self.storage, self.policy).await?.head_seq;
-            self.feed.publish(&*self.storage, head, &[]).await.map(|()| head)
+            let head = sequencer.refresh(&*self.storage, self.policy).await?.head();
+            self.feed.catch_up(&*self.storage, head).await.map(|()| head.seq)
         };
         caught_up.await.inspect_err(|error| self.close_if_erased(error))
     }

@@ -5,15 +5,23 @@ use std::{mem, sync::Arc, time::Duration};
 use annals_model::{DocId, DocInfo, Entry, Seq};
 
 use super::{Batch, Binding, Policy, Version, head::Head, snapshots::Due, work};
-use crate::{CollabStorage, Error, Result, storage::check_uid, world};
+use crate::{
+    CollabStorage, Error, Result,
+    storage::{
+        check_uid,
+        linked::{self, Link, LinkedAppend, LinkedInfo, Position, check_link},
+    },
+    world,
+};
 
 /// How often one append may lose the race for the head before its sender is told to come back.
 const MAX_RACES: u64 = 200;
 
 /// Appends to one document, with one storage call while nobody else writes to it.
 ///
-/// What it remembers is a hint. The storage's compare-and-set guards each write, and a refusal
-/// counts only once the storage has confirmed the head that it was based on. The head is taken out
+/// What it remembers is a hint. The storage's compare-and-set of the chain's link guards each
+/// write, and a refusal counts only once the storage has confirmed the head that it was based on.
+/// The head is taken out
 /// while it is worked on, so a call that fails or is cancelled leaves nothing half changed.
 pub(crate) struct Sequencer {
     id: DocId,
@@ -24,6 +32,10 @@ pub(crate) struct Sequencer {
 /// A durable append, whose snapshots wait for [`Sequencer::store_snapshots`].
 pub(crate) struct Appended {
     pub head_seq: Seq,
+    /// At the batch's last entry.
+    pub link: Option<Link>,
+    /// Before `entries`.
+    pub start: Position,
     /// What this append added to the log: nothing, for a retry.
     pub entries: Arc<[Entry]>,
     due: Option<Due>,
@@ -64,7 +76,7 @@ impl Sequencer {
     }
 
     pub fn doc(&self) -> Option<&DocInfo> {
-        self.head.as_ref().map(|head| &head.doc)
+        self.head.as_ref().map(|head| &head.seen.doc)
     }
 
     /// The remembered state, unless the document is opaque or the last call dropped it.
@@ -77,12 +89,12 @@ impl Sequencer {
         &mut self,
         storage: &dyn CollabStorage,
         policy: Policy,
-    ) -> Result<&DocInfo> {
+    ) -> Result<&LinkedInfo> {
         if let Some(head) = self.head.take() {
             self.head = head.catch_up(storage, policy).await?;
         }
         let head = self.take_head(storage).await?;
-        Ok(&self.head.insert(head).doc)
+        Ok(&self.head.insert(head).seen)
     }
 
     pub async fn append(
@@ -98,7 +110,7 @@ impl Sequencer {
         for race in 0..MAX_RACES {
             is_fresh |= self.head.is_none();
             let head = self.take_head(storage).await?;
-            let seen = head.doc.clone();
+            let seen = head.seen.clone();
             match self.attempt(storage, policy, head, &mut batch).await {
                 Ok(appended) => return Ok(appended),
                 Err(Miss::Failed(error)) => return Err(error),
@@ -106,7 +118,7 @@ impl Sequencer {
                 Err(Miss::Refused(refusal)) => {
                     // A refused patch has cost the state, and asking is cheaper than loading it.
                     let must_load = self.head.is_none();
-                    if is_fresh || (must_load && storage.info(&self.id).await? == Some(seen)) {
+                    if is_fresh || (must_load && linked::info(storage, &self.id).await? == seen) {
                         return Err(refusal);
                     }
                     Box::pin(self.refresh(storage, policy)).await?;
@@ -119,16 +131,16 @@ impl Sequencer {
 
     /// Stores the snapshots that `appended` made due. One that fails stays due.
     pub async fn store_snapshots(&mut self, storage: &dyn CollabStorage, appended: Appended) {
-        let (Some(due), Some(Head { doc, content: Some((replayer, version)) })) =
+        let (Some(due), Some(Head { seen, content: Some((replayer, version)) })) =
             (appended.due.filter(Due::has_snapshots), &mut self.head)
         else {
             return;
         };
-        match Box::pin(due.store(storage, doc, *replayer, &appended.entries)).await {
+        match Box::pin(due.store(storage, seen, *replayer, &appended.entries)).await {
             Ok(cadence) => version.cadence = cadence,
-            Err(Error::DocNotFound) => self.head = None,
+            Err(Error::DocNotFound | Error::HistoryDiverged { .. }) => self.head = None,
             Err(error) => {
-                tracing::warn!(uid = %doc.uid, error = %error.for_log(), "a snapshot failed; the next append takes one");
+                tracing::warn!(uid = %seen.doc.uid, error = %error.for_log(), "a snapshot failed; the next append takes one");
             }
         }
     }
@@ -149,11 +161,13 @@ impl Sequencer {
         batch: &mut Batch,
     ) -> Result<Appended, Miss> {
         let admitted = self.admit(storage, &mut head, batch).await;
+        let start = head.seen.head();
         if admitted.is_err() || batch.entries.is_empty() {
             self.head = Some(head);
-            return Ok(Appended { head_seq: admitted?, entries: Arc::default(), due: None });
+            let (head_seq, entries) = (admitted?, Arc::default());
+            return Ok(Appended { head_seq, link: batch.link, start, entries, due: None });
         }
-        let doc = batch.place(&head.doc)?;
+        let (doc, epoch) = (batch.place(&head.seen.doc)?, head.seen.epoch);
         let (content, due) = match head.content {
             Some((replayer, version)) => {
                 let (version, due) = apply(version, policy, batch).await?;
@@ -161,14 +175,19 @@ impl Sequencer {
             }
             None => (None, None),
         };
-        match storage.append(&doc.id, Some(doc.uid), &batch.entries).await {
-            Ok(()) => {}
-            Err(Error::SeqConflict { .. } | Error::DocNotFound) => return Err(Miss::Outrun),
+        let (entries, restores) = (&batch.entries, batch.restores);
+        let append =
+            LinkedAppend { uid: Some(doc.uid), link: start.link, epoch, entries, restores };
+        let link = match linked::append(storage, &doc.id, append).await {
+            Ok(link) => link,
+            Err(Error::SeqConflict { .. } | Error::HistoryDiverged { .. } | Error::DocNotFound) => {
+                return Err(Miss::Outrun);
+            }
             Err(error) => return Err(Miss::Failed(error)),
-        }
+        };
         let head_seq = doc.head_seq;
-        self.head = Some(Head { doc, content });
-        Ok(Appended { head_seq, entries: mem::take(&mut batch.entries).into(), due })
+        self.head = Some(Head { seen: LinkedInfo { doc, link, epoch }, content });
+        Ok(Appended { head_seq, link, start, entries: mem::take(&mut batch.entries).into(), due })
     }
 
     /// Checks all that needs no replay, and leaves only the new entries in `batch`.
@@ -178,21 +197,26 @@ impl Sequencer {
         head: &mut Head,
         batch: &mut Batch,
     ) -> Result<Seq> {
-        check_uid(&head.doc, batch.uid)?;
+        let doc = &head.seen.doc;
+        check_uid(doc, batch.uid)?;
         let commutes = head.content.as_ref().is_none_or(|(replayer, _)| replayer.commutes());
         if !batch.has_seqs && !commutes && matches!(self.binding, Binding::Service) {
             return Err(Error::Invalid(format!(
                 "entries[0]: a `{}` entry needs a seq, because its patches depend on the version \
                  they were made for; the next seq is {}",
-                head.doc.format,
-                head.doc.head_seq.plus(1)
+                doc.format,
+                doc.head_seq.plus(1)
             )));
         }
-        batch.check_seqs(head.doc.head_seq)?;
-        if !batch.overlaps(&head.doc) {
-            return Ok(head.doc.head_seq);
+        batch.check_seqs(doc.head_seq)?;
+        let head_seq = match batch.overlaps(doc) {
+            true => Box::pin(batch.skip_stored(storage, doc)).await?,
+            false => doc.head_seq,
+        };
+        if !batch.entries.is_empty() {
+            check_link(doc, batch.link, head.seen.link)?;
         }
-        Box::pin(batch.skip_stored(storage, &head.doc)).await
+        Ok(head_seq)
     }
 }
 

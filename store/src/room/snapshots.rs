@@ -7,7 +7,10 @@ use annals_model::{DocInfo, Entry, Limit, Replayer, Replica, Seq, Snapshot};
 use super::{Cadence, Policy, Recipe, Version, work};
 use crate::{
     CollabStorage, Error, Result,
-    storage::{OnExisting, check_snapshot, check_uid},
+    storage::{
+        OnExisting, check_snapshot, check_uid,
+        linked::{self, LinkedInfo, Position},
+    },
 };
 
 /// How much one append holds in snapshots at a time. A single larger one is held all the same.
@@ -67,19 +70,19 @@ impl Due {
         Ok(())
     }
 
-    /// Stores every snapshot that `entries` made due, prunes, and notes the new floor in `doc`.
+    /// Stores every snapshot that `entries` made due, prunes, and notes the new floor in `seen`.
     pub async fn store(
         mut self,
         storage: &dyn CollabStorage,
-        doc: &mut DocInfo,
+        seen: &mut LinkedInfo,
         replayer: Replayer,
         entries: &Arc<[Entry]>,
     ) -> Result<Cadence> {
-        let policy = self.policy;
+        let (policy, basis, doc) = (self.policy, seen.head(), &mut seen.doc);
         loop {
             for snapshot in &self.snapshots {
-                let uid = Some(doc.uid);
-                match storage.save_snapshot(&doc.id, uid, snapshot, OnExisting::Refuse).await {
+                match linked::save_snapshot(storage, doc, basis, snapshot, OnExisting::Refuse).await
+                {
                     // Someone else was quicker, with this snapshot or with a later one.
                     Ok(()) | Err(Error::SnapshotExists | Error::HistoryPruned { .. }) => {}
                     // Left due, it would be taken again on every append that still fits.
@@ -110,11 +113,14 @@ impl Due {
 }
 
 /// Stores a snapshot that a client made of `doc`. With a replayer, it must be the replayed state.
+///
+/// `basis` is a position at or after the snapshot, in the history that the snapshot is of.
 pub(crate) async fn save_snapshot(
     storage: &dyn CollabStorage,
     policy: Policy,
     doc: &DocInfo,
     replayer: Option<Replayer>,
+    basis: Position,
     mut snapshot: Snapshot,
     existing: OnExisting,
 ) -> Result<()> {
@@ -124,7 +130,7 @@ pub(crate) async fn save_snapshot(
         check_uid(recipe.doc(), Some(doc.uid))?;
         snapshot = check_content(recipe.replay(storage, replayer).await?, snapshot).await?;
     }
-    match storage.save_snapshot(&doc.id, Some(doc.uid), &snapshot, existing).await {
+    match linked::save_snapshot(storage, doc, basis, &snapshot, existing).await {
         // Both are the replayed state, so they differ only in how they are spelt.
         Err(Error::SnapshotExists) if replayer.is_some() => {}
         saved => saved?,

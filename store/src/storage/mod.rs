@@ -2,6 +2,8 @@
 
 mod act;
 mod authors;
+#[doc(hidden)]
+pub mod linked;
 mod reader;
 mod request;
 mod staging;
@@ -228,6 +230,13 @@ pub trait CollabStorage: Send + Sync {
     /// Signs the digest of an export. The default has no key, and leaves exports unsigned.
     async fn sign_export(&self, _sha256: Hash) -> Result<Option<Signed<Seal>>> {
         Ok(None)
+    }
+
+    /// The same storage, if it keeps a hash chain. One that wraps another must not pass this on:
+    /// the calls of the chain would go past the wrapper.
+    #[doc(hidden)]
+    fn chain(&self) -> Option<&dyn linked::Chain> {
+        None
     }
 
     /// Starts a write that takes many steps and appears whole: an import.

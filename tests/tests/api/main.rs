@@ -14,6 +14,7 @@ mod docs;
 mod documents;
 mod events;
 mod example;
+mod failover;
 mod faults;
 mod formats;
 mod fuzz;

@@ -38,6 +38,7 @@ impl Operation {
             "{id}" if self.spec["tags"][0] == "replay" && !self.path.contains("/versions") => {
                 "text"
             }
+            "{id}" if self.path.ends_with("/rebuild") => "text",
             "{id}" => "doc",
             "{commentId}" => "thread",
             "{seq}" => "1",
@@ -52,7 +53,8 @@ impl Operation {
         let path = self.path.split('/').map(segment).collect::<Vec<_>>().join("/");
         let entries = [entry(2, json!([]))];
         let body = match (self.method.as_str(), self.path.as_str()) {
-            ("GET" | "DELETE", _) | (_, "/v1/tenants/{tenantId}/compact") => {
+            ("GET" | "DELETE", _)
+            | (_, "/v1/tenants/{tenantId}/compact" | "/v1/docs/{id}/rebuild") => {
                 return client.send(&self.method, &path, "");
             }
             (_, "/v1/docs/{id}" | "/v1/docs/{id}/snapshots/{seq}") => json!({"snapshot": MARK}),
@@ -183,7 +185,8 @@ fn on_memory_only_documents_replay_and_archives_work_and_the_rest_needs_postgres
         let path = operation.path.as_str();
         let starts = ["/v1/docs", "/v1/batch", "/v1/import", "/v1/export"];
         let works = starts.iter().any(|start| path.starts_with(start)) || !path.starts_with("/v1/");
-        match works && !path.ends_with("/checkpoint") && !path.ends_with("/verify") {
+        let is_proof = ["/checkpoint", "/verify", "/rebuild"].iter().any(|end| path.ends_with(end));
+        match works && !is_proof {
             true => reply.ok(),
             false => reply.assert_problem(501, "needs_postgres"),
         };

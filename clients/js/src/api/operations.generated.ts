@@ -28,6 +28,7 @@ export const routes = {
   exportDoc: ["GET", "/v1/docs/{id}/export"],
   history: ["GET", "/v1/docs/{id}/history"],
   prune: ["POST", "/v1/docs/{id}/prune"],
+  rebuildSnapshots: ["POST", "/v1/docs/{id}/rebuild"],
   restore: ["POST", "/v1/docs/{id}/restore"],
   saveSnapshot: ["PUT", "/v1/docs/{id}/snapshots/{seq}"],
   state: ["GET", "/v1/docs/{id}/state"],
@@ -83,7 +84,7 @@ export interface Operations {
     query: {
       /** Who acted. A bare `keyId` will do for a key. */
       actor?: string;
-      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.password" | "account.recover" | "account.erase" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
+      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
       /** A document's id. It also finds the rows of erased documents that had it. */
       doc?: Api.DocId;
       /** The user whom the act was about, also after their erasure. */
@@ -105,7 +106,7 @@ export interface Operations {
     query: {
       /** Who acted. A bare `keyId` will do for a key. */
       actor?: string;
-      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.password" | "account.recover" | "account.erase" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
+      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
       /** A document's id. It also finds the rows of erased documents that had it. */
       doc?: Api.DocId;
       /** The user whom the act was about, also after their erasure. */
@@ -210,6 +211,8 @@ export interface Operations {
     query: {
       /** Start after this entry. The default is `earliestSeq`. */
       after?: Api.Seq;
+      /** Read only the history that has this link at `after`. */
+      link?: Api.Hash;
       /** The last entry to return. The default is the head. */
       to?: Api.Seq;
       /** The most entries to return. A reply never carries more than 10,000. */
@@ -219,17 +222,19 @@ export interface Operations {
   };
   append: {
     body: Api.NewEntries;
-    reply: Api.Head;
+    reply: Api.Appended;
   };
   followDoc: {
     query: {
       /** The last seq that the reader has; `earliestSeq` by default. */
       after?: Api.Seq;
+      /** Follow only the history that has this link at `after`. */
+      link?: Api.Hash;
       /** Follow only this document, and not a later one with its id. */
       uid?: Api.Uid;
     };
     header: {
-      /** Wins over `after`. */
+      /** Wins over `after` and `link`. */
       "Last-Event-ID"?: string | null;
     };
     reply: undefined;
@@ -249,6 +254,9 @@ export interface Operations {
   prune: {
     body: Api.Keep;
     reply: Api.Floor;
+  };
+  rebuildSnapshots: {
+    reply: Api.Rebuilt;
   };
   restore: {
     body: Api.Restore;

@@ -1,11 +1,17 @@
 // Written by `npm run generate` from /openapi.json.
 
 /** Something that changes access or policy, destroys data or reads the past. */
-export type Action = "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.password" | "account.recover" | "account.erase" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
+export type Action = "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
 
 export type Against = {
   /** As it was given earlier. */
   checkpoint?: SignedCheckpoint | null;
+};
+
+export type Appended = {
+  headSeq: Seq;
+  /** The hash chain's link at the last of the entries. Only PostgreSQL keeps a chain. */
+  link?: Hash | null;
 };
 
 export type AuditFault = "altered" | "missing" | "cut_short" | "head_altered" | "rolled_back";
@@ -71,6 +77,8 @@ export type Batch = {
 export type BatchAppend = {
   docId: DocId;
   entries: Submission[];
+  /** Write only to the history that has this link before the first entry. It needs seqs. */
+  link?: Hash | null;
   uid?: Uid | null;
 };
 
@@ -125,7 +133,7 @@ export type Checkpoint = {
 export type ClientId = string;
 
 /** What went wrong, for programs. A code never changes its meaning. */
-export type Code = "invalid_request" | "unauthenticated" | "forbidden" | "tenant_suspended" | "quota_exceeded" | "doc_not_found" | "not_found" | "method_not_allowed" | "seq_conflict" | "legal_hold" | "already_exists" | "not_suspended" | "history_pruned" | "version_mismatch" | "too_large" | "invalid_patch" | "invalid_snapshot" | "not_replayable" | "rate_limited" | "internal" | "corrupt_data" | "needs_postgres" | "unavailable";
+export type Code = "invalid_request" | "unauthenticated" | "forbidden" | "tenant_suspended" | "quota_exceeded" | "doc_not_found" | "not_found" | "method_not_allowed" | "seq_conflict" | "history_diverged" | "legal_hold" | "already_exists" | "not_suspended" | "history_pruned" | "version_mismatch" | "too_large" | "invalid_patch" | "invalid_snapshot" | "not_replayable" | "rate_limited" | "internal" | "corrupt_data" | "needs_postgres" | "unavailable";
 
 /** What erasing a user does to their messages: they lose their author, or go altogether. */
 export type CommentFate = "anonymize" | "delete";
@@ -200,6 +208,8 @@ export type Entries = {
   entries: Entry[];
   format: FormatName;
   headSeq: Seq;
+  /** The hash chain's link at the last entry or, with none, at `after`. Only PostgreSQL keeps one. */
+  link?: Hash | null;
   /** The reply is full. Ask again after its last entry. */
   more: boolean;
   /** Changes if the document was erased and created again between two replies. */
@@ -305,6 +315,8 @@ export type History = {
   earliestSeq: Seq;
   entries: Entry[];
   format: FormatName;
+  /** The hash chain's link at `headSeq`. Only PostgreSQL keeps a chain. */
+  headLink?: Hash | null;
   headSeq: Seq;
   /** The reply is full. Go on with `entries?after=`. */
   more: boolean;
@@ -568,6 +580,8 @@ export type NewDocument = {
 
 export type NewEntries = {
   entries: Submission[];
+  /** Write only to the history that has this link before the first entry. It needs seqs. */
+  link?: Hash | null;
   /** Write only to this document, not to a later one with its id. */
   uid?: Uid | null;
 };
@@ -588,6 +602,8 @@ export type NewKey = {
 };
 
 export type NewSnapshot = {
+  /** Write only to the history that has this link at the snapshot's seq. */
+  link?: Hash | null;
   /** With `false`, a different snapshot at that seq stays, whatever the key may do. */
   replace?: boolean | null;
   snapshot: Json;
@@ -606,6 +622,8 @@ export type Op = "keep" | "insert" | "delete";
 
 export type Outcome = {
   headSeq: Seq;
+  /** The hash chain's link at the last of the entries. Only PostgreSQL keeps a chain. */
+  link?: Hash | null;
 } | {
   error: Problem;
 };
@@ -624,7 +642,7 @@ export type Problem = {
   earliestSeq?: Seq | null;
   /** With `doc_not_found`: true if a document with that id was erased. */
   erased?: boolean | null;
-  /** With `seq_conflict`: where the log ends. */
+  /** With `seq_conflict` and `history_diverged`: where the log ends. */
   headSeq?: Seq | null;
   /** With `too_large`: the greatest amount allowed. */
   limit?: number | null;
@@ -672,6 +690,13 @@ export type QuotaChange = {
   documents?: number | null;
   requestsPerSecond?: number | null;
   storedBytes?: number | null;
+};
+
+/** How many stored states were replaced with what the log gives. */
+export type Rebuilt = {
+  snapshots: number;
+  /** Named versions. */
+  versions: number;
 };
 
 /** What was erased, without naming it. It is also all that erasing it again after a restore takes. */

@@ -4,7 +4,7 @@ mod frames;
 
 use std::time::Duration;
 
-use annals_model::{CommentId, DocId, Entry, Json, Seq, Uid, input};
+use annals_model::{CommentId, DocId, Entry, Json, Seq, Uid, chain::Hash, input};
 use futures_util::{Stream, stream};
 use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use serde::{Deserialize, de::DeserializeOwned};
@@ -35,20 +35,39 @@ struct Comment {
     thread: Option<Json>,
 }
 
+#[derive(Deserialize)]
+struct Linked {
+    link: Option<Hash>,
+}
+
 impl Client {
     /// The entries after `after`, then whatever happens to the document. `uid` and `after` come
     /// from [`load`](Self::load), or from any other read that the events are to continue.
     ///
     /// A lost connection is resumed, for about a minute. The stream ends with [`Event::Erased`] or
-    /// with an error, such as `unauthenticated` or `history_pruned`.
+    /// with an error, such as `unauthenticated` or `history_pruned`. After `history_diverged` or
+    /// `seq_conflict`, the database has lost entries that the reader has: load the document again.
     pub async fn events(
         &self,
         doc: &DocId,
         uid: Uid,
         after: Seq,
     ) -> Result<impl Stream<Item = Result<Event>> + Send + use<>> {
-        let place = Place { client: self.clone(), doc: doc.clone(), uid, after };
+        self.events_after_link(doc, uid, after, None).await
+    }
+
+    /// As [`events`](Self::events), only for the history that has `link` at `after`. With a load's
+    /// `head_seq` and `head_link`, a failover between the load and this call is noticed too.
+    pub async fn events_after_link(
+        &self,
+        doc: &DocId,
+        uid: Uid,
+        after: Seq,
+        link: Option<Hash>,
+    ) -> Result<impl Stream<Item = Result<Event>> + Send + use<>> {
+        let mut place = Place { client: self.clone(), doc: doc.clone(), uid, after, link };
         let response = self.run(Repeat::Harmless, place.request(), connect).await?;
+        place.link = reply::header(&response, "annals-link").and_then(|link| link.parse().ok());
         let reader = Reader { response, frames: Frames::default(), place };
         Ok(stream::try_unfold(Some(reader), |reader| async {
             let Some(mut reader) = reader else { return Ok(None) };
@@ -65,12 +84,15 @@ struct Place {
     doc: DocId,
     uid: Uid,
     after: Seq,
+    /// At `after`, if the server keeps a chain.
+    link: Option<Hash>,
 }
 
 impl Place {
     fn request(&self) -> RequestBuilder {
         let request = self.client.call_doc(Method::GET, &self.doc, &["events"]);
-        request.query(&[("after", self.after)]).query(&[("uid", self.uid)])
+        let request = request.query(&[("after", self.after)]).query(&[("link", self.link)]);
+        request.query(&[("uid", self.uid)])
     }
 
     async fn reconnect(&self) -> Result<Response> {
@@ -128,7 +150,7 @@ impl Reader {
                     let reason = format!("entry {} follows {}", entry.seq, self.place.after);
                     return Err(reply::unexpected(StatusCode::OK, reason));
                 }
-                self.place.after = entry.seq;
+                (self.place.after, self.place.link) = (entry.seq, data::<Linked>(frame)?.link);
                 Event::Entry(entry)
             }
             b"comment" => {

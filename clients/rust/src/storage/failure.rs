@@ -30,6 +30,7 @@ fn named(problem: &Problem) -> Option<Failure> {
         "doc_not_found" => Failure::DocNotFound,
         "not_found" => Failure::NotFound(detail),
         "seq_conflict" => Failure::SeqConflict { head: problem.head_seq()? },
+        "history_diverged" => Failure::HistoryDiverged { head: problem.head_seq()? },
         "legal_hold" => Failure::LegalHold,
         "already_exists" => Failure::AlreadyExists(detail),
         "not_suspended" => Failure::NotSuspended,

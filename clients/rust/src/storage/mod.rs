@@ -1,5 +1,6 @@
 //! The `CollabStorage` trait, over HTTP.
 
+mod chain;
 mod failure;
 mod lists;
 mod log;
@@ -8,19 +9,20 @@ use std::time::Duration;
 
 use annals_model::{
     Author, Budget, CommentId, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice,
-    Snapshot, Submission, Thread, ThreadKey, Uid, VersionInfo, VersionName,
+    Snapshot, Thread, ThreadKey, Uid, VersionInfo, VersionName,
 };
 use annals_store::{
     CollabStorage, Error, Result, async_trait,
     storage::{
         Created, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Range, Stage, Staging, Watch,
+        linked::{Chain, LinkedAppend, Position},
     },
 };
 use reqwest::Method;
 use serde::de::IgnoredAny;
 
 use self::log::Read;
-use crate::{Client, Problem, error::found};
+use crate::{Client, error::found};
 
 /// Each poll is a request, which counts against the tenant's quota.
 const POLL: Duration = Duration::from_secs(1);
@@ -81,7 +83,7 @@ impl CollabStorage for HttpStorage {
     }
 
     async fn entries(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Entries>> {
-        self.read(id, budget).entries(range).await
+        Ok(self.read(id, budget).entries(range, None).await?.map(|run| run.page))
     }
 
     /// The entries past the end are none, so this fetches no content.
@@ -99,8 +101,8 @@ impl CollabStorage for HttpStorage {
     }
 
     async fn append(&self, id: &DocId, uid: Option<Uid>, entries: &[Entry]) -> Result<()> {
-        let entries = Vec::from_iter(entries.iter().cloned().map(Submission::from));
-        Ok(self.client.append(id, uid, &entries).await.map(drop)?)
+        let append = LinkedAppend { uid, link: None, epoch: None, entries, restores: None };
+        self.linked_append(id, append).await.map(drop)
     }
 
     async fn save_snapshot(
@@ -110,13 +112,8 @@ impl CollabStorage for HttpStorage {
         snapshot: &Snapshot,
         existing: OnExisting,
     ) -> Result<()> {
-        let stays = |problem: &Problem| {
-            problem.code == "already_exists" || problem.scope().as_deref() == Some("prune")
-        };
-        match self.client.put_snapshot(id, uid, snapshot, existing).await {
-            Err(error) if error.problem().is_some_and(stays) => Err(Error::SnapshotExists),
-            saved => Ok(saved?),
-        }
+        let basis = Position { seq: snapshot.seq, link: None };
+        self.save_linked_snapshot(id, uid, basis, snapshot, existing).await
     }
 
     async fn prune(&self, id: &DocId, keep_snapshots: u64) -> Result<Option<Seq>> {
@@ -195,6 +192,10 @@ impl CollabStorage for HttpStorage {
 
     async fn delete_version(&self, id: &DocId, name: &VersionName) -> Result<()> {
         Ok(self.client.delete_version(id, name).await?)
+    }
+
+    fn chain(&self) -> Option<&dyn Chain> {
+        Some(self)
     }
 
     fn watch(&self, _id: &DocId) -> Watch {

@@ -39,6 +39,7 @@ pub fn routes() -> Routes {
         .get("/t/{tenantId}/docs/{id}/versions/{name}", versions::show)
         .post("/t/{tenantId}/docs/{id}/versions/{name}/delete", versions::delete)
         .get("/t/{tenantId}/docs/{id}/verify", proofs::verify)
+        .post("/t/{tenantId}/docs/{id}/rebuild", proofs::rebuild)
         .get("/t/{tenantId}/docs/{id}/checkpoint", proofs::checkpoint)
         .get("/t/{tenantId}/docs/{id}/export", proofs::export)
 }

@@ -1,18 +1,21 @@
-//! Verifying a document, and taking away a checkpoint or an archive of it.
+//! Verifying a document, rebuilding its snapshots, and taking away a checkpoint or an archive of it.
 
 use annals_model::{governance::Checkpoint, input, signature::Signed};
 use annals_store::{
     Error,
     archive::{self, Selection},
 };
-use annals_web::pages::document::verify;
+use annals_web::{
+    pages::document::{self, verify},
+    words,
+};
 use futures_util::stream;
 use serde::Deserialize;
 
 use super::Opened;
 use crate::{
     dashboard::{
-        extract::{Query, Reader},
+        extract::{Admin, Query, Reader},
         reply::{PageResult, page, refused},
     },
     http::{archive::MEDIA_TYPE, download::attachment},
@@ -36,6 +39,23 @@ pub async fn verify(
     };
     let outcome = member.storage().verify(&doc.id, checkpoint.as_ref()).await?;
     page(verify::page(member.frame(), &doc, typed, Ok(outcome)))
+}
+
+pub async fn rebuild(Opened { member, doc }: Opened<Admin>) -> PageResult {
+    let rebuilt = match member.storage().rebuild_snapshots(&doc.id).await {
+        Ok(rebuilt) => rebuilt,
+        Err(error) => {
+            return refused(error, |why| {
+                verify::page(member.frame(), &doc, String::new(), Err(why))
+            });
+        }
+    };
+    let done = format!(
+        "Annals has rebuilt {} and {}.",
+        words::count(rebuilt.snapshots, "snapshot", "snapshots"),
+        words::count(rebuilt.versions, "named version", "named versions"),
+    );
+    member.done(&done, &document::href(member.frame(), &doc.id).join("verify")).await
 }
 
 pub async fn checkpoint(Opened { member, doc }: Opened<Reader>) -> PageResult {

@@ -1,17 +1,20 @@
 //! The task that reads a document for one stream, a page ahead of its reader at most.
 
-use std::{sync::Arc, time::Duration};
+use std::{iter, sync::Arc, time::Duration};
 
-use annals_model::{Budget, DocId, Seq, Uid};
+use annals_model::{Budget, DocInfo};
 use tokio::{sync::mpsc, time::sleep};
 
 use super::{
-    Event, Permit,
+    Event, LinkedEvent, Permit,
     threads::{Scan, Threads},
 };
 use crate::{
     CollabStorage, Error, Result,
-    storage::{Pulse, Range, Watch, check_uid},
+    storage::{
+        Pulse, Range, Watch, check_uid,
+        linked::{self, LinkedEntries, Position},
+    },
 };
 
 pub(super) const PAGE: Budget = Budget { entries: 500, bytes: 256 << 10 };
@@ -22,15 +25,15 @@ pub(super) struct Follower {
     pub storage: Arc<dyn CollabStorage>,
     pub watch: Watch,
     pub outlet: Outlet,
-    pub id: DocId,
-    pub uid: Uid,
-    pub sent_to: Seq,
+    /// The document when `sent_to` was last found in its log.
+    pub seen: DocInfo,
+    pub sent_to: Position,
     pub threads: Threads,
 }
 
 pub(super) struct Outlet {
     pub permit: Box<dyn Permit>,
-    pub sender: mpsc::Sender<Vec<Event>>,
+    pub sender: mpsc::Sender<Vec<LinkedEvent>>,
     /// A reader that takes no page for this long is dropped.
     pub patience: Duration,
 }
@@ -54,14 +57,17 @@ impl Follower {
         loop {
             match self.look().await {
                 Ok(()) | Err(Halt::Storage(Error::Unavailable(_))) => {}
-                Err(Halt::Reader | Halt::Storage(Error::HistoryPruned { .. })) => return,
+                Err(
+                    Halt::Reader
+                    | Halt::Storage(Error::HistoryPruned { .. } | Error::HistoryDiverged { .. }),
+                ) => return,
                 Err(Halt::Storage(Error::DocNotFound)) => {
-                    _ = self.pass_on(vec![Event::Erased { uid: self.uid }]).await;
+                    _ = self.pass_on(vec![(Event::Erased { uid: self.seen.uid }, None)]).await;
                     return;
                 }
                 Err(Halt::Storage(error)) => {
                     let error = error.for_log();
-                    return tracing::error!(uid = %self.uid, %error, "a stream of events broke off");
+                    return tracing::error!(uid = %self.seen.uid, %error, "a stream of events broke off");
                 }
             }
             sleep(REST).await;
@@ -75,10 +81,13 @@ impl Follower {
     /// Passes on all that is new. After a failure, the next look goes on where this one stopped.
     async fn look(&mut self) -> Result<(), Halt> {
         let pulse = self.in_turn(self.pulse()).await?;
-        if pulse.doc.head_seq <= self.sent_to {
+        if pulse.doc == self.seen && self.sent_to.seq == self.seen.head_seq {
             self.pass_on(Vec::new()).await?;
+        } else {
+            // Also where the head has not advanced: a failover may have replaced it.
+            self.pass_on_entries().await?;
         }
-        while self.sent_to < pulse.doc.head_seq {
+        while self.sent_to.seq < pulse.doc.head_seq {
             self.pass_on_entries().await?;
         }
         if !self.threads.are_at(&pulse) {
@@ -89,28 +98,39 @@ impl Follower {
     }
 
     async fn pass_on_entries(&mut self) -> Result<(), Halt> {
-        let page = self.storage.entries(&self.id, Range::since(self.sent_to), PAGE);
-        let page = self.in_turn(page).await?.ok_or(Error::DocNotFound)?;
-        check_uid(&page.doc, Some(self.uid))?;
-        if page.entries.first().map(|entry| entry.seq) != Some(self.sent_to.plus(1)) {
-            return Err(Error::Corrupt(format!("no entry follows seq {}", self.sent_to)).into());
+        let Position { seq, link } = self.sent_to;
+        let read = linked::entries(&*self.storage, &self.seen.id, Range::since(seq), link, PAGE);
+        let read = match self.in_turn(read).await {
+            // A later document with this id has other links too.
+            Err(error @ Error::HistoryDiverged { .. }) => self.pulse().await.and(Err(error)),
+            read => read,
+        };
+        let LinkedEntries { page, link, links } = read?;
+        check_uid(&page.doc, Some(self.seen.uid))?;
+        let head = page.doc.head_seq;
+        if head < seq {
+            return Err(Error::HistoryDiverged { head }.into());
         }
-        let last = self.sent_to.plus(page.entries.len() as u64);
-        self.pass_on(page.entries.into_iter().map(Event::Entry).collect()).await?;
-        self.sent_to = last;
+        if head > seq && page.entries.first().map(|entry| entry.seq) != Some(seq.plus(1)) {
+            return Err(Error::Corrupt(format!("no entry follows seq {seq}")).into());
+        }
+        let seq = seq.plus(page.entries.len() as u64);
+        let links = links.into_iter().map(Some).chain(iter::repeat(None));
+        self.pass_on(page.entries.into_iter().map(Event::Entry).zip(links).collect()).await?;
+        (self.seen, self.sent_to) = (page.doc, Position { seq, link });
         Ok(())
     }
 
     async fn pass_on_threads(&mut self) -> Result<(), Halt> {
         let mut scan = Scan::of(&self.threads);
         while let Some(events) =
-            self.in_turn(scan.step(&*self.storage, &self.id, &self.threads)).await?
+            self.in_turn(scan.step(&*self.storage, &self.seen.id, &self.threads)).await?
         {
             if !events.is_empty() {
                 // Threads are read by the document's id, which may have changed hands.
                 self.in_turn(self.pulse()).await?;
                 let notes = Threads::notes(&events);
-                self.pass_on(events).await?;
+                self.pass_on(events.into_iter().map(|event| (event, None)).collect()).await?;
                 self.threads.record(notes);
             }
         }
@@ -118,7 +138,7 @@ impl Follower {
     }
 
     /// The permit is checked after the read, so nothing written since it lapsed gets through.
-    async fn pass_on(&self, events: Vec<Event>) -> Result<(), Halt> {
+    async fn pass_on(&self, events: Vec<LinkedEvent>) -> Result<(), Halt> {
         if !self.in_turn(self.outlet.permit.holds()).await? {
             return Err(Halt::Reader);
         }
@@ -129,8 +149,8 @@ impl Follower {
     }
 
     async fn pulse(&self) -> Result<Pulse> {
-        let pulse = self.storage.pulse(&self.id).await?.ok_or(Error::DocNotFound)?;
-        check_uid(&pulse.doc, Some(self.uid)).map(|()| pulse)
+        let pulse = self.storage.pulse(&self.seen.id).await?.ok_or(Error::DocNotFound)?;
+        check_uid(&pulse.doc, Some(self.seen.uid)).map(|()| pulse)
     }
 
     async fn in_turn<T>(&self, read: impl Future<Output = T>) -> T {

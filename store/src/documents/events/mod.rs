@@ -9,7 +9,7 @@ mod threads;
 
 use std::time::Duration;
 
-use annals_model::{CommentId, DocId, Entry, Seq, Thread, Uid};
+use annals_model::{Budget, CommentId, DocId, Entry, Seq, Thread, Uid};
 use async_trait::async_trait;
 use futures_util::{Stream, StreamExt, stream};
 use tokio::sync::mpsc;
@@ -21,7 +21,10 @@ use self::{
 use super::Documents;
 use crate::{
     Error, Result,
-    storage::{Range, check_uid},
+    storage::{
+        Range, check_uid,
+        linked::{self, Link, Position},
+    },
 };
 
 /// Something that happened to a document.
@@ -40,6 +43,9 @@ pub enum Event {
     },
 }
 
+/// An event and, for an entry, the link at it.
+pub type LinkedEvent = (Event, Option<Link>);
+
 /// A reader's right to go on following, such as its key or its session.
 #[async_trait]
 pub trait Permit: Send + Sync + 'static {
@@ -51,8 +57,8 @@ impl Documents {
     /// The entries after `after`, or after the floor, and then whatever happens to the document.
     ///
     /// The stream ends rather than skip an entry: when `permit` lapses, when a prune overtakes the
-    /// reader, or when the reader takes nothing for 30 seconds. Following again from the last seq
-    /// goes on, or fails with the reason. Threads that changed in between are not reported.
+    /// reader, when the storage loses an entry that was sent, or when the reader takes nothing for
+    /// 30 seconds. Following again from the last seq goes on, or fails with the reason. Threads that changed in between are not reported.
     pub async fn follow<P: Permit>(
         &self,
         id: &DocId,
@@ -60,6 +66,20 @@ impl Documents {
         after: Option<Seq>,
         permit: P,
     ) -> Result<impl Stream<Item = Event> + Send + use<P>> {
+        Ok(self.follow_linked(id, uid, after, None, permit).await?.1.map(|(event, _)| event))
+    }
+
+    /// As [`Documents::follow`], only the history that has `link` at `after`. It also tells where
+    /// the stream starts.
+    #[doc(hidden)]
+    pub async fn follow_linked<P: Permit>(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        after: Option<Seq>,
+        link: Option<Link>,
+        permit: P,
+    ) -> Result<(Position, impl Stream<Item = LinkedEvent> + Send + use<P>)> {
         let storage = self.storage.clone();
         let watch = storage.watch(id);
         let pulse = storage.pulse(id).await?.ok_or(Error::DocNotFound)?;
@@ -68,14 +88,21 @@ impl Documents {
         if after > Some(pulse.doc.head_seq) {
             return Err(Error::SeqConflict { head: pulse.doc.head_seq });
         }
-        let (sent_to, _) = Range { from: after, to: None }.resolve(&pulse.doc)?;
-        self.witness_read(&pulse.doc, sent_to).await?;
+        let (seq, _) = Range { from: after, to: None }.resolve(&pulse.doc)?;
+        let mut sent_to = Position { seq, link: None };
+        if storage.chain().is_some() {
+            let start = linked::entries(&*storage, id, Range::new(seq, seq), link, Budget::NONE);
+            sent_to.link = start.await?.link;
+        }
+        self.witness_read(&pulse.doc, seq).await?;
         let threads = Threads::read(&*storage, &pulse).await?;
 
         let (sender, mut pages) = mpsc::channel(1);
         let outlet = Outlet { permit: Box::new(permit), sender, patience: Duration::from_secs(30) };
-        let (id, uid) = (pulse.doc.id, pulse.doc.uid);
-        tokio::spawn(Follower { storage, watch, outlet, id, uid, sent_to, threads }.run());
-        Ok(stream::poll_fn(move |context| pages.poll_recv(context)).flat_map(stream::iter))
+        tokio::spawn(Follower { storage, watch, outlet, seen: pulse.doc, sent_to, threads }.run());
+        Ok((
+            sent_to,
+            stream::poll_fn(move |context| pages.poll_recv(context)).flat_map(stream::iter),
+        ))
     }
 }

@@ -73,10 +73,11 @@ async fn a_follower_rides_out_a_passing_fault_and_drops_a_reader_that_takes_noth
     let threads = Threads::read(&*storage, &pulse).await.unwrap();
     let ((permit, _checks), (sender, mut pages)) = (mpsc::unbounded_channel(), mpsc::channel(1));
     let outlet = Outlet { permit: Box::new(Counting(permit)), sender, patience: Duration::ZERO };
-    let (watch, uid) = (Watch::polling(Duration::ZERO), pulse.doc.uid);
+    let (watch, sent_to) =
+        (Watch::polling(Duration::ZERO), Position { seq: Seq::ZERO, link: None });
     storage.fail("entries");
 
-    Follower { storage, watch, outlet, id: id(), uid, sent_to: Seq::ZERO, threads }.run().await;
-    let seqs = Vec::from_iter(pages.recv().await.unwrap().into_iter().map(seq_of));
+    Follower { storage, watch, outlet, seen: pulse.doc, sent_to, threads }.run().await;
+    let seqs = Vec::from_iter(pages.recv().await.unwrap().into_iter().map(|it| seq_of(it.0)));
     assert_eq!((seqs, pages.recv().await), (Vec::from_iter(1..=PAGE.entries as u64), None));
 }

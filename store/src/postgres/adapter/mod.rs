@@ -1,5 +1,6 @@
 //! The `CollabStorage` contract on PostgreSQL.
 
+mod chain;
 mod comments;
 mod snapshots;
 mod versions;
@@ -25,6 +26,7 @@ use crate::{
     storage::{
         Act, Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Pulse, Range,
         Stage, Staging, Watch,
+        linked::{Chain, LinkedAppend, Position},
     },
 };
 
@@ -97,7 +99,7 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn load(&self, id: &DocId, budget: Budget) -> Result<Option<Slice>> {
-        self.slice(id, Range::since(Seq::MAX), budget).await
+        self.history(id, Range::since(Seq::MAX), budget).await
     }
 
     async fn create_doc(&self, new: NewDoc) -> Result<Created> {
@@ -116,7 +118,8 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn append(&self, id: &DocId, uid: Option<Uid>, entries: &[Entry]) -> Result<()> {
-        self.append_entries(id, uid, entries).await
+        let append = LinkedAppend { uid, link: None, epoch: None, entries, restores: None };
+        self.append_entries(id, append).await.map(drop)
     }
 
     async fn save_snapshot(
@@ -126,11 +129,12 @@ impl CollabStorage for PostgresStorage {
         snapshot: &Snapshot,
         existing: OnExisting,
     ) -> Result<()> {
-        self.write_snapshot(id, uid, snapshot, existing).await
+        let basis = Position { seq: snapshot.seq, link: None };
+        self.write_snapshot(id, uid, basis, snapshot, existing).await
     }
 
     async fn history(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Slice>> {
-        self.slice(id, range, budget).await
+        Ok(self.slice(id, range, budget).await?.map(|(slice, _)| slice))
     }
 
     async fn prune(&self, id: &DocId, keep_snapshots: u64) -> Result<Option<Seq>> {
@@ -195,7 +199,8 @@ impl CollabStorage for PostgresStorage {
         version: NamedVersion,
         origin: Origin,
     ) -> Result<Named> {
-        self.write_version(id, uid, version, origin).await
+        let basis = Position { seq: version.seq, link: None };
+        self.write_version(id, uid, basis, version, origin).await
     }
 
     async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<Option<NamedVersion>> {
@@ -274,6 +279,10 @@ impl CollabStorage for PostgresStorage {
         Ok(Some(
             self.database.current_keyring().await?.sign(Seal { sha256, tenant_id: self.tenant }),
         ))
+    }
+
+    fn chain(&self) -> Option<&dyn Chain> {
+        Some(self)
     }
 
     async fn stage<'a>(&'a self, stage: Stage) -> Result<Box<dyn Staging + 'a>> {

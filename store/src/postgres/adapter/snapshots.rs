@@ -1,22 +1,35 @@
 //! Saving a snapshot. Replacing one destroys it, so a hold refuses that and the audit log has it.
 
-use annals_model::{DocId, Snapshot, Uid, governance::Action};
+use annals_model::{
+    DocId, Snapshot, Uid,
+    governance::{Action, Rebuilt},
+};
 
 use crate::{
     Error, Result,
-    postgres::{Event, PostgresStorage, log::Put, transaction::Mode},
-    storage::{OnExisting, check_snapshot},
+    postgres::{
+        Event, PostgresStorage,
+        log::{Put, links, rebuild},
+        transaction::Mode,
+    },
+    storage::{OnExisting, check_snapshot, linked::Position},
 };
 
 impl PostgresStorage {
+    /// Replaces the snapshots and named versions that differ from what the log gives.
+    pub async fn rebuild_snapshots(&self, id: &DocId) -> Result<Rebuilt> {
+        rebuild(self, id).await
+    }
+
     pub(super) async fn write_snapshot(
         &self,
         id: &DocId,
         uid: Option<Uid>,
+        basis: Position,
         snapshot: &Snapshot,
         existing: OnExisting,
     ) -> Result<()> {
-        if self.add_latest_snapshot(id, uid, snapshot).await? {
+        if self.add_latest_snapshot(id, uid, basis, snapshot).await? {
             return Ok(());
         }
         let mut tx = self.begin(Mode::Write).await?;
@@ -25,6 +38,7 @@ impl PostgresStorage {
         }
         let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
         check_snapshot(&row.doc, uid, snapshot.seq)?;
+        links::check(&mut tx, &row, basis).await?;
         let is_held = existing == OnExisting::Replace && tx.is_held(id).await?;
         let existing = if is_held { OnExisting::Refuse } else { existing };
         let put = tx.put_snapshot(&mut row, snapshot.clone(), existing).await;

@@ -5,8 +5,8 @@ use annals_model::{DocId, NamedVersion, Uid, VersionName, governance::Action};
 
 use crate::{
     Error, Result,
-    postgres::{Event, PostgresStorage, transaction::Mode},
-    storage::{Named, Origin, check_named_version},
+    postgres::{Event, PostgresStorage, log::links, transaction::Mode},
+    storage::{Named, Origin, check_named_version, linked::Position},
 };
 
 impl PostgresStorage {
@@ -14,12 +14,14 @@ impl PostgresStorage {
         &self,
         id: &DocId,
         uid: Uid,
+        basis: Position,
         version: NamedVersion,
         origin: Origin,
     ) -> Result<Named> {
         let mut tx = self.begin(Mode::Write).await?;
         let mut row = tx.lock_doc_for_deletion(id).await?.ok_or(Error::DocNotFound)?;
         check_named_version(&row.doc, uid, version.seq, origin)?;
+        links::check(&mut tx, &row, basis).await?;
         let stored = tx.version_info(&row, &version.name).await?;
         let named = Named { version: version.info(), is_new: stored.is_none() };
         let moved = match stored {

@@ -11,3 +11,4 @@ mod witness;
 
 pub use self::event::Event;
 pub(super) use self::repeats::Repeats;
+pub(super) use self::witness::restore_event;

@@ -1,6 +1,6 @@
 //! A document at one moment, in one round trip: what most reads need, without a transaction.
 
-use annals_model::{Budget, DocId, Seq, Slice, TenantId};
+use annals_model::{Budget, DocId, Seq, Slice, TenantId, chain::Hash};
 use sqlx::{FromRow, Row};
 
 use super::{
@@ -129,16 +129,18 @@ impl PostgresStorage {
     }
 
     /// The greatest snapshot at or before the start of `range`, and the entries up to its end.
+    /// With them comes the link at the head.
     pub(in crate::postgres) async fn slice(
         &self,
         id: &DocId,
         range: Range,
         budget: Budget,
-    ) -> Result<Option<Slice>> {
+    ) -> Result<Option<(Slice, Hash)>> {
         let wanted = Wanted { history: Some((range, budget)), actors: RECENT_ACTORS };
         let Some(glance) = self.glance(id, wanted).await? else { return Ok(None) };
+        let link = glance.row.head_link;
         if let Some(slice) = glance.into_slice(self.tenant, range, budget).await? {
-            return Ok(Some(slice));
+            return Ok(Some((slice, link)));
         }
         let mut tx = self.begin(Mode::Read).await?;
         let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
@@ -147,6 +149,6 @@ impl PostgresStorage {
         let entries = tx.entries(&row, snapshot.seq, to, budget).await?;
         tx.commit().await?;
         let more = (entries.len() as u64) < to.since(snapshot.seq);
-        Ok(Some(Slice { doc: row.doc, snapshot, entries, more }))
+        Ok(Some((Slice { doc: row.doc, snapshot, entries, more }, row.head_link)))
     }
 }

@@ -13,6 +13,7 @@ mod comments;
 mod cut;
 mod extension;
 mod glance;
+pub(super) mod links;
 mod packs;
 mod proof;
 mod prune;
@@ -33,6 +34,7 @@ pub(super) use self::{
     comments::{examine, thread as stored_thread},
     cut::Cut,
     packs::Pack,
+    proof::rebuild,
     reader::Reader,
     row::{DocKey, DocRow},
     snapshots::Put,

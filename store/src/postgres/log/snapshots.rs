@@ -10,7 +10,7 @@ use crate::{
         telemetry::spans::{self, Traced},
         transaction::Tx,
     },
-    storage::{OnExisting, check_snapshot},
+    storage::{OnExisting, check_snapshot, linked::Position},
 };
 
 /// Beyond this, the round trips saved are nothing beside compressing twice after a wrong guess, and
@@ -24,16 +24,18 @@ impl PostgresStorage {
         &self,
         id: &DocId,
         uid: Option<Uid>,
+        basis: Position,
         snapshot: &Snapshot,
     ) -> Result<bool> {
         if snapshot.state.size() > ONE_CALL_BYTES {
             return Ok(false);
         }
         let head = self.database.heads().place(self.tenant, id).get();
-        let Some(head) = head.filter(|it| check_snapshot(&it.row.doc, uid, snapshot.seq).is_ok())
-        else {
-            return Ok(false);
+        let fits = |row: &DocRow| {
+            check_snapshot(&row.doc, uid, snapshot.seq).is_ok()
+                && basis.link.is_none_or(|link| link == row.head_link)
         };
+        let Some(head) = head.filter(|head| fits(&head.row)) else { return Ok(false) };
         let mut pack = OpenPack::default();
         pack.fill(vec![snapshot.clone()]).await?;
         let pack = pack.close(self.tenant, &head.row, &head.keyring).await?;

@@ -14,7 +14,10 @@ mod world;
 mod writers;
 
 use std::{
-    sync::{RwLock, atomic::{AtomicBool, Ordering::SeqCst}},
+    sync::{
+        RwLock,
+        atomic::{AtomicBool, Ordering::SeqCst},
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -47,7 +50,8 @@ const REQUIRED: [&str; 10] = [
 
 #[test]
 fn nothing_is_lost_or_comes_back_while_processes_die_and_connections_break() {
-    let (faults, mut rng) = (setting("ANNALS_TEST_FAULTS", Fault::ALL.len() as u64), Rng::with_seed(seed()));
+    let (faults, mut rng) =
+        (setting("ANNALS_TEST_FAULTS", Fault::ALL.len() as u64), Rng::with_seed(seed()));
     let (mut stage, start) = (Stage::new(), Instant::now());
     let (world, is_over) = (&stage.world(), &AtomicBool::new(false));
     let (callers, mut findings) = (&RwLock::new(()), Vec::new());
@@ -87,7 +91,9 @@ fn nothing_is_lost_or_comes_back_while_processes_die_and_connections_break() {
             wait_for_appends(world, 5);
             pause_up_to(500, &mut rng);
             match fault {
-                Fault::Failover => findings.extend(failover::inflict(&stage, world, callers, &mut rng)),
+                Fault::Failover => {
+                    findings.extend(failover::inflict(&stage, world, callers, &mut rng))
+                }
                 _ => stage.inflict(fault, &mut rng),
             }
             world.count(&format!("fault {fault:?}"), 1);

@@ -12,7 +12,10 @@ use super::{
     checker::{Kind, check},
     chores, readers,
 };
-use crate::{failover::backup_of, governance::proofs::{backup, sql}};
+use crate::{
+    failover::backup_of,
+    governance::proofs::{backup, sql},
+};
 
 /// A history in which the checker finds nothing, and the statements that go back to it.
 struct Scene {

@@ -117,7 +117,9 @@ impl Stage {
     pub fn standby(&self) -> PathBuf {
         let (copy, processes) = (self.data.join("standby"), freeze(&self.data));
         let mut cp = process::Command::new("cp");
-        assert!(cp.arg("-a").arg(self.data.join("postgres")).arg(&copy).status().unwrap().success());
+        assert!(
+            cp.arg("-a").arg(self.data.join("postgres")).arg(&copy).status().unwrap().success()
+        );
         processes.into_iter().for_each(|process| _ = kill(process, Signal::SIGCONT));
         copy
     }

@@ -2,18 +2,19 @@
 
 use annals_model::{
     DocInfo,
-    governance::{Checked, Comparison, Finding, Verification},
+    governance::{Checked, Comparison, Finding, FindingKind, Verification},
 };
 use leptos::prelude::*;
 
 use super::{Tab, href};
 use crate::{
     Frame, Html,
-    ui::{Card, Field, Notice, Textarea, Tone},
+    ui::{Card, Confirm, Field, Notice, Textarea, Tone},
     words,
 };
 
-/// In place of the outcome, it may show why the `checkpoint` that was pasted cannot be read.
+/// In place of the outcome, it may show why the `checkpoint` that was pasted cannot be read, or
+/// why a rebuild was refused.
 pub fn page(
     frame: &Frame,
     doc: &DocInfo,
@@ -22,7 +23,10 @@ pub fn page(
 ) -> Html {
     super::page(frame, doc, Tab::Verify, || {
         let outcome = match outcome {
-            Ok(Verification { problem: Some(finding), .. }) => fault(finding),
+            Ok(Verification { problem: Some(finding), .. }) => {
+                let remedy = can_rebuild(doc, &finding).then(|| rebuild(frame, doc));
+                view! { {fault(finding)} {remedy} }.into_any()
+            }
             Ok(Verification { checked, .. }) => checked.map(sound).into_any(),
             Err(why) => Tone::refusal(Some(why)),
         };
@@ -68,6 +72,33 @@ fn sound(checked: Checked) -> AnyView {
     view! {
         <Notice tone=Tone::Success><h2>"This history is intact"</h2><p>{counted}</p></Notice>
         {compared.map(|(tone, text)| view! { <Notice tone>{text}</Notice> })}
+    }
+    .into_any()
+}
+
+fn can_rebuild(doc: &DocInfo, finding: &Finding) -> bool {
+    matches!(finding.kind, FindingKind::SnapshotChanged | FindingKind::VersionChanged)
+        && matches!(doc.format.replayer(), Ok(Some(_)))
+}
+
+fn rebuild(frame: &Frame, doc: &DocInfo) -> AnyView {
+    let action = href(frame, &doc.id).join("rebuild");
+    let button = match frame.is_admin() {
+        true => view! {
+            <Confirm id="rebuild" label="Rebuild" question="Rebuild from the edits?" action danger=true>
+                <p>"Wrong snapshots and named versions are replaced, and the audit log records each. Export the document first if you need them as evidence."</p>
+            </Confirm>
+        }
+        .into_any(),
+        false => view! { <p>"An admin can do that here."</p> }.into_any(),
+    };
+    view! {
+        <Card title="Rebuild from the edits">
+            <p class="muted">
+                "The edits themselves are intact, so Annals can work out again what each version said."
+            </p>
+            <div class="row">{button}</div>
+        </Card>
     }
     .into_any()
 }

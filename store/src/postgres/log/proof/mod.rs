@@ -1,6 +1,7 @@
 //! Tamper evidence for one document: signing its head, and verifying all that is stored of it.
 
 mod entries;
+mod rebuild;
 mod states;
 
 use annals_model::{
@@ -9,6 +10,7 @@ use annals_model::{
     signature::Signed,
 };
 
+pub use self::rebuild::rebuild;
 use super::Reader;
 use crate::{
     Error, Result,

@@ -104,15 +104,24 @@ impl Reader {
         Version::open(replayer, snapshot).await
     }
 
-    fn replayer(&self) -> Option<Replayer> {
+    pub(super) fn replayer(&self) -> Option<Replayer> {
         self.row.doc.format.replayer().ok().flatten()
     }
 }
 
 async fn compare(version: Version, state: Json, what: &str) -> Result<()> {
     let seq = version.seq();
-    match work::compute(state.size(), move || version.replica().matches(&state)).await? {
-        Ok(true) => Ok(()),
+    match matches(version, state).await? {
+        (_, true) => Ok(()),
         _ => Err(Error::Corrupt(format!("the {what} at seq {seq} is not what the entries give"))),
     }
+}
+
+/// Hands `version` back, and tells whether `state` has its content.
+pub(super) async fn matches(version: Version, state: Json) -> Result<(Version, bool)> {
+    work::compute(state.size(), move || {
+        let is_same = version.replica().matches(&state) == Ok(true);
+        (version, is_same)
+    })
+    .await
 }

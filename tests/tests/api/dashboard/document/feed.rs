@@ -27,6 +27,7 @@ fn the_live_stream_ends_with_the_session_or_the_membership() {
     let [leaving, removed] = [t.member("auditor"), t.member("auditor")];
     let mut streams =
         [&leaving, &removed, &admin].map(|it| it.get(&format!("{page}/events")).events());
+    streams.iter_mut().for_each(|events| assert_eq!(events.next().unwrap().name, "start"));
     t.append("essay", [insert(5, 0, "a")]).ok();
     assert_eq!(streams.each_mut().map(|events| events.seqs(1)), [[5], [5], [5]]);
     leaving.submit("/sign-out", &[]).assert_status(303);
