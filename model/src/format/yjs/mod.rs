@@ -74,10 +74,10 @@ impl YjsPatch {
         texts.collect()
     }
 
-    /// How many nodes an update in base64 has, counted without building them.
+    /// How many nodes an update in base64 has, and how many of them begin a list. It builds none.
     #[doc(hidden)]
-    pub fn count_nodes(update: &str) -> usize {
-        BASE64.decode(update).map_or(0, |bytes| Update::count_nodes(&bytes))
+    pub fn count_nodes(update: &str) -> (usize, usize) {
+        BASE64.decode(update).map_or((0, 0), |bytes| Update::count_nodes(&bytes))
     }
 
     fn of(update: &Update) -> Self {

@@ -19,11 +19,17 @@ impl Update {
         Ok((Self { blocks, deletes }, reader.nodes))
     }
 
-    /// How many nodes [`Update::decode`] reads before it ends or fails. It keeps none of them.
-    pub fn count_nodes(bytes: &[u8]) -> usize {
-        let reader = &mut Reader::new(bytes);
-        _ = read(reader, Dialect::Yjs, drop, drop);
-        reader.nodes
+    /// How many nodes [`Update::decode`] reads before it ends or fails, and how many of them are a
+    /// shared type or the first of a list. It keeps none of them.
+    pub fn count_nodes(bytes: &[u8]) -> (usize, usize) {
+        let (reader, mut lists) = (&mut Reader::new(bytes), 0);
+        let count = |Block { anchor, content, .. }| {
+            lists += usize::from(
+                matches!(anchor, Anchor::Into(_)) || matches!(content, Content::Type(..)),
+            );
+        };
+        _ = read(reader, Dialect::Yjs, count, drop);
+        (reader.nodes, lists)
     }
 }
 
