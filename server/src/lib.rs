@@ -15,6 +15,7 @@ mod dashboard;
 mod demo;
 mod http;
 mod start;
+mod static_key;
 mod telemetry;
 mod tenancy;
 mod welcome;

@@ -2,36 +2,14 @@
 
 use std::sync::Arc;
 
-use annals_model::{
-    FormatName, TenantId,
-    chain::{Hash, Hasher},
-};
+use annals_model::{FormatName, TenantId};
 use annals_store::{
     CollabStorage, Error, Policy, Result, Scopes, Terms,
     postgres::{Database, Grant, PostgresStorage},
 };
-use sha2::{Digest, Sha256};
-use subtle::ConstantTimeEq;
 use tokio_util::sync::CancellationToken;
 
-/// A key that a setting gives. Digests are compared, so that timing shows nothing, not even length.
-#[derive(Clone)]
-pub struct StaticKey([u8; 32]);
-
-impl StaticKey {
-    pub fn new(key: &str) -> Self {
-        Self(Sha256::digest(key).into())
-    }
-
-    /// A value that only a holder of the key can make from `challenge`.
-    pub fn proof(&self, challenge: &[u8]) -> Hash {
-        Hasher::new("annals.key-proof.1").fixed(&self.0).bytes(challenge).finish()
-    }
-
-    pub fn matches(&self, key: &str) -> bool {
-        self.0.ct_eq(&Self::new(key).0).into()
-    }
-}
+pub use crate::static_key::StaticKey;
 
 #[derive(Clone)]
 pub enum Tenancy {

@@ -37,10 +37,10 @@ pub use self::adapter::PostgresStorage;
 pub(crate) use self::failure::without_values;
 #[doc(hidden)]
 pub use self::{
-    accounts::{Account, Attempt, RECOVERY_HOURS},
+    accounts::*,
     audit::Event,
     database::Database,
-    erasure::Replayed,
+    erasure::*,
     keyring::Rotation,
     keys::{Grant, IssuedKey, Key, KeyOrder, NewKey},
     log::{Compacted, blob_contents},
