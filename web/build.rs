@@ -84,7 +84,10 @@ mod islands {
         for (name, _) in env::vars_os().filter(|(name, _)| is_inherited(&name.to_string_lossy())) {
             cargo.env_remove(name);
         }
+        // An island can take over only the markup of a server that was built the same way.
+        let is_erased = env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some();
         let status = cargo
+            .env("RUSTFLAGS", if is_erased { "--cfg erase_components" } else { "" })
             .env("RUSTC", program("rustc")?)
             .args(["rustc", "--lib", "--crate-type", "cdylib", "--release", "--target", TARGET])
             .args(["--no-default-features", "--features", "hydrate"])
