@@ -99,6 +99,29 @@ pub struct ErasureCounts {
     pub kept: u64,
 }
 
+/// How much of its subject an erasure reached.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Erased {
+    All,
+    Part,
+    Nothing,
+}
+
+impl ErasureCounts {
+    #[doc(hidden)]
+    pub fn erased(&self) -> Erased {
+        let removed = [self.entries, self.snapshots, self.versions, self.comments];
+        // A user's name can go from a document whose entries by them were pruned or are unreadable.
+        let has_removed = removed != [0; 4] || (self.held > 0 && self.documents > 0);
+        match (self.held + self.kept, has_removed) {
+            (0, _) => Erased::All,
+            (_, true) => Erased::Part,
+            (_, false) => Erased::Nothing,
+        }
+    }
+}
+
 impl AddAssign for ErasureCounts {
     fn add_assign(&mut self, other: Self) {
         self.documents += other.documents;

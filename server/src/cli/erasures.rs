@@ -78,16 +78,21 @@ async fn replay(database: &Database, files: &[PathBuf]) -> anyhow::Result<()> {
                 absent += 1;
                 continue;
             }
-            Ok(Replayed::Held) => Error::LegalHold,
+            Ok(Replayed::Held) => Error::LegalHold.to_string(),
+            Ok(Replayed::OlderContent(id)) => format!(
+                "the backup lacks the version of `{id}` that this erasure kept, so the document may \
+                 still have what was deleted after the backup; delete that again and erase its \
+                 history, or erase the document"
+            ),
             // It would meet every other receipt too.
             Err(outage @ Error::Unavailable(_)) => return Err(outage.into()),
-            Err(error) => error,
+            Err(error) => format!("{:#}", anyhow::Error::from(error)),
         };
         left += 1;
         let Receipt { receipt_id, kind, tenant_id, .. } = &receipt.statement;
-        let (kind, cause) = (kind.as_str(), anyhow::Error::from(cause));
-        let line = format!("The {kind} receipt {receipt_id} of tenant {tenant_id}: {cause:#}.");
-        bar.suspend(|| output::note(&line));
+        let kind = kind.as_str();
+        let line = format!("The {kind} receipt {receipt_id} of tenant {tenant_id}: {cause}.");
+        bar.suspend(|| output::note(&output::printable(&line)));
     }
     drop(bar);
     let total = receipts.len();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use annals_model::{
     InputError, Limit,
-    governance::{Checkpoint, Comparison, Receipt, SigningKeys},
+    governance::{Checkpoint, Comparison, Erased, ErasureCounts, Receipt, SigningKeys},
     signature::{PublicKey, Signed},
     verify::{self, ArchiveCheck, Compared, Export, Failure, Verified},
 };
@@ -54,7 +54,7 @@ impl Args {
         } else {
             let statements = input.statements(&keys)?;
             ensure!(checkpoint.is_none(), "only an export can be compared; leave out --checkpoint");
-            statements.iter().map(describe_statement).collect()
+            statements.iter().flat_map(describe_statement).collect()
         };
         report
             .iter()
@@ -114,17 +114,38 @@ fn describe_export(export: &Export) -> Vec<String> {
     [intact].into_iter().chain(compared).collect()
 }
 
-fn describe_statement(verified: &Verified) -> String {
-    let (what, tenant, key) = match verified {
+fn describe_statement(verified: &Verified) -> Vec<String> {
+    let (what, tenant, key, left) = match verified {
         Verified::Receipt(Signed { statement, key_id, .. }) => {
-            let Receipt { receipt_id, kind, erased_at, tenant_id, .. } = statement;
+            let Receipt { receipt_id, kind, erased_at, tenant_id, counts, .. } = statement;
             let kind = kind.as_str();
-            (format!("receipt {receipt_id} of a {kind} erasure at {erased_at}"), tenant_id, key_id)
+            let act = match counts.erased() {
+                Erased::All => format!("a {kind} erasure"),
+                Erased::Part => format!("an incomplete {kind} erasure"),
+                Erased::Nothing => format!("an attempt to erase a {kind}"),
+            };
+            let what = format!("receipt {receipt_id} of {act} at {erased_at}");
+            (what, tenant_id, key_id, describe_remainder(counts))
         }
         Verified::Checkpoint(Signed { statement, key_id, .. }) => {
             let Checkpoint { doc_id, seq, issued_at, tenant_id, .. } = statement;
-            (format!("a checkpoint of `{doc_id}` at seq {seq} from {issued_at}"), tenant_id, key_id)
+            let what = format!("a checkpoint of `{doc_id}` at seq {seq} from {issued_at}");
+            (what, tenant_id, key_id, None)
         }
     };
-    format!("Intact: {what}, for tenant {tenant}, by key {key}.")
+    let intact = format!("Intact: {what}, for tenant {tenant}, by key {key}.");
+    [intact].into_iter().chain(left).collect()
+}
+
+fn describe_remainder(counts: &ErasureCounts) -> Option<String> {
+    let extent = match counts.erased() {
+        Erased::All => return None,
+        Erased::Part => "Not everything",
+        Erased::Nothing => "Nothing",
+    };
+    let left = match counts.held {
+        0 => format!("{} after the latest snapshot", count(counts.kept, "entry", "entries")),
+        held => format!("the user's name in {} under a hold", count(held, "document", "documents")),
+    };
+    Some(format!("{extent} was erased. It left {left}."))
 }

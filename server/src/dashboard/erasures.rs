@@ -2,7 +2,7 @@
 
 use annals_model::{
     InputError, Page, PageRequest, ReceiptId,
-    governance::{ErasureKind, ErasureOutcome, ErasureRequest, Receipt, ReceiptOrder},
+    governance::{Erased, ErasureKind, ErasureOutcome, ErasureRequest, Receipt, ReceiptOrder},
     signature::Signed,
 };
 use annals_store::Error;
@@ -12,7 +12,7 @@ use futures_util::stream;
 use super::{
     Routes,
     extract::{Admin, Form, Member, Paging, Path, Query, Reader},
-    reply::{PageResult, page, refused},
+    reply::{PageResult, page, redirect, refused},
 };
 use crate::http::{download::attachment, erasures::carry_out, problem::Problem};
 
@@ -107,7 +107,10 @@ async fn erase(member: Member<Admin>, Form(typed): Form<ErasureForm>) -> PageRes
     match erased.await {
         Ok(ErasureOutcome::Erased(signed)) => {
             let href = member.frame().at("erasures").join(signed.statement.receipt_id);
-            member.done("The erasure is done.", &href).await
+            match signed.statement.counts.erased() {
+                Erased::All => member.done("The erasure is done.", &href).await,
+                Erased::Part | Erased::Nothing => redirect(&href),
+            }
         }
         Ok(ErasureOutcome::Previewed(_)) => {
             Err(Error::backend("an erasure gave no receipt").into())

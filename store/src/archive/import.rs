@@ -3,16 +3,20 @@
 use std::{mem, slice};
 
 use annals_model::{
-    Budget, Limit, Snapshot, Thread,
+    Budget, Limit, Snapshot, Thread, Timestamp,
     archive::{DocumentLine, Imported, Line},
 };
 use tokio::io::AsyncBufRead;
 
 use super::{
-    at_line, blocking, draft::Draft, overlap::Overlap, source::Source, target::Target,
+    at_line, blocking,
+    draft::Draft,
+    overlap::Overlap,
+    source::Source,
+    target::{Outcome, Target},
     versions::add_version,
 };
-use crate::{Documents, Error, Result, fair, room::Version, storage::Range};
+use crate::{Documents, Error, Result, fair, room::Version, storage::Range, world};
 
 /// How an import departs from the usual. Start from `default()`.
 #[derive(Clone, Debug, Default)]
@@ -30,11 +34,14 @@ pub async fn import(
     archive: impl AsyncBufRead + Send + Unpin,
     options: ImportOptions,
 ) -> Result<Imported> {
+    let began = world::now();
     let _turn = fair::transfer().await?;
     let (mut source, mut imported) = (Source::new(archive), Imported::default());
     while let Some((number, line)) = source.next().await? {
         let outcome = match line {
-            Line::Document(line) => import_document(documents, line, &mut source, &options).await,
+            Line::Document(line) => {
+                import_document(documents, line, &mut source, &options, began).await
+            }
             Line::Start
             | Line::End { .. }
             | Line::Chain(_)
@@ -54,6 +61,7 @@ async fn import_document(
     mut line: DocumentLine,
     source: &mut Source<impl AsyncBufRead + Send + Unpin>,
     options: &ImportOptions,
+    began: Timestamp,
 ) -> Result<Imported> {
     let (id, policy) = (line.id.clone(), documents.policy());
     let overlap = Overlap::find(documents, &line).await;
@@ -100,7 +108,12 @@ async fn import_document(
     }
 
     let batch = mem::take(&mut draft.batch);
-    let is_changed = target.commit(draft.stage(), batch).await?;
+    let outcome = target.commit(draft.stage(), batch, began).await?;
+    if outcome == Outcome::Erased {
+        let skipped = draft.counts.skipped + draft.counts.entries;
+        return Ok(Imported { skipped, skipped_documents: 1, erased: 1, ..Imported::default() });
+    }
+    let is_changed = outcome == Outcome::Stored;
     if is_changed && let Err(error) = documents.storage().retain(&id, policy.keep_snapshots).await {
         tracing::warn!(error = %error.for_log(), "pruning after an import failed; the next snapshot tries again");
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use annals_model::{Entry, Json, NamedVersion, Seq, Snapshot, Thread};
+use annals_model::{Entry, Json, NamedVersion, Seq, Snapshot, Thread, Timestamp};
 
 use super::at_line;
 use crate::{
@@ -56,6 +56,15 @@ impl Batch {
     }
 }
 
+/// What became of one document of an import.
+#[derive(PartialEq, Eq)]
+pub(super) enum Outcome {
+    Stored,
+    Unchanged,
+    /// Its id was erased during the import, so nothing is stored.
+    Erased,
+}
+
 /// An open staging may hold the storage's connection, so this hands out one or the other.
 pub(super) struct Target<'a> {
     storage: &'a dyn CollabStorage,
@@ -106,12 +115,18 @@ impl<'a> Target<'a> {
         Ok(staging.as_mut())
     }
 
-    /// Writes the last batch and makes everything visible. Returns whether there was anything.
-    pub async fn commit(mut self, stage: impl FnOnce() -> Stage, batch: Batch) -> Result<bool> {
+    /// Writes the last batch of an import that `began` then, and makes everything visible.
+    pub async fn commit(
+        mut self,
+        stage: impl FnOnce() -> Stage,
+        batch: Batch,
+        began: Timestamp,
+    ) -> Result<Outcome> {
         if self.is_new || batch.bytes > 0 {
             self.write(stage, batch).await?;
         }
-        let Some(staging) = self.staging else { return Ok(false) };
-        staging.commit().await.map(|()| true)
+        let Some(staging) = self.staging else { return Ok(Outcome::Unchanged) };
+        let is_stored = staging.commit_unless_erased(began).await?;
+        Ok(if is_stored { Outcome::Stored } else { Outcome::Erased })
     }
 }

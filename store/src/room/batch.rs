@@ -15,6 +15,8 @@ use crate::{
 pub(crate) struct Batch {
     /// The document that they are meant for, if not whichever has the id.
     pub(super) uid: Option<Uid>,
+    /// When it arrived, however long it then waits for its turn.
+    pub(super) received: Timestamp,
     /// Whether the sender chose the seqs.
     pub(super) has_seqs: bool,
     /// The link before the first entry, if the sender named it.
@@ -43,7 +45,7 @@ impl Batch {
             entries.push(Entry { seq, client_id, user_id, created_at, patches });
         }
         Limit::RequestBytes.check(entries.iter().map(Entry::size).sum())?;
-        Ok(Self { uid, has_seqs, link: None, restores: None, entries })
+        Ok(Self { uid, received: world::now(), has_seqs, link: None, restores: None, entries })
     }
 
     /// Only for the history that has `link` before the first entry.

@@ -176,8 +176,14 @@ impl Sequencer {
             None => (None, None),
         };
         let (entries, restores) = (&batch.entries, batch.restores);
-        let append =
-            LinkedAppend { uid: Some(doc.uid), link: start.link, epoch, entries, restores };
+        let append = LinkedAppend {
+            uid: Some(doc.uid),
+            link: start.link,
+            epoch,
+            entries,
+            restores,
+            received: batch.received,
+        };
         let link = match linked::append(storage, &doc.id, append).await {
             Ok(link) => link,
             Err(Error::SeqConflict { .. } | Error::HistoryDiverged { .. } | Error::DocNotFound) => {

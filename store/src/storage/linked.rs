@@ -8,7 +8,9 @@
 //! leaves a link that the log lacks, so the mistake is caught.
 
 pub use annals_model::chain::Hash as Link;
-use annals_model::{Budget, DocId, DocInfo, Entry, NamedVersion, Seq, Slice, Snapshot, Uid};
+use annals_model::{
+    Budget, DocId, DocInfo, Entry, NamedVersion, Seq, Slice, Snapshot, Timestamp, Uid,
+};
 use async_trait::async_trait;
 
 use super::{Act, CollabStorage, Entries, Named, OnExisting, Origin, Range};
@@ -55,6 +57,8 @@ pub struct LinkedAppend<'a> {
     pub entries: &'a [Entry],
     /// The version that the entries bring back. The audit log gets it in their transaction.
     pub restores: Option<Seq>,
+    /// When the writer took the entries. They lose an author who has been erased since.
+    pub received: Timestamp,
 }
 
 /// What a storage with a hash chain can do beside [`CollabStorage`].

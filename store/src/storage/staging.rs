@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use annals_model::{
-    Budget, DocInfo, Entry, Json, NamedVersion, Seq, Snapshot, Thread, VersionName,
+    Budget, DocInfo, Entry, Json, NamedVersion, Seq, Snapshot, Thread, Timestamp, VersionName,
 };
 use async_trait::async_trait;
 
@@ -48,6 +48,13 @@ pub trait Staging: Send {
     async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)>;
 
     async fn commit(self: Box<Self>) -> Result<()>;
+
+    /// Commits, less the names of the users who were erased since the import `began`. If the
+    /// document's id was erased since then, it stores nothing and returns false.
+    #[doc(hidden)]
+    async fn commit_unless_erased(self: Box<Self>, _began: Timestamp) -> Result<bool> {
+        self.commit().await.map(|()| true)
+    }
 }
 
 /// Staging for any adapter. A failed commit removes a new document again; a reader that races

@@ -101,7 +101,14 @@ impl CollabStorage for HttpStorage {
     }
 
     async fn append(&self, id: &DocId, uid: Option<Uid>, entries: &[Entry]) -> Result<()> {
-        let append = LinkedAppend { uid, link: None, epoch: None, entries, restores: None };
+        let append = LinkedAppend {
+            uid,
+            link: None,
+            epoch: None,
+            entries,
+            restores: None,
+            received: annals_store::world::now(),
+        };
         self.linked_append(id, append).await.map(drop)
     }
 

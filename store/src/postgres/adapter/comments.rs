@@ -4,8 +4,13 @@ use annals_model::{CommentId, DocId, Thread, governance::Action};
 
 use crate::{
     Error, Result,
-    postgres::{Event, PostgresStorage, transaction::Mode},
+    postgres::{
+        Event, PostgresStorage,
+        erasure::{in_flight, stale},
+        transaction::Mode,
+    },
     storage::IfMatch,
+    world,
 };
 
 impl PostgresStorage {
@@ -15,9 +20,12 @@ impl PostgresStorage {
         thread: &Thread,
         condition: &IfMatch,
     ) -> Result<()> {
+        let received = world::now();
         let mut tx = self.begin(Mode::Write).await?;
         let mut row = tx.lock_doc_for_deletion(id).await?.ok_or(Error::DocNotFound)?;
-        let Some(thread) = &tx.without_erased_users(&row, thread).await? else { return Ok(()) };
+        in_flight::share_marks(&mut tx).await?;
+        let thread = stale::without_erased_users(&mut tx, &row, thread, received).await?;
+        let Some(thread) = &thread else { return Ok(()) };
         let old = tx.retire_comment(&mut row, thread.id(), Some(thread)).await?;
         condition.check(old.as_ref())?;
         tx.add_comment(&mut row, thread).await?;

@@ -28,6 +28,7 @@ use crate::{
         Stage, Staging, Watch,
         linked::{Chain, LinkedAppend, Position},
     },
+    world,
 };
 
 /// The tenant of a program that uses the storage without the service.
@@ -118,7 +119,14 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn append(&self, id: &DocId, uid: Option<Uid>, entries: &[Entry]) -> Result<()> {
-        let append = LinkedAppend { uid, link: None, epoch: None, entries, restores: None };
+        let append = LinkedAppend {
+            uid,
+            link: None,
+            epoch: None,
+            entries,
+            restores: None,
+            received: world::now(),
+        };
         self.append_entries(id, append).await.map(drop)
     }
 

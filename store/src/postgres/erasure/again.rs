@@ -5,7 +5,7 @@ use annals_model::{
     governance::{Action, ErasureCounts, ErasureKind, Receipt, Subject},
 };
 
-use super::user::Departure;
+use super::{in_flight::lock_marks, receipts_since, user::Departure};
 use crate::{
     Error, Result,
     postgres::{
@@ -69,6 +69,7 @@ impl PostgresStorage {
 
     async fn erase_user_again(&self, receipt: &Receipt) -> Result<ErasureCounts> {
         let mut tx = self.begin(Mode::Write).await?;
+        lock_marks(&mut tx).await?;
         tx.mark_erased(receipt, None).await?;
         tx.commit().await?;
         let (mut counts, mut after) = (ErasureCounts::default(), None);
@@ -125,11 +126,41 @@ impl Tx {
     /// The receipt's seq, unless the backup ended before it and the log has gone another way since.
     async fn end_of_erased_history(&mut self, row: &DocRow, receipt: &Receipt) -> Result<Seq> {
         let seq = receipt.seq.unwrap_or_default();
-        let is_same = seq <= row.doc.earliest_seq
-            || seq <= row.doc.head_seq && Some(self.link_at(row, seq).await?) == receipt.link;
-        if is_same {
+        if has_history_of(self, row, receipt).await? {
             return Ok(seq);
         }
         Ok(seq.min(self.last_written_by(row, receipt.erased_at).await?))
     }
+}
+
+/// Whether the log leads through the version that a history's receipt kept, or starts after it.
+async fn has_history_of(tx: &mut Tx, row: &DocRow, receipt: &Receipt) -> Result<bool> {
+    let seq = receipt.seq.unwrap_or_default();
+    Ok(seq < row.doc.earliest_seq
+        || seq <= row.doc.head_seq && Some(tx.link_at(row, seq).await?) == receipt.link)
+}
+
+/// The document of a history's receipt that has been replayed, if it does not start at the version
+/// that the receipt kept. Its content may then have what was deleted after the backup, until
+/// someone has looked at it and erased its history again.
+pub(super) async fn unfinished_history(
+    storage: &PostgresStorage,
+    receipt: &Receipt,
+) -> Result<Option<DocId>> {
+    if receipt.kind != ErasureKind::History {
+        return Ok(None);
+    }
+    let mut tx = storage.begin(Mode::Read).await?;
+    let query = "SELECT id FROM annals.documents WHERE tenant_id = $1 AND uid = $2";
+    let id = sqlx::query_scalar::<_, DocId>(query).bind(tx.tenant).bind(receipt.uid);
+    let Some(id) = id.fetch_optional(tx.sql()).await? else { return Ok(None) };
+    let row = tx.find_doc(&id).await?.ok_or(Error::DocNotFound)?;
+    let this_and_later = receipts_since(&mut tx, receipt.kind, &id, receipt.erased_at).await?;
+    for candidate in this_and_later.iter().filter(|it| it.uid == receipt.uid) {
+        let is_cut = candidate.seq <= Some(row.doc.earliest_seq);
+        if is_cut && has_history_of(&mut tx, &row, candidate).await? {
+            return Ok(None);
+        }
+    }
+    Ok(Some(id))
 }

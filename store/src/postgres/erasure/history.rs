@@ -87,6 +87,7 @@ impl Tx {
     /// What erasing all of its history would give.
     pub(super) async fn count_history(&mut self, id: &DocId) -> Result<ErasureCounts> {
         let row = self.find_doc(id).await?.ok_or(Error::DocNotFound)?;
+        let row = row.authentic(self.tenant, &self.keyring)?;
         let cut = self.plan_cut(&row, Seq::MAX).await?;
         Ok(counts(&row, cut, self.count_doc(id).await?.versions as i64))
     }

@@ -6,20 +6,23 @@
 mod again;
 mod document;
 mod history;
+pub(super) mod in_flight;
+mod preview;
 mod progress;
 mod receipts;
 mod replay;
-mod stale;
+pub(super) mod stale;
 mod threads;
 mod user;
 
-use annals_model::governance::{
-    ErasureOutcome, ErasurePreview, ErasureRequest, ErasureTarget, Subject,
-};
+use annals_model::governance::{ErasureOutcome, ErasureRequest, ErasureTarget};
 
 pub use self::replay::Replayed;
-pub(super) use self::{progress::Unfinished, receipts::parse_receipt};
-use super::{PostgresStorage, transaction::Mode};
+pub(super) use self::{
+    progress::Unfinished,
+    receipts::{parse_receipt, receipts_since},
+};
+use super::PostgresStorage;
 use crate::{Error, Result};
 
 fn unknown_user() -> Error {
@@ -33,7 +36,9 @@ impl PostgresStorage {
     pub async fn erase(&self, request: &ErasureRequest) -> Result<ErasureOutcome> {
         let (target, reason) = (request.target()?, request.lasting_reason()?);
         if request.dry_run {
-            return self.preview_erasure(request, &target).await.map(ErasureOutcome::Previewed);
+            return preview::preview(self, request.kind, &target)
+                .await
+                .map(ErasureOutcome::Previewed);
         }
         let receipt = match &target {
             ErasureTarget::Document(id) => {
@@ -43,36 +48,5 @@ impl PostgresStorage {
             ErasureTarget::User(user, fate) => self.erase_user(user, *fate, reason).await?,
         };
         Ok(ErasureOutcome::Erased(Box::new(receipt)))
-    }
-
-    /// Fails as the erasure would.
-    async fn preview_erasure(
-        &self,
-        request: &ErasureRequest,
-        target: &ErasureTarget,
-    ) -> Result<ErasurePreview> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let (subject, counts) = match target {
-            ErasureTarget::Document(id) | ErasureTarget::History(id) => {
-                let mut counts = tx.count_doc(id).await?;
-                if tx.is_held(id).await? {
-                    return Err(Error::LegalHold);
-                }
-                if let ErasureTarget::History(_) = target {
-                    counts = tx.count_history(id).await?;
-                }
-                (tx.hash_of(Subject::Document(id)), counts)
-            }
-            ErasureTarget::User(user, fate) => {
-                tx.next_doc_of(user, None).await?.ok_or_else(unknown_user)?;
-                if tx.is_user_held(user).await? {
-                    return Err(Error::LegalHold);
-                }
-                let subject = tx.hash_of(Subject::User(user));
-                tx.commit().await?;
-                (subject, self.count_user(user, *fate).await?)
-            }
-        };
-        Ok(ErasurePreview { dry_run: true, kind: request.kind, subject, counts })
     }
 }

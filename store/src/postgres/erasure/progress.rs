@@ -9,7 +9,7 @@ use annals_model::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{unknown_user, user::Departure};
+use super::{in_flight::lock_marks, unknown_user, user::Departure};
 use crate::{
     Error, Result,
     postgres::{
@@ -79,12 +79,12 @@ impl PostgresStorage {
         fate: CommentFate,
         reason: Option<String>,
     ) -> Result<Unfinished> {
-        let mut tx = self.begin(Mode::Write).await?;
-        tx.lock_tenant_for_deletion().await?;
-        let mut receipt =
-            tx.new_receipt(ErasureKind::User, Subject::User(user), Default::default());
-        (receipt.comments, receipt.reason) = (Some(fate), reason);
         loop {
+            let mut tx = self.begin(Mode::Write).await?;
+            tx.lock_tenant_for_deletion().await?;
+            let mut receipt =
+                tx.new_receipt(ErasureKind::User, Subject::User(user), Default::default());
+            (receipt.comments, receipt.reason) = (Some(fate), reason.clone());
             let is_known = tx.next_doc_of(user, None).await?.is_some();
             if is_known && tx.is_user_held(user).await? {
                 return tx.refuse_for_hold(Event::new(Action::UserErase).user(user)).await;
@@ -101,10 +101,11 @@ impl PostgresStorage {
                 }
                 None => {}
             }
+            lock_marks(&mut tx).await?;
             // By the clock that dates actors and threads, with which a replay compares it.
             let now = sqlx::query_scalar::<_, Timestamp>("SELECT clock_timestamp()");
             receipt.erased_at = now.fetch_one(tx.sql()).await?;
-            let (receipt, asked_by) = (receipt.clone(), self.principal);
+            let asked_by = self.principal;
             let progress =
                 Progress { receipt: receipt.clone(), user: user.clone(), asked_by, last_doc: None };
             let erasure = progress.name();

@@ -19,6 +19,27 @@ pub(in crate::postgres) fn parse_receipt(json: &str) -> Result<Signed<Receipt>> 
     serde_json::from_str(json).map_err(|_| Error::Corrupt("a receipt is unreadable".into()))
 }
 
+/// The ledger's receipts of one kind for a document's id, from `since` on. Forged ones are left out.
+pub(in crate::postgres) async fn receipts_since(
+    tx: &mut Tx,
+    kind: ErasureKind,
+    id: &DocId,
+    since: Timestamp,
+) -> Result<Vec<Receipt>> {
+    let stored: Vec<String> = sqlx::query_scalar(
+        "SELECT receipt FROM annals.receipts
+         WHERE tenant_id = $1 AND subject = $2 AND kind = $3 AND erased_at >= $4",
+    )
+    .bind(tx.tenant)
+    .bind(tx.hash_of(Subject::Document(id)))
+    .bind(kind.as_str())
+    .bind(since)
+    .fetch_all(tx.sql())
+    .await?;
+    let signed = stored.iter().filter_map(|json| parse_receipt(json).ok());
+    Ok(signed.filter(|it| tx.keyring.has_signed(it)).map(|it| it.statement).collect())
+}
+
 impl PostgresStorage {
     /// Newest first. `id` is that of a document or a user.
     pub async fn receipts(

@@ -1,13 +1,16 @@
 //! The receipts of all tenants: reading them out, and applying them to a restored database.
 
 use annals_model::{
-    ReceiptId, TenantId, Timestamp,
+    DocId, ReceiptId, TenantId, Timestamp,
     governance::{ErasureKind, Receipt},
     signature::{PublicKey, Signed},
 };
 use futures_util::{Stream, TryStreamExt, stream};
 
-use super::{again::replay_of, parse_receipt};
+use super::{
+    again::{replay_of, unfinished_history},
+    parse_receipt,
+};
 use crate::{
     Error, Result,
     postgres::{Database, transaction::Mode},
@@ -18,13 +21,16 @@ const RECEIPTS_PER_READ: i64 = 1000;
 type Place = (TenantId, Timestamp, ReceiptId);
 
 /// What replaying a receipt came to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Replayed {
     Erased,
     /// Nothing that it covers was there.
     Absent,
     /// A hold keeps some or all of it.
     Held,
+    /// The backup lacks the version of this document that a history's receipt kept, so an older
+    /// one is its content.
+    OlderContent(DocId),
 }
 
 impl Database {
@@ -87,10 +93,12 @@ impl Database {
 
         let replayed = if receipt.kind != ErasureKind::Tenant {
             tx.commit().await?;
-            match storage.erase_again(receipt).await? {
-                counts if counts.held > 0 => Replayed::Held,
-                counts if counts.documents > 0 => Replayed::Erased,
-                _ => Replayed::Absent,
+            let counts = storage.erase_again(receipt).await?;
+            match unfinished_history(&storage, receipt).await? {
+                _ if counts.held > 0 => Replayed::Held,
+                Some(id) => Replayed::OlderContent(id),
+                None if counts.documents > 0 => Replayed::Erased,
+                None => Replayed::Absent,
             }
         } else if tenant.created_at > receipt.erased_at {
             // The library's tenant has a fixed id, and this is a later one.

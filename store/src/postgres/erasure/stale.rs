@@ -27,6 +27,8 @@ struct Mark {
     erased_at: Timestamp,
     deletes_messages: bool,
     ahead: Vec<Timestamp>,
+    /// It began after the write was received, so it covers the write whatever times that bears.
+    came_meanwhile: bool,
 }
 
 /// The erasures of some users.
@@ -36,7 +38,9 @@ struct Marks(HashMap<UserId, Vec<Mark>>);
 impl Marks {
     fn covering(&self, user: &UserId, time: Timestamp) -> impl Iterator<Item = &Mark> {
         let marks = self.0.get(user).into_iter().flatten();
-        marks.filter(move |mark| time <= mark.erased_at || mark.ahead.contains(&time))
+        marks.filter(move |mark| {
+            mark.came_meanwhile || time <= mark.erased_at || mark.ahead.contains(&time)
+        })
     }
 
     fn cover(&self, user: &UserId, time: Timestamp) -> bool {
@@ -60,60 +64,67 @@ impl Marks {
     }
 }
 
+/// `thread` as it may be saved in the document. `None` if erasures have deleted all of it.
+pub(in crate::postgres) async fn without_erased_users(
+    tx: &mut Tx,
+    row: &DocRow,
+    thread: &Thread,
+    received: Timestamp,
+) -> Result<Option<Thread>> {
+    let commenters = examine(thread, Thread::commenters).await?;
+    let marks = marks_of(tx, commenters.keys(), received).await?;
+    if marks.0.is_empty() {
+        return Ok(Some(thread.clone()));
+    }
+    let (thread, stored) = (thread.clone(), tx.comment(row, thread.id()).await?);
+    work::blocking(move || marks.cleanse(&thread, stored.as_ref())).await
+}
+
+/// Makes entries anonymous where their author has been erased since they were written.
+pub(in crate::postgres) async fn blank_erased_authors(
+    tx: &mut Tx,
+    entries: &mut [Entry],
+) -> Result<()> {
+    let users: BTreeSet<_> = entries.iter().filter_map(|it| it.user_id.as_ref()).collect();
+    let marks = marks_of(tx, users.into_iter(), Timestamp::MAX).await?;
+    for entry in entries {
+        if entry.user_id.as_ref().is_some_and(|user| marks.cover(user, entry.created_at)) {
+            (entry.client_id, entry.user_id) = (ClientId::erased(), None);
+        }
+    }
+    Ok(())
+}
+
+async fn marks_of(
+    tx: &mut Tx,
+    users: impl Iterator<Item = &UserId>,
+    received: Timestamp,
+) -> Result<Marks> {
+    let users: HashMap<_, _> = users.map(|user| (tx.hash_of(Subject::User(user)), user)).collect();
+    let mut marks = Marks::default();
+    if users.is_empty() {
+        return Ok(marks);
+    }
+    let rows: Vec<Mark> = sqlx::query_as(
+        "SELECT subject, erased_at, deletes_messages, ahead, erased_at >= $3 AS came_meanwhile
+         FROM annals.erased_users
+         WHERE tenant_id = $1 AND subject = ANY($2)",
+    )
+    .bind(tx.tenant)
+    .bind(Vec::from_iter(users.keys().copied()))
+    .bind(received)
+    .fetch_all(tx.sql())
+    .await?;
+    for mark in rows {
+        marks.0.entry(users[&mark.subject].clone()).or_default().push(mark);
+    }
+    Ok(marks)
+}
+
 impl Tx {
-    /// `thread` as it may be saved in the document. `None` if erasures have deleted all of it.
-    pub(in crate::postgres) async fn without_erased_users(
-        &mut self,
-        row: &DocRow,
-        thread: &Thread,
-    ) -> Result<Option<Thread>> {
-        let commenters = examine(thread, Thread::commenters).await?;
-        let marks = self.marks_of(commenters.keys()).await?;
-        if marks.0.is_empty() {
-            return Ok(Some(thread.clone()));
-        }
-        let (thread, stored) = (thread.clone(), self.comment(row, thread.id()).await?);
-        work::blocking(move || marks.cleanse(&thread, stored.as_ref())).await
-    }
-
-    /// Makes imported entries anonymous where their author has been erased since they were written.
-    pub(in crate::postgres) async fn blank_erased_authors(
-        &mut self,
-        entries: &mut [Entry],
-    ) -> Result<()> {
-        let users: BTreeSet<_> = entries.iter().filter_map(|it| it.user_id.as_ref()).collect();
-        let marks = self.marks_of(users.into_iter()).await?;
-        for entry in entries {
-            if entry.user_id.as_ref().is_some_and(|user| marks.cover(user, entry.created_at)) {
-                (entry.client_id, entry.user_id) = (ClientId::erased(), None);
-            }
-        }
-        Ok(())
-    }
-
-    async fn marks_of(&mut self, users: impl Iterator<Item = &UserId>) -> Result<Marks> {
-        let users: HashMap<_, _> =
-            users.map(|user| (self.hash_of(Subject::User(user)), user)).collect();
-        let mut marks = Marks::default();
-        if users.is_empty() {
-            return Ok(marks);
-        }
-        let rows: Vec<Mark> = sqlx::query_as(
-            "SELECT subject, erased_at, deletes_messages, ahead FROM annals.erased_users
-             WHERE tenant_id = $1 AND subject = ANY($2)",
-        )
-        .bind(self.tenant)
-        .bind(Vec::from_iter(users.keys().copied()))
-        .fetch_all(self.sql())
-        .await?;
-        for mark in rows {
-            marks.0.entry(users[&mark.subject].clone()).or_default().push(mark);
-        }
-        Ok(marks)
-    }
-
     /// From here on, what the user's receipt covers is kept out. Returns false, and does nothing,
     /// if that is so already, or if `progress` is given and another erasure of theirs has some.
+    /// It comes after [`super::in_flight::lock_marks`].
     pub(super) async fn mark_erased(
         &mut self,
         receipt: &Receipt,

@@ -2,9 +2,12 @@
 
 use std::cell::RefCell;
 
-use annals_model::{CommentId, Json, Thread, Timestamp, UserId, governance::CommentFate};
+use annals_model::{
+    CommentId, Json, Thread, Timestamp, UserId,
+    governance::{CommentFate, ErasureCounts},
+};
 
-use super::user::{Departure, Removed};
+use super::user::Departure;
 use crate::{
     Result,
     postgres::{
@@ -57,89 +60,95 @@ impl Stored {
     }
 }
 
-impl Tx {
-    /// Returns the bytes that it freed. The document must be locked, and not held.
-    pub(super) async fn remove_from_threads(
-        &mut self,
-        doc: DocKey,
-        who: Departure<'_>,
-        removed: &mut Removed,
-    ) -> Result<i64> {
-        let (mut after, mut freed) = (None, 0);
-        while let Some(stored) = self.next_thread_of(doc, who.user, after).await? {
-            let (user, Departure { fate, until, .. }) = (who.user.clone(), who);
-            let ((rest, times), stored) = work::blocking(move || {
-                (stored.without(Departure { user: &user, fate, until }), stored)
-            })
-            .await?;
-            if rest.is_none() || !times.is_empty() {
-                self.rewrite_thread(doc, &stored.id, rest.as_ref()).await?;
-                let left = match &rest {
-                    Some(rest) => examine(rest, Thread::commenters).await?.remove(who.user),
-                    None => None,
-                };
-                removed.counts.comments += 1;
-                removed.counts.messages +=
-                    (stored.messages as u64).saturating_sub(left.unwrap_or(0).into());
-                removed.times.extend(times);
-                freed += stored.thread.len() as i64 - rest.map_or(0, |it| it.json().size() as i64);
-            }
-            after = Some(stored.id);
-        }
-        Ok(freed)
-    }
+/// What erasing a user does to one thread.
+pub(super) struct Change {
+    pub id: CommentId,
+    /// `None` if nothing is left of it.
+    rest: Option<Thread>,
+    pub counts: ErasureCounts,
+    /// The times that the erased messages bore.
+    pub times: Vec<Timestamp>,
+    /// In bytes.
+    pub freed: i64,
+}
 
-    async fn next_thread_of(
-        &mut self,
-        doc: DocKey,
-        user: &UserId,
-        after: Option<CommentId>,
-    ) -> Result<Option<Stored>> {
-        Ok(sqlx::query_as(
-            "SELECT id, thread, saved_at, messages
-             FROM (
-                 SELECT tenant_id, doc_key, comment_id AS id, messages FROM annals.commenters
-                 WHERE tenant_id = $1 AND doc_key = $2 AND user_id = $3
-                   AND comment_id > (SELECT coalesce($4, ''))
-                 ORDER BY comment_id
-                 LIMIT 1
-             ) AS next
-             JOIN annals.comments USING (tenant_id, doc_key, id)",
-        )
-        .bind(self.tenant)
-        .bind(doc)
-        .bind(user)
-        .bind(after)
-        .fetch_optional(self.sql())
-        .await?)
-    }
-
-    /// In place, so that `saved_at` still tells another user's receipt what it covers.
-    async fn rewrite_thread(
-        &mut self,
-        doc: DocKey,
-        id: &CommentId,
-        rest: Option<&Thread>,
-    ) -> Result<()> {
-        let query = sqlx::query(match rest {
-            None => "DELETE FROM annals.comments WHERE tenant_id = $1 AND doc_key = $2 AND id = $3",
-            Some(_) => {
-                "DELETE FROM annals.commenters
-                 WHERE tenant_id = $1 AND doc_key = $2 AND comment_id = $3"
-            }
-        });
-        query.bind(self.tenant).bind(doc).bind(id).execute(self.sql()).await?;
-        let Some(rest) = rest else { return Ok(()) };
-        sqlx::query(
-            "UPDATE annals.comments SET thread = $4
-             WHERE tenant_id = $1 AND doc_key = $2 AND id = $3",
-        )
-        .bind(self.tenant)
-        .bind(doc)
-        .bind(id)
-        .bind(rest.json())
-        .execute(self.sql())
+/// The change to the first thread after `after` that has one. It only reads.
+pub(super) async fn next_change(
+    tx: &mut Tx,
+    doc: DocKey,
+    who: Departure<'_>,
+    mut after: Option<CommentId>,
+) -> Result<Option<Change>> {
+    while let Some(stored) = next_thread_of(tx, doc, who.user, after).await? {
+        let (user, Departure { fate, until, .. }) = (who.user.clone(), who);
+        let ((rest, times), stored) = work::blocking(move || {
+            (stored.without(Departure { user: &user, fate, until }), stored)
+        })
         .await?;
-        self.index_commenters(doc, rest).await
+        if rest.is_some() && times.is_empty() {
+            after = Some(stored.id);
+            continue;
+        }
+        let left = match &rest {
+            Some(rest) => examine(rest, Thread::commenters).await?.remove(who.user),
+            None => None,
+        };
+        let messages = (stored.messages as u64).saturating_sub(left.unwrap_or(0).into());
+        let counts = ErasureCounts { comments: 1, messages, ..ErasureCounts::default() };
+        let freed =
+            stored.thread.len() as i64 - rest.as_ref().map_or(0, |it| it.json().size() as i64);
+        return Ok(Some(Change { id: stored.id, rest, counts, times, freed }));
     }
+    Ok(None)
+}
+
+async fn next_thread_of(
+    tx: &mut Tx,
+    doc: DocKey,
+    user: &UserId,
+    after: Option<CommentId>,
+) -> Result<Option<Stored>> {
+    Ok(sqlx::query_as(
+        "SELECT id, thread, saved_at, messages
+         FROM (
+             SELECT tenant_id, doc_key, comment_id AS id, messages FROM annals.commenters
+             WHERE tenant_id = $1 AND doc_key = $2 AND user_id = $3
+               AND comment_id > (SELECT coalesce($4, ''))
+             ORDER BY comment_id
+             LIMIT 1
+         ) AS next
+         JOIN annals.comments USING (tenant_id, doc_key, id)",
+    )
+    .bind(tx.tenant)
+    .bind(doc)
+    .bind(user)
+    .bind(after)
+    .fetch_optional(tx.sql())
+    .await?)
+}
+
+/// In place, so that `saved_at` still tells another user's receipt what it covers. The document
+/// must be locked.
+pub(super) async fn rewrite(tx: &mut Tx, doc: DocKey, change: &Change) -> Result<()> {
+    let Change { id, rest, .. } = change;
+    let query = sqlx::query(match rest {
+        None => "DELETE FROM annals.comments WHERE tenant_id = $1 AND doc_key = $2 AND id = $3",
+        Some(_) => {
+            "DELETE FROM annals.commenters
+             WHERE tenant_id = $1 AND doc_key = $2 AND comment_id = $3"
+        }
+    });
+    query.bind(tx.tenant).bind(doc).bind(id).execute(tx.sql()).await?;
+    let Some(rest) = rest else { return Ok(()) };
+    sqlx::query(
+        "UPDATE annals.comments SET thread = $4
+         WHERE tenant_id = $1 AND doc_key = $2 AND id = $3",
+    )
+    .bind(tx.tenant)
+    .bind(doc)
+    .bind(id)
+    .bind(rest.json())
+    .execute(tx.sql())
+    .await?;
+    tx.index_commenters(doc, rest).await
 }

@@ -5,13 +5,10 @@ use annals_model::{
     governance::{CommentFate, ErasureCounts},
 };
 
+use super::threads;
 use crate::{
     Error, Result,
-    postgres::{
-        PostgresStorage,
-        log::DocKey,
-        transaction::{Mode, Tx},
-    },
+    postgres::{log::DocKey, transaction::Tx},
 };
 
 /// Whom to erase, and how.
@@ -35,24 +32,6 @@ pub(super) struct Removed {
     pub counts: ErasureCounts,
     /// The times that the erased messages bore.
     pub times: Vec<Timestamp>,
-}
-
-impl PostgresStorage {
-    /// Each step is made and rolled back, so the counts are those of the real thing.
-    pub(super) async fn count_user(
-        &self,
-        user: &UserId,
-        fate: CommentFate,
-    ) -> Result<ErasureCounts> {
-        let (mut counts, mut after) = (ErasureCounts::default(), None);
-        loop {
-            let mut tx = self.begin(Mode::Write).await?;
-            tx.lock_tenant_for_deletion().await?;
-            let Some(doc) = tx.next_doc_of(user, after).await? else { return Ok(counts) };
-            counts += tx.remove_user(doc, Departure::of_everything(user, fate)).await?.counts;
-            after = Some(doc);
-        }
-    }
 }
 
 impl Tx {
@@ -103,8 +82,15 @@ impl Tx {
         if let Some(row) = &mut row {
             unless_corrupt(self.tally(row).await)?;
         }
-        let entries = self.blank_actors((doc, uid), who.user, who.until).await?;
-        let freed = self.remove_from_threads(doc, who, &mut removed).await?;
+        let entries = self.blank_actors((doc, uid), who.user, who.until, 0).await?;
+        let (mut after, mut freed) = (None, 0);
+        while let Some(change) = threads::next_change(self, doc, who, after).await? {
+            threads::rewrite(self, doc, &change).await?;
+            removed.counts += change.counts;
+            removed.times.extend(change.times);
+            freed += change.freed;
+            after = Some(change.id);
+        }
         let counts = &mut removed.counts;
         counts.entries = entries.unwrap_or(0);
         counts.documents = u64::from(entries.is_some() || counts.comments > 0);
@@ -120,7 +106,7 @@ impl Tx {
 }
 
 /// For work that finds corruption by itself, so that the transaction is still good.
-fn unless_corrupt<T>(result: Result<T>) -> Result<Option<T>> {
+pub(super) fn unless_corrupt<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::Corrupt(_)) => Ok(None),
         result => result.map(Some),

@@ -2,23 +2,28 @@
 
 use annals_model::{Timestamp, Uid, UserId};
 
-use super::{actors::Actor, row::DocKey};
+use super::{
+    actors::{Actor, ActorNo},
+    row::DocKey,
+};
 use crate::{Result, postgres::transaction::Tx};
 
 impl Tx {
-    /// Blanks those that the user had by `until`. Returns their tallied entries, if there were any
-    /// such actors. The caller has locked the document, and raises its epoch.
+    /// Blanks those from the number `first` on that the user had by `until`. Returns their tallied
+    /// entries, if there were any such actors. The caller has locked the document and, if another
+    /// node may know one of them, raises its epoch.
     pub(in crate::postgres) async fn blank_actors(
         &mut self,
         (doc, uid): (DocKey, Uid),
         user: &UserId,
         until: Timestamp,
+        first: ActorNo,
     ) -> Result<Option<u64>> {
         let mut entries = None;
         loop {
             let actors: Vec<Actor> = sqlx::query_as(
                 "SELECT * FROM annals.actors
-                 WHERE tenant_id = $1 AND user_id = $2 AND doc_key = $3
+                 WHERE tenant_id = $1 AND user_id = $2 AND doc_key = $3 AND actor >= $5
                    AND date_trunc('milliseconds', enrolled_at) <= $4
                  LIMIT 1000",
             )
@@ -26,6 +31,7 @@ impl Tx {
             .bind(user)
             .bind(doc)
             .bind(until)
+            .bind(first)
             .fetch_all(self.sql())
             .await?;
             if actors.is_empty() {

@@ -3,13 +3,20 @@
 
 use std::{collections::BTreeSet, mem};
 
-use annals_model::{Budget, Entry, NamedVersion, Seq, Snapshot, Thread, governance::Action};
+use annals_model::{
+    Budget, Entry, NamedVersion, Seq, Snapshot, Thread, Timestamp,
+    governance::{Action, ErasureKind},
+};
 use async_trait::async_trait;
 
 use super::{extension::Extension, packs::OpenPack, row::DocRow};
 use crate::{
     Error, Result,
-    postgres::{Event, transaction::Tx},
+    postgres::{
+        Event,
+        erasure::{in_flight::Uncommitted, receipts_since, stale},
+        transaction::Tx,
+    },
     storage::{
         OnExisting, Origin, Stage, Staging, check_append, check_named_version, check_snapshot,
         check_unmoved,
@@ -21,6 +28,7 @@ pub(in crate::postgres) struct Staged {
     row: DocRow,
     extension: Extension,
     pack: OpenPack,
+    uncommitted: Uncommitted,
     /// The head that the document had, if it existed. Snapshots past it can only be staged ones.
     stored_head: Option<Seq>,
     /// The staged snapshots at or before `stored_head`.
@@ -45,7 +53,9 @@ impl Staged {
         tx.check_admission(0).await?;
         let extension = tx.begin_extension(&mut row).await?;
         let latest_snapshot = tx.last_in_pack_at(&row, Seq::MAX).await?;
+        let uncommitted = Uncommitted::begin(&mut tx, &row).await?;
         Ok(Self {
+            uncommitted,
             tx,
             row,
             extension,
@@ -71,6 +81,16 @@ impl Staged {
         self.tx.insert_packs(&mut self.row, full).await
     }
 
+    /// An erasure of the history also takes the versions at the seq that it keeps.
+    async fn went_with_history(&mut self, version: &NamedVersion) -> Result<bool> {
+        let doc = &self.row.doc;
+        if self.stored_head.is_none() || version.seq != doc.earliest_seq {
+            return Ok(false);
+        }
+        let later = receipts_since(&mut self.tx, ErasureKind::History, &doc.id, version.created_at);
+        Ok(later.await?.iter().any(|receipt| receipt.uid == Some(doc.uid)))
+    }
+
     /// Stores a snapshot among the others, where it may meet one.
     async fn put_snapshot(&mut self, snapshot: Snapshot) -> Result<()> {
         self.flush().await?;
@@ -90,7 +110,7 @@ impl Staged {
 #[async_trait]
 impl Staging for Staged {
     async fn append(&mut self, mut entries: Vec<Entry>) -> Result<()> {
-        self.tx.blank_erased_authors(&mut entries).await?;
+        stale::blank_erased_authors(&mut self.tx, &mut entries).await?;
         check_append(&self.row.doc, None, &entries)?;
         self.extension.add(&mut self.row, entries);
         self.tx.store_extension(&mut self.row, &mut self.extension).await?;
@@ -114,14 +134,19 @@ impl Staging for Staged {
     }
 
     async fn add_comment(&mut self, thread: Thread) -> Result<bool> {
-        match self.tx.without_erased_users(&self.row, &thread).await? {
-            Some(thread) => self.tx.add_comment(&mut self.row, &thread).await,
-            None => Ok(true),
-        }
+        // The commit looks for the erasures that begin during the import.
+        let thread = stale::without_erased_users(&mut self.tx, &self.row, &thread, Timestamp::MAX);
+        let Some(thread) = thread.await? else {
+            return Ok(true);
+        };
+        let is_added = self.tx.add_comment(&mut self.row, &thread).await?;
+        self.uncommitted.threads.extend(is_added.then(|| thread.id().clone()));
+        Ok(is_added)
     }
 
     async fn add_version(&mut self, version: NamedVersion) -> Result<bool> {
         match check_named_version(&self.row.doc, self.row.doc.uid, version.seq, self.origin) {
+            Ok(()) if self.went_with_history(&version).await? => Ok(false),
             Ok(()) => self.tx.add_version(&mut self.row, version).await,
             Err(Error::HistoryPruned { .. }) => Ok(false),
             Err(error) => Err(error),
@@ -136,8 +161,17 @@ impl Staging for Staged {
         Ok((snapshot, entries))
     }
 
-    async fn commit(mut self: Box<Self>) -> Result<()> {
+    async fn commit(self: Box<Self>) -> Result<()> {
+        self.commit_unless_erased(Timestamp::MAX).await.map(drop)
+    }
+
+    async fn commit_unless_erased(mut self: Box<Self>, began: Timestamp) -> Result<bool> {
+        let id = &self.row.doc.id;
+        if !receipts_since(&mut self.tx, ErasureKind::Document, id, began).await?.is_empty() {
+            return Ok(false);
+        }
         self.flush().await?;
+        self.uncommitted.apply_erasures(&mut self.tx, &mut self.row, began).await?;
         if !self.is_scattered {
             self.row.sealed_seq = self.row.doc.head_seq;
         }
@@ -149,6 +183,6 @@ impl Staging for Staged {
             .detail("entries", doc.head_seq.since(self.stored_head.unwrap_or(doc.earliest_seq)))
             .detail("headSeq", doc.head_seq);
         self.tx.audit(event).await?;
-        self.tx.commit_if_admitted().await
+        self.tx.commit_if_admitted().await.map(|()| true)
     }
 }

@@ -137,12 +137,36 @@ fn a_history_that_was_erased_past_the_backups_head_goes_up_to_that_head() {
     t.append("a", [insert(2, 0, "y"), insert(3, 0, "z")]).ok();
     let receipt = erase(&t, "history", "a");
 
-    replay(&restored, &receipt.text).ok();
+    replay(&restored, &receipt.text).assert_failure(&["`a`"]);
     restored.scan().assert_lacks(&["a-draft-line"]);
     let again = t.via(&restored.node());
     again.append("a", [insert(2, 1, "!")]).ok();
-    replay(&restored, &receipt.text).ok();
+    replay(&restored, &receipt.text).assert_failure(&["`a`"]);
     assert_eq!([again.state("a", 1), again.state("a", 2)], ["x", "x!"]);
+}
+
+#[test]
+fn a_receipt_fails_until_what_was_deleted_after_the_backup_is_gone_again() {
+    let t = Database::fresh().node().tenant();
+    t.type_text("notes", "hunter2");
+    t.create("blob", "opaque", json!(0));
+    t.fill("blob", 1..=3);
+    let restored = Database::restored(&t.node().database().dump());
+    let clean_up = |t: &Tenant| {
+        t.append("notes", [by("ann", 8, json!({"at": 0, "delete": 7}))]).ok();
+        t.put("/v1/docs/blob/snapshots/3", json!({"snapshot": 3})).ok();
+        [erase(t, "history", "notes"), erase(t, "history", "blob")]
+    };
+    let [notes, blob] = clean_up(&t);
+    let receipts = export(t.node().database());
+
+    let named = [notes.str("receiptId"), "`notes`", blob.str("receiptId"), "erase its history"];
+    for _ in 0..2 {
+        let ran = replay(&restored, &receipts).assert_failure(&named);
+        assert!(ran.code == Some(1) && ran.stdout.contains("Erased again: 0"), "{ran:?}");
+    }
+    clean_up(&t.via(&restored.node()));
+    replay(&restored, &receipts).ok();
 }
 
 #[test]

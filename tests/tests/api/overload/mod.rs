@@ -28,7 +28,7 @@ fn document(size: usize) -> String {
 }
 
 /// A client that sends and reads only when it is told to.
-struct Socket(TcpStream);
+pub struct Socket(TcpStream);
 
 impl Socket {
     fn to(t: &Client) -> Self {
@@ -49,19 +49,19 @@ impl Socket {
 
     /// Returns once the server has admitted the request, and waits for its body.
     #[track_caller]
-    fn uploading(t: &Client, request: &str, size: usize) -> Self {
+    pub fn uploading(t: &Client, request: &str, size: usize) -> Self {
         let headers = format!("Content-Length: {size}\r\nExpect: 100-continue\r\n");
         let socket = Self::asking(t, request, &headers);
         assert_eq!(socket.status(), 100);
         socket
     }
 
-    fn send(&self, text: &str) {
+    pub fn send(&self, text: &str) {
         (&self.0).write_all(text.as_bytes()).unwrap();
     }
 
     /// Reads a reply's head, and none of its body.
-    fn status(&self) -> u16 {
+    pub fn status(&self) -> u16 {
         let (mut head, mut byte) = (Vec::new(), [0]);
         while !head.ends_with(b"\r\n\r\n") {
             (&self.0).read_exact(&mut byte).expect("a reply");

@@ -3,7 +3,7 @@
 mod receipt;
 mod request;
 
-use annals_model::governance::{ErasureCounts, ErasureKind, Receipt};
+use annals_model::governance::{Erased, ErasureCounts, ErasureKind, Receipt};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -48,6 +48,15 @@ fn totals(kind: ErasureKind, counts: ErasureCounts) -> AnyView {
         ErasureKind::Document | ErasureKind::Tenant => {
             figures(past.into_iter().chain([("Comment threads", comments)]))
         }
+    }
+}
+
+/// How a sentence about an incomplete erasure starts.
+fn shortfall(counts: ErasureCounts) -> Option<&'static str> {
+    match counts.erased() {
+        Erased::All => None,
+        Erased::Part => Some("Not everything"),
+        Erased::Nothing => Some("Nothing"),
     }
 }
 
@@ -104,9 +113,12 @@ fn list(frame: &Frame, receipts: Vec<Receipt>) -> AnyView {
     let row = |receipt: Receipt| {
         let href = frame.at("erasures").join(receipt.receipt_id).to_string();
         let reference = format!("Receipt {}", words::short(receipt.receipt_id));
+        let shortfall = shortfall(receipt.counts).map(
+            |text| view! { " "<span class="badge warning">{format!("{text} was erased")}</span> },
+        );
         view! {
             <tr>
-                <th scope="row"><a href=href>{subject(receipt.kind)}</a><small>{reference}</small></th>
+                <th scope="row"><a href=href>{subject(receipt.kind)}</a>{shortfall}<small>{reference}</small></th>
                 <td><Time at=receipt.erased_at /></td>
                 <td>{words::erased(receipt.counts)}</td>
                 <td><bdi>{receipt.reason}</bdi></td>

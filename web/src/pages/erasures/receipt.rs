@@ -6,7 +6,7 @@ use annals_model::{
 };
 use leptos::prelude::*;
 
-use super::{leftovers, subject, totals};
+use super::{leftovers, shortfall, subject, totals};
 use crate::{
     Frame, Html,
     islands::copy::Copyable,
@@ -25,7 +25,7 @@ pub fn receipt(frame: &Frame, signed: Signed<Receipt>, signer: Option<PublicKey>
             </Notice>
         });
         let left = leftovers(receipt.counts).map(|text| view! { <Notice tone=Tone::Warning>{text}</Notice> });
-        let title = format!("{} was erased", subject(receipt.kind));
+        let title = format!("{} was erased", shortfall(receipt.counts).unwrap_or(subject(receipt.kind)));
         let (totals, particulars) = (totals(receipt.kind, receipt.counts), particulars(receipt, signer.is_some()));
         let back = ("Erasures", frame.at("erasures"));
         view! {

@@ -4,7 +4,7 @@ use annals_model::governance::{CommentFate, ErasureCounts, ErasureKind, Receipt}
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use super::{KINDS, leftovers, list, subject, totals};
+use super::{KINDS, leftovers, list, shortfall, subject, totals};
 use crate::{
     Frame, Html,
     ui::{Card, Field, Header, Notice, Section, Tone, exact},
@@ -96,6 +96,7 @@ pub fn confirm(
     frame.page(Section::Erasures, &title, || {
         let comments = (kind == ErasureKind::User).then(|| comments(frame, &typed));
         let left = leftovers(counts).map(|text| view! { <Notice tone=Tone::Warning>{text}</Notice> });
+        let outcome = shortfall(counts).map_or("What would happen".to_owned(), |text| format!("{text} would be erased"));
         let (id, back) = (exact(&typed.id), ("Erasures", frame.at("erasures")));
         let last_step = match frame.is_admin() {
             true => last_step(frame, kind, typed),
@@ -105,7 +106,7 @@ pub fn confirm(
             <Header title=title.clone() about="This is a dry run. Nothing has been erased yet." back />
             {Tone::refusal(refusal)}
             <div class="stack sheet">
-                <Card title="What would happen">
+                <Card title=outcome>
                     <p><span class="muted">"Id: "</span>{id}</p>
                     {totals(kind, counts)}
                     <p>{consequences(kind)}</p>

@@ -11,15 +11,15 @@ use self::write::Write;
 pub(in crate::postgres) use self::{group::Groups, heads::Heads};
 use crate::{
     Error, Result,
-    postgres::{PostgresStorage, audit::restore_event, hints, log::DocRow, transaction::Mode},
+    postgres::{
+        PostgresStorage, audit::restore_event, erasure::in_flight, hints, log::DocRow,
+        transaction::Mode,
+    },
     storage::{
         check_append,
         linked::{LinkedAppend, check_link},
     },
 };
-
-/// An attempt is lost only to a prune or an erasure, since another append ends in a conflict.
-const ATTEMPTS: usize = 16;
 
 impl PostgresStorage {
     /// Returns the link at the new head.
@@ -36,7 +36,7 @@ impl PostgresStorage {
         // Only a fresh head may refuse, or answer an append that writes nothing.
         let mut cached =
             (place.get()).filter(|head| !entries.is_empty() && check(&head.row, append).is_ok());
-        for _ in 0..ATTEMPTS {
+        for _ in 0..=usize::from(cached.is_some()) {
             let mut head = match cached.take() {
                 Some(head) => head,
                 None => Box::pin(self.read_head(id)).await?,
@@ -45,14 +45,18 @@ impl PostgresStorage {
             if entries.is_empty() {
                 return Ok(head.row.head_link);
             }
-            if self.commit_in_group(Write::extending(self.tenant, &mut head, entries)).await? {
+            if self
+                .commit_in_group(Write::extending(self.tenant, &mut head, entries, append.received))
+                .await?
+            {
                 let link = head.row.head_link;
                 place.set(head);
                 self.database.hints().announce(hints::topic(self.tenant, id));
                 return Ok(link);
             }
         }
-        Err(Error::unavailable("the document kept changing during an append"))
+        // Even a fresh head did not do: the document has changed again, or a user is being erased.
+        Box::pin(self.append_segments(id, append)).await
     }
 
     /// A restore, or entries that are too large for the tail, become segments in a transaction of
@@ -62,7 +66,8 @@ impl PostgresStorage {
         let mut row = tx.lock_doc(id).await?.ok_or(Error::DocNotFound)?;
         check(&row, append)?;
         let mut extension = tx.begin_extension(&mut row).await?;
-        extension.add(&mut row, append.entries.iter().cloned());
+        let entries = in_flight::without_erased_authors(&mut tx, append.entries, append.received);
+        extension.add(&mut row, entries.await?);
         extension.end_run(&row);
         tx.store_extension(&mut row, &mut extension).await?;
         tx.save_doc(&mut row).await?;

@@ -35,6 +35,7 @@ pub(super) struct Write {
     head_seq: Seq,
     head_link: Hash,
     updated_at: Timestamp,
+    received: Timestamp,
     next_actor: i32,
     records: Vec<u8>,
     new_actors: Vec<Actor>,
@@ -49,7 +50,12 @@ impl Write {
     }
 
     /// Moves `head` past `entries`, which must have passed `check_append`.
-    pub fn extending(tenant: TenantId, head: &mut Head, entries: &[Entry]) -> Self {
+    pub fn extending(
+        tenant: TenantId,
+        head: &mut Head,
+        entries: &[Entry],
+        received: Timestamp,
+    ) -> Self {
         let Head { row, cast, keyring } = head;
         let (seen, before, mut new_actors) =
             (std::mem::take(&mut row.mac), row.doc.updated_at, Vec::new());
@@ -64,6 +70,7 @@ impl Write {
             head_seq: row.doc.head_seq,
             head_link: row.head_link,
             updated_at: row.doc.updated_at,
+            received,
             next_actor: row.next_actor,
             records: codec::encode_tail(&records, before),
             new_actors,
@@ -90,7 +97,7 @@ impl PostgresStorage {
         let call = self
             .call(
                 "SELECT annals.append_one(
-                     $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16
+                     $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17
                  )",
             )?
             .bind(locked == Locked::Wait)
@@ -105,7 +112,8 @@ impl PostgresStorage {
             .bind(&write.records)
             .bind(column(&write.new_actors, |actor| &actor.client_id))
             .bind(column(&write.new_actors, |actor| &actor.user_id))
-            .bind(column(&write.new_actors, |actor| actor.salt));
+            .bind(column(&write.new_actors, |actor| actor.salt))
+            .bind(write.received);
         self.make_write(call).traced(write.origin.in_scope(|| spans::call("append_one"))).await
     }
 
@@ -121,7 +129,8 @@ impl PostgresStorage {
         let call = self
             .call(
                 "SELECT * FROM annals.append(
-                     $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18
+                     $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
+                     $19
                  )",
             )?
             .bind(writes.iter().map(|write| write.records.len() as i64).sum::<i64>())
@@ -138,7 +147,8 @@ impl PostgresStorage {
             .bind(column(&actors, |(_, actor)| actor.number))
             .bind(column(&actors, |(_, actor)| &actor.client_id))
             .bind(column(&actors, |(_, actor)| &actor.user_id))
-            .bind(column(&actors, |(_, actor)| actor.salt));
+            .bind(column(&actors, |(_, actor)| actor.salt))
+.bind(column(writes, |write| write.received));
         let span = spans::group(writes.iter().map(|write| &write.origin));
         let outcome = self.make(call).traced(span).await?;
         let outcome = outcome.ok_or_else(|| Error::unavailable("no verdict"))?;

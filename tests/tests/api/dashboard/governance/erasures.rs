@@ -101,3 +101,28 @@ fn a_receipt_is_found_by_its_id_and_checked_by_the_command_on_its_page() {
     ));
     auditor.get(&t.page(&path)).ok().assert_shows(&["does not match"]).assert_hides(&[">Valid<"]);
 }
+
+#[test]
+fn the_pages_and_the_command_say_that_nothing_or_not_everything_was_erased() {
+    let t = tenant();
+    let admin = t.member("admin");
+    let key = t.get("/v1/signing-key").ok().text;
+    let check = |kind: &str, id: &str, extent: &str| {
+        let said = format!("{extent} was erased");
+        let dry = dry_run(&t, &admin, kind, id).assert_shows(&[&format!("{extent} would be")]);
+        let sent = send(&admin, &dry, &t.page("/erasures"), &[("confirm", id)]);
+        let shown = admin.get(sent.header("location")).ok().assert_shows(&[&said]);
+        shown.assert_hides(&["person was erased", "history was erased", "is done"]);
+        admin.get(&t.page(&format!("/erasures?id={id}"))).assert_shows(&[&said]);
+        let file = admin.get(&format!("{}/download", sent.header("location"))).ok().text;
+        let ran = annals(&["verify", "-", "--public-key", &key]).stdin(file).run().ok();
+        assert!(ran.stdout.contains(&said), "{ran:?}");
+    };
+    t.type_text("held", "hi");
+    t.hold("document", "held");
+    check("user", "ann", "Nothing");
+    t.create("blob", "opaque", json!(0));
+    t.fill("blob", 1..=3);
+    check("user", "ann", "Not everything");
+    check("history", "blob", "Nothing");
+}

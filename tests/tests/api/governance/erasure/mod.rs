@@ -1,6 +1,7 @@
 //! Erasing documents, histories and users.
 
 mod history;
+mod in_flight;
 mod markers;
 mod receipts;
 mod requests;
