@@ -1,9 +1,10 @@
 //! Comment threads.
 
-use annals_model::{CommentId, DocId, Etag, Json, Thread};
+use annals_model::{CommentId, DocId, Etag, Json, Page, Thread, Timestamp, governance::Action};
 use annals_store::storage::IfMatch;
 use futures_util::TryStreamExt;
 use reqwest::{Method, StatusCode, header::IF_MATCH};
+use serde::de::IgnoredAny;
 
 use crate::{Client, Result, client::pages, reply, retry::Repeat};
 
@@ -54,5 +55,20 @@ impl Client {
     pub async fn delete_comment(&self, doc: &DocId, id: &CommentId) -> Result<()> {
         let request = self.call_doc(Method::DELETE, doc, &["comments", id.as_str()]);
         self.run(Repeat::Harmless, request, reply::no_content).await
+    }
+
+    /// Whether the audit log shows a thread of `doc` being overwritten or deleted, at `since` or later.
+    #[doc(hidden)]
+    pub async fn has_changed_comments(&self, doc: &DocId, since: Timestamp) -> Result<bool> {
+        for action in [Action::CommentReplace, Action::CommentDelete] {
+            let request = (self.call(Method::GET, &["audit"]))
+                .query(&[("doc", doc.as_str()), ("refused", "false"), ("limit", "1")])
+                .query(&[("action", action.to_string()), ("since", since.to_string())]);
+            let rows: Page<IgnoredAny, String> = self.fetch(request).await?;
+            if !rows.items.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

@@ -76,6 +76,14 @@ impl Move {
         saved: &mut BTreeSet<String>,
         round: &mut Round,
     ) -> anyhow::Result<()> {
+        let theirs = doc.threads.iter().filter_map(|(name, it)| Some((name, it.as_ref().ok()?)));
+        let is_in_use = !theirs.eq(&seen.threads) && self.is_in_use(id).await?;
+        // A thread that changed after the source's last write cannot have come from there.
+        let (overwrite, last_write) = (self.options.overwrite, self.last_write);
+        let may_change = |ours: Option<&Thread>, theirs: Timestamp| {
+            let is_newer = ours.is_some_and(|ours| last_change(ours) > last_write.max(theirs));
+            overwrite || !(is_in_use || is_newer)
+        };
         for (name, theirs) in &doc.threads {
             let (what, ours) = (format!("the thread `{name}`"), seen.threads.get(name));
             match theirs {
@@ -88,7 +96,7 @@ impl Move {
                         round.faults.push(format!("{what} differs even after it was saved"));
                     }
                 }
-                Ok(theirs) if !self.may_change(ours, last_change(theirs)) => {
+                Ok(theirs) if !may_change(ours, last_change(theirs)) => {
                     let how = if ours.is_some() { "differs" } else { "is only in the source" };
                     round.faults.push(format!("{what} {how}, {MAY_BE_NEWER}"));
                 }
@@ -104,7 +112,7 @@ impl Move {
         }
         for (name, ours) in seen.threads.iter().filter(|it| !doc.threads.contains_key(it.0)) {
             let what = format!("the thread `{name}`");
-            if self.may_change(Some(ours), Timestamp::MIN) {
+            if may_change(Some(ours), Timestamp::MIN) {
                 let outcome = self.client.delete_comment(id, ours.id()).await;
                 self.report.mended += u64::from(round.record(&what, outcome)?);
             } else {
@@ -114,10 +122,16 @@ impl Move {
         Ok(())
     }
 
-    /// A thread that changed after the source's last write cannot have come from there.
-    fn may_change(&self, ours: Option<&Thread>, theirs: Timestamp) -> bool {
-        let is_newer = ours.is_some_and(|ours| last_change(ours) > self.last_write.max(theirs));
-        self.options.overwrite || !(self.is_cut_over || is_newer)
+    /// Whether people may have changed the document's threads in Annals. Resolving or deleting one
+    /// leaves no time in it, so this asks the audit log.
+    async fn is_in_use(&self, id: &DocId) -> anyhow::Result<bool> {
+        if self.is_cut_over {
+            return Ok(true);
+        }
+        match self.client.has_changed_comments(id, self.last_write).await {
+            Err(error) if error.code() == Some("needs_postgres") => Ok(false),
+            changed => Ok(changed?),
+        }
     }
 }
 

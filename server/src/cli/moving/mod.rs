@@ -151,7 +151,7 @@ impl Move {
         }
         self.report.stage.finish();
         if is_whole {
-            self.report.strangers = walk.strangers;
+            self.report.only_in_annals = walk.only_in_annals;
         }
         Ok(())
     }

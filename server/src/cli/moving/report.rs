@@ -1,8 +1,9 @@
 //! What a run says: a line for each document that is not simply equal, then the totals.
 
+use annals_model::DocId;
 use annals_store::postgres::collab::{Outline, Seqs};
 
-use super::{compare::Comparison, stored::Kept, walk::Strangers};
+use super::{compare::Comparison, stored::Kept};
 use crate::cli::{
     output::{self, PipeClosed, count, printable},
     progress::Stage,
@@ -16,7 +17,7 @@ pub struct Unfinished(u64);
 #[derive(Default)]
 pub struct Report {
     pub stage: Stage,
-    pub strangers: Strangers,
+    pub only_in_annals: Vec<DocId>,
     /// Threads and snapshots that were written or deleted one by one.
     pub mended: u64,
     equal: u64,
@@ -75,6 +76,9 @@ impl Report {
     }
 
     pub fn finish(&mut self) -> anyhow::Result<()> {
+        for id in &self.only_in_annals {
+            self.print(&format!("`{}`: only in Annals", id.as_str()))?;
+        }
         let documents = |number| count(number, "document", "documents");
         let entries = |number| count(number, "entry", "entries");
         let total = self.equal + self.ahead + self.erased + self.faulty;
@@ -84,9 +88,6 @@ impl Report {
             documents(total),
             entries(self.entries)
         ))?;
-        let Strangers { count: strangers, first } = &self.strangers;
-        let names = Vec::from_iter(first.iter().map(|id| id.as_str())).join("`, `");
-        let more = if *strangers > first.len() as u64 { " and more" } else { "" };
         let lines = [
             (self.mended, "Threads and snapshots brought up to date", String::new()),
             (
@@ -102,9 +103,9 @@ impl Report {
                 "; --recreate imports those too".to_owned(),
             ),
             (
-                *strangers,
+                self.only_in_annals.len() as u64,
                 "Documents only in Annals, left as they are",
-                format!(" (`{names}`{more})"),
+                String::new(),
             ),
         ];
         for (number, label, rest) in lines.into_iter().filter(|line| line.0 > 0) {

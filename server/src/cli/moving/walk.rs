@@ -10,14 +10,6 @@ use futures_util::{StreamExt, TryStreamExt, stream::LocalBoxStream};
 use super::stored::Kept;
 
 const PAGE: usize = 256;
-const STRANGERS_NAMED: usize = 10;
-
-/// The documents that only Annals has.
-#[derive(Default)]
-pub struct Strangers {
-    pub count: u64,
-    pub first: Vec<DocId>,
-}
 
 pub struct Walk<'a> {
     source: Source,
@@ -25,7 +17,8 @@ pub struct Walk<'a> {
     last_id: Option<String>,
     listing: LocalBoxStream<'a, annals_client::Result<Vec<Listed>>>,
     listed: VecDeque<Listed>,
-    pub strangers: Strangers,
+    /// The documents passed so far that the source lacks.
+    pub only_in_annals: Vec<DocId>,
 }
 
 impl<'a> Walk<'a> {
@@ -36,7 +29,7 @@ impl<'a> Walk<'a> {
             last_id: None,
             listing: client.list_docs("").fuse().boxed_local(),
             listed: VecDeque::new(),
-            strangers: Strangers::default(),
+            only_in_annals: Vec::new(),
         }
     }
 
@@ -75,10 +68,7 @@ impl<'a> Walk<'a> {
             if Some(listed.id.as_str()) == id {
                 return Ok(Some(listed.into()));
             }
-            self.strangers.count += 1;
-            if self.strangers.first.len() < STRANGERS_NAMED {
-                self.strangers.first.push(listed.id);
-            }
+            self.only_in_annals.push(listed.id);
         }
     }
 }

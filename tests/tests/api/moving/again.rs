@@ -37,7 +37,7 @@ fn changes_in_the_source_are_followed() {
 
     let weak = t.scoped(&["read", "write", "admin"]);
     assert_report(tables.import(&weak, &[]), 3, &["the snapshot at seq 20 differs", "prune"]);
-    let words = ["3 of 3 documents", "only in Annals, left as they are: 1 (`deleted`)"];
+    let words = ["3 of 3 documents", "`deleted`: only in Annals", "left as they are: 1."];
     assert_report(tables.import(&t, &[]), 0, &words);
     tables.assert_same(&t, "a", 0);
     assert_eq!([t.entries("pruned").len(), t.entries("to the head").len()], [33, 26]);
@@ -114,6 +114,37 @@ fn work_done_in_annals_is_not_undone() {
     tables.import(&t, &["--overwrite"]).ok();
     tables.assert_same(&t, "a", 0);
     assert_eq!((t.head("b"), threads("b").len()), (26, 1));
+}
+
+/// The cut-over erases these by the report. One that it left out would outlive its deletion.
+#[test]
+fn every_document_that_was_deleted_in_the_source_is_named() {
+    let ids = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l"];
+    let (tables, t) = imported(&ids, &[]);
+    tables.sql("DELETE FROM collab_documents");
+    let report = tables.import(&t, &[]).ok().stdout;
+    assert!(ids.iter().all(|id| report.contains(&format!("`{id}`"))), "{report}");
+}
+
+#[test]
+fn a_thread_resolved_or_deleted_in_annals_stays_so_before_any_new_entry() {
+    let (tables, t) = imported(&["resolved", "deleted", "untouched"], &[]);
+    let threads = |doc: &str| t.list(&format!("/v1/docs/{doc}/comments"));
+    let mut resolved = thread(1, "One");
+    resolved["resolved"] = json!(true);
+    t.put("/v1/docs/resolved/comments/t1", resolved.clone()).assert_status(204);
+    t.delete("/v1/docs/deleted/comments/t1").assert_status(204);
+    tables.save_thread("untouched", "t1", resolved.clone());
+
+    let words = ["the thread `t1` differs", "the thread `t1` is only in the source", "1 of 3"];
+    assert_report(tables.import(&t, &[]), 3, &words);
+    assert_eq!([&threads("resolved")[0], &threads("untouched")[0]], [&resolved; 2]);
+    assert_eq!(threads("deleted").len(), 1);
+
+    // The editor still writes to the source, so that is where the threads live.
+    tables.sql("INSERT INTO collab_entries VALUES ('untouched', 26, 'tab', null, '[1]')");
+    tables.import(&t, &[]).ok();
+    tables.assert_same(&t, "deleted", 0);
 }
 
 #[test]
