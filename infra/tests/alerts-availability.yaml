@@ -58,6 +58,28 @@ tests:
               runbook: docs/operations.md#annalsdatabasedown
       - {alertname: AnnalsDatabaseDown, eval_time: 7m, exp_alerts: []}
 
+  - name: one node's database is read-only, and another's is away
+    interval: 1m
+    input_series:
+      - series: 'annals_db_up{job="annals", instance="a"}'
+        values: 1x7
+      - series: 'annals_db_writable{job="annals", instance="a"}'
+        values: 1 0 1 1 0 0 0 1
+      - series: 'annals_db_up{job="annals", instance="b"}'
+        values: 0x7
+      - series: 'annals_db_writable{job="annals", instance="b"}'
+        values: 0x7
+    alert_rule_test:
+      - {alertname: AnnalsWritesRefused, eval_time: 1m, exp_alerts: []}
+      - alertname: AnnalsWritesRefused
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: annals, instance: a}
+            exp_annotations:
+              summary: "a cannot write to its database."
+              runbook: docs/operations.md#annalswritesrefused
+      - {alertname: AnnalsWritesRefused, eval_time: 7m, exp_alerts: []}
+
   - name: a tenth of requests fail, however many probes pass
     interval: 1m
     input_series:

@@ -77,3 +77,21 @@ tests:
               summary: "Tenant emptied has under half the entries that it had within the hour."
               runbook: docs/operations.md#annalshistoryshrank
       - {alertname: AnnalsHistoryShrank, eval_time: 75m, exp_alerts: []}
+
+  - name: one clock falls an hour behind, and another is a little ahead
+    interval: 1m
+    input_series:
+      - series: 'annals_clock_offset_seconds{job="annals", instance="a"}'
+        values: 0 -3600x4 0
+      - series: 'annals_clock_offset_seconds{job="annals", instance="b"}'
+        values: 2x6
+    alert_rule_test:
+      - {alertname: AnnalsClockWrong, eval_time: 2m, exp_alerts: []}
+      - alertname: AnnalsClockWrong
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: annals, instance: a}
+            exp_annotations:
+              summary: "The clocks of a and its database are 1h 0m 0s apart."
+              runbook: docs/operations.md#annalsclockwrong
+      - {alertname: AnnalsClockWrong, eval_time: 6m, exp_alerts: []}

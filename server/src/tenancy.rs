@@ -53,7 +53,10 @@ impl Tenancy {
                 storage: storage.clone(),
                 postgres: None,
             }),
-            Self::Many(database) => database.authenticate(presented).await?.map(Caller::from),
+            Self::Many(database) => {
+                database.sync_clock().await?;
+                database.authenticate(presented).await?.map(Caller::from)
+            }
         })
     }
 
@@ -61,7 +64,10 @@ impl Tenancy {
     pub async fn recognize(&self, presented: &str) -> Result<Option<Caller>> {
         match self {
             Self::One { .. } => self.authenticate(presented).await,
-            Self::Many(database) => Ok(database.recognize(presented).await?.map(Caller::from)),
+            Self::Many(database) => {
+                database.sync_clock().await?;
+                Ok(database.recognize(presented).await?.map(Caller::from))
+            }
         }
     }
 
@@ -72,7 +78,7 @@ impl Tenancy {
         }
     }
 
-    /// Succeeds if the storage answers.
+    /// Succeeds if PostgreSQL takes writes, or an adapter answers.
     pub async fn ping(&self) -> Result<()> {
         match self {
             // The contract has no ping; any read shows the same.

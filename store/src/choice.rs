@@ -107,12 +107,12 @@ impl StorageChoice {
 
     /// The database, for a command. It joins an embedded one that a server is running, and
     /// creates none.
-    pub async fn open_existing(mut self) -> Result<Database> {
+    pub async fn open_existing(self) -> Result<Database> {
         if let Self::Embedded { data, secret, .. } = &self {
             require_database(data)?;
             if let Some(url) = embedded::running_url(data) {
                 let secret = secret.clone().map_or_else(|| embedded::stored_secret(data), Ok)?;
-                self = Self::Postgres { url, secret };
+                return Database::connect_embedded(&url, &secret).await;
             }
         }
         match self.open().await? {

@@ -52,7 +52,7 @@ pub use self::{
     person::{PASSWORD, Person},
     reply::Reply,
     scan::Scan,
-    scratch::{scratch, unique},
+    scratch::{scratch, spawn, unique},
     script::{browser_script, editor_script},
     seeded::{seed, setting},
     tenant::{Tenant, each_storage, each_storage_with, entry, insert, tenant},

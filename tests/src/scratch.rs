@@ -62,7 +62,7 @@ pub fn unique() -> String {
 }
 
 /// Starts a process that cannot outlive the tests.
-pub(crate) fn spawn(command: &mut Command) -> Child {
+pub fn spawn(command: &mut Command) -> Child {
     let group = RUN.reaper.id().try_into().expect("a pid");
     command.process_group(group).spawn().unwrap_or_else(|error| {
         panic!("{} does not start: {error}", command.get_program().display())

@@ -34,7 +34,7 @@ async fn live() -> Json<Health> {
     OK
 }
 
-/// Whether the storage answers
+/// Whether the storage answers and takes writes
 #[utoipa::path(
     get, path = "/readyz", operation_id = "readiness", tag = "operator",
     responses(

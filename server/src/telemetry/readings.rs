@@ -11,6 +11,7 @@ use annals_model::TenantId;
 use annals_store::{
     Sequencers,
     postgres::{Cause, Census, Database, Stock},
+    world::database_clock,
 };
 use opentelemetry::{
     KeyValue,
@@ -20,7 +21,7 @@ use tokio::{runtime::Handle, time::timeout};
 
 use crate::tenancy::Tenancy;
 
-/// How long the database may take, well within the ten seconds that Prometheus gives a scrape.
+/// How long the database may take for each of two steps, within the ten seconds that Prometheus gives a scrape.
 const PATIENCE: Duration = Duration::from_secs(3);
 
 pub fn register(meter: &Meter, tenancy: &Tenancy, sequencers: &Sequencers) {
@@ -37,6 +38,12 @@ pub fn register(meter: &Meter, tenancy: &Tenancy, sequencers: &Sequencers) {
     readings.gauge("annals_db_up", "Whether the database answered.", |source, gauge| {
         if let Some(database) = &source.database {
             gauge.observe(f64::from(u8::from(source.take_census(database))), &[]);
+        }
+    });
+    readings.gauge("annals_db_writable", "Whether the database took a write.", |source, gauge| {
+        if let Some(database) = &source.database {
+            let is_writable = source.census().is_some() && source.try_write(database);
+            gauge.observe(f64::from(u8::from(is_writable)), &[]);
         }
     });
     readings.of_the_tenants();
@@ -65,6 +72,17 @@ impl Source {
         let is_taken = census.is_some();
         *self.census.lock().unwrap_or_else(PoisonError::into_inner) = census;
         is_taken
+    }
+
+    fn try_write(&self, database: &Database) -> bool {
+        let database = database.clone();
+        let tried = self.runtime.spawn(async move {
+            let written = timeout(PATIENCE, database.ping()).await;
+            written.map_err(annals_store::Error::unavailable).flatten().inspect_err(|error| {
+                tracing::warn!(error = %error.for_log(), "the database takes no writes");
+            })
+        });
+        matches!(self.runtime.block_on(tried), Ok(Ok(())))
     }
 
     fn census(&self) -> Option<Arc<Census>> {
@@ -119,6 +137,10 @@ impl Readings<'_> {
         self.gauge("annals_append_queue_length", "Appends yet to be sent.", |source, gauge| {
             let Some(load) = source.database.as_ref().map(Database::load) else { return };
             gauge.observe(load.queued_appends as f64, &[]);
+        });
+        self.gauge("annals_clock_offset_seconds", "Ahead of the database by.", |source, gauge| {
+            let offset = source.database.as_ref().and(database_clock::offset_seconds());
+            offset.inspect(|offset| gauge.observe(*offset, &[]));
         });
         self.gauge("annals_cache_bytes", "About how much a cache holds.", |source, gauge| {
             gauge.observe(source.sequencers.bytes() as f64, &[KeyValue::new("cache", "states")]);

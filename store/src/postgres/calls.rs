@@ -17,6 +17,7 @@ use sqlx::{
 
 use super::{
     Database, PostgresStorage,
+    failure::is_disk_full,
     pool::{DEADLINE, PING_AFTER_IDLE, Purpose, silence},
     tenants::admitted,
 };
@@ -85,6 +86,10 @@ impl Database {
             drop(connection.detach());
             return Err(silence());
         };
+        // On Citus it is one worker's disk, and the tenants of the others can still write.
+        if rows.as_ref().is_err_and(is_disk_full) && !self.prepared()?.session.has_citus {
+            self.readiness().note_full();
+        }
         let row = rows?.pop();
         let mut kept = self.warm().connections();
         if kept.len() < KEPT && !self.pool().is_closed() {

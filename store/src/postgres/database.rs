@@ -1,29 +1,30 @@
 //! The connection to PostgreSQL that all tenants share.
 
 use std::{
-    str::FromStr,
     sync::{Arc, OnceLock},
     time::Duration,
 };
 
 use annals_model::TenantId;
-use sqlx::{ConnectOptions, Connection, PgConnection, PgPool, postgres::PgConnectOptions};
+use sqlx::{Connection, PgPool};
 use tokio::sync::Mutex;
 
 use super::{
     PostgresStorage,
     audit::Repeats,
     calls::Warm,
+    connection::{Target, Variables},
     embedded::Embedded,
     hints::Hints,
     keyring::Keyholder,
     keys::Grants,
     log::{Groups, Heads},
     pool::{self, Portions},
+    readiness::{self, Readiness},
     schema,
     telemetry::Removals,
 };
-use crate::{Error, Policy, Result, Secret};
+use crate::{Error, Policy, Result, Secret, world::database_clock};
 
 /// A database that hangs must not keep the process from ending.
 const WAIT_TO_CLOSE: Duration = Duration::from_secs(5);
@@ -33,7 +34,9 @@ const WAIT_TO_CLOSE: Duration = Duration::from_secs(5);
 pub struct Database(Arc<Shared>);
 
 struct Shared {
+    target: Target,
     pool: PgPool,
+    readiness: Readiness,
     portions: Portions,
     secret: Secret,
     defaults: OnceLock<Policy>,
@@ -64,8 +67,15 @@ impl Database {
 
     /// As [`Database::connect`], to a server that stops when this is closed.
     pub async fn embedded(server: Embedded, secret: &Secret) -> Result<Self> {
-        let database = Self::connect(server.url(), secret).await?;
+        let database = Self::connect_embedded(server.url(), secret).await?;
         *database.0.embedded.lock().await = Some(server);
+        Ok(database)
+    }
+
+    /// As [`Database::connect`], to an embedded server that is running.
+    pub(crate) async fn connect_embedded(url: &str, secret: &Secret) -> Result<Self> {
+        let database = Self::at(Target::of_storage(url, Variables::Ignore)?, secret);
+        database.prepare().await?;
         Ok(database)
     }
 
@@ -80,9 +90,19 @@ impl Database {
         PostgresStorage::bound(self.clone(), tenant)
     }
 
-    /// Succeeds if the database answers now, and is on a secret that this node has.
+    /// Succeeds if the database takes writes now, and is on a secret that this node has.
     pub async fn ping(&self) -> Result<()> {
-        self.current_keyring().await.map(drop)
+        self.current_keyring().await?;
+        readiness::check_writable(self).await
+    }
+
+    /// Makes sure that `world::now` is the database's time. That seldom takes a round trip.
+    pub async fn sync_clock(&self) -> Result<()> {
+        if !database_clock::is_current() {
+            // The pool reads the clock before it lends a connection.
+            self.pool().acquire().await?;
+        }
+        Ok(())
     }
 
     /// Gives work in flight a few seconds, then disconnects.
@@ -99,11 +119,16 @@ impl Database {
     }
 
     pub(super) fn unprepared(url: &str, secret: &Secret) -> Result<Self> {
-        let options = connect_options(url)?;
-        let pool = pool::connect_lazily(options);
-        Ok(Self(Arc::new(Shared {
+        Ok(Self::at(Target::of_storage(url, Variables::Apply)?, secret))
+    }
+
+    fn at(target: Target, secret: &Secret) -> Self {
+        let pool = pool::connect_lazily(&target);
+        Self(Arc::new(Shared {
             hints: Hints::new(pool.clone()),
+            target,
             pool,
+            readiness: Readiness::default(),
             portions: Portions::new(),
             secret: secret.clone(),
             defaults: OnceLock::new(),
@@ -115,14 +140,15 @@ impl Database {
             repeats: Repeats::new(),
             removals: Removals::default(),
             embedded: Mutex::new(None),
-        })))
+        }))
     }
 
     pub(super) async fn prepare(&self) -> Result<()> {
         if self.0.prepared.get().is_some() {
             return Ok(());
         }
-        let mut connection = connect(&self.0.pool.connect_options()).await?;
+        let mut connection = self.0.target.connect_to_primary().await?;
+        pool::check(&mut connection).await?;
         let (session, _) = schema::prepare(&mut connection).await?;
         schema::citus::check_workers(&mut connection, &session).await?;
         let keys = Keyholder::open(&mut connection, &self.0.secret).await?;
@@ -141,6 +167,10 @@ impl Database {
 
     pub(super) fn pool(&self) -> &PgPool {
         &self.0.pool
+    }
+
+    pub(super) fn readiness(&self) -> &Readiness {
+        &self.0.readiness
     }
 
     pub(super) fn warm(&self) -> &Warm {
@@ -174,35 +204,4 @@ impl Database {
     pub(super) fn portions(&self) -> &Portions {
         &self.0.portions
     }
-}
-
-/// It gives no reason, since sqlx's could quote a password.
-pub(super) fn parse_url(url: &str) -> Option<PgConnectOptions> {
-    let has_scheme = url.starts_with("postgres://") || url.starts_with("postgresql://");
-    let options = PgConnectOptions::from_str(url).ok().filter(|_| has_scheme)?;
-    Some(options.disable_statement_logging())
-}
-
-pub(super) fn connect_options(url: &str) -> Result<PgConnectOptions> {
-    let options = parse_url(url).ok_or_else(|| {
-        Error::invalid(
-            "DATABASE_URL must be a URL such as postgres://user:password@host:5432/database?sslmode=verify-full, \
-             with special characters percent-encoded",
-        )
-    })?;
-    Ok(options.application_name("annals"))
-}
-
-/// Not from a pool, which would retry a refused connection and then hide the reason.
-pub(super) async fn connect(options: &PgConnectOptions) -> Result<PgConnection> {
-    options.connect().await.map_err(|error| {
-        let remedy = match error.to_string().contains("UnsupportedCertVersion") {
-            true => {
-                "its TLS certificate is of X.509 version 1, like the one that Citus makes for \
-                 itself; give it one of version 3, or add ?sslmode=disable to DATABASE_URL"
-            }
-            false => "check DATABASE_URL",
-        };
-        Error::Invalid(format!("cannot connect to PostgreSQL ({error}); {remedy}"))
-    })
 }

@@ -69,3 +69,7 @@ pub(crate) fn without_values(error: &sqlx::Error) -> String {
 pub(super) fn is_duplicate(error: &sqlx::Error) -> bool {
     error.as_database_error().is_some_and(|error| error.is_unique_violation())
 }
+
+pub(super) fn is_disk_full(error: &sqlx::Error) -> bool {
+    error.as_database_error().is_some_and(|error| error.code().is_some_and(|code| code == "53100"))
+}

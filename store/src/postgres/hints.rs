@@ -18,7 +18,7 @@ use sqlx::{
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::pool::{DEADLINE, promptly};
+use super::pool::{promptly, silence};
 use crate::{
     Result,
     storage::{Bells, Topic, Watch},
@@ -31,6 +31,8 @@ const GATHER: Duration = Duration::from_millis(25);
 /// A topic takes 7 bytes, and a payload must stay under 8,000.
 const TOPICS_PER_PAYLOAD: usize = 1000;
 const RECONNECT: Duration = Duration::from_secs(1);
+/// The listening connection is tried after this long without news, and has as long to answer.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) fn topic(tenant: TenantId, id: &DocId) -> Topic {
     Topic::of(tenant.0.as_bytes(), id)
@@ -129,13 +131,16 @@ impl Shared {
     async fn relay(&self) -> Result<()> {
         // A pool of its own, because this connection is never given back.
         let options = (*self.pool.connect_options()).clone();
-        let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
+        let pool = PgPoolOptions::new().max_connections(1).acquire_timeout(PATIENCE);
+        let pool = pool.connect_lazy_with(options);
         let mut listener = PgListener::connect_with(&pool).await?;
         listener.eager_reconnect(false);
-        promptly(listener.listen(CHANNEL)).await?;
+        // A standby refuses this, so the listener never settles on one.
+        timeout(PATIENCE, listener.listen(CHANNEL)).await.map_err(|_| silence())??;
         loop {
-            let Ok(heard) = timeout(DEADLINE, listener.try_recv()).await else {
-                promptly(sqlx::query("SELECT 1").execute(&mut listener)).await?;
+            let Ok(heard) = timeout(PATIENCE, listener.try_recv()).await else {
+                let answer = timeout(PATIENCE, sqlx::query("SELECT 1").execute(&mut listener));
+                answer.await.map_err(|_| silence())??;
                 continue;
             };
             let Some(notification) = heard? else { return Ok(()) };

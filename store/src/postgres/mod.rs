@@ -9,6 +9,7 @@ mod audit;
 mod calls;
 #[doc(hidden)]
 pub mod collab;
+mod connection;
 mod database;
 #[doc(hidden)]
 pub mod embedded;
@@ -24,6 +25,7 @@ mod members;
 mod overview;
 mod people;
 mod pool;
+mod readiness;
 mod retention;
 mod schema;
 mod settings;

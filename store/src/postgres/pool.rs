@@ -4,13 +4,15 @@ use std::{io, time::Duration};
 
 use annals_model::TenantId;
 use sqlx::{
-    Connection, PgConnection, PgPool,
-    postgres::{PgConnectOptions, PgPoolOptions},
+    Connection, PgConnection, PgPool, pool::PoolConnectionMetadata, postgres::PgPoolOptions,
 };
+use tokio::time::timeout;
 
+use super::connection::Target;
 use crate::{
     Error, Result,
     fair::{self, Cost, Share, Shares},
+    world::database_clock,
 };
 
 const CONNECTIONS: usize = 20;
@@ -21,36 +23,81 @@ pub(super) const PING_AFTER_IDLE: Duration = Duration::from_secs(1);
 const WAIT_FOR_PING: Duration = Duration::from_secs(2);
 /// A database that vanishes without a word would otherwise hold up a tenant's appends for good.
 pub(super) const DEADLINE: Duration = Duration::from_secs(30);
+/// A read-only connection serves reads for this long. Then another is tried, since a session keeps
+/// some of the settings that made it read-only.
+const READ_ONLY_LIFETIME: Duration = Duration::from_secs(1);
 
-pub(super) fn connect_lazily(options: PgConnectOptions) -> PgPool {
+/// It takes no connection to a standby. One would stay there once the address leads to the primary
+/// again, and its reads could lack what was acknowledged or show what was erased.
+pub(super) fn connect_lazily(target: &Target) -> PgPool {
+    let session = target.session;
     PgPoolOptions::new()
         .max_connections(CONNECTIONS as u32)
         .acquire_timeout(WAIT_FOR_CONNECTION)
         .test_before_acquire(false)
+        .after_connect(move |connection, _| {
+            Box::pin(async move {
+                if check(connection).await? == Status::Standby {
+                    let cause = "DATABASE_URL leads to a standby; waiting for the primary";
+                    return Err(sqlx::Error::Configuration(cause.into()));
+                }
+                session.check(connection).await
+            })
+        })
         .before_acquire(|connection, about| {
             Box::pin(async move {
-                if about.idle_for < PING_AFTER_IDLE {
+                if about.idle_for < PING_AFTER_IDLE && database_clock::is_current() {
                     return Ok(true);
                 }
-                // One that the database has closed is no news.
-                Ok(ping(connection, WAIT_FOR_PING).await?.is_ok())
+                Ok(is_worth_keeping(connection, about, WAIT_FOR_PING).await?)
             })
         })
         // The pool's own ping, which follows this one, has no time limit. A connection that was
         // silent already would keep its place.
-        .after_release(|connection, _| {
+        .after_release(|connection, about| {
             Box::pin(async move {
                 // Each would otherwise keep the room of the largest snapshot that it has carried.
                 connection.shrink_buffers();
-                Ok(ping(connection, WAIT_FOR_CONNECTION).await?.is_ok())
+                Ok(is_worth_keeping(connection, about, WAIT_FOR_CONNECTION).await?)
             })
         })
-        .connect_lazy_with(options)
+        .connect_lazy_with(target.options.clone())
 }
 
-/// Fails if there is no answer at all.
-async fn ping(connection: &mut PgConnection, patience: Duration) -> io::Result<sqlx::Result<()>> {
-    Ok(tokio::time::timeout(patience, connection.ping()).await?)
+#[derive(PartialEq, Eq)]
+pub(super) enum Status {
+    Writable,
+    ReadOnly,
+    Standby,
+}
+
+/// One round trip, which also sets the node's clock by the primary's.
+pub(super) async fn check(connection: &mut PgConnection) -> sqlx::Result<Status> {
+    let query = database_clock::Query::start();
+    let (is_standby, is_read_only, micros): (bool, bool, i64) = sqlx::query_as(
+        "SELECT pg_is_in_recovery(), current_setting('transaction_read_only') = 'on',
+                (extract(epoch FROM clock_timestamp()) * 1000000)::bigint",
+    )
+    .fetch_one(connection)
+    .await?;
+    if is_standby {
+        return Ok(Status::Standby);
+    }
+    query.finish(micros);
+    Ok(if is_read_only { Status::ReadOnly } else { Status::Writable })
+}
+
+/// Fails if there is no answer at all. A connection that the database has closed is no news.
+async fn is_worth_keeping(
+    connection: &mut PgConnection,
+    about: PoolConnectionMetadata,
+    patience: Duration,
+) -> io::Result<bool> {
+    Ok(match timeout(patience, check(connection)).await? {
+        Ok(Status::Writable) => true,
+        Ok(Status::ReadOnly) => about.age < READ_ONLY_LIFETIME,
+        Ok(Status::Standby) | Err(_) => false,
+    })
 }
 
 /// For a step that takes a healthy database no time.
@@ -58,7 +105,7 @@ pub(super) async fn promptly<T, E>(step: impl Future<Output = Result<T, E>>) -> 
 where
     Error: From<E>,
 {
-    let Ok(outcome) = tokio::time::timeout(DEADLINE, step).await else { return Err(silence()) };
+    let Ok(outcome) = timeout(DEADLINE, step).await else { return Err(silence()) };
     Ok(outcome?)
 }
 

@@ -28,6 +28,15 @@ groups:
           summary: "{{ $labels.instance }} cannot use its database."
           runbook: docs/operations.md#annalsdatabasedown
 
+      # Such a node is not ready, so it may get no requests that could fail.
+      - alert: AnnalsWritesRefused
+        expr: annals_db_writable{job="annals"} == 0 and annals_db_up{job="annals"} == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot write to its database."
+          runbook: docs/operations.md#annalswritesrefused
+
       - alert: AnnalsRequestsFailing
         expr: |
           sum(rate(annals_http_requests_total{job="annals", route!="/readyz", status=~"500|503"}[5m]))
@@ -123,6 +132,14 @@ groups:
         annotations:
           summary: "A document has been due for sealing for {{ $value | humanizeDuration }}."
           runbook: docs/operations.md#annalssealinglate
+
+      - alert: AnnalsClockWrong
+        expr: abs(annals_clock_offset_seconds{job="annals"}) > 5
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "The clocks of {{ $labels.instance }} and its database are {{ $value | humanizeDuration }} apart."
+          runbook: docs/operations.md#annalsclockwrong
 
       # By the total and not by the counters of removals, so that a loss of any cause shows.
       - alert: AnnalsHistoryShrank

@@ -170,6 +170,7 @@ fn next_move(error: &SourceError) -> String {
         SourceError::Url => "give --from-postgres one such as postgres://user@host:5432/database, \
                              with special characters percent-encoded"
             .to_owned(),
+        SourceError::Parameter(_) => "then run this command again".into(),
         SourceError::Connect(_) => {
             "check --from-postgres, and the password in it or in PGPASSWORD".into()
         }

@@ -6,18 +6,15 @@
 mod outline;
 mod steps;
 
-use std::{io, time::Duration};
-
 use annals_model::Timestamp;
-use sqlx::{ConnectOptions, Connection, PgPool, Postgres, Transaction, postgres::PgPoolOptions};
+use sqlx::{PgPool, Postgres, Transaction, postgres::PgPoolOptions};
 
 pub use self::{
     outline::{Outline, Seqs},
     steps::{Step, Steps},
 };
-use super::database::parse_url;
+use super::connection::{Target, UrlError, Variables, keeps_prepared_statements};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// The tables' index follows their collation, so a page in byte order costs a scan. Hence its size.
 const IDS_PER_PAGE: i64 = 50_000;
 /// A read stops after the row or document that takes it past this size.
@@ -30,6 +27,8 @@ const TABLES: [&str; 4] =
 pub enum SourceError {
     #[error("the source's URL is malformed")]
     Url,
+    #[error("cannot use the source's URL: {0}")]
+    Parameter(UrlError),
     #[error("cannot connect to the source: {}", cause(.0))]
     Connect(sqlx::Error),
     /// `schemas` are those that have a table of this name.
@@ -66,12 +65,21 @@ pub struct Source {
 impl Source {
     /// With no `schema`, the role's search path finds the tables.
     pub async fn connect(url: &str, schema: Option<String>) -> Result<Self> {
-        let options = parse_url(url).ok_or(SourceError::Url)?.application_name("annals import");
-        // A pool would retry, and then report a timeout in place of the cause.
-        let first = tokio::time::timeout(CONNECT_TIMEOUT, options.connect()).await;
-        let first = first.unwrap_or_else(|_| Err(io::Error::from(io::ErrorKind::TimedOut).into()));
-        first.map_err(SourceError::Connect)?.close().await?;
-        let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
+        let target =
+            Target::new(url, Variables::Apply, "annals import").map_err(|error| match error {
+                UrlError::Malformed => SourceError::Url,
+                error => SourceError::Parameter(error),
+            })?;
+        let mut options = target.options.clone();
+        if !keeps_prepared_statements(&target).await.map_err(SourceError::Connect)? {
+            // Every query here is within a transaction, so it can go without a name.
+            options = options.statement_cache_capacity(0);
+        }
+        let session = target.session;
+        let pool = PgPoolOptions::new()
+            .max_connections(1)
+            .after_connect(move |connection, _| Box::pin(session.check(connection)))
+            .connect_lazy_with(options);
         let source = Self { pool, schema };
         source.check_tables().await?;
         Ok(source)

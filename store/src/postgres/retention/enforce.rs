@@ -3,10 +3,11 @@
 use std::num::NonZeroU64;
 
 use annals_model::{
-    DocId, Seq, Timestamp,
+    DocId, Seq,
     governance::{Action, Principal, RetentionOutcome as Outcome, Rule},
 };
 
+use super::verdict::database_time;
 use crate::{
     Result,
     postgres::{
@@ -14,7 +15,6 @@ use crate::{
         log::DocRow,
         transaction::{Mode, Tx},
     },
-    world,
 };
 
 /// About how many entries are dropped under one lock, which appends and holds wait for.
@@ -63,7 +63,7 @@ pub(super) struct Enforced {
 impl PostgresStorage {
     pub(in crate::postgres) async fn prune_to(&self, id: &DocId, keep: u64) -> Result<Option<Seq>> {
         let occasion = Occasion::Prune { keep_snapshots: keep };
-        Ok(self.enforce(id, occasion, None, world::now()).await?.floor)
+        Ok(self.enforce(id, occasion, None).await?.floor)
     }
 
     /// Applies the count of the document's rule. Without one, it takes no lock.
@@ -78,7 +78,7 @@ impl PostgresStorage {
         }
         // The rule deletes, not the key that happened to write.
         let system = self.clone().acting_as(Principal::System);
-        Ok(system.enforce(id, Occasion::Snapshot, default, world::now()).await?.floor)
+        Ok(system.enforce(id, Occasion::Snapshot, default).await?.floor)
     }
 
     /// Works in short transactions, each of which judges the document afresh and is audited.
@@ -87,7 +87,6 @@ impl PostgresStorage {
         id: &DocId,
         occasion: Occasion,
         default: Option<NonZeroU64>,
-        now: Timestamp,
     ) -> Result<Enforced> {
         let (mut entries, mut snapshots, mut so_far) = (0, 0, None);
         loop {
@@ -97,6 +96,7 @@ impl PostgresStorage {
                 return Ok(Enforced::default());
             };
             let rule = tx.retention(default).await?.rule_for(id).cloned().unwrap_or_default();
+            let now = database_time(&mut tx).await?;
             let verdict = tx.verdict(&row, &occasion.narrow(rule), now).await?;
             let goal = match verdict {
                 Some(Outcome::Cut { earliest_seq, .. }) => earliest_seq,

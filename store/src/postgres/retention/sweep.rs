@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use annals_model::{
-    DocId, Timestamp,
+    DocId,
     governance::{Action, Retention, RetentionOutcome as Outcome, RetentionReport, RetentionRun},
 };
 use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, Row, postgres::PgRow};
 
-use super::enforce::Occasion;
+use super::{enforce::Occasion, verdict::database_time};
 use crate::{
     Error, Result,
     postgres::{
@@ -18,7 +18,6 @@ use crate::{
         log::DocRow,
         transaction::{Mode, Tx},
     },
-    world,
 };
 
 const INTERVAL: Duration = Duration::from_secs(3600);
@@ -47,13 +46,13 @@ impl PostgresStorage {
                  them in the settings first",
             ));
         }
-        let (mut report, now) = (RetentionReport::default(), world::now());
+        let mut report = RetentionReport::default();
         let mut rest = Some(Sweep::default());
         while let Some(sweep) = rest {
-            let survey = self.survey(sweep, run.retention.as_ref(), now).await?;
+            let survey = self.survey(sweep, run.retention.as_ref()).await?;
             rest = match run.dry_run {
                 true => survey.preview(&mut report),
-                false => self.carry_out(survey, now, &mut report).await,
+                false => self.carry_out(survey, &mut report).await,
             };
         }
         if !run.dry_run {
@@ -68,21 +67,15 @@ impl PostgresStorage {
     }
 
     pub(in crate::postgres) async fn sweep_in_background(&self, sweep: Sweep) -> Result<Next> {
-        let now = world::now();
-        let survey = self.survey(sweep, None, now).await?;
-        Ok(match self.carry_out(survey, now, &mut RetentionReport::default()).await {
+        let survey = self.survey(sweep, None).await?;
+        Ok(match self.carry_out(survey, &mut RetentionReport::default()).await {
             Some(rest) => Next::After(Duration::ZERO, Job::Retention(rest)),
             None => Next::After(INTERVAL, Job::Retention(Sweep::default())),
         })
     }
 
     /// Judges the next documents without locking any.
-    async fn survey(
-        &self,
-        sweep: Sweep,
-        given: Option<&Retention>,
-        now: Timestamp,
-    ) -> Result<Survey> {
+    async fn survey(&self, sweep: Sweep, given: Option<&Retention>) -> Result<Survey> {
         let mut tx = self.begin(Mode::Read).await?;
         let retention = match given {
             Some(given) => given.clone(),
@@ -90,6 +83,7 @@ impl PostgresStorage {
         };
         let has_caps = retention.rules().iter().any(|rule| rule.has_cap());
         let rows = if has_caps { tx.documents_after(sweep).await? } else { Vec::new() };
+        let now = database_time(&mut tx).await?;
         let mut survey = Survey { verdicts: Vec::new(), rest: None };
         for stored in &rows {
             let here = Sweep { after: stored.try_get("doc_key")? };
@@ -114,17 +108,12 @@ impl PostgresStorage {
     }
 
     /// Returns where the sweep goes on. A document that fails spares the rest.
-    async fn carry_out(
-        &self,
-        survey: Survey,
-        now: Timestamp,
-        report: &mut RetentionReport,
-    ) -> Option<Sweep> {
+    async fn carry_out(&self, survey: Survey, report: &mut RetentionReport) -> Option<Sweep> {
         let (start, default) = (Instant::now(), self.database.defaults().keep_snapshots);
         for (here, id, verdict) in survey.verdicts {
             let outcome = match verdict {
                 Outcome::Held | Outcome::Failed { .. } => Some(verdict),
-                _ => match self.enforce(&id, Occasion::Sweep, default, now).await {
+                _ => match self.enforce(&id, Occasion::Sweep, default).await {
                     Ok(enforced) => enforced.outcome,
                     Err(error) => Some(self.failure(here, &error)),
                 },

@@ -13,6 +13,12 @@ use crate::{
     },
 };
 
+/// The moment that ages are counted to. What it decides cannot be undone, so it is not the node's
+/// estimate of the database's time, but that time itself.
+pub(super) async fn database_time(tx: &mut Tx) -> Result<Timestamp> {
+    Ok(sqlx::query_scalar("SELECT now()").fetch_one(tx.sql()).await?)
+}
+
 impl Tx {
     /// `None` if the document has nothing to lose.
     pub(super) async fn verdict(

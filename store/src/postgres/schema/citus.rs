@@ -7,7 +7,7 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use super::{Migrated, Session, prepare};
 use crate::{
     Error, Result,
-    postgres::database::{connect, connect_options},
+    postgres::connection::{Target, Variables},
 };
 
 /// Follows `BEGIN`. Later settings reach the workers, and each worker is one connection, so that a
@@ -32,7 +32,8 @@ pub struct Distributed {
 ///
 /// That is one transaction, which locks every table. `url` names a superuser on the coordinator.
 pub async fn distribute(url: &str) -> Result<Distributed> {
-    let mut connection = connect(&connect_options(url)?).await?;
+    let target = Target::of_storage(url, Variables::Apply)?;
+    let mut connection = target.connect_to_primary().await?;
     check_cluster(&mut connection).await?;
     let (_, migrated) = prepare(&mut connection).await?;
     let was_distributed = is_distributed(&mut connection).await?;

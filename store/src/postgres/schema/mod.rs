@@ -4,7 +4,7 @@ pub(super) mod citus;
 
 use sqlx::{Connection, PgConnection, migrate::MigrateError};
 
-use super::database::{connect, connect_options};
+use super::connection::{Target, Variables};
 use crate::{Error, Result};
 
 const OLDEST_VERSION: i32 = 15;
@@ -31,7 +31,8 @@ pub struct Migrated {
 ///
 /// `url` must not lead through a pooler in transaction mode.
 pub async fn migrate(url: &str) -> Result<Migrated> {
-    let mut connection = connect(&connect_options(url)?).await?;
+    let target = Target::of_storage(url, Variables::Apply)?;
+    let mut connection = target.connect_to_primary().await?;
     let (_, migrated) = prepare(&mut connection).await?;
     connection.close().await?;
     Ok(migrated)

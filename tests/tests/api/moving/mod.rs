@@ -3,7 +3,7 @@
 mod again;
 mod faults;
 mod source;
-mod tables;
+pub mod tables;
 mod traces;
 
 use annals_tests::Ran;

@@ -2,7 +2,7 @@
 
 use annals_tests::{Command, Database, Ran, Tenant, Value, encode, json, wait_until};
 
-const SCHEMA: &str = r#"
+pub const SCHEMA: &str = r#"
     CREATE TABLE collab_documents (
         doc_id text COLLATE "und-x-icu" PRIMARY KEY, created_at timestamptz NOT NULL DEFAULT now());
     CREATE TABLE collab_entries (
