@@ -49,6 +49,8 @@ pub use comment::{Amender, Amendment};
 pub use comment::{Etag, Message, Thread, ThreadKey};
 pub use document::{DocInfo, Slice, Snapshot};
 pub use entry::{Entry, Patches, Submission};
+#[doc(inline)]
+pub use format::restore::{Restore, VersionRef};
 pub use format::{Format, FormatName, Replayer, Replica};
 #[doc(hidden)]
 pub use format::{Legible, Lens, Purpose, Tracker};

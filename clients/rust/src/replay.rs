@@ -1,8 +1,6 @@
 //! What the server works out by replay: versions, who wrote them, and restores.
 
-use annals_model::{
-    At, Author, Blame, Diff, DocId, Seq, State, Uid, UserId, format::restore::Restore,
-};
+use annals_model::{At, Author, Blame, Diff, DocId, Restore, Seq, State, Uid, UserId};
 use futures_util::TryStreamExt;
 use reqwest::{Method, RequestBuilder};
 
@@ -66,7 +64,8 @@ impl Client {
                 Ok(appended) => return Ok(appended.head_seq),
                 Err(error) => error,
             };
-            match error.problem().and_then(Problem::head_seq).filter(|_| races > 0) {
+            let may_race = races > 0 && error.code() == Some("seq_conflict");
+            match error.problem().and_then(Problem::head_seq).filter(|_| may_race) {
                 Some(head) => (races, request.if_head) = (races - 1, Some(head)),
                 None => return Err(error),
             }

@@ -56,7 +56,7 @@ impl Client {
     ///
     /// Waits double from 100 ms to 3 s, less a random part, and are never shorter than
     /// `Retry-After`. Once the server may have carried a request out, these are not sent again:
-    /// entries without seqs, a thread with an ETag, a restore, and erasing a document. An import
+    /// entries without seqs, a thread with an ETag, and erasing a document. An import
     /// never is. A client that has never had a connection reports a failure to connect at once.
     #[must_use]
     pub fn retrying_for(mut self, period: Duration) -> Self {

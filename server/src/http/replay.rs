@@ -173,7 +173,7 @@ fn version(
     responses(
         (status = 200, description = "The entry is durable.", body = Head),
         (status = 404, description = "`doc_not_found`, or `not_found` past the head or for an unknown name."),
-        (status = 409, description = "`seq_conflict`, with `headSeq`: the head is not `ifHead`."),
+        (status = 409, description = "`seq_conflict`, with `headSeq`: the head is not `ifHead`. `history_diverged`: a failover lost entries meanwhile."),
         (status = 410, description = "`history_pruned`, with `earliestSeq`."),
         (status = 422, description = "`not_replayable`: the document is `opaque`."),
     ),

@@ -13,7 +13,10 @@ use super::Documents;
 use crate::{
     Error, Result,
     room::{Batch, Binding, Version, check_version, work},
-    storage::{Act, Range, check_uid},
+    storage::{
+        Range, check_uid,
+        linked::{self, Link},
+    },
     world,
 };
 
@@ -47,7 +50,7 @@ impl Documents {
         Err(Error::unavailable("other nodes kept appending to the document first"))
     }
 
-    /// `None` if the log moved on first.
+    /// `None` if the log moved on first, or its past was changed.
     async fn try_restore(&self, id: &DocId, request: &Restore) -> Result<Option<Seq>> {
         // This node's writers wait, or a busy document would always outrun a restore. Without
         // `ifHead` their entries can be undone too, so they need not wait until the end.
@@ -55,7 +58,8 @@ impl Documents {
             Some(_) => Some(self.queue_for(id).await),
             None => None,
         };
-        let doc = self.storage.info(id).await?.ok_or(Error::DocNotFound)?;
+        // The link is read before any content, so the append notices a failover in between.
+        let linked::LinkedInfo { doc, mut link, epoch } = linked::info(&*self.storage, id).await?;
         check_uid(&doc, request.uid)?;
         let (seq, named) = match &request.version {
             VersionRef::Seq(seq) => (*seq, None),
@@ -88,7 +92,7 @@ impl Documents {
             Some(place) => place,
             None => {
                 let place = self.queue_for(id).await;
-                present = self.catch_up(&doc, present).await?;
+                (present, link) = self.catch_up(&doc, present, link).await?;
                 place
             }
         };
@@ -104,13 +108,8 @@ impl Documents {
             user_id: request.user_id.clone(),
             patches: patches.await??,
         };
-        let batch = Batch::new(Some(doc.uid), vec![entry])?;
-        let (this, id) = (self.clone(), id.clone());
-        let appended = work::finish(async move {
-            this.append_from(place, batch).await?;
-            this.storage.witness(Act::Restore { id: &id, seq, head }).await
-        });
-        match appended.await {
+        let batch = Batch::new(Some(doc.uid), vec![entry])?.after_link(link)?;
+        match self.append_from(place, batch.restoring(seq, epoch)).await {
             Err(Error::SeqConflict { .. }) => Ok(None),
             appended => appended.map(|_| Some(head)),
         }
@@ -141,14 +140,20 @@ impl Documents {
         first.map(|entry| entry.seq).ok_or(conflict)
     }
 
-    async fn catch_up(&self, doc: &DocInfo, mut version: Version) -> Result<Version> {
+    /// Takes `version`, which ends at `link`, to the head. Returns it with the link there.
+    async fn catch_up(
+        &self,
+        doc: &DocInfo,
+        mut version: Version,
+        mut link: Option<Link>,
+    ) -> Result<(Version, Option<Link>)> {
         loop {
-            let news = self.storage.entries(&doc.id, Range::since(version.seq()), Budget::REPLY);
-            let news = news.await?.ok_or(Error::DocNotFound)?;
-            check_uid(&news.doc, Some(doc.uid))?;
-            version = version.advance(news.entries).await?;
-            if !news.more {
-                return Ok(version);
+            let rest = Range::since(version.seq());
+            let news = linked::entries(&*self.storage, &doc.id, rest, link, Budget::REPLY).await?;
+            check_uid(&news.page.doc, Some(doc.uid))?;
+            (version, link) = (version.advance(news.page.entries).await?, news.link);
+            if !news.page.more {
+                return Ok((version, link));
             }
         }
     }

@@ -5,7 +5,8 @@ use annals_model::{DocId, NamedVersion, Seq, Uid, VersionName};
 use super::Documents;
 use crate::{
     Error, Result,
-    storage::{Named, Origin, check_uid},
+    room::check_version,
+    storage::{Named, check_uid, linked},
     world,
 };
 
@@ -20,17 +21,20 @@ impl Documents {
         name: VersionName,
         seq: Seq,
     ) -> Result<Named> {
-        // The uid is read before the state, so the state cannot be of an erased predecessor.
-        let doc = self.storage.info(id).await?.ok_or(Error::DocNotFound)?;
-        check_uid(&doc, uid)?;
+        // The uid and the link are read before the state. So the storage refuses a state that is
+        // of an erased predecessor, or of entries that a failover has lost.
+        let basis = linked::info(&*self.storage, id).await?;
+        check_uid(&basis.doc, uid)?;
         if let Some(stored) = self.storage.named_version(id, &name).await?
             && stored.seq == seq
         {
             return Ok(Named { version: stored.info(), is_new: false });
         }
+        // The link vouches for nothing after it.
+        check_version(&basis.doc, seq)?;
         let state = self.state(id, Some(seq)).await?.state;
         let version = NamedVersion { name, seq, created_at: world::now(), state };
-        self.storage.save_version(id, doc.uid, version, Origin::History).await
+        linked::save_version(&*self.storage, &basis, version).await
     }
 
     pub async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<NamedVersion> {

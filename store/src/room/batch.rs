@@ -23,6 +23,8 @@ pub(crate) struct Batch {
     pub(super) link: Option<Link>,
     /// The version that the entries bring back.
     pub(super) restores: Option<Seq>,
+    /// The document's epoch when that version was read.
+    pub(super) epoch: Option<u64>,
     /// Their times, and seqs that were not chosen, mean nothing before [`Batch::place`].
     pub(super) entries: Vec<Entry>,
 }
@@ -45,7 +47,8 @@ impl Batch {
             entries.push(Entry { seq, client_id, user_id, created_at, patches });
         }
         Limit::RequestBytes.check(entries.iter().map(Entry::size).sum())?;
-        Ok(Self { uid, received: world::now(), has_seqs, link: None, restores: None, entries })
+        let received = world::now();
+        Ok(Self { uid, received, has_seqs, link: None, restores: None, epoch: None, entries })
     }
 
     /// Only for the history that has `link` before the first entry.
@@ -59,8 +62,10 @@ impl Batch {
     }
 
     /// Has the append audited, in its own transaction, as a restore of the version `seq`.
-    pub fn restoring(self, seq: Seq) -> Self {
-        Self { restores: Some(seq), ..self }
+    ///
+    /// It conflicts unless the document is still in `epoch`, since that version may be erased.
+    pub fn restoring(self, seq: Seq, epoch: Option<u64>) -> Self {
+        Self { restores: Some(seq), epoch, ..self }
     }
 
     /// Only for the history that has `position`, if the batch starts there.

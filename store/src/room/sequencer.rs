@@ -167,6 +167,9 @@ impl Sequencer {
             let (head_seq, entries) = (admitted?, Arc::default());
             return Ok(Appended { head_seq, link: batch.link, start, entries, due: None });
         }
+        if batch.epoch.is_some() && batch.epoch != head.seen.epoch {
+            return Err(Miss::Refused(Error::SeqConflict { head: start.seq }));
+        }
         let (doc, epoch) = (batch.place(&head.seen.doc)?, head.seen.epoch);
         let (content, due) = match head.content {
             Some((replayer, version)) => {

@@ -1,19 +1,15 @@
 //! A version under its timeline, and restoring it.
 
-use annals_model::{At, Seq, Uid, UserId};
+use annals_model::{At, UserId};
 use annals_store::{Content, Error, Sight};
 use annals_web::{
-    pages::document::{
-        self,
-        history::{self, History, Survey},
-    },
+    pages::document::history::{self, History, Survey},
     reading::{Cast, Ink, Position, Saved, Scene, Surroundings, sketch, write},
-    words,
 };
 use axum::Json;
 use serde::Deserialize;
 
-use super::{Opened, drawn, moment};
+use super::{Opened, drawn, moment, restore::RestoreForm};
 use crate::{
     dashboard::{
         comments,
@@ -124,33 +120,15 @@ pub async fn surroundings(
     Ok(Json(opened.survey(asked.author).await?.surroundings()))
 }
 
-#[derive(Deserialize)]
-pub struct Restoring {
-    seq: Seq,
-    uid: Option<Uid>,
-    user: Option<String>,
-}
-
-pub async fn restore(opened: Opened<Admin>, Form(typed): Form<Restoring>) -> PageResult {
-    let (Opened { member, doc }, at) = (&opened, At::Seq(typed.seq));
-    let documents = member.documents().await?;
-    let restored = async {
-        let user = typed.user.as_deref().map(str::trim).filter(|user| !user.is_empty());
-        let user = user.map(str::parse).transpose();
-        let user = user.map_err(|why| Error::invalid(format!("the user {why}")))?;
-        documents.restore(&doc.id, typed.uid, typed.seq, user).await
+pub async fn restore(opened: Opened<Admin>, Form(typed): Form<RestoreForm>) -> PageResult {
+    let Some(seq) = typed.seq else {
+        return Err(Error::invalid("say which version to restore").into());
     };
-    match restored.await {
-        Ok(head) => {
-            let [seq, head] = [typed.seq, head].map(|seq| words::number(seq.get()));
-            let done = format!("Version {seq} is restored, as version {head}.");
-            member.done(&done, &document::href(member.frame(), &doc.id)).await
-        }
-        Err(error) => {
-            let nearest = At::Seq(typed.seq.clamp(doc.earliest_seq, doc.head_seq));
-            let (refusal, sight) =
-                (moment::explained(error, doc, at), opened.sight(nearest).await??);
-            opened.history(sight, None, Some(refusal)).await
-        }
-    }
+    let refusal = match opened.restore(seq.into(), typed).await? {
+        Ok(done) => return Ok(done),
+        Err(refusal) => refusal,
+    };
+    let nearest = At::Seq(seq.clamp(opened.doc.earliest_seq, opened.doc.head_seq));
+    let sight = opened.sight(nearest).await??;
+    opened.history(sight, None, Some(refusal)).await
 }

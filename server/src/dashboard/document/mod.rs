@@ -5,6 +5,7 @@ mod feed;
 mod history;
 mod moment;
 mod proofs;
+mod restore;
 mod versions;
 
 use std::sync::Arc;
@@ -37,6 +38,7 @@ pub fn routes() -> Routes {
         .get("/t/{tenantId}/docs/{id}/versions", versions::list)
         .post("/t/{tenantId}/docs/{id}/versions", versions::name)
         .get("/t/{tenantId}/docs/{id}/versions/{name}", versions::show)
+        .post("/t/{tenantId}/docs/{id}/versions/{name}/restore", versions::restore)
         .post("/t/{tenantId}/docs/{id}/versions/{name}/delete", versions::delete)
         .get("/t/{tenantId}/docs/{id}/verify", proofs::verify)
         .post("/t/{tenantId}/docs/{id}/rebuild", proofs::rebuild)

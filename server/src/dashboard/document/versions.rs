@@ -12,7 +12,7 @@ use annals_web::{
     words,
 };
 
-use super::{Opened, drawn, moment};
+use super::{Opened, drawn, moment, restore::RestoreForm};
 use crate::dashboard::{
     extract::{Admin, Form, Paging, Path, Reader},
     reply::{PageResult, page, refused},
@@ -85,6 +85,22 @@ pub async fn name(
             })
         }
     }
+}
+
+pub async fn restore(
+    opened: Opened<Admin>,
+    Path(name): Path<VersionName>,
+    paging: Paging<VersionName>,
+    Form(typed): Form<RestoreForm>,
+) -> PageResult {
+    let refusal = match opened.restore(name.into(), typed).await? {
+        Ok(done) => return Ok(done),
+        Err(refusal) => refusal,
+    };
+    let (frame, listing) = (opened.member.frame(), opened.listing(paging).await?);
+    refused(refusal, |why| {
+        versions::page(frame, &opened.doc, listing, Some((why, NameForm::default())))
+    })
 }
 
 pub async fn delete(

@@ -5,6 +5,7 @@
 
 mod followers;
 mod rebuild;
+mod versions;
 mod writers;
 
 use std::{ops::RangeInclusive, sync::LazyLock};

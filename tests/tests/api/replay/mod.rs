@@ -2,6 +2,8 @@
 
 mod attribution;
 mod clients;
+mod editors;
+mod repeats;
 mod restore;
 mod times;
 

@@ -49,12 +49,36 @@ fn what_may_have_happened_and_must_not_happen_twice_is_sent_once() {
         block_on(async {
             c.append(&a, None, &[edit(None, "[]")]).await.unwrap_err();
             c.append_batch(&batch).await.unwrap_err();
-            c.restore(&a, None, 0.into(), None).await.unwrap_err();
             c.save_comment(&a, &thread, Some(thread.etag())).await.unwrap_err();
             c.delete_doc(&a).await.unwrap_err();
         });
-        assert_eq!(server.requests().len(), 5);
+        assert_eq!(server.requests().len(), 4);
     }
+}
+
+#[test]
+fn a_restore_names_a_head_and_so_can_be_sent_again() {
+    let refusal = |code: &str| {
+        let body = json!({"status": 409, "code": code, "detail": "no", "headSeq": 9});
+        reply(409, "application/problem+json", &body.to_string())
+    };
+    let restore = |replies: Vec<String>| {
+        let server = Mock::in_turn(replies);
+        let restored = block_on(client(&server.url, "key").restore(&id("a"), None, 2.into(), None));
+        (restored.ok(), server.requests().len())
+    };
+    assert_eq!(restore(vec![head(7), refusal("seq_conflict"), head(10)]), (Some(10.into()), 3));
+    assert_eq!(restore(vec![head(7), refusal("history_diverged"), head(10)]), (None, 2));
+
+    let t = tenant();
+    t.type_text("a", "one");
+    let relay = Relay::to(&t);
+    // This key cannot read the head, so the first reply that starts with one is the restore's.
+    let c = client(&relay.url, t.scoped(&["write"]).key());
+    relay.lose_an_appends_reply();
+    assert_eq!(block_on(c.restore(&id("a"), None, 2.into(), None)).unwrap(), 4.into());
+    assert!(relay.has_lost_it());
+    assert_eq!((t.head("a"), t.state("a", None)), (4, json!("on")));
 }
 
 #[test]

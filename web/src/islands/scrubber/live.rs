@@ -89,6 +89,10 @@ impl Live {
     fn take(self: &Rc<Self>, entry: Entry) {
         let (driver, dials, seq) = (&self.driver, self.driver.dials, entry.seq);
         entry.user_id.iter().for_each(|user| driver.cast.borrow_mut().admit(user));
+        // A form that is sent twice must not follow its own restore, or it would restore again.
+        if entry.restored_from().is_none() {
+            each("input[name=ifHead]", |input| _ = input.set_attribute("value", &seq.to_string()));
+        }
         if let Some(reel) = driver.reel.borrow_mut().as_mut() {
             reel.extend(entry, dials.wanted.get_untracked());
         }

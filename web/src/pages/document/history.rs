@@ -5,7 +5,7 @@ use annals_model::{
 };
 use leptos::prelude::*;
 
-use super::{Tab, chart, href, paper};
+use super::{Tab, chart, href, paper, restore};
 use crate::{
     Frame, Href, Html, Listing,
     islands::scrubber::{Scrubber, Setup},
@@ -161,16 +161,9 @@ fn changes(home: &Href, doc: &DocInfo, position: &Position) -> AnyView {
     };
     let number =
         move || view! { <span data-version="">{words::number(seq.get())}</span> }.into_any();
-    let (naming, restoring) = (home.join("versions"), home.join("restore"));
-    let restore = position.saved.is_none().then(|| view! {
-        <Confirm id="restore" label="Restore" question="Restore this version?" action=restoring>
-            <p>"One new edit brings back the content of version " {number()} ". No history is lost."</p>
-            {fields()}
-            <Field label="Record it under this user" hint="Optional. The audit log names you either way.">
-                <input name="user" />
-            </Field>
-        </Confirm>
-    });
+    let naming = home.join("versions");
+    let what = view! { "version " {number()} {version_field("seq", seq)} }.into_any();
+    let restore = restore::button("restore".into(), home.join("restore"), doc, what);
     let what =
         if position.saved.is_none() { "Version " } else { "The snapshot shown for version " };
     view! {

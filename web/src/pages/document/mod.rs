@@ -4,6 +4,7 @@ mod chart;
 pub mod compare;
 pub mod history;
 mod paper;
+mod restore;
 pub mod sittings;
 pub mod verify;
 pub mod versions;

@@ -4,7 +4,7 @@ use annals_model::{DocInfo, Uid, VersionInfo, outline::Outline};
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use super::{Tab, href, paper};
+use super::{Tab, href, paper, restore};
 use crate::{
     Frame, Html, Listing,
     reading::{Cast, Ink, write},
@@ -71,7 +71,7 @@ fn row(frame: &Frame, doc: &DocInfo, index: usize, version: VersionInfo) -> AnyV
             <th scope="row"><a href=own.to_string()><bdi>{version.name.to_string()}</bdi></a></th>
             <td class="number">{words::number(version.seq.get())}</td>
             <td><Time at=version.created_at /></td>
-            <td class="actions">{links(frame, doc, &version)} " " {delete}</td>
+            <td class="actions">{links(frame, doc, &version)} " " {restoring(frame, doc, index, &version)} " " {delete}</td>
         </tr>
     }
     .into_any()
@@ -89,6 +89,14 @@ fn links(frame: &Frame, doc: &DocInfo, version: &VersionInfo) -> AnyView {
         <a class="button" href=since.to_string()>"Changes since"</a>
     }
     .into_any()
+}
+
+fn restoring(frame: &Frame, doc: &DocInfo, index: usize, version: &VersionInfo) -> Option<AnyView> {
+    frame.is_admin().then(|| {
+        let action = href(frame, &doc.id).join("versions").join(&version.name).join("restore");
+        let what = view! { "“" <bdi>{version.name.to_string()}</bdi> "”" }.into_any();
+        restore::button(format!("restore-{index}"), action, doc, what)
+    })?
 }
 
 fn form(frame: &Frame, doc: &DocInfo, typed: NameForm) -> AnyView {
@@ -114,7 +122,7 @@ pub fn one(frame: &Frame, doc: &DocInfo, version: &VersionInfo, content: &Outlin
         view! {
             <div class="page-header">
                 <div><h2><bdi>{version.name.to_string()}</bdi></h2><p class="muted">{about}</p></div>
-                <div class="row">{links(frame, doc, version)}</div>
+                <div class="row">{links(frame, doc, version)}{restoring(frame, doc, 0, version)}</div>
             </div>
             {paper::sheet(&write(content, &Cast::default(), Ink::Blame(None)))}
         }

@@ -39,6 +39,7 @@ pub fn patches(
             roots.entry(name).or_insert([&empty; 2])[side] = members;
         }
     }
+    let mut afterwards = Update::default();
     let asked =
         restoring.roots.as_ref().map(|roots| BTreeSet::from_iter(roots.iter().map(String::as_str)));
     for (name, [is, was]) in roots {
@@ -47,11 +48,34 @@ pub fn patches(
             None => !threads::are_in(now, name, is) && !threads::are_in(then, name, was),
         };
         if is_wanted {
+            let first = writer.update.deletes.len();
             writer.revert(&Parent::Root(name.to_owned()), is, was);
+            afterwards.deletes.extend(spare_last_line_feed(is, &mut writer.update.deletes[first..]));
         }
     }
+    writer.update.deletes.retain(|stretch| stretch.start.clock < stretch.end);
     writer.update.tidy();
-    Patches::of(&[YjsPatch::of(&writer.update), Record::of(restoring).as_update()])
+    afterwards.tidy();
+    let mut patches = vec![YjsPatch::of(&writer.update)];
+    patches.extend((!afterwards.deletes.is_empty()).then(|| YjsPatch::of(&afterwards)));
+    patches.push(Record::of(restoring).as_update());
+    Patches::of(&patches)
+}
+
+/// Takes the line feed that ends a formatted text out of `deletes`, for an update of its own.
+///
+/// Quill keeps a line's format on its line feed, and always has a last one. An open editor that
+/// is told to delete it goes on showing that format, unless the format was taken off first.
+fn spare_last_line_feed(root: &Members, deletes: &mut [Stretch]) -> Option<Stretch> {
+    root.present().find(|piece| piece.mark().is_some())?;
+    let last = &root.present().filter(|piece| piece.mark().is_none()).last()?.block;
+    if !matches!(&last.content, Content::Text(text) if text.ends_with(&[b'\n'.into()])) {
+        return None;
+    }
+    let Id { client, clock } = last.last();
+    let stretch = deletes.iter_mut().find(|it| (it.start.client, it.end) == (client, clock + 1))?;
+    stretch.end = clock;
+    Some(Stretch::new(client, clock..clock + 1))
 }
 
 /// A client id that the document has never met, of 32 bits as Yjs's own are.

@@ -39,17 +39,25 @@ fn sittings_end_at_a_pause_and_are_paged() {
 }
 
 #[test]
-fn restoring_appends_the_old_content() {
+fn restoring_appends_the_old_content_once() {
     let t = tenant();
-    let (restore, admin) = (format!("{}/restore", essay(&t)), t.member("admin"));
+    let (page, admin) = (essay(&t), t.member("admin"));
+    let (restore, seen) = (format!("{page}/restore"), ("ifHead", "4"));
+    admin.get(&format!("{page}?seq=2")).ok().assert_shows(&[r#"name="ifHead" value="4""#]);
     let earlier = "00000000-0000-4000-8000-000000000000";
-    admin.submit(&restore, &[("seq", "2"), ("uid", earlier)]).assert_status(404);
-    admin.submit(&restore, &[("seq", "9")]).assert_status(404).assert_shows(&["no version 9"]);
-    let restored = admin.act(&restore, &[("seq", "2"), ("user", " cy ")]);
-    assert_eq!(
-        paper(&restored.assert_shows(&["Version 2 is restored, as version 5."])),
-        "Hello world"
-    );
-    assert_eq!(t.entries("essay")[4]["userId"], "cy");
+    admin.submit(&restore, &[("seq", "2"), ("uid", earlier), seen]).assert_status(404);
+    admin
+        .submit(&restore, &[("seq", "9"), seen])
+        .assert_status(404)
+        .assert_shows(&["no version 9"]);
+    admin.submit(&restore, &[("seq", "2")]).assert_status(400);
+    for _ in 0..2 {
+        let restored = admin.act(&restore, &[("seq", "2"), ("user", " cy "), seen]);
+        let restored = restored.assert_shows(&["Version 2 is restored, as version 5."]);
+        assert_eq!(paper(&restored), "Hello world");
+    }
+    let stale = admin.submit(&restore, &[("seq", "1"), seen]).assert_status(409);
+    stale.assert_shows(&["has been edited since version 4", r#"name="ifHead" value="5""#]);
+    assert_eq!((t.head("essay"), &t.entries("essay")[4]["userId"]), (5, &json!("cy")));
     assert_eq!(t.list("/v1/audit?action=document.restore").len(), 1);
 }
