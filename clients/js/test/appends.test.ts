@@ -97,7 +97,7 @@ test("past a proxy's limit on size, only the append that is too large fails", as
     each.body.length > 500 ? each.answer(413, "Too large") : each.forward();
   const big = client.append("big", entry(1, "x".repeat(500)));
   const calls = range(1, 20).map((seq) => client.append("doc", entry(seq)));
-  await assert.rejects(big, { code: "bad_reply", status: 413, uncertain: false });
+  await assert.rejects(big, { code: "too_large", status: 413, uncertain: false });
   await Promise.all(calls);
   assert.deepEqual(await stored(), range(1, 20));
 });

@@ -38,6 +38,7 @@ service:
 ingress:
   enabled: false
   className: ""
+  # Added to those that lift nginx's limits on size and time. One of the same name replaces the chart's.
   annotations: {}
   tlsSecret: ""
 

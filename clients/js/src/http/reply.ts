@@ -38,11 +38,16 @@ export function parse<T>(reply: Reply): T {
 export function failure(reply: Reply): AnnalsError {
   try {
     const problem = parse<Problem>(reply);
-    if (typeof problem.code === "string" && problem.status === reply.status) {
+    const fits = reply.status !== 413 || problem.code === "too_large";
+    if (typeof problem.code === "string" && problem.status === reply.status && fits) {
       return refusal(problem, parseRetryAfter(reply.headers["retry-after"]));
     }
   } catch {
     // Whatever else it holds, it is not Annals' refusal.
+  }
+  if (reply.status === 413) {
+    const message = "a proxy before Annals refused the request as too large; raise its limit";
+    return new AnnalsError("too_large", message, { status: 413 });
   }
   return badReply(reply);
 }
