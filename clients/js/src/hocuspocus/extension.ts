@@ -11,13 +11,17 @@ import type {
   onLoadDocumentPayload,
 } from "@hocuspocus/server";
 
-import { AnnalsClient, type ClientOptions } from "../index.ts";
+import type { ClientOptions } from "../index.ts";
+import { Clients } from "./clients.ts";
 import { syncIn } from "./message.ts";
 import type { Content } from "./open.ts";
 import { asRefusal, Refusal, reading } from "./refusal.ts";
 import { Room } from "./room.ts";
 
-export interface AnnalsExtensionOptions<Context> extends Omit<ClientOptions, "retryForMs"> {
+export interface AnnalsExtensionOptions<Context>
+  extends Omit<ClientOptions, "apiKey" | "retryForMs"> {
+  /** A tenant's key, or a function that gives the key of the tenant that has the document. */
+  apiKey: string | ((name: string) => string | Promise<string>);
   /** Who edits, given what `onAuthenticate` returned. By default `context.userId`, or else `context.user.id`. */
   userId?(context: Context): string | number | null | undefined;
   /** The first content of a document that Annals has never held. */
@@ -28,23 +32,33 @@ export interface AnnalsExtensionOptions<Context> extends Omit<ClientOptions, "re
 
 export class AnnalsExtension<Context = beforeSyncPayload["context"]> implements Extension {
   readonly extensionName = "Annals";
-  readonly #annals: AnnalsClient;
+  /** Other hooks must find the document loaded. */
+  readonly priority = Infinity;
+  /** Other hooks may refuse a message before it is stored, and may change a document until it goes. */
+  readonly #lastHooks: Extension = {
+    beforeHandleMessage: (payload) => this.#beforeHandleMessage(payload),
+    beforeSync: (payload) => this.#beforeSync(payload),
+    beforeUnloadDocument: (payload) => this.#beforeUnloadDocument(payload),
+    onDestroy: () => this.#onDestroy(),
+  };
+  readonly #clients: Clients;
   readonly #options: AnnalsExtensionOptions<Context>;
   readonly #rooms = new Map<Document, Room>();
   #isVersion3 = false;
 
   constructor(options: AnnalsExtensionOptions<Context>) {
-    // A room retries by itself, without end, and reports why.
-    this.#annals = new AnnalsClient({ ...options, retryForMs: 0 });
+    this.#clients = new Clients(options);
     this.#options = options;
   }
 
   async onConfigure({ instance, version }: onConfigurePayload): Promise<void> {
     this.#isVersion3 = version.startsWith("3.");
-    // Any other hook may refuse a message, and must do so before it is stored. No `priority` puts
-    // an extension after the hooks in the server's own configuration.
+    // Hocuspocus does not wait for this hook, so the rejection ends the process.
+    this.#refuseOthers(instance);
+    // No `priority` puts an extension after the hooks in the server's own configuration.
     const { extensions } = instance.configuration;
-    extensions.push(...extensions.splice(extensions.indexOf(this), 1));
+    const at = extensions.indexOf(this.#lastHooks);
+    extensions.push(...(at < 0 ? [this.#lastHooks] : extensions.splice(at, 1)));
     if (this.#isVersion3) this.#creditDirectConnections(instance);
   }
 
@@ -52,36 +66,44 @@ export class AnnalsExtension<Context = beforeSyncPayload["context"]> implements 
     document,
     documentName: name,
     context,
+    instance,
   }: onLoadDocumentPayload): Promise<void> {
+    this.#refuseOthers(instance);
     const { seed } = this.#options;
     const room = new Room(document, {
-      annals: this.#annals,
+      clients: this.#clients,
       userId: (context) => this.#userId(context as Context),
       report: (error) => this.#report(error, name),
     });
     this.#rooms.set(document, room);
     document.on("destroy", () => this.#rooms.delete(document));
+    // If this hook or a later one fails, Hocuspocus may drop the document without destroying it.
+    instance.loadingDocuments.get(name)?.catch(() => document.destroy());
     try {
       await room.open(seed && (() => seed(name, context)));
     } catch (error) {
-      // Version 3 would leave its timers running.
-      document.destroy();
       throw asRefusal(error) ?? error;
     }
   }
 
+  /** A direct connection waits for this hook. */
+  async onStoreDocument({ document }: { document: Document }): Promise<void> {
+    await this.#rooms.get(document)?.drained();
+  }
+
   /** Version 3 does not wait for `beforeSync`. */
-  async beforeHandleMessage({
+  async #beforeHandleMessage({
     update,
     document,
     connection,
     context,
   }: beforeHandleMessagePayload): Promise<void> {
+    this.#rooms.get(document)?.inboxes.take(connection, update);
     const sync = this.#isVersion3 && reading(() => syncIn(update));
     if (sync) await this.#room(document).admit(sync, connection, context, connection);
   }
 
-  async beforeSync({
+  async #beforeSync({
     type,
     payload,
     document,
@@ -95,13 +117,8 @@ export class AnnalsExtension<Context = beforeSyncPayload["context"]> implements 
     });
   }
 
-  /** A direct connection waits for this hook. */
-  async onStoreDocument({ document }: { document: Document }): Promise<void> {
-    await this.#rooms.get(document)?.drained();
-  }
-
   /** The last editor may have left while its edits wait for Annals. */
-  async beforeUnloadDocument({ document, instance }: beforeUnloadDocumentPayload): Promise<void> {
+  async #beforeUnloadDocument({ document, instance }: beforeUnloadDocumentPayload): Promise<void> {
     const room = this.#rooms.get(document);
     await room?.drained();
     if (!room || (await room.inboxes.areEmpty())) return;
@@ -114,10 +131,19 @@ export class AnnalsExtension<Context = beforeSyncPayload["context"]> implements 
     throw new Error();
   }
 
-  async onDestroy(): Promise<void> {
+  async #onDestroy(): Promise<void> {
     for (const room of this.#rooms.values())
       room.close(new Refusal("unavailable", "Hocuspocus has stopped"));
-    await this.#annals.close();
+    await this.#clients.closed();
+  }
+
+  /** Goes by name, since a program may hold this class twice: by `import` and by `require`. */
+  #refuseOthers({ configuration: { extensions } }: Hocuspocus): void {
+    if (extensions.filter((each) => each.extensionName === this.extensionName).length < 2) return;
+    throw new Error(
+      "A Hocuspocus server takes one AnnalsExtension, because each would store every document. " +
+        "For several tenants, make apiKey a function of the document's name.",
+    );
   }
 
   #room(document: Document): Room {

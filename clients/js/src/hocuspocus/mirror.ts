@@ -4,7 +4,6 @@ import type { Document } from "@hocuspocus/server";
 import * as Y from "yjs";
 
 import {
-  type AnnalsClient,
   type Api,
   DocNotFoundError,
   HistoryPrunedError,
@@ -12,6 +11,7 @@ import {
   type Slice,
 } from "../index.ts";
 import { birthmark, hasBirthmark } from "./birthmark.ts";
+import type { Lease } from "./clients.ts";
 import { Known } from "./known.ts";
 import type { Edit } from "./writer.ts";
 
@@ -28,8 +28,8 @@ const FROM_ANNALS = "annals";
 export class Mirror {
   /** What the log holds up to `#head`, with the deletions that Yjs derives from it. */
   known = new Known();
-  readonly #annals: AnnalsClient;
-  readonly #document: Document;
+  readonly #lease: Lease;
+  readonly document: Document;
   readonly #signal: AbortSignal;
   readonly #listener: MirrorListener;
   #uid = "";
@@ -39,20 +39,15 @@ export class Mirror {
   #applying: { origin: unknown } | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    annals: AnnalsClient,
-    document: Document,
-    signal: AbortSignal,
-    listener: MirrorListener,
-  ) {
-    this.#annals = annals;
-    this.#document = document;
+  constructor(lease: Lease, document: Document, signal: AbortSignal, listener: MirrorListener) {
+    this.#lease = lease;
+    this.document = document;
     this.#signal = signal;
     this.#listener = listener;
   }
 
   start(loaded: Slice): void {
-    const document = this.#document;
+    const document = this.document;
     const loadedByOthers =
       document.store.clients.size > 0 ? Y.encodeStateAsUpdate(document) : undefined;
     document.on("update", (update: Uint8Array, origin: unknown) => {
@@ -87,7 +82,7 @@ export class Mirror {
     }));
     try {
       const options = { uid: this.#uid, signal: this.#signal };
-      const headSeq = await this.#annals.append(this.#document.name, entries, options);
+      const headSeq = await this.#lease.client.append(this.document.name, entries, options);
       this.#unstoredMark = [];
       for (const { update, origin } of edits) this.#apply([update], origin);
       if (numbered || headSeq === this.#head + edits.length) this.#head += edits.length;
@@ -101,7 +96,7 @@ export class Mirror {
   /** Applies what others append, until the stream ends. */
   async follow(): Promise<void> {
     try {
-      for await (const event of this.#annals.events(this.#document.name, this.#fromHead())) {
+      for await (const event of this.#lease.client.events(this.document.name, this.#fromHead())) {
         if (event.type === "erased") return this.#listener.onErased();
         if (event.type === "entry") await this.exclusive(() => this.#take([event.entry]));
       }
@@ -116,7 +111,7 @@ export class Mirror {
     if (error instanceof HistoryPrunedError) return this.#adopt(await this.#reload());
     if (!(error instanceof SeqConflictError)) throw error;
     if (error.headSeq < this.#head) return this.#giveBack(error.headSeq);
-    const missed = this.#annals.listEntries(this.#document.name, this.#fromHead());
+    const missed = this.#lease.client.listEntries(this.document.name, this.#fromHead());
     await missed.toArray().then(
       (entries) => this.#take(entries),
       (next) => this.#recover(next),
@@ -132,11 +127,11 @@ export class Mirror {
     );
     this.known = new Known();
     this.#adopt(loaded);
-    this.#listener.onUnstored(Y.encodeStateAsUpdate(this.#document), null);
+    this.#listener.onUnstored(Y.encodeStateAsUpdate(this.document), null);
   }
 
   async #reload(): Promise<Slice> {
-    const loaded = await this.#annals.load(this.#document.name, { signal: this.#signal });
+    const loaded = await this.#lease.client.load(this.document.name, { signal: this.#signal });
     if (loaded?.uid === this.#uid) return loaded;
     this.#listener.onErased();
     throw this.#signal.reason;
@@ -161,7 +156,7 @@ export class Mirror {
         // An update that Annals reads and Yjs does not must not keep the rest from the editors.
         try {
           this.known.add(update);
-          Y.applyUpdate(this.#document, update);
+          Y.applyUpdate(this.document, update);
         } catch (error) {
           this.#listener.onError(error);
         }
@@ -170,7 +165,7 @@ export class Mirror {
     this.#signal.throwIfAborted();
     this.#applying = { origin };
     try {
-      Y.transact(this.#document, applyEach, origin, false);
+      Y.transact(this.document, applyEach, origin, false);
     } finally {
       this.#applying = undefined;
     }

@@ -5,7 +5,7 @@ import { AnnalsError } from "../index.ts";
 /** Hocuspocus passes `reason` on to the provider. */
 export class Refusal extends Error {
   override readonly name = "Refusal";
-  /** One of the API's error codes, or `erased`, `wrong_format`, `seed_failed` or `backlog_full`. */
+  /** One of the API's error codes, or `erased`, `wrong_format`, `seed_failed`, `key_failed` or `backlog_full`. */
   readonly reason: string;
 
   constructor(reason: string, message: string, cause?: unknown) {

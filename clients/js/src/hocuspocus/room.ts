@@ -3,8 +3,10 @@
 import { randomUUID } from "node:crypto";
 import type { Connection, Document } from "@hocuspocus/server";
 
-import { type AnnalsClient, AnnalsError } from "../index.ts";
+import { AnnalsError } from "../index.ts";
+import { Backlog } from "./backlog.ts";
 import { isOfAnother } from "./birthmark.ts";
+import { type Clients, Lease } from "./clients.ts";
 import { Inboxes } from "./inboxes.ts";
 import { clocksIn, isUpdate, type Sync } from "./message.ts";
 import { Mirror } from "./mirror.ts";
@@ -14,20 +16,20 @@ import { asRefusal, erased, Refusal, reading } from "./refusal.ts";
 import { type Author, Writer } from "./writer.ts";
 
 export interface RoomOptions {
-  annals: AnnalsClient;
+  clients: Clients;
   userId(context: unknown): string | undefined;
   report(error: unknown): void;
 }
 
-/** WebSocket's "try again later". */
-const CLOSE_AND_RETRY = 1013;
 const SERVER_ID = `server-${randomUUID()}`;
 
 export class Room {
-  readonly inboxes = new Inboxes();
+  readonly #backlog = new Backlog();
+  readonly inboxes = new Inboxes(this.#backlog);
   readonly #document: Document;
   readonly #options: RoomOptions;
   readonly #end = new AbortController();
+  readonly #lease: Lease;
   readonly #patience: Patience;
   readonly #mirror: Mirror;
   readonly #writer: Writer;
@@ -37,13 +39,14 @@ export class Room {
   constructor(document: Document, options: RoomOptions) {
     this.#document = document;
     this.#options = options;
-    this.#patience = new Patience(this.#end.signal, options.report);
-    this.#mirror = new Mirror(options.annals, document, this.#end.signal, {
+    this.#lease = new Lease(options.clients, document.name, this.#end.signal);
+    this.#patience = new Patience(this.#end.signal, this.#lease, options.report);
+    this.#mirror = new Mirror(this.#lease, document, this.#end.signal, {
       onUnstored: (update, origin) => this.#storeFromServer(update, origin),
       onErased: () => this.close(erased(document.name)),
       onError: options.report,
     });
-    this.#writer = new Writer(this.#mirror, this.#patience);
+    this.#writer = new Writer(this.#mirror, this.#patience, this.#backlog);
     document.on("destroy", () =>
       this.close(new Refusal("unavailable", "The document was unloaded")),
     );
@@ -51,7 +54,7 @@ export class Room {
 
   async open(seed: Seed | undefined): Promise<void> {
     const { name } = this.#document;
-    const open = () => openDocument(this.#options.annals, name, seed, this.#end.signal);
+    const open = () => openDocument(this.#lease.client, name, seed, this.#end.signal);
     const isFinal = (error: unknown) => !(error instanceof AnnalsError && error.transient);
     this.#mirror.start(await this.#patience.persist(open, isFinal));
     void this.#follow();
@@ -72,9 +75,8 @@ export class Room {
     const refusal = this.#writer.refusalOf(connection);
     if (refusal) throw refusal;
     if (!isUpdate(sync) || connection.readOnly) return;
-    if (this.#writer.isFull) {
-      // A provider sends what it has again only when its socket reopens.
-      connection.webSocket.close(CLOSE_AND_RETRY, "backlog_full");
+    if (this.#backlog.isFull && !this.inboxes.has(connection)) {
+      this.#backlog.turnAway(connection);
       throw new Refusal("backlog_full", "Too many edits are waiting for Annals");
     }
     const author = { clientId: connection.socketId, userId: this.#options.userId(context) };

@@ -1,6 +1,8 @@
 // Stores one document's updates, in the order that they came.
 
+import { type Backlog, cost } from "./backlog.ts";
 import { Known } from "./known.ts";
+import { areRedundant, markersDeletedBy } from "./markers.ts";
 import type { Mirror } from "./mirror.ts";
 import type { Patience } from "./patience.ts";
 import { asRefusal, type Refusal, reading } from "./refusal.ts";
@@ -26,9 +28,6 @@ interface Waiting extends Edit {
 
 const BATCH_EDITS = 500;
 const BATCH_BYTES = 4 << 20;
-const BACKLOG_BYTES = 64 << 20;
-/** About what a waiting edit costs in memory, beside its update. */
-const EDIT_BYTES = 2 << 10;
 /** After losing this many races in a row to other nodes, let Annals number the entries. */
 const MAX_CONFLICTS = 3;
 const FAULTS_OF_THE_EDIT = ["invalid_patch", "invalid_request", "too_large"];
@@ -36,16 +35,19 @@ const FAULTS_OF_THE_EDIT = ["invalid_patch", "invalid_request", "too_large"];
 export class Writer {
   readonly #mirror: Mirror;
   readonly #patience: Patience;
+  readonly #backlog: Backlog;
   readonly #refused = new WeakMap<object, Refusal>();
   #queue: Waiting[] = [];
-  #bytes = 0;
+  /** How many races in a row other nodes have won. */
+  #conflicts = 0;
   /** How many edits go one by one, to find the one for which a batch was refused. */
   #suspects = 0;
   #running: Promise<void> | undefined;
 
-  constructor(mirror: Mirror, patience: Patience) {
+  constructor(mirror: Mirror, patience: Patience, backlog: Backlog) {
     this.#mirror = mirror;
     this.#patience = patience;
+    this.#backlog = backlog;
   }
 
   /** Resolves once the edit is durable and applied. It waits through any outage. */
@@ -54,13 +56,9 @@ export class Writer {
     if (refusal) return Promise.reject(refusal);
     return new Promise((resolve, reject) => {
       this.#queue.push({ ...edit, resolve, reject });
-      this.#bytes += cost(edit);
+      this.#backlog.bytes += cost(edit.update);
       this.#running ??= this.#run();
     });
-  }
-
-  get isFull(): boolean {
-    return this.#bytes > BACKLOG_BYTES;
   }
 
   /** Resolves when no edit waits. */
@@ -89,39 +87,53 @@ export class Writer {
     this.#running = undefined;
   }
 
+  // Entries carry their seq, so sending them again after a lost reply stores nothing twice, and
+  // what is new is judged against the very log that they extend.
   async #storeBatch(): Promise<void> {
     const batch = this.#nextBatch();
     try {
-      await this.#append(batch);
-      const stored = new Set(batch);
-      for (const edit of this.#remove((edit) => stored.has(edit))) edit.resolve();
+      const { news, covered } = reading(() => this.#newIn(batch));
+      const numbered = this.#conflicts < MAX_CONFLICTS;
+      if (news.length > 0 && !(await this.#mirror.append(news, numbered))) {
+        this.#conflicts++;
+        return;
+      }
+      this.#conflicts = 0;
+      this.#suspects = Math.max(this.#suspects - 1, 0);
+      for (const edit of this.#remove((edit) => covered.has(edit))) edit.resolve();
     } catch (error) {
       const refusal = asRefusal(error);
       if (!refusal || !FAULTS_OF_THE_EDIT.includes(refusal.reason)) throw error;
       const [only, second] = batch;
       if (only && !second) this.refuse(only.sender, refusal);
-      else this.#suspects = batch.length;
+      this.#suspects = second ? batch.length : 0;
     }
   }
 
-  // Entries carry their seq, so sending them again after a lost reply stores nothing twice, and
-  // what is new is judged against the very log that they extend.
-  async #append(batch: Edit[]): Promise<void> {
-    for (let conflicts = 0; ; conflicts++) {
-      const known = new Known(this.#mirror.known);
-      const news = batch.flatMap((edit) => {
-        const update = reading(() => known.newIn(edit.update));
-        if (update) reading(() => known.add(update));
-        return update ? [{ ...edit, update }] : [];
-      });
-      if (news.length === 0 || (await this.#mirror.append(news, conflicts < MAX_CONFLICTS))) return;
+  /** What the log lacks of the batch's first edits, and which edits those are. */
+  #newIn(batch: Edit[]): { news: Edit[]; covered: Set<Edit> } {
+    const known = new Known(this.#mirror.known);
+    const news: Edit[] = [];
+    const covered = new Set<Edit>();
+    for (const edit of batch) {
+      const update = known.newIn(edit.update);
+      if (update) {
+        const markers = markersDeletedBy(update, this.#mirror.document);
+        // What they do shows only once the edits before are in the document.
+        if (markers?.size && news.length > 0) break;
+        const isTidying = markers?.size && areRedundant(markers);
+        const author = isTidying ? { ...edit.author, userId: undefined } : edit.author;
+        known.add(update);
+        news.push({ ...edit, update, author });
+      }
+      covered.add(edit);
     }
+    return { news, covered };
   }
 
   #nextBatch(): Waiting[] {
     const batch: Waiting[] = [];
     const most = this.#suspects > 0 ? 1 : BATCH_EDITS;
-    this.#suspects = Math.max(this.#suspects - 1, 0);
     let bytes = 0;
     for (const edit of this.#queue) {
       bytes += edit.update.length;
@@ -134,11 +146,7 @@ export class Writer {
   #remove(goes: (edit: Waiting) => boolean): Waiting[] {
     const gone = this.#queue.filter(goes);
     this.#queue = this.#queue.filter((edit) => !goes(edit));
-    for (const edit of gone) this.#bytes -= cost(edit);
+    for (const edit of gone) this.#backlog.bytes -= cost(edit.update);
     return gone;
   }
-}
-
-function cost({ update }: Edit): number {
-  return update.length + EDIT_BYTES;
 }

@@ -7,6 +7,7 @@ import { failing } from "./failing.cases.ts";
 import { lifetime } from "./lifetime.cases.ts";
 import { Stage, type Stager } from "./stage.ts";
 import { storing } from "./storing.cases.ts";
+import { tenants } from "./tenants.cases.ts";
 
 let annals: TestServer;
 before(async () => {
@@ -27,5 +28,6 @@ for (const [major, version] of [
     storing(stageFor, major);
     failing(stageFor, major);
     lifetime(stageFor);
+    tenants(async (t) => new Stage(t, await annals.tenant(), version), major);
   });
 }

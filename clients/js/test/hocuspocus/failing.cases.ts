@@ -109,26 +109,54 @@ export function failing(stageFor: Stager, major: number) {
     assert.deepEqual([await stage.blame(), ann.reasons], [[["ann", "Hi"]], []]);
   });
 
-  // Version 4 keeps a connection's later messages to itself until the first is done.
-  if (major === 3) {
-    test("past a full backlog, the editor keeps its edits and sends them again", async (t) => {
-      const stage = stageFor(t);
-      const relay = await stage.relay();
-      const ann = await stage.editor(await stage.hocuspocus({ url: relay.url }), "ann").saved();
-      relay.drops = isWrite;
-      ann.doc.getMap("meta").set("picture", new Uint8Array(1 << 20));
-      const update = Y.encodeStateAsUpdate(ann.doc);
-      for (let copy = 0; copy < 64; copy++) ann.provider.documentUpdateHandler(update, null);
-      ann.type("Hi");
-      await ann.isTold("backlog_full");
-      relay.mend();
-      await waitFor("it is stored", async () => (await stage.blame()).length > 0);
-      assert.deepEqual(
-        [await stage.writers(), await stage.blame()],
-        [["ann", "ann"], [["ann", "Hi"]]],
-      );
-    });
-  }
+  test("past a full backlog, the editor keeps its edits and sends them again", async (t) => {
+    const stage = stageFor(t);
+    const relay = await stage.relay();
+    const server = await stage.hocuspocus({ url: relay.url });
+    const ann = await stage.editor(server, "ann").saved();
+    const idle = await stage.editor(server, "bob").saved();
+    relay.drops = isWrite;
+    ann.doc.getMap("meta").set("picture", new Uint8Array(1 << 20));
+    const update = Y.encodeStateAsUpdate(ann.doc);
+    for (let copy = 0; copy < 64; copy++) ann.provider.documentUpdateHandler(update, null);
+    ann.type("Hi");
+    await ann.isTold("backlog_full");
+    idle.provider.setAwarenessField("cursor", 1);
+    const reader = stage.editor(server, "reader");
+    await waitFor("the reader has the document", () => reader.provider.synced);
+    relay.mend();
+    await Promise.all([idle.sees("Hi"), reader.sees("Hi")]);
+    assert.deepEqual(
+      [await stage.writers(), await stage.blame(), idle.reasons, reader.reasons],
+      [["ann", "ann"], [["ann", "Hi"]], [], []],
+    );
+  });
+
+  test("what has been stored no longer counts toward the backlog", async (t) => {
+    const stage = stageFor(t);
+    const ann = await stage.editor(await stage.hocuspocus(), "ann").saved();
+    ann.doc.getMap("meta").set("picture", new Uint8Array(1 << 20));
+    const update = Y.encodeStateAsUpdate(ann.doc);
+    for (let copy = 0; copy < 70; copy++) {
+      ann.provider.documentUpdateHandler(update, null);
+      await ann.saved();
+    }
+    assert.deepEqual(ann.reasons, []);
+  });
+
+  test("an update that is too large for a proxy stops only its sender", async (t) => {
+    const stage = stageFor(t);
+    const relay = await stage.relay();
+    relay.maxBytes = 1 << 20;
+    const server = await stage.hocuspocus({ url: relay.url });
+    const ann = await stage.editor(server, "ann").saved();
+    const bob = await stage.editor(server, "bob").saved();
+    ann.doc.getMap("meta").set("picture", new Uint8Array(1 << 20));
+    await ann.isTold("too_large");
+    bob.type("Hi");
+    await bob.saved();
+    assert.deepEqual([await stage.writers(), bob.reasons], [["bob"], []]);
+  });
 
   test("a change from the server that Annals refuses is reported, and closes the document", async (t) => {
     const stage = stageFor(t);

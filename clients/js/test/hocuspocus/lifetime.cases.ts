@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import type { onLoadDocumentPayload } from "@hocuspocus/server";
 import * as Y from "yjs";
 
 import { waitFor } from "../server.ts";
@@ -73,6 +74,34 @@ export function lifetime(stageFor: Stager) {
       [null, "Old"],
       ["ann", "!?"],
     ]);
+  });
+
+  test("a hook that fills an empty document does so once, whatever its priority", async (t) => {
+    const stage = stageFor(t);
+    const fill = (field: string) => ({
+      async onLoadDocument({ document }: onLoadDocumentPayload) {
+        if (document.isEmpty(field)) document.getText(field).insert(0, "Template");
+      },
+    });
+    const hooks = { ...fill("text"), extensions: [{ priority: 1000, ...fill("title") }] };
+    const server = await stage.hocuspocus({}, hooks);
+    for (let load = 0; load < 3; load++) {
+      const ann = await stage.editor(server, "ann").saved();
+      assert.deepEqual([ann.text, ann.doc.getText("title").toString()], ["Template", "Template"]);
+      ann.close();
+      await waitFor("it is unloaded", () => server.hocuspocus.getDocumentsCount() === 0);
+    }
+    assert.deepEqual(await stage.writers(), [null, null]);
+  });
+
+  test("a document that a later hook refuses to load keeps no connection to Annals", async (t) => {
+    const stage = stageFor(t);
+    const relay = await stage.relay();
+    const refuse = () => Promise.reject({ reason: "locked" });
+    for (const hooks of [{ onLoadDocument: refuse }, { afterLoadDocument: refuse }]) {
+      await stage.editor(await stage.hocuspocus({ url: relay.url }, hooks), "ann").isTold("locked");
+      await waitFor("no connection is left", () => relay.connections() === 0);
+    }
   });
 
   test("an erased document comes back from no tab and no seed, on any node", async (t) => {

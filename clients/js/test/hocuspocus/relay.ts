@@ -10,6 +10,8 @@ export class Relay {
   losesReplyTo = (_request: Exchange) => false;
   /** Runs before a request is passed on. */
   precedes = async (_request: Exchange) => {};
+  /** A larger request gets 413, as from nginx. */
+  maxBytes = Infinity;
   faults = 0;
   readonly #proxy: TestProxy;
 
@@ -19,6 +21,7 @@ export class Relay {
     proxy.otherwise = async (request) => {
       await this.precedes(request);
       if (this.drops(request)) request.response.destroy();
+      else if (request.body.length > this.maxBytes) request.answer(413, "<h1>Too large</h1>");
       else if (this.losesReplyTo(request)) await request.loseReply();
       else return request.forward();
       this.faults++;
@@ -29,6 +32,15 @@ export class Relay {
   cut(): void {
     this.drops = () => true;
     for (const { response } of this.#proxy.seen.filter(isStream)) response.destroy();
+  }
+
+  /** How many connections are open. */
+  connections(): number {
+    return new Set(
+      this.#proxy.seen
+        .map(({ response }) => response.req.socket)
+        .filter((socket) => !socket.destroyed),
+    ).size;
   }
 
   mend(): void {

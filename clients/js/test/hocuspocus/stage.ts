@@ -38,7 +38,7 @@ export class Stage {
   /** What the extensions reported. */
   readonly errors: unknown[] = [];
   readonly #t: TestContext;
-  readonly #annals: TestTenant;
+  readonly tenant: TestTenant;
   readonly #Server: typeof Server;
   readonly #editors: Editor[] = [];
   readonly #servers = new Set<Server>();
@@ -46,7 +46,7 @@ export class Stage {
 
   constructor(t: TestContext, annals: TestTenant, version = Server) {
     this.#t = t;
-    this.#annals = annals;
+    this.tenant = annals;
     this.#Server = version;
     // Hocuspocus logs every refusal.
     t.mock.method(console, "error", () => {});
@@ -58,7 +58,7 @@ export class Stage {
   }
 
   async relay(): Promise<Relay> {
-    const relay = new Relay(await startProxy(this.#t, this.#annals.url));
+    const relay = new Relay(await startProxy(this.#t, this.tenant.url));
     this.#relays.push(relay);
     return relay;
   }
@@ -68,7 +68,7 @@ export class Stage {
     options: Partial<AnnalsExtensionOptions<unknown>> = {},
     more: Partial<ServerConfiguration> = {},
   ) {
-    const { url, apiKey } = this.#annals;
+    const { url, apiKey } = this.tenant;
     const extension = new AnnalsExtension({
       url,
       apiKey,
@@ -102,19 +102,19 @@ export class Stage {
   }
 
   call<T>(method: string, rest = "", body?: unknown): Promise<T> {
-    return call(this.#annals, method, `/docs/${encodeURIComponent(this.name)}${rest}`, body);
+    return call(this.tenant, method, `/docs/${encodeURIComponent(this.name)}${rest}`, body);
   }
 
   async erase(kind: "document" | "history"): Promise<void> {
-    await call(this.#annals, "POST", "/erasures", { kind, id: this.name });
+    await call(this.tenant, "POST", "/erasures", { kind, id: this.name });
   }
 
   /** Calls the operator's routes for this tenant. */
   operate<T>(method: string, rest: string, body: unknown): Promise<T> {
     return call(
-      { ...this.#annals, apiKey: OPERATOR_KEY },
+      { ...this.tenant, apiKey: OPERATOR_KEY },
       method,
-      `/tenants/${this.#annals.tenantId}${rest}`,
+      `/tenants/${this.tenant.tenantId}${rest}`,
       body,
     );
   }

@@ -162,6 +162,30 @@ export function storing(stageFor: Stager, major: number) {
     });
   });
 
+  test("tidying empty marks makes nobody an author, and removing a format does", async (t) => {
+    const stage = stageFor(t);
+    const server = await stage.hocuspocus();
+    const ann = await stage.editor(server, "ann", docWith("one two three")).saved();
+    const [bo, idle] = [stage.editor(server, "bo"), stage.editor(server, "idle")];
+    await Promise.all([bo.sees("one two three"), idle.sees("one two three")]);
+    const text = ann.doc.getText("text");
+    text.format(4, 3, { bold: true });
+    bo.delete(3, 5);
+    await waitFor("the marks are tidied", async () => (await stage.entries()).length >= 4);
+    await Promise.all([ann, bo, idle].map((editor) => editor.saved()));
+    const writers = await stage.writers();
+    assert.deepEqual(writers.filter((user) => user !== null).sort(), ["ann", "ann", "bo"]);
+
+    // These reach the server together, and the last deletes nothing but markers.
+    text.format(0, 3, { italic: true });
+    await ann.saved();
+    text.insert(3, "!");
+    text.delete(0, 3);
+    text.format(0, 1, { italic: null });
+    await ann.saved();
+    assert.deepEqual((await stage.writers()).slice(writers.length), ["ann", "ann", "ann", "ann"]);
+  });
+
   test("an update that another hook refuses is not stored", async (t) => {
     const stage = stageFor(t);
     let expired = false;
