@@ -53,6 +53,12 @@ export class SeqConflictError extends AnnalsError {
   readonly headSeq = this.problem?.headSeq ?? 0;
 }
 
+/** The database has lost entries that the caller has, as in a failover. Load the document again. */
+export class HistoryDivergedError extends AnnalsError {
+  override name = "HistoryDivergedError";
+  readonly headSeq = this.problem?.headSeq ?? 0;
+}
+
 /** That history is deleted. Read from `earliestSeq`. */
 export class HistoryPrunedError extends AnnalsError {
   override name = "HistoryPrunedError";
@@ -62,6 +68,7 @@ export class HistoryPrunedError extends AnnalsError {
 const classes: Partial<Record<Code, typeof AnnalsError>> = {
   doc_not_found: DocNotFoundError,
   seq_conflict: SeqConflictError,
+  history_diverged: HistoryDivergedError,
   history_pruned: HistoryPrunedError,
 };
 

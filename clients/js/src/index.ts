@@ -6,14 +6,15 @@ export {
   AnnalsError,
   DocNotFoundError,
   type ErrorCode,
+  HistoryDivergedError,
   HistoryPrunedError,
   SeqConflictError,
 } from "./errors.ts";
 export type { Listing } from "./http/listing.ts";
 export type { CallOptions, ClientOptions } from "./http/transport.ts";
-export type { NewEntry, WriteOptions } from "./log/append.ts";
+export type { LinkOptions, NewEntry, WriteOptions } from "./log/append.ts";
 export type { DocEvent, EventOptions } from "./log/events.ts";
-export type { Slice } from "./log/reading.ts";
+export type { EntryListing, Slice } from "./log/reading.ts";
 export { AnnalsStorage, type StorageOptions } from "./storage/annals.ts";
 export type {
   CollabStorage,

@@ -34,7 +34,10 @@ test("each operation has a method, and each method an operation", () => {
   }
   const renamed: Record<string, string> = { appendBatch: "append", followDoc: "events" };
   const operations = Object.keys(routes).map((name) => renamed[name] ?? name);
-  assert.deepEqual(methods, new Set([...operations, "constructor", "close", "flush"]));
+  assert.deepEqual(
+    methods,
+    new Set([...operations, "constructor", "appendLinked", "close", "flush"]),
+  );
 });
 
 async function replay(client: AnnalsClient): Promise<void> {
@@ -81,6 +84,7 @@ async function replay(client: AnnalsClient): Promise<void> {
   const checkpoint = await client.getCheckpoint(id);
   assert.equal((await client.verifyDoc(id, { checkpoint })).checked?.checkpoint, "matches");
   assert.equal((await client.getSigningKey()).keyId, checkpoint.keyId);
+  assert.deepEqual(await client.rebuildSnapshots(id), { snapshots: 0, versions: 0 });
   assert.deepEqual(await client.prune(id, 1), { earliestSeq: 1 });
 }
 

@@ -34,7 +34,6 @@ test("after a lost reply, only idempotent calls are repeated", async (t) => {
       "connection_failed",
       () => client.saveComment("doc", "t", { createdAt: 2 }, { ifMatch: etag }),
     ],
-    ["connection_failed", () => client.restore("doc", 0)],
     ["connection_failed", () => client.createKey({ name: "k", scopes: ["read"] })],
     ["connection_failed", () => client.placeHold({ kind: "tenant", reason: "A dispute" })],
   ];

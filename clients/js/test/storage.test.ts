@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { AnnalsStorage, type CollabStorage, runStorageContract } from "../src/index.ts";
 import { Recent } from "../src/storage/recent.ts";
-import { entry, range, setUp } from "./fixture.ts";
+import { entry, outcomes, range, setUp } from "./fixture.ts";
 
 test("it passes the contract, and the suite leaves nothing behind", async (t) => {
   const { storage, direct } = await setUp(t, []);
@@ -163,6 +163,8 @@ test("an editor of an erased document cannot write to its successor", async (t) 
   await storage.history("doc", 0, 0);
   await assert.rejects(storage.append("doc", entry(1)), { code: "doc_not_found" });
   await assert.rejects(storage.saveSnapshot("doc", 0, "old"), { code: "doc_not_found" });
+  const thread = { id: "t", createdAt: 1 };
+  await assert.rejects(storage.saveComment("doc", thread), { code: "doc_not_found" });
   assert.equal((await storage.load("doc"))?.snapshot, "successor");
   await storage.append("doc", entry(1, "new"));
   assert.deepEqual(await stored(), ["new"]);
@@ -177,6 +179,27 @@ test("a snapshot waits for the appends before it, and close for both", async (t)
   await storage.close();
   assert.deepEqual((await direct.load("doc"))?.snapshot, { text: "at the call" });
   await Promise.all(calls);
+});
+
+test("appends that are not awaited go together, and one that is refused spares those before", async (t) => {
+  const { storage, proxy, stored } = await setUp(t);
+  await storage.load("doc");
+  const patches = [0];
+  for (const seq of range(1, 500)) {
+    patches[0] = seq;
+    void storage.append("doc", { seq, clientId: "c", patches });
+  }
+  await storage.client.flush();
+  assert.deepEqual([await stored(), proxy.seen.length], [range(1, 500), 3]);
+
+  const entries = [entry(501), entry(502), { ...entry(503), clientId: "" }, entry(504), entry(2)];
+  assert.deepEqual(await outcomes(entries.map((each) => storage.append("doc", each))), [
+    "stored",
+    "stored",
+    "invalid_request",
+    "seq_conflict",
+    "stored",
+  ]);
 });
 
 test("the memory of documents keeps those in use and forgets the rest", () => {

@@ -1,7 +1,7 @@
 // The calls on one document: its log, replay, comments and named versions.
 
 import { abortable } from "../http/abort.ts";
-import { Listing, listing } from "../http/listing.ts";
+import { type Listing, listing } from "../http/listing.ts";
 import { parse } from "../http/reply.ts";
 import {
   type CallOptions,
@@ -9,10 +9,11 @@ import {
   type Options,
   Transport,
 } from "../http/transport.ts";
-import { Append, type NewEntry, type WriteOptions } from "../log/append.ts";
+import { Append, type LinkOptions, type NewEntry, type WriteOptions } from "../log/append.ts";
 import { Batcher } from "../log/batcher.ts";
 import { type DocEvent, type EventOptions, follow } from "../log/events.ts";
-import { entryPages, readSlice, type Slice } from "../log/reading.ts";
+import { EntryListing, type EntryOptions, readSlice, type Slice } from "../log/reading.ts";
+import { restore } from "../log/restore.ts";
 import type * as Api from "./schemas.generated.ts";
 
 export class DocumentCalls {
@@ -65,8 +66,17 @@ export class DocumentCalls {
   append(
     id: string,
     entries: NewEntry | readonly NewEntry[],
-    options?: WriteOptions,
+    options?: LinkOptions,
   ): Promise<number> {
+    return this.appendLinked(id, entries, options).then(({ headSeq }) => headSeq);
+  }
+
+  /** As `append`, and also gives the `link` at the last entry, for the next write to name. */
+  appendLinked(
+    id: string,
+    entries: NewEntry | readonly NewEntry[],
+    options?: LinkOptions,
+  ): Promise<Api.Appended> {
     try {
       this.transport.closing.throwIfAborted();
       return this.#batcher.add(new Append(id, entries, options));
@@ -80,9 +90,9 @@ export class DocumentCalls {
     id: string,
     seq: number,
     snapshot: unknown,
-    { uid, replace, signal }: WriteOptions & { replace?: boolean } = {},
+    { uid, link, replace, signal }: LinkOptions & { replace?: boolean } = {},
   ): Promise<void> {
-    const body = { snapshot, uid, replace };
+    const body = { snapshot, uid, link, replace };
     return this.transport.call("saveSnapshot", { ids: [id, seq], body, signal });
   }
 
@@ -101,14 +111,14 @@ export class DocumentCalls {
   }
 
   /** With `uid`, another document under that id is `doc_not_found`. */
-  listEntries(
-    id: string,
-    options: Options<"listEntries"> & { uid?: string } = {},
-  ): Listing<Api.Entry> {
-    return new Listing(() => entryPages(this.transport, id, options));
+  listEntries(id: string, options: EntryOptions = {}): EntryListing {
+    return new EntryListing(this.transport, id, options);
   }
 
-  /** Follows the document until it is erased or the client is closed. No entry is skipped or repeated. */
+  /**
+   * Follows the document until it is erased or the client is closed. No entry is skipped or
+   * repeated, and it throws rather than go on in another history.
+   */
   events(id: string, options: EventOptions = {}): AsyncGenerator<DocEvent, void> {
     return follow(this.transport, id, options);
   }
@@ -129,13 +139,14 @@ export class DocumentCalls {
     return listing((query) => this.transport.call("listAuthors", { ids: [id], query, signal }));
   }
 
-  /** Appends one entry that brings back the content at `seq`. */
+  /** Appends one entry that brings back the content at a seq, or of `{ version }`. */
   restore(
     id: string,
-    seq: number,
-    { signal, ...rest }: Omit<Api.Restore, "seq"> & CallOptions = {},
+    target: number | Api.Restore,
+    { signal, ...rest }: Omit<Api.Restore, "seq" | "version"> & CallOptions = {},
   ): Promise<Api.Head> {
-    return this.transport.call("restore", { ids: [id], body: { ...rest, seq }, signal });
+    const request = typeof target === "object" ? { ...rest, ...target } : { ...rest, seq: target };
+    return restore(this.transport, id, request, signal);
   }
 
   /** With `ids: true`, a thread that was saved without its `id` is given it. */

@@ -128,6 +128,11 @@ export class GovernanceCalls extends DocumentCalls {
     return this.transport.call("verifyDoc", { ids: [id], body, signal });
   }
 
+  /** Replaces the snapshots and named versions that differ from what an intact log gives. */
+  rebuildSnapshots(id: string, { signal }: CallOptions = {}): Promise<Api.Rebuilt> {
+    return this.transport.call("rebuildSnapshots", { ids: [id], signal });
+  }
+
   getSigningKey({ signal }: CallOptions = {}): Promise<Api.SigningKeys> {
     return this.transport.call("getSigningKey", { signal });
   }
@@ -153,7 +158,7 @@ export class GovernanceCalls extends DocumentCalls {
       this.transport.request(operation, call),
       type,
     )) {
-      if (chunk.length > 0) yield chunk;
+      if (chunk instanceof Uint8Array) yield chunk;
     }
   }
 }

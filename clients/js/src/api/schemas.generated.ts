@@ -724,12 +724,18 @@ export type Receipt = {
 export type ReceiptId = string;
 
 export type Restore = {
+  /** Restore only while this is the head. A repeat of a request that succeeded answers as the first did, and appends nothing. */
+  ifHead?: Seq | null;
+  /** On `yjs`: the roots to bring back. The default is all, except comment threads. */
+  roots?: string[] | null;
   /** The version to bring back. */
-  seq: Seq;
+  seq?: Seq | null;
   /** Write only to this document, not to a later one with its id. */
   uid?: Uid | null;
   /** The author of the new entry. */
   userId?: UserId | null;
+  /** In place of `seq`: a named version, even one whose history was pruned. */
+  version?: VersionName | null;
 };
 
 /** Rules with distinct prefixes. A document that matches none is kept forever. */

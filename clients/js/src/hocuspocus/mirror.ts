@@ -3,9 +3,12 @@
 import type { Document } from "@hocuspocus/server";
 import * as Y from "yjs";
 
+import { onAbort } from "../http/abort.ts";
 import {
+  type AnnalsClient,
   type Api,
   DocNotFoundError,
+  HistoryDivergedError,
   HistoryPrunedError,
   SeqConflictError,
   type Slice,
@@ -13,6 +16,9 @@ import {
 import { birthmark, hasBirthmark } from "./birthmark.ts";
 import type { Lease } from "./clients.ts";
 import { Known } from "./known.ts";
+import { Position } from "./position.ts";
+import { Refusal } from "./refusal.ts";
+import { reopenDocument } from "./reopen.ts";
 import type { Edit } from "./writer.ts";
 
 export interface MirrorListener {
@@ -24,6 +30,12 @@ export interface MirrorListener {
 
 /** The Yjs origin of what comes from the log. */
 const FROM_ANNALS = "annals";
+const CALL_FOR_A_RELOAD = [
+  DocNotFoundError,
+  HistoryDivergedError,
+  HistoryPrunedError,
+  SeqConflictError,
+];
 
 export class Mirror {
   /** What the log holds up to `#head`, with the deletions that Yjs derives from it. */
@@ -33,7 +45,9 @@ export class Mirror {
   readonly #signal: AbortSignal;
   readonly #listener: MirrorListener;
   #uid = "";
-  #head = 0;
+  readonly #head = new Position();
+  /** The client that last found the document in its tenant. */
+  #foundBy: AnnalsClient | undefined;
   /** A birthmark that the log lacks. It goes with the next entry, since opening stores none. */
   #unstoredMark: Uint8Array[] = [];
   #applying: { origin: unknown } | undefined;
@@ -54,7 +68,6 @@ export class Mirror {
       if (this.#applying && this.#applying.origin === origin) this.known.add(update);
       else this.#listener.onUnstored(update, origin);
     });
-    this.#uid = loaded.uid;
     this.#adopt(loaded);
     if (!hasBirthmark(document.name, document)) {
       this.#unstoredMark = [birthmark(document.name, loaded.uid)];
@@ -71,21 +84,32 @@ export class Mirror {
   }
 
   /**
-   * Stores the edits, then applies them. If they are `numbered` and the log has moved on, it
-   * catches up instead, and gives false. Call it in `exclusive`.
+   * Stores the edits, then applies them. If the log is not as the document knows it, it catches up
+   * instead, and gives false. Others' entries may come before edits that are not `numbered`. Call
+   * it in `exclusive`.
    */
   async append(edits: Edit[], numbered: boolean): Promise<boolean> {
+    const { after, link, ...options } = this.#fromHead();
     const entries = edits.map(({ author, update }, index) => ({
       ...author,
-      ...(numbered && { seq: this.#head + 1 + index }),
+      ...(numbered && { seq: after + 1 + index }),
       patches: encode(index === 0 ? [update, ...this.#unstoredMark] : [update]),
     }));
     try {
-      const options = { uid: this.#uid, signal: this.#signal };
-      const headSeq = await this.#lease.client.append(this.document.name, entries, options);
+      const stored = await this.#lease.client.appendLinked(this.document.name, entries, {
+        ...options,
+        link: numbered ? link : undefined,
+      });
+      // Entries without seqs can name no link. Reading up to them shows which history took them.
+      const pages = numbered ? [] : await this.#read(stored.headSeq);
+      if (!numbered && pages.at(-1)?.link !== stored.link) {
+        await this.#reconcile();
+        return false;
+      }
       this.#unstoredMark = [];
       for (const { update, origin } of edits) this.#apply([update], origin);
-      if (numbered || headSeq === this.#head + edits.length) this.#head += edits.length;
+      if (numbered) this.#head.moveTo(after + edits.length, stored.link);
+      for (const { entries, link } of pages) this.#take(entries, link);
       return true;
     } catch (error) {
       await this.#recover(error);
@@ -95,59 +119,87 @@ export class Mirror {
 
   /** Applies what others append, until the stream ends. */
   async follow(): Promise<void> {
+    const { client } = this.#lease;
+    const signal = this.#head.startStream();
+    const start = { ...this.#fromHead(), signal };
+    const forget = onAbort(this.#signal, () => this.#head.endStream());
+    // The writer may have found another history while this waited for its turn.
+    const inTurn = (work: () => unknown) => this.exclusive(() => signal.aborted || work());
     try {
-      for await (const event of this.#lease.client.events(this.document.name, this.#fromHead())) {
+      for await (const event of client.events(this.document.name, start)) {
+        if (event.type === "open") this.#foundBy = client;
         if (event.type === "erased") return this.#listener.onErased();
-        if (event.type === "entry") await this.exclusive(() => this.#take([event.entry]));
+        if (event.type !== "entry") continue;
+        const { entry, link } = event;
+        await inTurn(() =>
+          this.#head.agreesWith(entry.seq, link) ? this.#take([entry], link) : this.#reconcile(),
+        );
       }
     } catch (error) {
-      await this.exclusive(() => this.#recover(error));
+      await inTurn(() => this.#recover(error));
+    } finally {
+      forget();
     }
   }
 
   /** Catches up if that is the answer to `error`, and otherwise throws it. */
   async #recover(error: unknown): Promise<void> {
-    if (error instanceof DocNotFoundError) this.#listener.onErased();
-    if (error instanceof HistoryPrunedError) return this.#adopt(await this.#reload());
-    if (!(error instanceof SeqConflictError)) throw error;
-    if (error.headSeq < this.#head) return this.#giveBack(error.headSeq);
-    const missed = this.#lease.client.listEntries(this.document.name, this.#fromHead());
-    await missed.toArray().then(
-      (entries) => this.#take(entries),
-      (next) => this.#recover(next),
-    );
+    if (error instanceof DocNotFoundError && error.erased) this.#endAsErased();
+    if (error instanceof SeqConflictError && error.headSeq >= this.#head.seq) {
+      const pages = await this.#read().catch((next) => this.#recover(next));
+      for (const { entries, link } of pages ?? []) this.#take(entries, link);
+      return;
+    }
+    if (!CALL_FOR_A_RELOAD.some((kind) => error instanceof kind)) throw error;
+    // A document that fell behind a prune has lost nothing, as far as anyone can tell.
+    await this.#reconcile(!(error instanceof HistoryPrunedError));
   }
 
-  // The database was restored from a backup. What it lost is stored again at once, before an editor
-  // brings it and is taken for its author.
-  async #giveBack(headSeq: number): Promise<void> {
-    const loaded = await this.#reload();
-    this.#listener.onError(
-      new Error(`The log went back from seq ${this.#head} to ${headSeq}; storing the rest again`),
-    );
+  // Takes in the log as it is now. Whatever the document has beyond that was lost by the database.
+  // It is stored again at once, before an editor brings it and is taken for its author.
+  async #reconcile(isReported = true): Promise<void> {
+    const { client } = this.#lease;
+    // Without links there are no receipts either. And another key may be another tenant's.
+    const mayCreate = this.#head.link !== undefined && client === this.#foundBy;
+    const options = { uid: this.#uid, mayCreate, signal: this.#signal };
+    const loaded = await reopenDocument(client, this.document, options).catch((error) => {
+      if (error instanceof Refusal) this.#endAsErased();
+      throw error;
+    });
+    const message = `Annals has lost entries up to seq ${this.#head.seq}; storing their edits again`;
+    if (isReported) this.#listener.onError(new Error(message));
+    this.#head.endStream();
     this.known = new Known();
     this.#adopt(loaded);
     this.#listener.onUnstored(Y.encodeStateAsUpdate(this.document), null);
   }
 
-  async #reload(): Promise<Slice> {
-    const loaded = await this.#lease.client.load(this.document.name, { signal: this.#signal });
-    if (loaded?.uid === this.#uid) return loaded;
+  #endAsErased(): never {
     this.#listener.onErased();
     throw this.#signal.reason;
   }
 
-  #adopt({ snapshot, snapshotSeq, entries }: Slice): void {
-    this.#apply(decode([snapshot, ...entries.flatMap(({ patches }) => patches)]));
-    this.#head = snapshotSeq + entries.length;
+  /** The entries after the document's last, if the log still has that one. */
+  async #read(to?: number): Promise<Api.Entries[]> {
+    const missed = this.#lease.client.listEntries(this.document.name, { ...this.#fromHead(), to });
+    const pages = [];
+    for await (const page of missed.pages()) pages.push(page);
+    return pages;
   }
 
-  #take(entries: Api.Entry[]): void {
-    for (const { seq, patches } of entries) {
-      if (seq !== this.#head + 1) continue;
-      this.#apply(decode(patches));
-      this.#head = seq;
-    }
+  #adopt({ uid, snapshot, entries, headSeq, headLink }: Slice): void {
+    this.#apply(decode([snapshot, ...entries.flatMap(({ patches }) => patches)]));
+    this.#uid = uid;
+    this.#foundBy = this.#lease.client;
+    this.#head.moveTo(headSeq, headLink);
+  }
+
+  /** Applies the entries if they come next. `link` is at the last. */
+  #take(entries: Api.Entry[], link: string | null | undefined): void {
+    if (entries[0]?.seq !== this.#head.seq + 1) return;
+    // One at a time: a restore has steps that an editor shows wrongly if they come as one update.
+    for (const update of decode(entries.flatMap(({ patches }) => patches))) this.#apply([update]);
+    this.#head.moveTo(this.#head.seq + entries.length, link);
   }
 
   #apply(updates: Uint8Array[], origin: unknown = FROM_ANNALS): void {
@@ -172,7 +224,7 @@ export class Mirror {
   }
 
   #fromHead() {
-    return { after: this.#head, uid: this.#uid, signal: this.#signal };
+    return { after: this.#head.seq, link: this.#head.link, uid: this.#uid, signal: this.#signal };
   }
 }
 

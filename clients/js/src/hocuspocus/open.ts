@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import * as Y from "yjs";
 
 import { type AnnalsClient, DocNotFoundError, type Slice } from "../index.ts";
+import { PAST_THE_END } from "../log/reading.ts";
 import { birthmark } from "./birthmark.ts";
 import { erased, Refusal } from "./refusal.ts";
 
@@ -33,13 +34,13 @@ export async function openDocument(
 }
 
 /** `load` gives null for an erased document too. */
-async function refuseIfErased(
+export async function refuseIfErased(
   annals: AnnalsClient,
   name: string,
   signal: AbortSignal,
 ): Promise<void> {
   try {
-    await annals.listEntries(name, { after: Number.MAX_SAFE_INTEGER, signal }).toArray();
+    await annals.listEntries(name, { after: PAST_THE_END, signal }).toArray();
   } catch (error) {
     if (!(error instanceof DocNotFoundError)) throw error;
     if (error.erased) throw erased(name);

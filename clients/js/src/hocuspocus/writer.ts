@@ -94,6 +94,8 @@ export class Writer {
     try {
       const { news, covered } = reading(() => this.#newIn(batch));
       const numbered = this.#conflicts < MAX_CONFLICTS;
+      // Should this attempt's reply be lost, the next has seqs again, and so finds its entries.
+      if (!numbered) this.#conflicts = 0;
       if (news.length > 0 && !(await this.#mirror.append(news, numbered))) {
         this.#conflicts++;
         return;

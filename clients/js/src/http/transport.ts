@@ -50,6 +50,9 @@ const IDEMPOTENT = new Set<Operation>([
   "deleteVersion",
   "eraseTenant",
   "prune",
+  "rebuildSnapshots",
+  // The client always sends `ifHead`.
+  "restore",
   "saveComment",
   "saveSnapshot",
   "saveVersion",
@@ -62,6 +65,7 @@ const UNTIMED = new Set<Operation>([
   "erase",
   "eraseTenant",
   "importArchive",
+  "rebuildSnapshots",
   "runRetention",
   "verifyAudit",
   "verifyDoc",
@@ -128,12 +132,12 @@ export class Transport {
     return this.track(this.#retry(() => this.wire.send(request), idempotent, call.signal));
   }
 
-  /** A reply's body as it arrives, after an empty chunk that says it has begun. */
+  /** A reply's headers, then its body as it arrives. */
   async *stream(
     request: Request,
     type: string,
     retryForMs = this.retryForMs,
-  ): AsyncGenerator<Uint8Array, void> {
+  ): AsyncGenerator<Uint8Array | Reply["headers"], void> {
     const ended = new AbortController();
     const { signal } = ended;
     const undo = [request.signal, this.closing].map((each) =>
@@ -141,8 +145,8 @@ export class Transport {
     );
     try {
       const open = () => this.wire.open({ ...request, signal }, type);
-      const body = await this.#retry(open, true, signal, retryForMs);
-      yield new Uint8Array();
+      const { headers, body } = await this.#retry(open, true, signal, retryForMs);
+      yield headers;
       yield* body;
     } finally {
       for (const each of undo) each();

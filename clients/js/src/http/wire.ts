@@ -96,8 +96,11 @@ export class Wire {
     return abortable(exchange, signal);
   }
 
-  /** Resolves with the body of a 2xx reply of media type `type`. Read it, or abort the request. */
-  async open(request: Request, type: string): Promise<AsyncIterable<Uint8Array>> {
+  /** Resolves with a 2xx reply of media type `type`. Read its body, or abort the request. */
+  async open(
+    request: Request,
+    type: string,
+  ): Promise<{ headers: Reply["headers"]; body: AsyncIterable<Uint8Array> }> {
     const { signal } = request;
     const origin = this.#origin;
     const fail = (error: unknown): never => {
@@ -117,13 +120,14 @@ export class Wire {
     if (status >= 300 || !headers["content-type"]?.startsWith(type)) {
       throw failure({ status, headers, text: await text(body).catch(fail) });
     }
-    return (async function* () {
+    const chunks = (async function* () {
       try {
         yield* body;
       } catch (error) {
         fail(error);
       }
     })();
+    return { headers, body: chunks };
   }
 
   /** Breaks off whatever is still under way. */

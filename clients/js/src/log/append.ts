@@ -1,5 +1,6 @@
 // One call of `append`, written out once and then waiting for its answer.
 
+import type { Appended } from "../api/schemas.generated.ts";
 import { AnnalsError, invalid } from "../errors.ts";
 import type { CallOptions } from "../http/transport.ts";
 import { checkId, toJson } from "../input.ts";
@@ -20,6 +21,11 @@ export interface WriteOptions extends CallOptions {
   uid?: string;
 }
 
+export interface LinkOptions extends WriteOptions {
+  /** Write only to the history that has this link before the first entry, or at the snapshot. */
+  link?: string | null;
+}
+
 /** Only these fields are sent, so an entry that was read, with its time, can be appended. */
 const submission = ({ seq, clientId, userId, patches }: NewEntry) => ({
   seq,
@@ -38,11 +44,11 @@ export class Append {
   readonly calledAt = performance.now();
   /** An earlier attempt may have stored it. */
   uncertain = false;
-  readonly head: Promise<number>;
-  resolve!: (headSeq: number) => void;
+  readonly answer: Promise<Appended>;
+  resolve!: (answer: Appended) => void;
   reject!: (error: unknown) => void;
 
-  constructor(docId: string, given: NewEntry | readonly NewEntry[], options?: WriteOptions) {
+  constructor(docId: string, given: NewEntry | readonly NewEntry[], options?: LinkOptions) {
     checkId("id", docId);
     const entries: readonly NewEntry[] = Array.isArray(given) ? given : [given];
     if (entries.length > MAX_ENTRIES) {
@@ -59,7 +65,8 @@ export class Append {
     this.docId = docId;
     this.entries = Math.max(entries.length, 1);
     this.signal = options?.signal;
-    this.json = toJson({ docId, uid: options?.uid, entries: entries.map(submission) });
+    const link = options?.link ?? undefined;
+    this.json = toJson({ docId, uid: options?.uid, link, entries: entries.map(submission) });
     if (
       this.json.length * 3 > MAX_REQUEST_BYTES &&
       Buffer.byteLength(this.json) > MAX_REQUEST_BYTES
@@ -69,7 +76,7 @@ export class Append {
         `an append holds at most ${MAX_REQUEST_BYTES} bytes; split it`,
       );
     }
-    this.head = new Promise((resolve, reject) => {
+    this.answer = new Promise((resolve, reject) => {
       this.resolve = resolve;
       this.reject = reject;
     });

@@ -1,5 +1,6 @@
 // Gathers concurrent appends into batches, and keeps each document's in call order.
 
+import type { Appended } from "../api/schemas.generated.ts";
 import { abortable } from "../http/abort.ts";
 import type { Transport } from "../http/transport.ts";
 import { type Append, MAX_ENTRIES } from "./append.ts";
@@ -34,7 +35,7 @@ export class Batcher {
     this.#delivery = new Delivery(transport, (append) => this.#settled(append));
   }
 
-  add(append: Append): Promise<number> {
+  add(append: Append): Promise<Appended> {
     const lane = this.#lanes.get(append.docId);
     if (lane) {
       lane.waiting.push(append);
@@ -44,14 +45,14 @@ export class Batcher {
       this.#ready.push(fresh);
       this.#schedule();
     }
-    return abortable(append.head, append.signal);
+    return abortable(append.answer, append.signal);
   }
 
   /** Resolves once the appends made so far, to one document or to all, have their answers. */
   async flush(docId?: string): Promise<void> {
     const lanes = docId === undefined ? [...this.#lanes.values()] : [this.#lanes.get(docId)];
     const appends = lanes.flatMap((lane) => (lane ? lane.sent.concat(lane.waiting) : []));
-    await Promise.allSettled(appends.map(({ head }) => head));
+    await Promise.allSettled(appends.map(({ answer }) => answer));
   }
 
   #maySend(): boolean {

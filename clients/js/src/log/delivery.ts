@@ -77,7 +77,7 @@ export class Delivery {
       if ("error" in result) {
         failed.push([batch[at], refusal(result.error)]);
       } else {
-        batch[at].resolve(result.headSeq);
+        batch[at].resolve(result);
         this.#onSettled(batch[at]);
       }
     }

@@ -7,20 +7,31 @@ import { pause } from "../http/abort.ts";
 import { parse } from "../http/reply.ts";
 import { backoffMs, mayRetry } from "../http/retry.ts";
 import type { Options, Transport } from "../http/transport.ts";
+import { entryPage, PAST_THE_END } from "./reading.ts";
 
 export type DocEvent =
   /** A connection has opened, the first or a later one. Threads may have changed before it. */
   | { type: "open" }
-  | { type: "entry"; entry: Entry }
+  /** With the entry's seq, `link` is where a later stream can go on. Only PostgreSQL gives it. */
+  | { type: "entry"; entry: Entry; link?: string }
   /** `thread` is null for a deletion. */
   | { type: "comment"; id: string; thread: Thread | null }
   /** The last event. */
   | { type: "erased" };
 
-export type EventOptions = Options<"followDoc"> & {
+export type EventOptions = Omit<Options<"followDoc">, "link"> & {
+  /** Follow only the history that has this link at `after`, such as a load's `headLink`. */
+  link?: string | null;
   /** How long to try for a connection, in place of the client's `retryForMs`. */
   retryForMs?: number;
 };
+
+/** Where the next connection starts. */
+interface Place {
+  uid: string;
+  after?: number;
+  link?: string;
+}
 
 /** Three of the server's signs of life. */
 const SILENCE_MS = 45_000;
@@ -28,30 +39,45 @@ const SILENCE_MS = 45_000;
 function toEvent({ event, data }: EventSourceMessage): DocEvent | undefined {
   const json = <T>() =>
     parse<T>({ status: 200, headers: { "content-type": "application/json" }, text: data });
-  if (event === "entry") return { type: "entry", entry: json() };
+  if (event === "entry") {
+    const { link, ...entry } = json<Entry & { link?: string }>();
+    return { type: "entry", entry, link };
+  }
   if (event === "comment")
     return { type: "comment", ...json<{ id: string; thread: Thread | null }>() };
   if (event === "erased") return { type: "erased" };
 }
 
+/** Moves `place` past each entry that it gives. */
 async function* connection(
   transport: Transport,
   id: string,
-  { after, uid, signal, retryForMs }: EventOptions,
+  place: Place,
+  { signal, retryForMs }: EventOptions,
 ): AsyncGenerator<DocEvent, void> {
-  const request = transport.request("followDoc", { ids: [id], query: { after, uid }, signal });
+  const request = transport.request("followDoc", { ids: [id], query: place, signal });
   // A compressor on the way would hold events back.
   request.headers = { "accept-encoding": "identity" };
   request.timeoutMs = SILENCE_MS;
   const messages: EventSourceMessage[] = [];
   const parser = createParser({ onEvent: (message) => messages.push(message) });
   const decoder = new TextDecoder();
+  let hasLinks = false;
   for await (const chunk of transport.stream(request, "text/event-stream", retryForMs)) {
-    if (chunk.length === 0) yield { type: "open" };
+    if (!(chunk instanceof Uint8Array)) {
+      hasLinks = "annals-link" in chunk;
+      // Without `after`, the stream starts at a seq that the reader does not know.
+      if (place.after !== undefined) place.link = chunk["annals-link"];
+      yield { type: "open" };
+      continue;
+    }
     parser.feed(decoder.decode(chunk, { stream: true }));
     for (const message of messages.splice(0)) {
       signal?.throwIfAborted();
       const event = toEvent(message);
+      // A document that a failover lost ends its stream so too. The next connection tells which.
+      if (event?.type === "erased" && hasLinks) return;
+      if (event?.type === "entry") [place.after, place.link] = [event.entry.seq, event.link];
       if (event) yield event;
     }
   }
@@ -64,19 +90,16 @@ export async function* follow(
 ): AsyncGenerator<DocEvent, void> {
   transport.closing.throwIfAborted();
   const { signal } = options;
-  let { after } = options;
   // Without it, a later connection could go on in another document that has taken the id.
-  const query = { after: Number.MAX_SAFE_INTEGER };
-  const uid =
-    options.uid ?? (await transport.call("listEntries", { ids: [id], query, signal })).uid;
+  const uid = options.uid ?? (await entryPage(transport, id, { after: PAST_THE_END, signal })).uid;
+  const place: Place = { uid, after: options.after, link: options.link ?? undefined };
   for (let idle = 0; ; idle++) {
     let opened = false;
     try {
       if (idle > 0) await pause(backoffMs(idle - 1), signal, transport.closing);
-      for await (const event of connection(transport, id, { ...options, after, uid })) {
+      for await (const event of connection(transport, id, place, options)) {
         if (event.type === "open") opened = true;
         else idle = 0;
-        if (event.type === "entry") after = event.entry.seq;
         yield event;
         if (event.type === "erased") return;
       }

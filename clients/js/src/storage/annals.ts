@@ -1,12 +1,14 @@
 // Annals as a `CollabStorage`.
 
-import { AnnalsClient } from "../api/client.ts";
+import type { AnnalsClient } from "../api/client.ts";
 import type { Entry, FormatName } from "../api/schemas.generated.ts";
-import { AnnalsError, closed, HistoryPrunedError } from "../errors.ts";
+import { AnnalsError, closed, HistoryPrunedError, invalid } from "../errors.ts";
 import { abortable } from "../http/abort.ts";
 import type { CallOptions, ClientOptions } from "../http/transport.ts";
 import { toJson } from "../input.ts";
-import type { Slice } from "../log/reading.ts";
+import { PAST_THE_END, type Slice } from "../log/reading.ts";
+import { type AppendQueues, StorageClient } from "./appends.ts";
+import { Basis, unlessUnreadable } from "./basis.ts";
 import { Recent } from "./recent.ts";
 import type {
   CollabStorage,
@@ -47,15 +49,18 @@ export class AnnalsStorage<
   readonly client: AnnalsClient;
   readonly #format: FormatName;
   /**
-   * Which document each id meant when an editor opened it, by `load` or `createDoc`. It outlasts
-   * the document's erasure, which is when it is needed.
+   * What each id meant when an editor opened it, by `load` or `createDoc`, with the appends since.
+   * It outlasts the document's erasure, which is when it is needed.
    */
-  readonly #uids = new Recent<string>(REMEMBERED_DOCUMENTS);
+  readonly #bases = new Recent<Basis>(REMEMBERED_DOCUMENTS);
+  readonly #appends: AppendQueues;
   readonly #calls = new Set<Promise<unknown>>();
   #closed = false;
 
   constructor(options: StorageOptions) {
-    this.client = new AnnalsClient(options);
+    const client = new StorageClient(options);
+    this.client = client;
+    this.#appends = client.queues;
     this.#format = options.format ?? "opaque";
   }
 
@@ -82,7 +87,7 @@ export class AnnalsStorage<
   load(docId: string): Promise<DocRecord<Doc, Patch> | null> {
     return this.#afterAppends(docId, async () => {
       const slice = await this.client.load(docId);
-      if (slice) this.#uids.set(docId, slice.uid);
+      if (slice) this.#bases.set(docId, new Basis(slice.uid, slice.headSeq, slice.headLink));
       return slice && record(slice);
     });
   }
@@ -90,22 +95,24 @@ export class AnnalsStorage<
   createDoc(docId: string, initialDoc: Doc): Promise<void> {
     return this.#track(async () => {
       const { uid } = await this.client.createDoc(docId, initialDoc, { format: this.#format });
-      this.#uids.set(docId, uid);
+      if (this.#bases.get(docId)?.uid !== uid) this.#bases.set(docId, new Basis(uid));
     });
   }
 
   async append(docId: string, entry: StoredEntry<Patch>): Promise<void> {
     if (this.#closed) throw closed();
-    await this.client.append(docId, entry, { uid: this.#uids.get(docId) });
+    if (typeof entry !== "object" || entry === null) throw invalid("an entry must be an object");
+    await this.#appends.add(docId, this.#basis(docId), entry);
   }
 
   saveSnapshot(docId: string, seq: number, doc: Doc): Promise<void> {
-    const uid = this.#uids.get(docId);
+    const basis = this.#basis(docId);
     return this.#track(async () => {
       // The editor may go on changing its document while the appends are awaited.
       const { snapshot } = JSON.parse(toJson({ snapshot: doc }));
       await this.client.flush(docId);
-      await this.client.saveSnapshot(docId, seq, snapshot, { uid });
+      const link = await basis.linkAt(this.client, docId, seq);
+      await this.client.saveSnapshot(docId, seq, snapshot, { uid: basis.uid, link });
     });
   }
 
@@ -142,8 +149,14 @@ export class AnnalsStorage<
   }
 
   saveComment(docId: string, thread: Thread): Promise<void> {
+    const uid = this.#bases.get(docId)?.uid;
     return this.#track(async () => {
-      await this.client.saveComment(docId, thread.id, thread as Unspecified);
+      const { id } = thread;
+      const copy = JSON.parse(toJson(thread));
+      // The route takes no `uid`, and a thread of an erased document must not go to its successor.
+      const head = this.client.listEntries(docId, { after: PAST_THE_END, uid });
+      if (uid) await head.firstPage().catch(unlessUnreadable);
+      await this.client.saveComment(docId, id, copy);
     });
   }
 
@@ -155,6 +168,14 @@ export class AnnalsStorage<
     return this.#afterAppends(docId, async () => {
       await this.client.deleteDoc(docId);
     });
+  }
+
+  #basis(docId: string): Basis {
+    const known = this.#bases.get(docId);
+    if (known) return known;
+    const basis = new Basis();
+    this.#bases.set(docId, basis);
+    return basis;
   }
 
   /** A call does not overtake the appends that were made before it. */

@@ -1,9 +1,11 @@
-import { after, before, describe } from "node:test";
+import { after, before, describe, type TestContext } from "node:test";
 import { Server } from "@hocuspocus/server";
 import { Server as Server4 } from "hocuspocus-4";
 
+import { backUp } from "../backup.ts";
 import { TestServer, type TestTenant } from "../server.ts";
 import { failing } from "./failing.cases.ts";
+import { failover } from "./failover.cases.ts";
 import { lifetime } from "./lifetime.cases.ts";
 import { Stage, type Stager } from "./stage.ts";
 import { storing } from "./storing.cases.ts";
@@ -28,6 +30,8 @@ for (const [major, version] of [
     storing(stageFor, major);
     failing(stageFor, major);
     lifetime(stageFor);
-    tenants(async (t) => new Stage(t, await annals.tenant(), version), major);
+    const aloneFor = async (t: TestContext) => new Stage(t, await annals.tenant(), version);
+    tenants(aloneFor, major);
+    failover(aloneFor, ({ tenant }) => backUp(annals, tenant));
   });
 }

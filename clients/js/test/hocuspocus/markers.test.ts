@@ -14,7 +14,7 @@ function shown(doc: Y.Doc): unknown[] {
 
 test("a deletion is called redundant exactly when it changes nothing that shows", () => {
   const verdicts = { redundant: 0, unformatting: 0 };
-  for (let seed = 1; seed <= 100; seed++) {
+  for (let seed = 1; seed <= 150; seed++) {
     const below = random(seed);
     const docs = [1, 2, 3].map((clientID) => Object.assign(new Y.Doc(), { clientID }));
     const updates: Uint8Array[] = [];
@@ -31,6 +31,8 @@ test("a deletion is called redundant exactly when it changes nothing that shows"
         () => Y.applyUpdate(docs[below(3)], Y.encodeStateAsUpdate(docs[below(3)])),
       ];
       edits[below(edits.length)]();
+      // Tidying needs concurrent edits to text that two copies share.
+      if (step % 4 === 3) for (const doc of docs) Y.applyUpdate(doc, Y.mergeUpdates(updates));
     }
 
     const server = new Y.Doc();

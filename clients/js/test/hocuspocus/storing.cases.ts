@@ -233,6 +233,19 @@ export function storing(stageFor: Stager, major: number) {
     assert.deepEqual(await stage.blame(), [["acme:ann", "Hi"]]);
   });
 
+  test("each patch of an entry reaches editors as an update of its own", async (t) => {
+    const stage = stageFor(t);
+    const ann = await stage.editor(await stage.hocuspocus(), "ann").saved();
+    const shown: string[] = [];
+    ann.doc.on("update", () => shown.push(ann.text));
+    const [doc, patches] = [new Y.Doc(), [] as string[]];
+    doc.on("update", (update) => patches.push(Buffer.from(update).toString("base64")));
+    for (const letter of "iH") doc.getText("text").insert(0, letter);
+    await stage.call("POST", "/entries", { entries: [{ clientId: "c", patches }] });
+    await ann.sees("Hi");
+    assert.deepEqual(shown, ["i", "Hi"]);
+  });
+
   test("a restore reaches open editors, who go on from it", async (t) => {
     const stage = stageFor(t);
     const ann = await stage.editor(await stage.hocuspocus(), "ann").saved();

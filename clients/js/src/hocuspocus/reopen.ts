@@ -1,0 +1,40 @@
+// Finds an open document in Annals again, after the database may have gone back in time.
+
+import type { Document } from "@hocuspocus/server";
+import * as Y from "yjs";
+
+import type { AnnalsClient, Slice } from "../index.ts";
+import { birthmark } from "./birthmark.ts";
+import { Known } from "./known.ts";
+import { refuseIfErased } from "./open.ts";
+import { erased } from "./refusal.ts";
+
+/**
+ * Loads the document that had `uid`, and throws `erased` if it is gone. With `mayCreate`, one that
+ * is gone without a receipt is created again from the open copy: the database has lost it.
+ */
+export async function reopenDocument(
+  annals: AnnalsClient,
+  document: Document,
+  { uid, mayCreate, signal }: { uid: string; mayCreate: boolean; signal: AbortSignal },
+): Promise<Slice> {
+  const { name } = document;
+  // By this mark, other nodes tell the document that was created again from an erased one's successor.
+  const mark = birthmark(name, `in place of ${uid}`);
+  let loaded = await annals.load(name, { signal });
+  if (!loaded && mayCreate) {
+    await refuseIfErased(annals, name, signal);
+    const state = Y.mergeUpdates([Y.encodeStateAsUpdate(document), mark]);
+    await annals.createDoc(name, Buffer.from(state).toString("base64"), { format: "yjs", signal });
+    loaded = await annals.load(name, { signal });
+  }
+  if (loaded && (loaded.uid === uid || holds(loaded, mark))) return loaded;
+  throw erased(name);
+}
+
+function holds({ format, snapshot }: Slice, update: Uint8Array): boolean {
+  if (format !== "yjs" || snapshot === "") return false;
+  const known = new Known();
+  known.add(Buffer.from(snapshot as string, "base64"));
+  return known.newIn(update) === null;
+}
