@@ -4,7 +4,9 @@ use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
 use annals_model::TenantId;
 use annals_store::{
-    CollabStorage, Error, Opened, Secret, Sequencers, StorageChoice, fair::Fairness, world,
+    Capacity, CollabStorage, Error, Opened, Secret, Sequencers, StorageChoice,
+    fair::{Fairness, memory},
+    world,
 };
 use tokio::{net::TcpListener, task::JoinHandle};
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -96,14 +98,26 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         welcome::show_invitation(&invitation_url(&public_url, &token));
     }
 
-    let sequencers = Sequencers::new(config.cache_bytes);
+    let memory_bytes = (config.capacity.memory_bytes).unwrap_or_else(|| {
+        memory::default_budget(memory::process_limit(), config.capacity.body_bytes)
+    });
+    tracing::info!("work on documents may take {} MiB of memory", memory_bytes >> 20);
+    let sequencers =
+        Sequencers::new(config.cache_bytes.min((memory_bytes / memory::CACHE_FACTOR) as u64));
+    let capacity = Capacity { memory_bytes: Some(memory_bytes), ..config.capacity };
+    let fairness = Fairness::new(capacity).with_cache(&sequencers);
     let demo = match config.demo {
         true => Some(demo::prepare(tenancy.database()?, &sequencers, &public_url).await?),
         false => None,
     };
 
-    let metrics = Metrics::new(&tenancy, &sequencers, config.max_series, exporter)?;
+    let metrics =
+        Metrics::new(&tenancy, &sequencers, fairness.memory(), config.max_series, exporter)?;
     let stop = CancellationToken::new();
+    let jobs = fairness.background({
+        let (tenancy, stop) = (tenancy.clone(), stop.clone());
+        async move { tenancy.run_jobs(&stop).await }
+    });
     let router = http::router(App {
         tenancy: tenancy.clone(),
         operator_key: config.operator_key.as_deref().map(StaticKey::new),
@@ -111,17 +125,14 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         sequencers,
         demo,
         metrics: metrics.clone(),
-        fairness: Fairness::new(config.capacity),
+        fairness,
         client_timeout: config.client_timeout,
         stopping: stop.clone(),
     });
     let running = stop.clone().drop_guard();
     let (max_requests, patience) = (config.capacity.requests, config.client_timeout);
     let task = tokio::spawn(async move {
-        let mut jobs = tokio::spawn({
-            let (tenancy, stop) = (tenancy.clone(), stop.clone());
-            async move { tenancy.run_jobs(&stop).await }
-        });
+        let mut jobs = tokio::spawn(jobs);
         connections::serve(listener, router, max_requests, patience, &stop).await;
         // A job that is not handed back loses its lease instead.
         let ended = tokio::time::timeout(HAND_BACK, &mut jobs).await.unwrap_or(Ok(()));

@@ -53,6 +53,16 @@ impl Command {
         self
     }
 
+    /// Runs it under `prlimit`, so that it may map only `bytes` of writable memory.
+    pub fn capped(self, bytes: usize) -> Self {
+        let mut inner = process::Command::new("prlimit");
+        inner.args([&format!("--data={bytes}"), "--core=0"]);
+        inner.arg(self.inner.get_program()).args(self.inner.get_args());
+        inner.env_clear().envs(self.inner.get_envs().filter_map(|(name, it)| Some((name, it?))));
+        inner.current_dir(scratch()).stdin(Stdio::null());
+        Self { inner }
+    }
+
     pub fn stdin(mut self, bytes: impl AsRef<[u8]>) -> Self {
         let path = scratch().join("stdin");
         fs::write(&path, bytes).expect("a scratch file");

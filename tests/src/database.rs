@@ -75,8 +75,17 @@ impl Database {
     }
 
     pub fn node_with(&self, settings: Settings) -> Node {
+        Node::start(self.serve(settings)).on(self)
+    }
+
+    /// A node whose `RLIMIT_DATA` is `bytes` from its start.
+    pub fn capped_node(&self, bytes: usize, settings: Settings) -> Node {
+        Node::start(self.serve(settings).capped(bytes)).on(self)
+    }
+
+    fn serve(&self, settings: Settings) -> crate::Command {
         let base = [("DATABASE_URL", self.url()), ("ANNALS_SECRET", SECRET)];
-        Node::start(Node::command(&[&base, settings].concat())).on(self)
+        Node::command(&[&base, settings].concat())
     }
 
     /// Runs statements as a superuser. Each row comes back as its columns joined by `|`.

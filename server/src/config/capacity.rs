@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use annals_store::Capacity;
+use annals_store::{Capacity, fair::memory::process_limit};
 
 use super::{Config, ConfigError, settings::up_to};
 
@@ -11,7 +11,10 @@ pub struct CapacityArgs {
     /// Requests and streams in flight, of which one tenant gets half [default: 10000]
     #[arg(long, env = "ANNALS_MAX_REQUESTS", value_name = "N", allow_negative_numbers = true)]
     max_requests: Option<String>,
-    /// Memory for the bodies of requests and replies, of which one tenant gets half [default: 256]
+    /// Memory for all work and cached documents [default: most of what the process may take]
+    #[arg(long, env = "ANNALS_MEMORY_MIB", value_name = "MIB", allow_negative_numbers = true)]
+    memory_mib: Option<String>,
+    /// Memory for the bodies of requests and replies, of which one tenant gets half [default: up to 256]
     #[arg(long, env = "ANNALS_BODY_MIB", value_name = "MIB", allow_negative_numbers = true)]
     body_mib: Option<String>,
     /// The processor time that a busy tenant keeps while a quiet one is active [default: 10]
@@ -32,12 +35,15 @@ impl CapacityArgs {
     pub fn read(self) -> Result<(Capacity, Duration), ConfigError> {
         let Config { capacity, client_timeout, .. } = Config::default();
         let requests = up_to(1_000_000, "ANNALS_MAX_REQUESTS", self.max_requests)?;
+        let memory = up_to(100_000_000, "ANNALS_MEMORY_MIB", self.memory_mib)?;
         let mib = up_to(1_000_000, "ANNALS_BODY_MIB", self.body_mib)?;
         let percent = up_to(100, "ANNALS_TENANT_PERCENT", self.tenant_percent)?;
         let seconds = up_to(86_400, "ANNALS_CLIENT_TIMEOUT", self.client_timeout)?;
+        let body_bytes = capacity.body_bytes.min(process_limit() / 8);
         let capacity = Capacity {
             requests: requests.unwrap_or(capacity.requests),
-            body_bytes: mib.map_or(capacity.body_bytes, |mib| mib.saturating_mul(1 << 20)),
+            memory_bytes: memory.map(|mib| mib.saturating_mul(1 << 20)),
+            body_bytes: mib.map_or(body_bytes, |mib| mib.saturating_mul(1 << 20)),
             tenant_percent: percent.map_or(capacity.tenant_percent, |percent| percent as u8),
         };
         Ok((capacity, seconds.map_or(client_timeout, |it| Duration::from_secs(it as u64))))

@@ -1,6 +1,12 @@
-//! Counts a request as in flight until its reply has left, and a large reply as memory.
+//! Counts a request as in flight until its reply has left, and has it wait for the memory it needs.
 
-use annals_store::{Error, fair::Ticket};
+use annals_store::{
+    Error,
+    fair::{
+        Ticket,
+        memory::{self, Attempts},
+    },
+};
 use axum::{
     body::{Body, HttpBody, to_bytes},
     extract::Request,
@@ -19,8 +25,30 @@ pub const SMALL_BODY: usize = 16 << 10;
 ///
 /// It goes inside the compression, which hides a reply's size.
 pub async fn count(request: Request, next: Next) -> ApiResult<Response> {
-    let (ticket, is_read) = (Ticket::default(), request.method().is_safe());
-    let response = ticket.scope(next.run(request)).await;
+    let ticket = Ticket::default();
+    if request.method().is_safe() {
+        return ticket.scope(read(request, next, &ticket)).await;
+    }
+    let write = async { count_reply(next.run(request).await, ticket.clone(), false).await };
+    ticket.scope(memory::scope(write)).await
+}
+
+/// A read that lacks memory ends, waits for it and runs again, as its client would after a 429.
+async fn read(request: Request, next: Next, ticket: &Ticket) -> ApiResult<Response> {
+    let ((parts, mut body), mut attempts) = (request.into_parts(), Attempts::start());
+    loop {
+        let request = Request::from_parts(parts.clone(), std::mem::take(&mut body));
+        let response = attempts.run(next.clone().run(request)).await;
+        if !attempts.lacked_memory() {
+            return count_reply(response, ticket.clone(), true).await;
+        }
+        drop(response);
+        attempts.wait().await?;
+    }
+}
+
+/// It runs while the request still has the memory in which the reply was made.
+async fn count_reply(response: Response, ticket: Ticket, is_read: bool) -> ApiResult<Response> {
     let Some(size) = response.body().size_hint().exact().map(|size| size as usize) else {
         let with_ticket = move |frame| {
             let _kept = &ticket;
@@ -38,13 +66,15 @@ pub async fn count(request: Request, next: Next) -> ApiResult<Response> {
         return Err(overload.into());
     }
     let (parts, body) = response.into_parts();
-    let bytes = to_bytes(body, size).await.map_err(Error::backend)?;
+    // A buffer that has grown by doubling may have as much again to spare.
+    let mut bytes = Vec::from(to_bytes(body, size).await.map_err(Error::backend)?);
+    bytes.shrink_to_fit();
     Ok(Response::from_parts(parts, Bytes::from_owner(Counted { bytes, _ticket: ticket }).into()))
 }
 
 /// The connection drops a body as soon as it has the bytes, and the bytes once they are sent.
 struct Counted {
-    bytes: Bytes,
+    bytes: Vec<u8>,
     _ticket: Ticket,
 }
 

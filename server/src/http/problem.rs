@@ -202,6 +202,9 @@ impl Problem {
             Error::NotReplayable(_) => Code::NotReplayable,
             Error::Unsupported(_) => Code::NeedsPostgres,
             Error::Unavailable(_) => {
+                if let Some(overload) = Overload::behind(error) {
+                    return overload.into();
+                }
                 facts.retry_after_seconds = Some(1);
                 Code::Unavailable
             }
@@ -254,7 +257,9 @@ impl From<Error> for Problem {
     /// The cause of a fault goes to the log, never to the caller.
     fn from(error: Error) -> Self {
         let problem = Self::of(&error);
-        if matches!(problem.code, Code::Internal | Code::CorruptData | Code::Unavailable) {
+        let is_fault =
+            matches!(problem.code, Code::Internal | Code::CorruptData | Code::Unavailable);
+        if is_fault && Overload::behind(&error).is_none() {
             telemetry::log_failure(&error);
         }
         problem
@@ -276,10 +281,14 @@ impl From<Limit> for Problem {
 impl From<Overload> for Problem {
     fn from(overload: Overload) -> Self {
         let code = match overload {
-            Overload::Rate(_) | Overload::TenantRequests | Overload::TenantBytes => {
-                Code::RateLimited
-            }
-            Overload::NodeRequests | Overload::NodeBytes => Code::Unavailable,
+            Overload::Rate(_)
+            | Overload::TenantRequests
+            | Overload::TenantBytes
+            | Overload::TenantMemory => Code::RateLimited,
+            Overload::NodeRequests
+            | Overload::NodeBytes
+            | Overload::NodeMemory
+            | Overload::BeyondMemory { .. } => Code::Unavailable,
         };
         Self::new(code, overload.to_string()).retry_after(1)
     }

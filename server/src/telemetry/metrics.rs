@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use annals_store::{Error, Result, Sequencers};
+use annals_store::{Error, Result, Sequencers, fair::memory::Budget};
 use opentelemetry::{
     KeyValue,
     metrics::{Counter, Histogram, MeterProvider},
@@ -12,7 +12,7 @@ use opentelemetry_sdk::metrics::{Instrument, SdkMeterProvider, Stream};
 use prometheus::{Registry, TextEncoder};
 use tokio::task::spawn_blocking;
 
-use super::{otlp, readings};
+use super::{memory, otlp, readings};
 use crate::tenancy::Tenancy;
 
 const SECONDS: [f64; 14] =
@@ -35,6 +35,7 @@ impl Metrics {
     pub fn new(
         tenancy: &Tenancy,
         sequencers: &Sequencers,
+        budget: Arc<Budget>,
         max_series: usize,
         exporter: Option<MetricExporter>,
     ) -> Result<Self> {
@@ -58,6 +59,7 @@ impl Metrics {
         let provider = provider.build();
         let meter = provider.meter("annals");
         readings::register(&meter, tenancy, sequencers);
+        memory::register(&meter, budget);
         let requests = (meter.u64_counter("annals_http_requests_total"))
             .with_description("Requests that this node has answered.")
             .build();

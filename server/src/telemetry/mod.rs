@@ -4,6 +4,7 @@
 //! its route's template, and an error by [`Error::for_log`](annals_store::Error::for_log).
 
 mod log;
+mod memory;
 mod metrics;
 mod otlp;
 mod readings;

@@ -11,7 +11,8 @@ use futures_util::Stream;
 
 use super::{blocking, log::Log};
 use crate::{
-    CollabStorage, Documents, Error, Result, fair,
+    CollabStorage, Documents, Error, Result,
+    fair::{self, memory},
     pipe::{self, Pipe},
     storage::Act,
 };
@@ -69,7 +70,7 @@ pub async fn export(
         Selection::Held(hold) => Act::ExportHeld(*hold),
     };
     storage.witness(act).await?;
-    Ok(pipe::spawn(turn, move |pipe| async move {
+    pipe::spawn(turn, move |pipe| async move {
         let mut out = Output {
             storage: storage.clone(),
             writer: Some(Writer::start()),
@@ -81,6 +82,7 @@ pub async fn export(
         loop {
             for doc in page.items {
                 let found = write_document(&*storage, &doc.id, &selection, &mut out).await?;
+                memory::trim();
                 // One of many that was deleted since it was listed is simply not among them.
                 if !found && matches!(selection, Selection::One(_)) {
                     return Err(Error::DocNotFound);
@@ -91,7 +93,8 @@ pub async fn export(
             }
             page = selection.page(&*storage, page.next).await?;
         }
-    }))
+    })
+    .await
 }
 
 /// Each snapshot follows its entry, then come named versions, comments and kept threads.

@@ -16,7 +16,13 @@ use super::{
     target::{Outcome, Target},
     versions::add_version,
 };
-use crate::{Documents, Error, Result, fair, room::Version, storage::Range, world};
+use crate::{
+    Documents, Error, Result,
+    fair::{self, memory},
+    room::Version,
+    storage::Range,
+    world,
+};
 
 /// How an import departs from the usual. Start from `default()`.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +42,15 @@ pub async fn import(
 ) -> Result<Imported> {
     let began = world::now();
     let _turn = fair::transfer().await?;
+    memory::scope(import_documents(documents, archive, options, began)).await
+}
+
+async fn import_documents(
+    documents: &Documents,
+    archive: impl AsyncBufRead + Send + Unpin,
+    options: ImportOptions,
+    began: annals_model::Timestamp,
+) -> Result<Imported> {
     let (mut source, mut imported) = (Source::new(archive), Imported::default());
     while let Some((number, line)) = source.next().await? {
         let outcome = match line {
@@ -52,6 +67,7 @@ pub async fn import(
             ),
         };
         imported += outcome.map_err(at_line(number))?;
+        memory::trim();
     }
     Ok(Imported { changed_exports: source.changed_exports, ..imported })
 }
@@ -75,9 +91,10 @@ async fn import_document(
         line.format.get_or_insert_with(|| documents.default_format().clone());
     }
     let mut target = Target::new(&**documents.storage(), overlap.is_none());
-    let mut draft = blocking(move || Draft::new(line, overlap, policy)).await?;
+    let mut draft = Draft::open(line, overlap, policy).await?;
 
     loop {
+        draft.reserve().await?;
         draft = match source.peek().await? {
             None | Some(Line::Start | Line::End { .. } | Line::Document(_)) => break,
             Some(Line::Entry(_)) => add_entries(documents, draft, source).await?,
@@ -141,6 +158,7 @@ async fn add_entries<R>(
     if let Some(overlap) = draft.overlap.as_mut().filter(|overlap| overlap.is_behind(at)) {
         overlap.fetch(documents, at).await?;
     }
+    draft.make_room_for(&source.ready).await?;
     let mut lines = mem::take(&mut source.ready);
     (draft, source.ready) =
         blocking(move || draft.add_entries(&mut lines).map(|()| (draft, lines))).await?;
@@ -167,6 +185,7 @@ async fn add_snapshot(
         } else {
             return Ok(draft);
         };
+        draft.make_room_to_match(Some(&snapshot.state)).await?;
         return blocking(move || {
             draft.check_content(&snapshot, earlier)?;
             if is_wanted {

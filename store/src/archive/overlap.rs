@@ -46,6 +46,10 @@ impl Overlap {
         Ok(Some(Self { doc, anchor, expected: VecDeque::new() }))
     }
 
+    pub fn anchor(&self) -> Option<&Snapshot> {
+        self.anchor.as_ref()
+    }
+
     /// Whether the entry that follows `at` is stored and has yet to be fetched.
     pub fn is_behind(&self, at: Seq) -> bool {
         self.expected.is_empty() && (self.doc.earliest_seq..self.doc.head_seq).contains(&at)

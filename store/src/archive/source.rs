@@ -11,10 +11,18 @@ use tokio::{
 };
 
 use super::at_line;
-use crate::{Error, Result, fair};
+use crate::{
+    Error, Result,
+    fair::{
+        self,
+        memory::{Reservation, cost},
+    },
+};
 
 /// A chunk ends with the line that crosses this size.
 const CHUNK_BYTES: usize = 256 << 10;
+/// A long line is read this much at a time.
+const STEP_BYTES: usize = 1 << 20;
 
 /// Parsed lines, each with its number.
 pub(super) type Lines = VecDeque<(u64, Line)>;
@@ -29,6 +37,9 @@ pub(super) struct Source<R> {
     parsing: Option<JoinHandle<Parsed>>,
     /// How the input ended, once it has.
     ending: Option<Result<()>>,
+    /// For the lines that are ready, and for the chunk that follows.
+    memory: Reservation,
+    ready_bytes: usize,
 }
 
 /// A chunk's lines, where they leave the archive, and how it ended if it has.
@@ -36,7 +47,16 @@ type Parsed = (Framing, Lines, Option<Result<()>>);
 
 impl<R: AsyncBufRead + Send + Unpin> Source<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, ready: Lines::new(), changed_exports: 0, parsing: None, ending: None }
+        let (ready, memory) = Default::default();
+        Self {
+            reader,
+            ready,
+            changed_exports: 0,
+            parsing: None,
+            ending: None,
+            memory,
+            ready_bytes: 0,
+        }
     }
 
     /// The next line, which stays in `ready`. `None` at the proper end of the archive.
@@ -71,6 +91,7 @@ impl<R: AsyncBufRead + Send + Unpin> Source<R> {
 
     async fn parse_chunk(&mut self, mut framing: Framing) -> JoinHandle<Parsed> {
         let (chunk, stop) = self.read_chunk().await;
+        self.ready_bytes = chunk.len();
         fair::start(move || {
             let mut lines = Lines::new();
             let ending = match (framing.parse(&chunk, &mut lines), stop) {
@@ -89,19 +110,37 @@ impl<R: AsyncBufRead + Send + Unpin> Source<R> {
         let mut chunk = Vec::new();
         while chunk.len() < CHUNK_BYTES {
             let whole = chunk.len();
-            let mut bounded = (&mut self.reader).take(MAX_LINE_BYTES as u64 + 1);
-            let stop = match bounded.read_until(b'\n', &mut chunk).await {
+            let stop = match self.read_line(&mut chunk).await {
                 Ok(0) => Ok(()),
                 Ok(1..=MAX_LINE_BYTES) => continue,
                 Ok(_) => Err(overlong(&chunk[whole..]).into()),
-                Err(cause) => Err(Error::Invalid(format!(
-                    "the archive is damaged or was cut short here ({cause}); send it again whole"
-                ))),
+                Err(error) => Err(error),
             };
             chunk.truncate(whole);
             return (chunk, Some(stop));
         }
         (chunk, None)
+    }
+
+    /// Adds a line to `chunk`, or enough of one to show that it is too long. Returns its length.
+    async fn read_line(&mut self, chunk: &mut Vec<u8>) -> Result<usize> {
+        let start = chunk.len();
+        loop {
+            let step = STEP_BYTES.min(MAX_LINE_BYTES + 1 - (chunk.len() - start));
+            if start == 0 || chunk.len() > start {
+                let most = chunk.len().max(CHUNK_BYTES) + step;
+                self.memory.resize(cost::lines(self.ready_bytes, most)).await?;
+            }
+            let read = (&mut self.reader).take(step as u64).read_until(b'\n', chunk).await;
+            let read = read.map_err(|cause| {
+                Error::Invalid(format!(
+                    "the archive is damaged or was cut short here ({cause}); send it again whole"
+                ))
+            })?;
+            if read == 0 || chunk.ends_with(b"\n") {
+                return Ok(chunk.len() - start);
+            }
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use annals_model::{Entry, Json, NamedVersion, Seq, Snapshot, Thread, Timestamp};
 use super::at_line;
 use crate::{
     CollabStorage, Error, Result,
+    fair::memory::{self, cost},
     storage::{Stage, Staging},
 };
 
@@ -88,6 +89,7 @@ impl<'a> Target<'a> {
         stage: impl FnOnce() -> Stage,
         batch: Batch,
     ) -> Result<&mut (dyn Staging + 'a)> {
+        memory::need(cost::storing(batch.bytes)).await?;
         let staging = match self.staging.take() {
             Some(staging) => staging,
             None => self.storage.stage(stage()).await?,

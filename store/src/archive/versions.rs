@@ -42,6 +42,7 @@ pub(super) async fn add_version(
         }
         _ => None,
     };
+    draft.make_room_to_match(state.as_ref()).await?;
     blocking(move || {
         let replica = earlier.as_ref().map(Version::replica).or(draft.replica());
         let state = match replica.filter(|_| is_kept) {

@@ -103,7 +103,10 @@ impl Documents {
     /// It must run to its end. `added` counts the new entries of the whole request.
     async fn sequence(&self, place: Place, batch: Batch, added: &AtomicU64) -> Result<Stored> {
         let (Place { key, slot, mut sequencer }, storage) = (place, &*self.storage);
-        let head = match sequencer.append(storage, self.policy, batch).await {
+        let appended = sequencer.append(storage, self.policy, batch).await;
+        // It covers the state until the cache has weighed that.
+        let _claim = appended.as_ref().ok().map(|appended| appended.claim.clone());
+        let head = match appended {
             Ok(appended) => {
                 let head = Stored { head_seq: appended.head_seq, link: appended.link };
                 added.fetch_add(appended.entries.len() as u64, Ordering::Relaxed);

@@ -9,6 +9,7 @@ use annals_model::{
 use super::{Documents, View, state::locate};
 use crate::{
     Error, Result,
+    fair::memory::cost,
     room::{Version, work},
     storage::{Act, DocReader, Range, check_uid, next_entries},
 };
@@ -97,6 +98,8 @@ impl Documents {
 
 async fn saved(mut reader: Box<dyn DocReader + '_>, seq: Seq) -> Result<(Seq, Content)> {
     let snapshot = reader.snapshot_at(seq).await?;
+    let format = reader.doc().format.clone();
+    cost::make_room_to_draw(&format, &snapshot.state).await?;
     let previous = match snapshot.seq > reader.doc().earliest_seq {
         true => Some(reader.snapshot_at(snapshot.seq.minus(1)).await?.seq),
         false => None,

@@ -26,6 +26,7 @@ pub use self::{
 };
 use crate::{
     CollabStorage, Result,
+    fair::memory,
     room::{self, Binding, Policy},
     storage::{
         Act, Created, Entries, NewDoc, OnExisting, Range, check_snapshot, check_uid,
@@ -78,13 +79,17 @@ impl Documents {
         &self,
         id: DocId,
         format: Option<FormatName>,
-        mut snapshot: Json,
+        snapshot: Json,
     ) -> Result<Created> {
         let format = format.unwrap_or_else(|| self.default_format.clone());
-        if let Some(replayer) = format.replayer()? {
-            snapshot = room::check_initial(replayer, snapshot).await?;
-        }
-        self.storage.create_doc(NewDoc::new(id, format, snapshot)).await
+        memory::patiently(|| async {
+            let snapshot = match format.replayer()? {
+                Some(replayer) => room::check_initial(replayer, snapshot.clone()).await?,
+                None => snapshot.clone(),
+            };
+            self.storage.create_doc(NewDoc::new(id.clone(), format.clone(), snapshot)).await
+        })
+        .await
     }
 
     /// Stores a client's snapshot, then prunes as the policy says.
@@ -129,7 +134,9 @@ impl Documents {
         };
         check_uid(&doc, uid)?;
         let (storage, replayer) = (&*self.storage, Binding::Service.replayer(&doc)?);
-        room::save_snapshot(storage, self.policy, &doc, replayer, basis, snapshot, existing).await
+        let save =
+            |it| room::save_snapshot(storage, self.policy, &doc, replayer, basis, it, existing);
+        memory::patiently(|| save(snapshot.clone())).await
     }
 
     /// The latest snapshot, and as much of the tail as one reply carries.

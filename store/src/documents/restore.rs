@@ -12,6 +12,7 @@ use annals_model::{
 use super::Documents;
 use crate::{
     Error, Result,
+    fair::memory::{self, cost},
     room::{Batch, Binding, Version, check_version, work},
     storage::{
         Range, check_uid,
@@ -41,6 +42,10 @@ impl Documents {
 
     /// As [`Documents::restore`], with all that a request can ask for.
     pub async fn restore_with(&self, id: &DocId, request: &Restore) -> Result<Seq> {
+        memory::patiently(|| self.restore_in_turn(id, request)).await
+    }
+
+    async fn restore_in_turn(&self, id: &DocId, request: &Restore) -> Result<Seq> {
         let _turn = self.sequencers.turns.take(self.tenant).await?;
         for _ in 0..MAX_RACES {
             if let Some(head) = self.try_restore(id, request).await? {
@@ -101,6 +106,7 @@ impl Documents {
         // Not the head that the append answers: another node may have stored the same restore at
         // this seq, which counts as a retry, and more after it.
         let head = present.seq.next()?;
+        cost::make_room_to_restore(&doc.format, [&present.state, &wanted]).await?;
         let patches = work::blocking(move || (lens.restore)(&present.state, &wanted, &restoring));
         let entry = Submission {
             seq: Some(head),

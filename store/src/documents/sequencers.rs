@@ -1,6 +1,10 @@
 //! A node's cache of the documents that are being written.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{
+    collections::{BinaryHeap, HashMap},
+    sync::Arc,
+    time::Duration,
+};
 
 use annals_model::{DocId, DocInfo, TenantId};
 use moka::{notification::RemovalCause, ops::compute::Op, policy::EvictionPolicy, sync::Cache};
@@ -9,7 +13,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 use super::turns::turns;
 use crate::{
     counts::Counts,
-    fair::Shares,
+    fair::{Shares, memory},
     room::{Binding, Sequencer},
 };
 
@@ -64,9 +68,13 @@ impl Sequencers {
     }
 
     /// Unlocks the slot and notes what its state now takes, unless it has left the cache.
-    pub(super) fn release(&self, key: Key, slot: Slot, sequencer: OwnedMutexGuard<Sequencer>) {
+    pub(super) fn release(&self, key: Key, slot: Slot, mut sequencer: OwnedMutexGuard<Sequencer>) {
         let state_bytes = sequencer.weight();
         let weight = weight(state_bytes);
+        // It was evicted while in use, and nothing would count it any more.
+        if state_bytes >= LARGE_BYTES && !self.has(&key, &slot) {
+            return sequencer.forget();
+        }
         if weight.abs_diff(slot.weight) <= slot.weight / 8 {
             return;
         }
@@ -80,6 +88,10 @@ impl Sequencers {
         if state_bytes >= LARGE_BYTES {
             self.cache.run_pending_tasks();
         }
+    }
+
+    fn has(&self, key: &Key, slot: &Slot) -> bool {
+        self.cache.get(key).is_some_and(|cached| Arc::ptr_eq(&cached.sequencer, &slot.sequencer))
     }
 
     /// The document as this node last saw it, unless it is being written.
@@ -102,6 +114,24 @@ impl Sequencers {
     pub fn bytes(&self) -> u64 {
         self.cache.run_pending_tasks();
         self.cache.weighted_size()
+    }
+}
+
+impl memory::Cache for Sequencers {
+    fn weight(&self) -> usize {
+        self.cache.weighted_size().try_into().unwrap_or(usize::MAX)
+    }
+
+    /// The largest go first, so that the fewest are loaded again, and those in use go last.
+    fn shrink_to(&self, bytes: usize) {
+        let mut excess = self.bytes().saturating_sub(bytes as u64);
+        let rank = |slot: Slot| (slot.sequencer.try_lock().is_ok(), slot.weight);
+        let mut ranked = BinaryHeap::from_iter(self.cache.iter().map(|(key, it)| (rank(it), key)));
+        while let Some(((_, weight), key)) = ranked.pop().filter(|_| excess > 0) {
+            self.forget(&key);
+            excess = excess.saturating_sub(weight.into());
+        }
+        self.cache.run_pending_tasks();
     }
 }
 

@@ -5,6 +5,7 @@ use annals_model::{At, Budget, DocId, Seq, Snapshot, State, Timestamp};
 use super::Documents;
 use crate::{
     Error, Result,
+    fair::memory::cost,
     room::{Recipe, check_version, gap_after, work},
     storage::{DocReader, check_uid},
 };
@@ -61,6 +62,7 @@ impl Documents {
         };
         let json = match replayer.lens().filter(|_| with_json) {
             Some(lens) => {
+                cost::make_room_to_read(&replayer.name(), &state).await?;
                 let state = state.clone();
                 work::compute(state.size(), move || (lens.readable)(&state)).await??
             }

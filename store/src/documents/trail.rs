@@ -1,10 +1,11 @@
 //! Feeding a stored log to a [`Tracker`]: a page at a time, and off the async threads.
 
-use annals_model::{Entry, InputError, Purpose, Seq, Tracker, Uid};
+use annals_model::{Entry, InputError, Json, Purpose, Replayer, Seq, Tracker, Uid};
 
 use super::turns::Turn;
 use crate::{
     Error, Result,
+    fair::memory::{self, Extent, Reservation, cost::Tracking},
     room::{Binding, Version, gap_after, work},
     storage::{DocReader, next_entries},
 };
@@ -17,6 +18,9 @@ pub(super) struct Trail {
     pub from: Seq,
     pub to: Seq,
     pub tracker: Box<dyn Tracker>,
+    replayer: Replayer,
+    cost: Tracking,
+    memory: Reservation,
     /// It goes to the blocking thread with the tracker, so abandoned work counts until it ends.
     _turn: Turn,
 }
@@ -45,6 +49,11 @@ impl Trail {
             let fetched = trail.to.plus(page.len() as u64);
             (trail, page) =
                 tokio::try_join!(trail.advance(page), next_entries(&mut *reader, fetched, to))?;
+            if trail.cost.is_due_a_measure(trail.to == to) {
+                let state = state_at(&mut *reader, trail.replayer, trail.to).await?;
+                trail.cost.measured(Extent::of_state(&trail.replayer.name(), &state).await?);
+                make_room(&mut trail.memory, &trail.cost).await?;
+            }
         }
         Ok(trail)
     }
@@ -57,15 +66,14 @@ impl Trail {
     ) -> Result<Self> {
         let doc = reader.doc().clone();
         let legible = Binding::Service.replayer(&doc)?.and_then(|it| Some((it, it.lens()?)));
-        let (replayer, lens) = legible.ok_or(Error::NotReplayable(doc.format))?;
-        let mut base = reader.snapshot_at(from).await?;
-        if base.seq < from {
-            let version = Version::open(replayer, base).await?;
-            base = version.read_on(reader, from).await?.into_snapshot().await?;
-        }
+        let (replayer, lens) = legible.ok_or(Error::NotReplayable(doc.format.clone()))?;
+        let base = state_at(reader, replayer, from).await?;
+        let cost = Tracking::new(&doc.format, purpose, Extent::of_state(&doc.format, &base).await?);
+        let mut memory = Reservation::default();
+        make_room(&mut memory, &cost).await?;
         work::blocking(move || {
-            let tracker = (lens.track)(&base.state, purpose).map_err(stopped_at(from))?;
-            Ok(Self { uid: doc.uid, from, to: from, tracker, _turn: turn })
+            let tracker = (lens.track)(&base, purpose).map_err(stopped_at(from))?;
+            Ok(Self { uid: doc.uid, from, to: from, tracker, replayer, cost, memory, _turn: turn })
         })
         .await?
     }
@@ -75,6 +83,10 @@ impl Trail {
         if entries.is_empty() {
             return Ok(self);
         }
+        let patches = entries.iter().map(|entry| entry.patches.clone()).collect();
+        let extent = Extent::of_patches(&self.replayer.name(), patches).await?;
+        self.cost.add(&entries, extent);
+        make_room(&mut self.memory, &self.cost).await?;
         work::blocking(move || {
             for entry in &entries {
                 if entry.seq.since(self.to) != 1 {
@@ -95,6 +107,22 @@ impl Trail {
     ) -> Result<T> {
         work::blocking(move || ask(&self).map_err(stopped_at(self.to))).await?
     }
+}
+
+async fn state_at(reader: &mut dyn DocReader, replayer: Replayer, seq: Seq) -> Result<Json> {
+    let snapshot = reader.snapshot_at(seq).await?;
+    if snapshot.seq == seq {
+        return Ok(snapshot.state);
+    }
+    let version = Version::open(replayer, snapshot).await?.read_on(reader, seq).await?;
+    Ok(version.into_snapshot().await?.state)
+}
+
+/// It asks for the answer's memory too, so that a replay that cannot end yet stops early.
+async fn make_room(memory: &mut Reservation, cost: &Tracking) -> Result<()> {
+    memory.resize(0).await?;
+    memory::need(cost.tracker() + cost.answer()).await?;
+    memory.resize(cost.tracker()).await
 }
 
 /// What is stored was checked on its way in. The format's reason can quote content, so it is left out.

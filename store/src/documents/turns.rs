@@ -1,4 +1,4 @@
-//! Bounds how many long replays a node runs at once. Each holds a whole state and a reader.
+//! Bounds how many long replays a node runs at once. Each holds a reader, and so a connection.
 
 use std::time::Duration;
 

@@ -5,6 +5,7 @@ use annals_model::{DocId, NamedVersion, Seq, Uid, VersionName};
 use super::Documents;
 use crate::{
     Error, Result,
+    fair::memory,
     room::check_version,
     storage::{Named, check_uid, linked},
     world,
@@ -15,6 +16,16 @@ impl Documents {
     ///
     /// Repeating a call changes nothing, and succeeds even if `seq` has been pruned since.
     pub async fn name_version(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        name: VersionName,
+        seq: Seq,
+    ) -> Result<Named> {
+        memory::patiently(|| self.try_naming(id, uid, name.clone(), seq)).await
+    }
+
+    async fn try_naming(
         &self,
         id: &DocId,
         uid: Option<Uid>,

@@ -15,6 +15,7 @@ use tokio::sync::Semaphore;
 
 use super::{
     Capacity, Cost, Overload,
+    memory::{Budget, Payer},
     pace::{Company, Meter},
 };
 
@@ -39,6 +40,7 @@ pub(super) struct Common {
     /// How much of a tenant's share a second of work uses up, in seconds. 0 if it has no bound.
     stretch: f64,
     company: Company,
+    pub memory: Arc<Budget>,
 }
 
 impl Common {
@@ -49,7 +51,9 @@ impl Common {
             percent => 100.0 / f64::from(percent.max(1)) / cores as f64,
         };
         let limits = [capacity.requests, capacity.body_bytes];
-        Self { limits, held: Default::default(), cores, stretch, company: Company::default() }
+        let memory = Arc::new(Budget::new(capacity.memory_bytes.unwrap_or(usize::MAX / 4)));
+        let (held, company) = Default::default();
+        Self { limits, held, cores, stretch, company, memory }
     }
 }
 
@@ -86,6 +90,10 @@ impl Account {
             starting_line: Default::default(),
             common,
         }
+    }
+
+    pub fn payer(&self) -> Payer {
+        Payer { budget: self.common.memory.clone(), tenant: self.tenant }
     }
 
     /// Adds `amount` for a request that has `mine` already.

@@ -12,16 +12,17 @@ use uuid::Uuid;
 use super::{
     Cost, Share, Shares, Ticket,
     account::{Account, Common},
+    memory::{self, Budget, Payer},
     spend,
     ticket::Seat,
 };
-use crate::Result;
+use crate::{Error, Result, Sequencers};
 
-/// Each import or export keeps a connection, and memory for its longest line.
+/// Each import or export keeps a connection.
 const TRANSFERS_PER_NODE: usize = 9;
 const TRANSFERS_PER_TENANT: usize = 3;
 const WAIT_FOR_TRANSFER: Duration = Duration::from_secs(5);
-/// Everyone who has shown no tenant's key counts as this one tenant.
+/// Everyone who has shown no tenant's key counts as this one tenant, and so do background jobs.
 const STRANGERS: TenantId = TenantId(Uuid::nil());
 
 /// What a node takes on at once.
@@ -29,6 +30,9 @@ const STRANGERS: TenantId = TenantId(Uuid::nil());
 pub struct Capacity {
     /// Requests in flight, streams included.
     pub requests: usize,
+    /// The memory for all work on documents, and for their cached states. By default, a server takes
+    /// most of the least of its cgroup's limit, `RLIMIT_DATA` and the machine's memory.
+    pub memory_bytes: Option<usize>,
     /// The bodies of requests and replies that are held in memory.
     pub body_bytes: usize,
     /// The part of the processors' time that a busy tenant keeps while a quiet one is active.
@@ -38,7 +42,7 @@ pub struct Capacity {
 
 impl Default for Capacity {
     fn default() -> Self {
-        Self { requests: 10_000, body_bytes: 256 << 20, tenant_percent: 10 }
+        Self { requests: 10_000, memory_bytes: None, body_bytes: 256 << 20, tenant_percent: 10 }
     }
 }
 
@@ -59,6 +63,33 @@ pub enum Overload {
     NodeRequests,
     #[error("the server has too many large requests or replies under way; try again shortly")]
     NodeBytes,
+    #[error(
+        "the tenant's work on large documents takes its share of the server's memory; try again when some has ended"
+    )]
+    TenantMemory,
+    #[error("the server's memory is taken by work on large documents; try again shortly")]
+    NodeMemory,
+    #[error(
+        "this needs at least {needed} MiB of memory, and the server has {most} MiB for one request; ask the operator for more"
+    )]
+    BeyondMemory { needed: usize, most: usize },
+}
+
+impl Overload {
+    /// The overload that caused `error`, if one did.
+    pub fn behind(error: &Error) -> Option<Self> {
+        match error {
+            Error::Unavailable(cause) => cause.downcast_ref().copied(),
+            Error::AtLine { source, .. } => Self::behind(source),
+            _ => None,
+        }
+    }
+}
+
+impl From<Overload> for Error {
+    fn from(overload: Overload) -> Self {
+        Self::unavailable(overload)
+    }
 }
 
 /// The accounts of the tenants that use one node.
@@ -80,9 +111,26 @@ impl Fairness {
         }
     }
 
+    /// Has cached states count against the budget, and make way for work.
+    pub fn with_cache(self, sequencers: &Sequencers) -> Self {
+        self.common.memory.share_with(Arc::new(sequencers.clone()));
+        self
+    }
+
+    pub fn memory(&self) -> Arc<Budget> {
+        self.common.memory.clone()
+    }
+
+    /// Has `work`, which no request waits for, draw on the budget.
+    pub fn background<F: Future>(&self, work: F) -> impl Future<Output = F::Output> + use<F> {
+        memory::scope_for(Payer { budget: self.memory(), tenant: STRANGERS }, work)
+    }
+
     /// Binds the current [`Ticket`] to `tenant`, and waits for that tenant's turn.
     pub async fn admit(&self, tenant: TenantId, per_second: Option<u64>) -> Result<(), Overload> {
-        let Some(ticket) = Ticket::current() else { return Ok(()) };
+        // A request that starts over for lack of memory has been counted.
+        let is_new = |ticket: &Ticket| ticket.seat().is_none_or(|it| it.account.tenant != tenant);
+        let Some(ticket) = Ticket::current().filter(is_new) else { return Ok(()) };
         let account = ticket.take_seat(self.seat(tenant))?;
         // Before the quota, so that a flood of refusals is slowed as well.
         spend(Cost::Request).await;

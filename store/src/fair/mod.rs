@@ -1,10 +1,11 @@
 //! Sharing one node among tenants: its requests, memory, threads and processor time.
 //!
 //! A request runs within a [`Ticket`], which [`Fairness::admit`] binds to a tenant. All work below
-//! finds the ticket by itself. Work without one, such as a job, is not counted.
+//! finds the ticket by itself. Work without one, such as a job, counts only for its [`memory`].
 
 mod account;
 mod admission;
+pub mod memory;
 mod pace;
 mod shares;
 #[cfg(feature = "postgres")]

@@ -10,7 +10,7 @@ use tokio::{
     task::{JoinHandle, spawn_blocking},
 };
 
-use super::Ticket;
+use super::{Ticket, memory::Claim};
 use crate::{Error, Result};
 
 /// A pool of its own, because a thread that has lowered its priority may not raise it again.
@@ -28,6 +28,9 @@ pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stat
 pub(crate) async fn start<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> JoinHandle<T> {
+    // Work that is abandoned keeps its memory until it ends.
+    let claim = Claim::current();
+    let work = move || (work(), drop(claim)).0;
     let ticket = Ticket::current();
     let seated = ticket.as_ref().and_then(|it| Some((it, it.seat()?.account.clone())));
     let Some((ticket, account)) = seated else { return spawn_blocking(work) };

@@ -1,4 +1,4 @@
-//! One request's claim on the node, which follows the request into the tasks that it starts.
+//! One request's place on the node, which follows the request into the tasks that it starts.
 
 use std::sync::{
     Arc, OnceLock,
@@ -8,6 +8,7 @@ use std::sync::{
 use super::{
     Cost, Overload, Shares,
     account::{Account, Held},
+    memory,
 };
 
 tokio::task_local! {
@@ -16,10 +17,10 @@ tokio::task_local! {
 
 /// Its request counts as in flight until the last clone is dropped.
 #[derive(Clone, Default)]
-pub struct Ticket(Arc<Claim>);
+pub struct Ticket(Arc<Request>);
 
 #[derive(Default)]
-struct Claim {
+struct Request {
     seat: OnceLock<Seat>,
     bytes: AtomicUsize,
     has_computed: AtomicBool,
@@ -31,7 +32,7 @@ pub(super) struct Seat {
     pub transfers: Arc<Shares>,
 }
 
-impl Drop for Claim {
+impl Drop for Request {
     fn drop(&mut self) {
         if let Some(Seat { account, .. }) = self.seat.get() {
             account.release(Held::Requests, 1);
@@ -91,7 +92,7 @@ fn with_account<T>(read: impl FnOnce(&Account) -> T) -> Option<T> {
 
 /// Has a task that a request starts count as that request.
 pub(crate) fn carry<F: Future>(task: F) -> impl Future<Output = F::Output> {
-    CURRENT.scope(Ticket::current(), task)
+    CURRENT.scope(Ticket::current(), memory::Claim::current().scope(task))
 }
 
 /// Waits until the request's tenant can afford `cost`. On a node to itself, it always can.

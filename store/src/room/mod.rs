@@ -32,6 +32,7 @@ pub use self::{
 };
 use crate::{
     CollabStorage, Error, Result,
+    fair::memory::{self, cost},
     storage::{NewDoc, OnExisting, check_uid, linked},
 };
 
@@ -232,6 +233,7 @@ impl Shared {
 
 /// Passes a document's first snapshot if its format can open it.
 pub(crate) async fn check_initial(replayer: Replayer, initial: Json) -> Result<Json> {
+    memory::need(cost::opening(&replayer.name(), &initial).await?).await?;
     let checked = work::compute(initial.size(), move || replayer.open(&initial).map(|_| initial));
     checked.await?.map_err(Error::refused_snapshot)
 }

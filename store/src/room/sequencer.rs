@@ -7,6 +7,7 @@ use annals_model::{DocId, DocInfo, Entry, Seq};
 use super::{Batch, Binding, Policy, Version, head::Head, snapshots::Due, work};
 use crate::{
     CollabStorage, Error, Result,
+    fair::memory::{self, Attempts, Claim, cost},
     storage::{
         check_uid,
         linked::{self, Link, LinkedAppend, LinkedInfo, Position, check_link},
@@ -39,6 +40,8 @@ pub(crate) struct Appended {
     /// What this append added to the log: nothing, for a retry.
     pub entries: Arc<[Entry]>,
     due: Option<Due>,
+    /// The memory of the append, which covers its snapshots and its state.
+    pub claim: Claim,
 }
 
 /// Why one attempt stored nothing.
@@ -97,12 +100,30 @@ impl Sequencer {
         Ok(&self.head.insert(head).seen)
     }
 
+    /// It has memory of its own, for which it waits with neither a state nor a connection in hand.
     pub async fn append(
         &mut self,
         storage: &dyn CollabStorage,
         policy: Policy,
         mut batch: Batch,
     ) -> Result<Appended> {
+        let mut attempts = Attempts::start();
+        loop {
+            match attempts.run(self.race(storage, policy, &mut batch)).await {
+                Err(_) if attempts.lacked_memory() => self.forget(),
+                outcome => return outcome,
+            }
+            attempts.wait().await?;
+        }
+    }
+
+    async fn race(
+        &mut self,
+        storage: &dyn CollabStorage,
+        policy: Policy,
+        batch: &mut Batch,
+    ) -> Result<Appended> {
+        memory::need(cost::storing(batch.entries.iter().map(Entry::size).sum())).await?;
         let mut is_fresh = batch.entries.is_empty();
         if is_fresh {
             Box::pin(self.refresh(storage, policy)).await?;
@@ -111,7 +132,7 @@ impl Sequencer {
             is_fresh |= self.head.is_none();
             let head = self.take_head(storage).await?;
             let seen = head.seen.clone();
-            match self.attempt(storage, policy, head, &mut batch).await {
+            match self.attempt(storage, policy, head, batch).await {
                 Ok(appended) => return Ok(appended),
                 Err(Miss::Failed(error)) => return Err(error),
                 Err(Miss::Outrun) => Box::pin(stand_back(race)).await,
@@ -136,7 +157,8 @@ impl Sequencer {
         else {
             return;
         };
-        match Box::pin(due.store(storage, seen, *replayer, &appended.entries)).await {
+        let store = due.store(storage, seen, *replayer, &appended.entries);
+        match Box::pin(appended.claim.scope(store)).await {
             Ok(cadence) => version.cadence = cadence,
             Err(Error::DocNotFound | Error::HistoryDiverged { .. }) => self.head = None,
             Err(error) => {
@@ -165,7 +187,8 @@ impl Sequencer {
         if admitted.is_err() || batch.entries.is_empty() {
             self.head = Some(head);
             let (head_seq, entries) = (admitted?, Arc::default());
-            return Ok(Appended { head_seq, link: batch.link, start, entries, due: None });
+            let claim = Claim::current();
+            return Ok(Appended { head_seq, link: batch.link, start, entries, due: None, claim });
         }
         if batch.epoch.is_some() && batch.epoch != head.seen.epoch {
             return Err(Miss::Refused(Error::SeqConflict { head: start.seq }));
@@ -196,7 +219,8 @@ impl Sequencer {
         };
         let head_seq = doc.head_seq;
         self.head = Some(Head { seen: LinkedInfo { doc, link, epoch }, content });
-        Ok(Appended { head_seq, link, start, entries: mem::take(&mut batch.entries).into(), due })
+        let entries = mem::take(&mut batch.entries).into();
+        Ok(Appended { head_seq, link, start, entries, due, claim: Claim::current() })
     }
 
     /// Checks all that needs no replay, and leaves only the new entries in `batch`.
@@ -231,8 +255,9 @@ impl Sequencer {
 
 /// Applies the batch to `version`, whose cadence will count on none of the snapshots taken.
 async fn apply(mut version: Version, policy: Policy, batch: &mut Batch) -> Result<(Version, Due)> {
-    let entries = mem::take(&mut batch.entries);
     let mut due = Due::new(policy, version.cadence);
+    version.make_room_for(&batch.entries, due.held(&batch.entries, version.replica.size())).await?;
+    let entries = mem::take(&mut batch.entries);
     let cost = due.cost(&entries, version.replica.size());
     let apply = move || {
         let applied = entries.iter().try_for_each(|entry| {

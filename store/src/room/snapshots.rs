@@ -38,16 +38,25 @@ impl Due {
 
     /// About how many bytes [`Due::apply`] handles for all of `entries`.
     pub fn cost(&self, entries: &[Entry], state_size: usize) -> usize {
-        let mut cadence = self.cadence;
-        let mut cost = work::cost_of_applying(entries, state_size);
+        let snapshots = self.count(entries, state_size).saturating_mul(state_size);
+        snapshots.saturating_add(work::cost_of_applying(entries, state_size))
+    }
+
+    /// About how many bytes of snapshots it holds after all of `entries`.
+    pub fn held(&self, entries: &[Entry], state_size: usize) -> usize {
+        let size = state_size + entries.iter().map(Entry::size).sum::<usize>();
+        self.count(entries, state_size).saturating_mul(size).min(HELD_BYTES + size)
+    }
+
+    fn count(&self, entries: &[Entry], state_size: usize) -> usize {
+        let (mut cadence, mut count) = (self.cadence, 0);
         for entry in entries {
             cadence.record(entry);
             if cadence.is_due(self.policy, state_size) {
-                cadence = Cadence::after(entry.seq);
-                cost = cost.saturating_add(state_size);
+                (cadence, count) = (Cadence::after(entry.seq), count + 1);
             }
         }
-        cost
+        count
     }
 
     /// Applies a new entry, and takes a snapshot if one is due. After an error, drop the replica.
@@ -96,7 +105,9 @@ impl Due {
                 return Ok(self.cadence);
             }
             self = Self::new(policy, Cadence::after(last.seq));
-            let Version { seq, mut replica, .. } = Version::open(replayer, last).await?;
+            let mut version = Version::open(replayer, last).await?;
+            version.make_room_for(entries, self.held(entries, version.replica.size())).await?;
+            let Version { seq, mut replica, .. } = version;
             let entries = entries.clone();
             let take_more = move || {
                 for entry in entries.iter().skip_while(|entry| entry.seq <= seq) {
@@ -140,15 +151,14 @@ pub(crate) async fn save_snapshot(
 }
 
 async fn check_content(version: Version, snapshot: Snapshot) -> Result<Snapshot> {
-    let check = move |snapshot: Snapshot| match version.replica.matches(&snapshot.state) {
+    match version.matches(snapshot.state.clone()).await?.1 {
         Ok(true) => Ok(snapshot),
         Ok(false) => Err(Error::InvalidSnapshot(format!(
             "the snapshot is not what the entries up to seq {} produce; read that state and compare",
             snapshot.seq
         ))),
         Err(refusal) => Err(Error::refused_snapshot(refusal)),
-    };
-    work::compute(snapshot.state.size(), move || check(snapshot)).await?
+    }
 }
 
 /// Prunes as the policy says, and returns the floor. The next snapshot makes up for a failure.

@@ -1,10 +1,16 @@
 //! Replaying what is stored into the state at one seq.
 
-use annals_model::{Budget, DocId, DocInfo, Entry, Replayer, Replica, Seq, Slice, Snapshot};
+use annals_model::{
+    Budget, DocId, DocInfo, Entry, InputError, Json, Replayer, Replica, Seq, Slice, Snapshot,
+};
 
 use super::{Cadence, work};
 use crate::{
     CollabStorage, Error, Result,
+    fair::memory::{
+        self, Reservation,
+        cost::{self, Replaying},
+    },
     storage::{DocReader, Range, check_uid, next_entries},
 };
 
@@ -16,17 +22,54 @@ pub struct Version {
     pub(super) replica: Replica,
     /// The entries replayed since the snapshot.
     pub(super) cadence: Cadence,
+    cost: Replaying,
+    memory: Reservation,
 }
 
 impl Version {
     /// The version that a stored snapshot holds.
     pub async fn open(replayer: Replayer, snapshot: Snapshot) -> Result<Self> {
         let Snapshot { seq, state } = snapshot;
+        let (cost, peak) = Replaying::opening(&replayer.name(), &state).await?;
+        memory::need(peak).await?;
         let replica = work::compute(state.size(), move || replayer.open(&state)).await?;
         let replica = replica.map_err(|_| {
             Error::Corrupt(format!("the snapshot at seq {seq} is not `{}`", replayer.name()))
         })?;
-        Ok(Self { seq, replica, cadence: Cadence::after(seq) })
+        let (cadence, memory) = (Cadence::after(seq), Reservation::default());
+        Self { seq, replica, cadence, cost, memory }.counted().await
+    }
+
+    async fn counted(mut self) -> Result<Self> {
+        self.memory.resize(self.cost.kept(&self.replica)).await?;
+        Ok(self)
+    }
+
+    /// Comes before `entries` are applied, and `snapshots` bytes of snapshots are taken and stored.
+    ///
+    /// False if that takes too little to count.
+    pub(super) async fn make_room_for(
+        &mut self,
+        entries: &[Entry],
+        snapshots: usize,
+    ) -> Result<bool> {
+        let patches = self.cost.count(entries).await?;
+        if patches.is_none() && snapshots == 0 {
+            return Ok(false);
+        }
+        let applying = self.cost.applying(&self.replica, patches.unwrap_or_default());
+        memory::need(applying.max(cost::storing(snapshots)) + snapshots).await.map(|()| true)
+    }
+
+    /// Hands the version back, and tells whether `state` has its content or is not of its format.
+    pub(crate) async fn matches(self, state: Json) -> Result<(Self, Result<bool, InputError>)> {
+        let other = self.cost.opening_another(&state).await?;
+        memory::need(other + self.cost.writing(&self.replica)).await?;
+        work::compute(state.size(), move || {
+            let is_same = self.replica.matches(&state);
+            (self, is_same)
+        })
+        .await
     }
 
     /// The version `seq` of the reader's document, however long the tail before it.
@@ -46,6 +89,7 @@ impl Version {
 
     /// Applies the stored entries that follow this version.
     pub async fn advance(mut self, entries: Vec<Entry>) -> Result<Self> {
+        let may_grow = self.make_room_for(&entries, 0).await?;
         let cost = work::cost_of_applying(&entries, self.replica.size());
         let apply = move || {
             for entry in &entries {
@@ -60,7 +104,8 @@ impl Version {
             }
             Ok(self)
         };
-        work::compute(cost, apply).await?
+        let version = work::compute(cost, apply).await??;
+        if may_grow { version.counted().await } else { Ok(version) }
     }
 
     pub fn seq(&self) -> Seq {
@@ -72,7 +117,8 @@ impl Version {
     }
 
     pub async fn into_snapshot(self) -> Result<Snapshot> {
-        let Self { seq, replica, .. } = self;
+        let Self { seq, replica, cost, memory: _kept, .. } = self;
+        memory::need(cost.writing(&replica)).await?;
         let state = work::compute(replica.size(), move || replica.snapshot()).await?;
         let corrupt = |_| Error::Corrupt(format!("the state at seq {seq} has no snapshot"));
         Ok(Snapshot { seq, state: state.map_err(corrupt)? })

@@ -1,7 +1,7 @@
 //! Naming versions, reading them and deleting them.
 
 use annals_model::{At, Budget, Seq, VersionInfo, VersionName};
-use annals_store::{CollabStorage, Error, storage::Range};
+use annals_store::{CollabStorage, Error, fair::memory::cost, storage::Range};
 use annals_web::{
     Listing,
     pages::document::{
@@ -43,6 +43,7 @@ pub async fn show(
     Path(name): Path<VersionName>,
 ) -> PageResult {
     let version = member.documents().await?.named_version(&doc.id, &name).await?;
+    cost::make_room_to_draw(&doc.format, &version.state).await?;
     let frame = member.frame().clone();
     let draw =
         move || versions::one(&frame, &doc, &version.info(), &sketch(&doc.format, &version.state));

@@ -3,7 +3,7 @@
 use std::{fmt, marker::PhantomData, sync::Arc};
 
 use annals_model::{InputError, Limit, input};
-use annals_store::fair;
+use annals_store::fair::{self, memory};
 use axum::extract::{FromRequest, OptionalFromRequest, Request};
 use bytes::Bytes;
 use serde::{Deserialize, Deserializer, de};
@@ -45,7 +45,11 @@ impl<T: de::DeserializeOwned + Send + 'static> Body<T> {
         let parsed = if bytes.len() <= PARSED_IN_PLACE {
             parse(&bytes)
         } else {
-            Box::pin(fair::blocking(move || parse(&bytes))).await?
+            // The parsed copy, and the parser's own. Then the copy counts in place of the body.
+            memory::need(2 * bytes.len()).await?;
+            let parsed = Box::pin(fair::blocking(move || parse(&bytes))).await?;
+            memory::trim();
+            parsed
         };
         Ok(Self(parsed?))
     }

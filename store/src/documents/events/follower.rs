@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     CollabStorage, Error, Result,
+    fair::memory::{self, Claim},
     storage::{
         Pulse, Range, Watch, check_uid,
         linked::{self, LinkedEntries, Position},
@@ -33,7 +34,8 @@ pub(super) struct Follower {
 
 pub(super) struct Outlet {
     pub permit: Box<dyn Permit>,
-    pub sender: mpsc::Sender<Vec<LinkedEvent>>,
+    /// Each page comes with the memory that it was read in.
+    pub sender: mpsc::Sender<(Vec<LinkedEvent>, Claim)>,
     /// A reader that takes no page for this long is dropped.
     pub patience: Duration,
 }
@@ -62,7 +64,12 @@ impl Follower {
                     | Halt::Storage(Error::HistoryPruned { .. } | Error::HistoryDiverged { .. }),
                 ) => return,
                 Err(Halt::Storage(Error::DocNotFound)) => {
-                    _ = self.pass_on(vec![(Event::Erased { uid: self.seen.uid }, None)]).await;
+                    _ = self
+                        .pass_on(
+                            vec![(Event::Erased { uid: self.seen.uid }, None)],
+                            Claim::default(),
+                        )
+                        .await;
                     return;
                 }
                 Err(Halt::Storage(error)) => {
@@ -82,7 +89,7 @@ impl Follower {
     async fn look(&mut self) -> Result<(), Halt> {
         let pulse = self.in_turn(self.pulse()).await?;
         if pulse.doc == self.seen && self.sent_to.seq == self.seen.head_seq {
-            self.pass_on(Vec::new()).await?;
+            self.pass_on(Vec::new(), Claim::default()).await?;
         } else {
             // Also where the head has not advanced: a failover may have replaced it.
             self.pass_on_entries().await?;
@@ -99,13 +106,13 @@ impl Follower {
 
     async fn pass_on_entries(&mut self) -> Result<(), Halt> {
         let Position { seq, link } = self.sent_to;
-        let read = linked::entries(&*self.storage, &self.seen.id, Range::since(seq), link, PAGE);
-        let read = match self.in_turn(read).await {
+        let read = || linked::entries(&*self.storage, &self.seen.id, Range::since(seq), link, PAGE);
+        let read = match memory::patiently(|| with_claim(self.in_turn(read()))).await {
             // A later document with this id has other links too.
             Err(error @ Error::HistoryDiverged { .. }) => self.pulse().await.and(Err(error)),
             read => read,
         };
-        let LinkedEntries { page, link, links } = read?;
+        let (LinkedEntries { page, link, links }, claim) = read?;
         check_uid(&page.doc, Some(self.seen.uid))?;
         let head = page.doc.head_seq;
         if head < seq {
@@ -116,36 +123,43 @@ impl Follower {
         }
         let seq = seq.plus(page.entries.len() as u64);
         let links = links.into_iter().map(Some).chain(iter::repeat(None));
-        self.pass_on(page.entries.into_iter().map(Event::Entry).zip(links).collect()).await?;
+        self.pass_on(page.entries.into_iter().map(Event::Entry).zip(links).collect(), claim)
+            .await?;
         (self.seen, self.sent_to) = (page.doc, Position { seq, link });
         Ok(())
     }
 
     async fn pass_on_threads(&mut self) -> Result<(), Halt> {
         let mut scan = Scan::of(&self.threads);
-        while let Some(events) =
-            self.in_turn(scan.step(&*self.storage, &self.seen.id, &self.threads)).await?
-        {
+        loop {
+            let step = self.in_turn(scan.step(&*self.storage, &self.seen.id, &self.threads));
+            let (Some(events), claim) = memory::scope(with_claim(step)).await? else {
+                return Ok(());
+            };
             if !events.is_empty() {
                 // Threads are read by the document's id, which may have changed hands.
                 self.in_turn(self.pulse()).await?;
                 let notes = Threads::notes(&events);
-                self.pass_on(events.into_iter().map(|event| (event, None)).collect()).await?;
+                self.pass_on(events.into_iter().map(|event| (event, None)).collect(), claim)
+                    .await?;
                 self.threads.record(notes);
             }
         }
-        Ok(())
     }
 
     /// The permit is checked after the read, so nothing written since it lapsed gets through.
-    async fn pass_on(&self, events: Vec<LinkedEvent>) -> Result<(), Halt> {
+    async fn pass_on(&self, events: Vec<LinkedEvent>, claim: Claim) -> Result<(), Halt> {
         if !self.in_turn(self.outlet.permit.holds()).await? {
             return Err(Halt::Reader);
         }
         if events.is_empty() {
             return Ok(());
         }
-        self.outlet.sender.send_timeout(events, self.outlet.patience).await.or(Err(Halt::Reader))
+        self.outlet
+            .sender
+            .send_timeout((events, claim), self.outlet.patience)
+            .await
+            .or(Err(Halt::Reader))
     }
 
     async fn pulse(&self) -> Result<Pulse> {
@@ -157,4 +171,8 @@ impl Follower {
         let _turn = self.watch.turn().await;
         read.await
     }
+}
+
+async fn with_claim<T>(read: impl Future<Output = Result<T>>) -> Result<(T, Claim)> {
+    Ok((read.await?, Claim::current()))
 }

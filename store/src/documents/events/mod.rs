@@ -21,6 +21,7 @@ use self::{
 use super::Documents;
 use crate::{
     Error, Result,
+    fair::memory::{self, Claim},
     storage::{
         Range, check_uid,
         linked::{self, Link, Position},
@@ -99,10 +100,15 @@ impl Documents {
 
         let (sender, mut pages) = mpsc::channel(1);
         let outlet = Outlet { permit: Box::new(permit), sender, patience: Duration::from_secs(30) };
-        tokio::spawn(Follower { storage, watch, outlet, seen: pulse.doc, sent_to, threads }.run());
-        Ok((
-            sent_to,
-            stream::poll_fn(move |context| pages.poll_recv(context)).flat_map(stream::iter),
-        ))
+        let follower = Follower { storage, watch, outlet, seen: pulse.doc, sent_to, threads };
+        tokio::spawn(memory::scope(follower.run()));
+        Ok((sent_to, stream::poll_fn(move |context| pages.poll_recv(context)).flat_map(one_by_one)))
     }
+}
+
+/// The page's memory stays reserved until the reader asks for what follows its last event.
+fn one_by_one((events, claim): (Vec<LinkedEvent>, Claim)) -> impl Stream<Item = LinkedEvent> {
+    stream::iter(events).inspect(move |_| {
+        let _kept = &claim;
+    })
 }

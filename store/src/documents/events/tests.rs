@@ -78,6 +78,7 @@ async fn a_follower_rides_out_a_passing_fault_and_drops_a_reader_that_takes_noth
     storage.fail("entries");
 
     Follower { storage, watch, outlet, seen: pulse.doc, sent_to, threads }.run().await;
-    let seqs = Vec::from_iter(pages.recv().await.unwrap().into_iter().map(|it| seq_of(it.0)));
-    assert_eq!((seqs, pages.recv().await), (Vec::from_iter(1..=PAGE.entries as u64), None));
+    let seqs = Vec::from_iter(pages.recv().await.unwrap().0.into_iter().map(|it| seq_of(it.0)));
+    assert_eq!(seqs, Vec::from_iter(1..=PAGE.entries as u64));
+    assert!(pages.recv().await.is_none());
 }

@@ -63,7 +63,7 @@ impl PostgresStorage {
     async fn work_on_job(&self, stop: &CancellationToken) -> Result<bool> {
         let claim = stop.run_until_cancelled(self.claim_job()).await.transpose()?;
         let Some(mut claim) = claim.flatten() else { return Ok(false) };
-        let step = async { claim.job()?.step(self).await };
+        let step = crate::fair::memory::scope(async { claim.job()?.step(self).await });
         let step =
             AssertUnwindSafe(step.traced(spans::job(self.tenant, &claim.name))).catch_unwind();
         let next = tokio::select! {

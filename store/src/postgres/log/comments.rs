@@ -4,7 +4,10 @@ use annals_model::{
     Budget, CommentId, Json, Page, PageRequest, Thread, ThreadKey, Timestamp, UserId,
 };
 
-use super::row::{DocKey, DocRow};
+use super::{
+    row::{DocKey, DocRow},
+    weighed,
+};
 use crate::{Error, Result, postgres::transaction::Tx, room::work};
 
 pub(in crate::postgres) fn thread((id, json): (CommentId, Json)) -> Result<Thread> {
@@ -26,10 +29,12 @@ impl Tx {
         row: &DocRow,
         page: PageRequest<ThreadKey>,
     ) -> Result<Page<Thread, ThreadKey>> {
-        let after = page.after.as_ref();
+        let (tenant, after) = (self.tenant, page.after.as_ref());
         // One thread more than the page takes, by count or by size, shows that another follows.
-        let rows = sqlx::query_as(
-            "SELECT id, thread
+        let query = |most| {
+            sqlx::query_as(
+                "SELECT id, CASE WHEN sum(length(thread)) OVER () <= $7 THEN thread ELSE '' END,
+                 sum(length(thread)) OVER () AS total
              FROM (
                  SELECT *, sum(length(thread)) OVER (
                      ORDER BY created_at, id ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING
@@ -41,15 +46,16 @@ impl Tx {
              ) AS page
              WHERE coalesce(bytes_before_previous, 0) < $6
              ORDER BY created_at, id",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(after.map_or(Timestamp::MIN, |key| key.created_at))
-        .bind(after.map_or("", |key| key.id.as_str()))
-        .bind(page.limit as i64 + 1)
-        .bind(Budget::REPLY.bytes as i64)
-        .fetch_all(self.sql())
-        .await?;
+            )
+            .bind(tenant)
+            .bind(row.key)
+            .bind(after.map_or(Timestamp::MIN, |key| key.created_at))
+            .bind(after.map_or("", |key| key.id.as_str()))
+            .bind(page.limit as i64 + 1)
+            .bind(Budget::REPLY.bytes as i64)
+            .bind(most)
+        };
+        let rows = weighed::fetch(self, query).await?;
         let threads = rows.into_iter().map(thread).collect::<Result<Vec<_>>>()?;
         let (key, size) = (|t: &Thread| t.key().clone(), |t: &Thread| t.json().size());
         Ok(Page::cut_by_size(threads, page.limit, key, size))

@@ -27,6 +27,7 @@ mod staging;
 mod tail;
 mod tally;
 mod versions;
+mod weighed;
 
 pub(super) use self::{
     actors::Actor,

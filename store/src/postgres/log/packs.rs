@@ -11,9 +11,11 @@ use super::{
     codec::{self, Packer},
     row::DocRow,
     snapshots::missing,
+    weighed,
 };
 use crate::{
     Error, Result,
+    fair::memory::{self, cost},
     postgres::{
         keyring::{Keyring, Mac},
         transaction::Tx,
@@ -80,6 +82,7 @@ impl Authentic {
 
     async fn snapshots(self, places: Range<usize>) -> Result<Vec<Snapshot>> {
         let Pack { first_seq, seqs, data, .. } = self.0;
+        memory::need(cost::stored(codec::states_size(&data, places.len()))).await?;
         let cost = data.len().saturating_mul(if places.len() > 1 { codec::EXPANSION } else { 1 });
         let decode = move || {
             let states = codec::decode_states(&data, places.clone())?;
@@ -101,6 +104,7 @@ impl OpenPack {
     /// Takes ordered snapshots, and returns the packs that they have filled.
     pub async fn fill(&mut self, snapshots: Vec<Snapshot>) -> Result<Vec<Self>> {
         let bytes = snapshots.iter().map(|snapshot| snapshot.state.size()).sum();
+        memory::need(cost::storing(bytes)).await?;
         let mut open = std::mem::take(self);
         let fill = move || {
             let mut full = Vec::new();
@@ -131,18 +135,22 @@ impl OpenPack {
 impl Tx {
     /// The last pack that starts at or before `seq`.
     pub(super) async fn pack_at(&mut self, row: &DocRow, seq: Seq) -> Result<Pack> {
-        let pack = sqlx::query_as(
-            "SELECT first_seq, seqs, mac, data FROM annals.snapshots
+        let tenant = self.tenant;
+        let query = |most| {
+            sqlx::query_as(
+                "SELECT first_seq, seqs, mac, length(data)::bigint AS total,
+                 CASE WHEN length(data) <= $4 THEN data ELSE '' END AS data
+             FROM annals.snapshots
              WHERE tenant_id = $1 AND doc_key = $2 AND first_seq <= $3
              ORDER BY first_seq DESC
              LIMIT 1",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(seq)
-        .fetch_optional(self.sql())
-        .await?;
-        pack.ok_or_else(|| missing(seq))
+            )
+            .bind(tenant)
+            .bind(row.key)
+            .bind(seq)
+            .bind(most)
+        };
+        weighed::fetch(self, query).await?.pop().ok_or_else(|| missing(seq))
     }
 
     pub(super) fn authentic(&self, row: &DocRow, pack: Pack) -> Result<Authentic> {

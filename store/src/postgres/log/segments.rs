@@ -6,8 +6,14 @@ use super::{
     actors::{Actors, column},
     codec::{self, Record},
     row::DocRow,
+    weighed,
 };
-use crate::{Error, Result, postgres::transaction::Tx, room::work};
+use crate::{
+    Error, Result,
+    fair::memory::{self, cost},
+    postgres::transaction::Tx,
+    room::work,
+};
 
 /// A segment ends at either bound. Reading one entry costs decoding its whole segment.
 pub(super) const MAX_ENTRIES: usize = codec::MAX_RECORDS;
@@ -52,6 +58,10 @@ pub(super) async fn records_within(
     segments: Vec<Segment>,
     (after, to): (Seq, Seq),
 ) -> Result<Vec<Record>> {
+    let size = |segment: &Segment| usize::try_from(segment.size).unwrap_or(0);
+    let count = segments.last().map_or(0, |last| last.last_seq.min(to).since(after));
+    let count = count.min((segments.len() * MAX_ENTRIES) as u64) as usize;
+    memory::need(cost::entries(segments.iter().map(size).sum(), count)).await?;
     // The records that are passed over cost a small part of those that are read.
     let wanted = |segment: &Segment| {
         let count = segment.last_seq.since(segment.first_seq) + 1;
@@ -102,8 +112,11 @@ impl Tx {
         if let Some(tail) = row.tail_segment().filter(|tail| tail.first_seq.minus(1) <= after) {
             return Ok(Vec::from_iter((after < tail.last_seq).then_some(tail)));
         }
-        let mut segments: Vec<Segment> = sqlx::query_as(
-            "SELECT first_seq, last_seq, last_at, size, link, data
+        let tenant = self.tenant;
+        let query = |most| {
+            sqlx::query_as(
+            "SELECT first_seq, last_seq, last_at, size, link, sum(length(data)) OVER () AS total,
+                 CASE WHEN sum(length(data)) OVER () <= $6 THEN data ELSE '' END AS data
              FROM (
                  SELECT *, sum(size) OVER (ORDER BY last_seq) - size AS bytes_before
                  FROM annals.segments
@@ -115,13 +128,14 @@ impl Tx {
              WHERE bytes_before < $5
              ORDER BY last_seq",
         )
-        .bind(self.tenant)
+        .bind(tenant)
         .bind(row.key)
         .bind(after)
         .bind(to)
         .bind(bytes as i64)
-        .fetch_all(self.sql())
-        .await?;
+        .bind(most)
+        };
+        let mut segments: Vec<Segment> = weighed::fetch(self, query).await?;
         let is_cut_short =
             segments.iter().map(|it| i64::from(it.size)).sum::<i64>() >= bytes as i64;
         if !is_cut_short && to > row.spilled_seq() {

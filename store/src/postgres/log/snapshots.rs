@@ -74,8 +74,8 @@ impl Tx {
         row: &DocRow,
         after: Seq,
     ) -> Result<Vec<Snapshot>> {
-        let pack = sqlx::query_as(
-            "SELECT first_seq, seqs, mac, data FROM annals.snapshots
+        let first = sqlx::query_scalar(
+            "SELECT first_seq FROM annals.snapshots
              WHERE tenant_id = $1 AND doc_key = $2 AND $3 < ANY(seqs) AND first_seq >= coalesce((
                  SELECT max(first_seq) FROM annals.snapshots
                  WHERE tenant_id = $1 AND doc_key = $2 AND first_seq <= $3
@@ -88,10 +88,9 @@ impl Tx {
         .bind(after)
         .fetch_optional(self.sql())
         .await?;
-        match pack {
-            Some(pack) => self.authentic(row, pack)?.snapshots_from(after.plus(1)).await,
-            None => Ok(Vec::new()),
-        }
+        let Some(first) = first else { return Ok(Vec::new()) };
+        let pack = self.pack_at(row, first).await?;
+        self.authentic(row, pack)?.snapshots_from(after.plus(1)).await
     }
 
     /// Where the first pack after the one at `after` starts, or the first of all.

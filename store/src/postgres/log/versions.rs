@@ -5,9 +5,10 @@ use annals_model::{
     chain::{Hash, Hasher},
 };
 
-use super::{codec, row::DocRow};
+use super::{codec, row::DocRow, weighed};
 use crate::{
     Error, Result,
+    fair::memory::{self, cost},
     postgres::{keyring::Mac, transaction::Tx},
     room::work,
 };
@@ -89,15 +90,20 @@ impl Tx {
         row: &DocRow,
         name: &VersionName,
     ) -> Result<Option<NamedVersion>> {
-        let stored = sqlx::query_as(
-            "SELECT name, seq, created_at, mac, data FROM annals.versions
+        let tenant = self.tenant;
+        let query = |most| {
+            sqlx::query_as(
+                "SELECT name, seq, created_at, mac, length(data)::bigint AS total,
+                 CASE WHEN length(data) <= $4 THEN data ELSE '' END AS data
+             FROM annals.versions
              WHERE tenant_id = $1 AND doc_key = $2 AND name = $3",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(name)
-        .fetch_optional(self.sql())
-        .await?;
+            )
+            .bind(tenant)
+            .bind(row.key)
+            .bind(name)
+            .bind(most)
+        };
+        let stored = weighed::fetch(self, query).await?.pop();
         let Some(StoredVersion { name, seq, created_at, mac, data }) = stored else {
             return Ok(None);
         };
@@ -108,6 +114,7 @@ impl Tx {
         if !self.keyring.verifies(facts, &mac) {
             return Err(corrupt());
         }
+        memory::need(cost::stored(codec::states_size(&data, 1))).await?;
         let decode =
             move |data: Vec<u8>| Json::from_string(codec::decode_states(&data, 0..1)?.pop()?).ok();
         let state = work::compute(data.len() * codec::EXPANSION, move || decode(data)).await?;
@@ -121,6 +128,7 @@ impl Tx {
         version: NamedVersion,
     ) -> Result<bool> {
         let (info, state) = (version.info(), version.state);
+        memory::need(cost::storing(state.size())).await?;
         let data = work::compute(state.size(), move || codec::Packer::of(&state).finish());
         let data = data.await??;
         let inserted = sqlx::query(

@@ -36,7 +36,7 @@ impl PostgresStorage {
         let event = Event::new(Action::UserExport).user(&user).detail("format", format);
         self.audit(event).await?;
         let storage = self.clone();
-        Ok(pipe::spawn(turn, move |pipe| async move {
+        pipe::spawn(turn, move |pipe| async move {
             let (layout, text) = (format.layout(), String::new());
             let mut dossier = Dossier { documents, user, layout, text, pipe };
             dossier.write(Part::Start(&person, world::now())).await?;
@@ -56,7 +56,8 @@ impl PostgresStorage {
                 page = tx.contributions(&dossier.user, PageRequest::after(page.next)).await?;
                 tx.commit().await?;
             }
-        }))
+        })
+        .await
     }
 }
 

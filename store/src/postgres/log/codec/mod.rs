@@ -16,7 +16,7 @@ use annals_model::{Limit, Patches, Seq, Timestamp};
 use serde::{Deserialize, Serialize};
 use zstd::{bulk::Decompressor, stream::Encoder, zstd_safe};
 
-pub(super) use self::states::{Packer, decode_states};
+pub(super) use self::states::{Packer, decode_states, states_size};
 use super::actors::ActorNo;
 use crate::{Error, Result};
 
@@ -154,10 +154,23 @@ fn compress(codec: u8, sections: &[impl AsRef<[u8]>], level: i32) -> Result<Vec<
     write().map_err(Error::backend)
 }
 
+/// The length of a blob's values, without expanding them.
+pub(super) fn expanded_size(blob: &[u8]) -> usize {
+    let stated = || match blob.split_first()? {
+        (&(COLUMNS | COMPRESSED_STATES), frame) => frame_size(frame),
+        _ => None,
+    };
+    stated().unwrap_or(blob.len())
+}
+
+fn frame_size(frame: &[u8]) -> Option<usize> {
+    let size = usize::try_from(zstd_safe::get_frame_content_size(frame).ok()??).ok()?;
+    (size <= MAX_EXPANDED).then_some(size)
+}
+
 fn expand(frame: &[u8]) -> Option<Vec<u8>> {
     thread_local!(static CONTEXT: RefCell<Decompressor<'static>> = RefCell::default());
-    let size = usize::try_from(zstd_safe::get_frame_content_size(frame).ok()??).ok()?;
-    (size <= MAX_EXPANDED).then_some(())?;
+    let size = frame_size(frame)?;
     CONTEXT.with_borrow_mut(|context| context.decompress(frame, size).ok())
 }
 

@@ -7,7 +7,8 @@ use annals_model::Json;
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::{
-    COMPRESS_FROM, COMPRESSED_STATES, MAX_EXPANDED, STATES, compress, expand, put, put_bytes, take,
+    COMPRESS_FROM, COMPRESSED_STATES, MAX_EXPANDED, STATES, compress, expand, expanded_size, put,
+    put_bytes, take,
 };
 use crate::Result;
 
@@ -140,6 +141,13 @@ fn shared<'a>(
         length += old.len();
     }
     length
+}
+
+/// At most how long `count` of a pack's states are together, as JSON.
+pub(in crate::postgres) fn states_size(blob: &[u8], count: usize) -> usize {
+    let plain = expanded_size(blob);
+    // Base64 takes a third more.
+    plain.saturating_mul(count).min(plain.max(MAX_STATE_BYTES)).div_ceil(3) * 4
 }
 
 /// The states of a pack whose places in it are `wanted`.

@@ -9,10 +9,7 @@ use annals_model::{
 };
 
 use super::{Reader, Step, unreadable};
-use crate::{
-    Error, Result,
-    room::{Version, work},
-};
+use crate::{Error, Result, room::Version};
 
 impl Reader {
     /// Returns how many there are.
@@ -119,9 +116,6 @@ async fn compare(version: Version, state: Json, what: &str) -> Result<()> {
 
 /// Hands `version` back, and tells whether `state` has its content.
 pub(super) async fn matches(version: Version, state: Json) -> Result<(Version, bool)> {
-    work::compute(state.size(), move || {
-        let is_same = version.replica().matches(&state) == Ok(true);
-        (version, is_same)
-    })
-    .await
+    let (version, is_same) = version.matches(state).await?;
+    Ok((version, is_same == Ok(true)))
 }

@@ -7,12 +7,14 @@ use annals_model::Seq;
 
 use crate::{
     Error, Result,
+    fair::memory::{self, cost},
     postgres::{
         log::{
             codec,
             packs::{OpenPack, Pack},
             row::DocRow,
             segments::{MAX_BYTES, MAX_ENTRIES, Segment, records_within},
+            weighed,
         },
         transaction::Tx,
     },
@@ -69,8 +71,11 @@ impl Tx {
         row: &mut DocRow,
         (sealed, to): (Seq, Seq),
     ) -> Result<Seq> {
-        let mut packs: Vec<Pack> = sqlx::query_as(
-            "SELECT first_seq, seqs, mac, data
+        let tenant = self.tenant;
+        let query = |most| {
+            sqlx::query_as(
+            "SELECT first_seq, seqs, mac, sum(length(data)) OVER () AS total,
+                 CASE WHEN sum(length(data)) OVER () <= $7 THEN data ELSE '' END AS data
              FROM (
                  SELECT *, sum(length(data)) OVER (ORDER BY first_seq) - length(data) AS bytes_before
                  FROM annals.snapshots
@@ -81,20 +86,24 @@ impl Tx {
              WHERE bytes_before < $6
              ORDER BY first_seq",
         )
-        .bind(self.tenant)
+        .bind(tenant)
         .bind(row.key)
         .bind(sealed)
         .bind(to)
         .bind(STEP_PACKS)
         .bind(STEP_BYTES as i64)
-        .fetch_all(self.sql())
-        .await?;
+        .bind(most)
+        };
+        let mut packs: Vec<Pack> = weighed::fetch(self, query).await?;
         let Some(last) = packs.last() else { return Ok(to) };
         let bytes: usize = packs.iter().map(|pack| pack.data.len()).sum();
         let is_cut_short = packs.len() as i64 == STEP_PACKS || bytes >= STEP_BYTES;
         let reach = if is_cut_short { last.first_seq } else { to };
 
         packs.insert(0, self.pack_at(row, sealed).await?);
+        let sizes = || packs.iter().map(|pack| codec::expanded_size(&pack.data));
+        let most = STEP_EXPANDED_BYTES + 2 * sizes().max().unwrap_or(0);
+        memory::need(cost::storing(sizes().sum::<usize>().min(most))).await?;
         let packs = packs.into_iter().map(|pack| self.authentic(row, pack));
         let packs = packs.collect::<Result<Vec<_>>>()?;
         let merge = move || absorbing(packs.into_iter().map(|pack| pack.reopen()));

@@ -14,10 +14,11 @@ use serde::Serialize;
 use super::row::{DocKey, DocRow};
 use crate::{
     Error, Result,
+    fair::memory,
     postgres::{
         Database, PostgresStorage,
         telemetry::spans::{self, Traced},
-        transaction::{Mode, Tx},
+        transaction::Mode,
     },
 };
 
@@ -99,29 +100,33 @@ impl PostgresStorage {
     /// for each. Returns the bytes that it freed.
     async fn seal(&self, doc: DocKey, patience: Option<Duration>) -> Result<i64> {
         let (mut goal, mut freed) = (None, 0);
-        loop {
-            let mut tx = self.begin(Mode::Write).await?;
-            if let Some(patience) = patience {
-                tx.wait_for_locks(patience).await?;
-            }
-            let Some(mut row) = tx.lock_doc_by_key(doc).await? else { return Ok(freed) };
+        while let Some((row, bytes)) = memory::patiently(|| step(self, doc, patience)).await? {
+            freed += bytes;
             let goal: Seq = *goal.get_or_insert(row.doc.head_seq);
-            tx.seal_step(&mut row).await?;
-            freed -= row.unsaved_bytes();
-            tx.save_doc(&mut row).await?;
-            tx.commit().await?;
             if row.sealed_seq >= goal.min(row.doc.head_seq) {
-                return Ok(freed);
+                break;
             }
         }
+        Ok(freed)
     }
 }
 
-impl Tx {
-    async fn seal_step(&mut self, row: &mut DocRow) -> Result<()> {
-        let sealed = row.sealed_seq.max(row.doc.earliest_seq).min(row.doc.head_seq);
-        let segments_reach = self.merge_segments(row, sealed).await?;
-        row.sealed_seq = self.merge_packs(row, (sealed, segments_reach)).await?;
-        Ok(())
+/// The document's row afterwards and the bytes freed, unless it is gone.
+async fn step(
+    storage: &PostgresStorage,
+    doc: DocKey,
+    patience: Option<Duration>,
+) -> Result<Option<(DocRow, i64)>> {
+    let mut tx = storage.begin(Mode::Write).await?;
+    if let Some(patience) = patience {
+        tx.wait_for_locks(patience).await?;
     }
+    let Some(mut row) = tx.lock_doc_by_key(doc).await? else { return Ok(None) };
+    let sealed = row.sealed_seq.max(row.doc.earliest_seq).min(row.doc.head_seq);
+    let segments_reach = tx.merge_segments(&mut row, sealed).await?;
+    row.sealed_seq = tx.merge_packs(&mut row, (sealed, segments_reach)).await?;
+    let freed = -row.unsaved_bytes();
+    tx.save_doc(&mut row).await?;
+    tx.commit().await?;
+    Ok(Some((row, freed)))
 }

@@ -1,13 +1,16 @@
 //! One document of an import, as far as it has been read: checked, replayed and batched. No I/O.
 
+mod memory;
+
 use annals_model::{
     DocId, Entry, FormatName, Limit, Replayer, Replica, Seq, Snapshot, Timestamp,
     archive::{DocumentLine, EntryLine, Imported, Line},
 };
 
-use super::{at_line, overlap::Overlap, source::Lines, target::Batch};
+use super::{at_line, blocking, overlap::Overlap, source::Lines, target::Batch};
 use crate::{
     Error, Policy, Result,
+    fair::memory::{Reservation, cost::Replaying},
     room::{Cadence, Version},
     storage::{NewDoc, Stage},
     world,
@@ -28,6 +31,8 @@ pub(super) struct Draft {
     updated_at: Option<Timestamp>,
     pub batch: Batch,
     pub counts: Imported,
+    cost: Replaying,
+    memory: Reservation,
 }
 
 struct Replay {
@@ -53,10 +58,24 @@ impl Replay {
 }
 
 impl Draft {
-    pub fn new(line: DocumentLine, overlap: Option<Overlap>, policy: Policy) -> Result<Self> {
-        let DocumentLine { id, format, created_at, start } = line;
+    pub async fn open(
+        line: DocumentLine,
+        overlap: Option<Overlap>,
+        policy: Policy,
+    ) -> Result<Self> {
+        let stored = overlap.as_ref().map(|overlap| overlap.doc.format.clone());
+        let format = line.format.clone().or(stored).unwrap_or(FormatName::OPAQUE);
+        let cost = memory::make_room_to_open(&format, &line.start, overlap.as_ref()).await?;
+        blocking(move || Self::new(line, (format, cost), overlap, policy)).await
+    }
+
+    fn new(
+        DocumentLine { id, created_at, start, .. }: DocumentLine,
+        (format, cost): (FormatName, Replaying),
+        overlap: Option<Overlap>,
+        policy: Policy,
+    ) -> Result<Self> {
         let stored = overlap.as_ref().map(|overlap| &overlap.doc);
-        let format = format.or(stored.map(|doc| doc.format.clone())).unwrap_or(FormatName::OPAQUE);
         let replay = match format.replayer()? {
             None => None,
             Some(replayer) => Some(Replay {
@@ -72,8 +91,21 @@ impl Draft {
             (None, _) => {}
         }
         let updated_at = stored.map(|doc| doc.updated_at).or(created_at);
-        let (at, batch, counts) = (start.seq, Batch::default(), Imported::default());
-        Ok(Self { id, format, start, overlap, replay, at, created_at, updated_at, batch, counts })
+        let (at, (batch, counts, memory)) = (start.seq, Default::default());
+        Ok(Self {
+            id,
+            format,
+            start,
+            overlap,
+            replay,
+            at,
+            created_at,
+            updated_at,
+            batch,
+            counts,
+            cost,
+            memory,
+        })
     }
 
     pub fn at(&self) -> Seq {

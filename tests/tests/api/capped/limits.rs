@@ -1,28 +1,27 @@
 //! Each limit is reached, passed and read back on a node that may allocate only 1 GB.
 //!
-//! The cap is `RLIMIT_DATA`. These tests take minutes, so `scripts/soak limits` runs them.
-
-use std::{fs, iter, process};
+//! The node's budget is set out of the way, so these show what one request really takes.
 
 use annals_tests::*;
-use base64::prelude::{BASE64_STANDARD, Engine};
 
-const MIB: usize = 1 << 20;
-const GB: u64 = 1_000_000_000;
+use super::{
+    MIB, memory,
+    shapes::{Shape, array, padded},
+};
+
+const GB: usize = 1_000_000_000;
 const NODES: usize = 1_000_000;
 
-fn capped(bytes: u64) -> Tenant {
-    // By default the allocator maps a writable gigabyte at once, which the cap would count.
-    let node = Database::fresh().node_with(&[("MIMALLOC_ARENA_EAGER_COMMIT", "0")]);
-    let options = [format!("--pid={}", node.pid()), format!("--data={bytes}"), "--core=0".into()];
-    assert!(process::Command::new("prlimit").args(options).status().unwrap().success());
-    node.tenant()
+fn capped(bytes: usize) -> Tenant {
+    Database::fresh().capped_node(bytes, &[("ANNALS_MEMORY_MIB", "4096")]).tenant()
 }
 
 /// Does `work`, and then all that reads or rewrites a whole document, to each one that it left.
 fn check(name: &str, work: impl FnOnce(&Tenant)) {
     let t = capped(GB);
-    let step = |next: &str| println!("{name}: {}; next is {next}", memory(&t));
+    let step = |next: &str| {
+        println!("{name}: {} MiB resident at most; next is {next}", memory(t.node(), "VmHWM") / MIB)
+    };
     work(&t);
     for doc in t.list("/v1/docs") {
         let path = format!("/v1/docs/{}", encode(doc["id"].as_str().unwrap()));
@@ -49,30 +48,9 @@ fn check(name: &str, work: impl FnOnce(&Tenant)) {
     step("the end");
 }
 
-/// The most that the node has had resident, and what the cap counts now.
-fn memory(t: &Tenant) -> String {
-    let status = fs::read_to_string(format!("/proc/{}/status", t.node().pid())).unwrap();
-    let mib = |field| {
-        let kib = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
-        kib.trim_end_matches("kB").trim().parse::<usize>().unwrap() / 1024
-    };
-    format!("{} MiB resident at most, {} MiB mapped", mib("VmHWM:"), mib("VmData:"))
-}
-
 #[track_caller]
 fn refused(reply: Reply, limit: usize) {
     reply.assert_problem(413, "too_large").assert_has(json!({"limit": limit}));
-}
-
-/// JSON of exactly `size` bytes, with text that compresses badly between `open` and `close`.
-fn padded(open: &str, size: usize, close: &str) -> String {
-    let (length, mut rng) = (size - open.len() - close.len(), fastrand::Rng::with_seed(1));
-    let noise = String::from_iter((0..length.min(5 * MIB)).map(|_| rng.alphanumeric()));
-    [open, &noise.repeat(length.div_ceil(noise.len()))[..length], close].concat()
-}
-
-fn array(item: &str, count: usize) -> String {
-    format!("[{}{item}]", format!("{item},").repeat(count - 1))
 }
 
 fn create(t: &Tenant, format: &str, snapshot: &str) -> Reply {
@@ -154,27 +132,13 @@ fn a_million_nodes_of_slate() {
 #[test]
 #[ignore = "scripts/soak limits"]
 fn a_million_nodes_of_yjs() {
-    // One client puts that many letters into the text `t`, each in front of the last.
-    let typed = |count: usize| {
-        let mut update = [&[1][..], &varint(count), b"\x01\0\x04\x01\x01t\x01a"].concat();
-        for clock in 0..count - 1 {
-            update.extend([0x44, 1].into_iter().chain(varint(clock)).chain(*b"\x01a"));
-        }
-        update.push(0);
-        format!("\"{}\"", BASE64_STANDARD.encode(update))
-    };
+    let typed = |count| Shape::yjs_letters(count).snapshot;
     check("a million nodes of yjs", |t| {
         refused(create(t, "yjs", &typed(NODES + 1)), NODES);
         create(t, "yjs", &typed(NODES - 10)).ok();
         // Another client's letter. From here on the node's cache holds the state too.
-        let letter = BASE64_STANDARD.encode(b"\x01\x01\x02\0\x84\x01\0\x01b\0");
-        append(t, 1, &[&format!("[\"{letter}\"]")]).ok();
+        append(t, 1, &[&Shape::yjs_letters(1).edit]).ok();
     });
-}
-
-fn varint(number: usize) -> Vec<u8> {
-    let rests = iter::successors(Some(number), |rest| (*rest > 127).then_some(rest >> 7));
-    rests.map(|rest| (rest & 127) as u8 | (u8::from(rest > 127) << 7)).collect()
 }
 
 #[test]

@@ -1,0 +1,70 @@
+//! What a blame or a diff takes, which follows the history as well as the state.
+
+use annals_model::{Entry, FormatName, Purpose};
+
+use super::{
+    page,
+    rates::{self, Rates},
+};
+use crate::fair::memory::Extent;
+
+/// An estimate that is too high by less than this is not worth correcting.
+const SLACK: usize = 16 << 20;
+
+pub(crate) struct Tracking {
+    rates: &'static Rates,
+    /// The first state of a diff, which shows what has been deleted from it too.
+    base: Extent,
+    /// The state when it was last measured.
+    state: Extent,
+    /// What has been applied since. It may have been deleted again, or copied.
+    arrived: Extent,
+    patches: usize,
+    /// The ids of the entries' users, which the answer may repeat for each.
+    user_bytes: usize,
+}
+
+impl Tracking {
+    pub fn new(format: &FormatName, purpose: Purpose, state: Extent) -> Self {
+        let (rates, arrived) = (rates::of(format), Extent::default());
+        let has_base = purpose == Purpose::Diff && !rates.keeps_history;
+        let base = if has_base { state } else { Extent::default() };
+        Self { rates, base, state, arrived, patches: 0, user_bytes: 0 }
+    }
+
+    /// `extent` is that of the patches of `entries`.
+    pub fn add(&mut self, entries: &[Entry], extent: Extent) {
+        let users = entries.iter().filter_map(|entry| entry.user_id.as_ref());
+        self.user_bytes += users.map(|user| user.as_str().len()).sum::<usize>();
+        self.patches += extent.patches;
+        self.arrived = self.arrived + Extent { patches: 0, ..extent };
+    }
+
+    /// Whether the state may be far from its estimate. Measuring takes as long as the state is
+    /// large, so it waits until as much has arrived, or until the end.
+    pub fn is_due_a_measure(&self, is_at_end: bool) -> bool {
+        let cost = |extent| self.rates.tracker.of(extent) + self.rates.answer.of(extent);
+        let has_doubled = cost(self.arrived) > cost(self.state).max(SLACK);
+        !self.rates.keeps_history && (has_doubled || (is_at_end && self.arrived.copies > 0))
+    }
+
+    pub fn measured(&mut self, state: Extent) {
+        (self.state, self.arrived) = (state, Extent::default());
+    }
+
+    fn content(&self) -> Extent {
+        Extent { patches: self.patches, ..self.state + self.arrived }
+    }
+
+    pub fn tracker(&self) -> usize {
+        self.rates.tracker.of(self.content() + self.base) + self.user_bytes
+    }
+
+    /// As a reply or as a page.
+    pub fn answer(&self) -> usize {
+        let (content, answer) = (self.content(), self.rates.answer);
+        // What was deleted from the base is in the state, unless that has been measured again.
+        let deleted = if self.state == self.base { 0 } else { answer.of(self.base) };
+        answer.of(content) + deleted + page(content) + 4 * self.user_bytes
+    }
+}
