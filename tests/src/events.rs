@@ -21,6 +21,13 @@ impl Event {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.data).expect("JSON data")
     }
+
+    /// The entry in it, as a page of the log has it.
+    pub fn entry(&self) -> Value {
+        let mut entry = self.json();
+        entry.as_object_mut().and_then(|fields| fields.remove("link")).expect("an entry's link");
+        entry
+    }
 }
 
 impl Events {

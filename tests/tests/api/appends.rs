@@ -16,7 +16,9 @@ fn entries_come_back_with_their_authors_and_the_servers_clock() {
             json!({"seq": 3, "clientId": "c1", "userId": "bob", "patches": [{}]}),
         ];
         let before = annals_store::world::now().to_string();
-        assert_eq!(t.append("a", sent.clone()).assert_status(200).json(), &json!({"headSeq": 3}));
+        let appended = t.append("a", sent.clone()).assert_status(200);
+        let link = &t.get("/v1/docs/a/entries").ok()["link"];
+        assert_eq!(appended.json(), &json!({"headSeq": 3, "link": link}));
         let after = annals_store::world::now().to_string();
 
         let mut stored = t.entries("a");

@@ -22,7 +22,7 @@ pub fn check_life(reader: &Tenant, writer: &Tenant) {
     writer.fill("a", 1..=2);
     writer.put("/v1/docs/a/comments/old", json!({"createdAt": 1})).ok();
     let mut events = follow(reader, "?after=1");
-    assert_eq!(events.next().unwrap().json(), writer.entries("a")[1]);
+    assert_eq!(events.next().unwrap().entry(), writer.entries("a")[1]);
 
     let patches = r#"[{"z":1e400,"a":"\ud800\u0000\n\ndata: x"}]"#;
     let body = format!(r#"{{"entries":[{{"clientId":"c","patches":{patches}}}]}}"#);
@@ -89,7 +89,7 @@ fn a_reader_cut_off_and_resumed_gets_each_entry_once_while_writers_use_another_n
         }
         for cut in 1..=15 {
             let resumed = reader.with_header("last-event-id", &seen.len().to_string());
-            seen.extend(follow(&resumed, "?after=0").take(cut).map(|event| event.json()));
+            seen.extend(follow(&resumed, "?after=0").take(cut).map(|event| event.entry()));
         }
         seen
     });

@@ -25,9 +25,9 @@ pub(super) struct Weighed<T> {
 
 /// The rows of `query`, which must leave their content empty if `total` is past the bytes that it
 /// is given. It then runs again.
-pub(super) async fn fetch<T>(
+pub(super) async fn fetch<'q, T>(
     tx: &mut Tx,
-    query: impl Fn(i64) -> QueryAs<'static, Postgres, Weighed<T>, PgArguments>,
+    query: impl Fn(i64) -> QueryAs<'q, Postgres, Weighed<T>, PgArguments>,
 ) -> Result<Vec<T>>
 where
     T: Send + Unpin,
