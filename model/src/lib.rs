@@ -30,12 +30,12 @@ mod json;
 mod limit;
 #[cfg(feature = "openapi")]
 mod openapi;
-#[doc(hidden)]
-pub mod outline;
 mod page;
 mod replay;
 mod seq;
 pub mod signature;
+#[doc(hidden)]
+pub mod snapshots;
 #[cfg(feature = "sqlx")]
 mod sql;
 mod time;
@@ -43,7 +43,9 @@ mod time;
 pub mod verify;
 mod version;
 
-pub use attribution::{Change, Op, Span};
+pub use attribution::{Change, Op, Placed, Property, Span};
+#[doc(hidden)]
+pub use attribution::{Plan, Written};
 #[doc(hidden)]
 pub use comment::{Amender, Amendment};
 pub use comment::{Etag, Message, Thread, ThreadKey};

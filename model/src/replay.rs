@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Json, Seq, Span, Timestamp, UserId};
+use crate::{Change, Json, Property, Seq, Span, Timestamp, UserId};
 
 /// Picks a version of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,12 +57,15 @@ pub struct Diff {
     pub from: Seq,
     pub to: Seq,
     pub changes: Vec<Change>,
+    /// What changed besides text, in reading order.
+    #[serde(default)]
+    pub properties: Vec<Property>,
 }
 
 impl Diff {
     #[doc(hidden)]
-    pub fn new(from: Seq, to: Seq, changes: Vec<Change>) -> Self {
-        Self { from, to, changes }
+    pub fn new(from: Seq, to: Seq, (changes, properties): (Vec<Change>, Vec<Property>)) -> Self {
+        Self { from, to, changes, properties }
     }
 }
 

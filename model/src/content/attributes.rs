@@ -23,6 +23,8 @@ pub enum Style {
     Superscript,
     Subscript,
     Highlight,
+    /// Lexical keeps a mention as text.
+    Mention,
 }
 
 impl Style {
@@ -38,12 +40,15 @@ impl Style {
             ("superscript" | "sup", _) | ("script", Some("super")) => Self::Superscript,
             ("subscript" | "sub", _) | ("script", Some("sub")) => Self::Subscript,
             ("highlight" | "mark" | "background" | "backgroundcolor", _) => Self::Highlight,
+            ("mention", _) => Self::Mention,
             _ => return None,
         })
     }
 }
 
 impl Attributes {
+    pub(crate) const MOST_MARKS: usize = 64;
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -87,6 +92,17 @@ impl Attributes {
     /// With `more`, which win. A null removes a value.
     pub fn with(&self, more: impl IntoIterator<Item = (Arc<str>, Value)>) -> Self {
         self.0.iter().cloned().chain(more).collect()
+    }
+
+    pub(crate) fn without(&self, names: &[&str]) -> Self {
+        self.0.iter().filter(|(name, _)| !names.contains(&&**name)).cloned().collect()
+    }
+
+    /// As marks: with one more, for an element that wraps text within a line, such as a link.
+    pub(crate) fn wrapped(&self, name: &str, attributes: &Self) -> Self {
+        let value = if attributes.is_empty() { Value::Bool(true) } else { attributes.to_value() };
+        // Each run has its own list of marks, so their number is bounded.
+        if self.0.len() < Self::MOST_MARKS { self.with([(name.into(), value)]) } else { self.clone() }
     }
 
     /// As a JSON object.

@@ -64,7 +64,7 @@ impl Kind {
         let span = |names| attributes.number(names).unwrap_or(1).max(1);
         let checked = attributes.flag("checked");
         match plain.as_str() {
-            "paragraph" | "p" => Self::Paragraph,
+            "paragraph" | "p" | "lic" | "codeline" | "tableparagraph" => Self::Paragraph,
             "heading" | "title" => Self::Heading(span(&["level"]).min(6) as u8),
             "blockquote" | "quote" => Self::Quote,
             "codeblock" | "code" | "pre" => Self::Code,

@@ -1,10 +1,13 @@
 //! The content tree: a document as its editor shows it, whatever its format.
 
 mod attributes;
+mod builder;
+pub(crate) mod flat;
 mod kind;
 
 use std::sync::Arc;
 
+pub(crate) use self::{builder::{Builder, NODE_IDS, Reading, drop_first_break}, kind::plain_name};
 pub use self::{
     attributes::{Attributes, Style},
     kind::{Kind, ObjectKind},
@@ -69,8 +72,8 @@ pub struct Credit {
     pub placed: Option<Box<Edit>>,
     /// In a diff: it is deleted in one place and inserted in another, and `origin` names the mover.
     pub moved: bool,
-    /// The number that its format gave to its first byte, by which attribution knows it.
-    pub id: u64,
+    /// Where it starts in its own version's flat text.
+    pub(crate) offset: usize,
 }
 
 /// Where content stands in relation to the snapshot that a [`Tracker`](crate::Tracker) started from.
@@ -169,37 +172,5 @@ impl Content {
     pub fn plain_text(&self) -> String {
         let present = self.pieces().filter(|(_, it)| !matches!(it.origin, Origin::Deleted(_)));
         present.map(|(text, _)| text).collect()
-    }
-}
-
-impl From<crate::outline::Outline> for Content {
-    fn from(outline: crate::outline::Outline) -> Self {
-        use crate::outline as old;
-        fn credit(origin: old::Origin) -> Credit {
-            let edit = |old::Edit { seq, user_id, at }| Edit { seq, user_id, at, candidates: None };
-            Credit::from(match origin {
-                old::Origin::Base => Origin::Base,
-                old::Origin::Inserted(by) => Origin::Inserted(edit(by)),
-                old::Origin::Deleted(by) => Origin::Deleted(edit(by)),
-            })
-        }
-        fn node(from: old::Node) -> Node {
-            match from {
-                old::Node::Break(origin) => Node::Break(credit(origin)),
-                old::Node::Text(old::Run { text, origin, .. }) => {
-                    Node::Text(Run { text, credit: credit(origin), ..Run::default() })
-                }
-                old::Node::Block(kind, children) => {
-                    let kind = match kind {
-                        old::Kind::Plain => Kind::Plain,
-                        old::Kind::Field(name) => Kind::Field(name),
-                        old::Kind::Heading(level) => Kind::Heading(level),
-                        other => Kind::named(&format!("{other:?}"), &Attributes::default()),
-                    };
-                    Node::block(kind, children.into_iter().map(node).collect())
-                }
-            }
-        }
-        Vec::from_iter(outline.0.into_iter().map(node)).into()
     }
 }

@@ -3,7 +3,7 @@
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{Legible, Lens, Purpose, Replayer, Replica, Restoring, Tracker, restore::CLIENT};
-use crate::{Change, ClientId, Entry, Json, Op, Patches, Seq, Timestamp, UserId};
+use crate::{Change, ClientId, Entry, Json, Op, Patches, Plan, Seq, Timestamp, UserId};
 
 /// The same `cases` on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -25,7 +25,9 @@ pub fn entries(log: &[Patches]) -> Vec<Entry> {
 
 /// A tracker that has followed `entries` from `snapshot`.
 pub fn tracked<F: Legible>(snapshot: &Json, entries: &[Entry], why: Purpose) -> Box<dyn Tracker> {
-    let mut tracker = F::track(snapshot, why).unwrap();
+    let (mut tracker, mut plan) = (F::track(snapshot, why).unwrap(), Plan::default());
+    entries.iter().for_each(|entry| plan.expect(entry));
+    tracker.plan(plan, entries.first().map_or(Seq::ZERO, |first| first.seq.minus(1)));
     for entry in entries {
         tracker.apply(entry).unwrap_or_else(|error| panic!("{why:?}, {entry:?}: {error}"));
     }
@@ -67,7 +69,7 @@ impl Version {
     fn of(replica: &Replica, lens: Lens) -> Self {
         let snapshot = replica.snapshot().unwrap();
         let readable = (lens.readable)(&snapshot).unwrap();
-        Self { snapshot, readable, text: (lens.outline)(replica).plain_text() }
+        Self { snapshot, readable, text: (lens.content)(replica).plain_text() }
     }
 
     /// A CRDT's snapshot holds its history too, so there the readable content is compared.
@@ -101,7 +103,7 @@ impl Laws {
 
             self.blame(&*tracked::<F>(&old.snapshot, later, Purpose::Blame), base, later, last);
             let tracker = tracked::<F>(&old.snapshot, later, Purpose::Diff);
-            self.diff(&tracker.diff().unwrap(), old, later, last);
+            self.diff(&tracker.diff().unwrap().0, old, later, last);
 
             let (is_pruned, entropy) = (seq % 2 == 1, 0x5eed_0000 + seq as u64);
             let restoring = Restoring { seq: base, is_pruned, roots: None, entropy };

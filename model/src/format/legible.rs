@@ -1,12 +1,12 @@
 //! What a built-in format can do beyond replay: be drawn, blamed, compared and restored.
 
 use super::{Format, Replica, Restoring};
-use crate::{Change, Entry, InputError, Json, Patches, Seq, Span, outline::Outline};
+use crate::{Change, Entry, InputError, Json, Patches, Plan, Property, Seq, Span, Written, content::Content};
 
 /// A format whose content people can read.
 pub trait Legible: Format {
-    /// The state, with every origin [`Base`](crate::outline::Origin::Base).
-    fn outline(&self) -> Outline;
+    /// The state, with every origin [`Base`](crate::content::Origin::Base).
+    fn content(&self) -> Content;
 
     /// A snapshot's content as plain JSON, where the snapshot does not show it.
     fn readable(_snapshot: &Json) -> Result<Option<Json>, InputError> {
@@ -25,7 +25,7 @@ pub trait Legible: Format {
 /// The methods of [`Legible`], for a format chosen at run time. A replica must be of that format.
 #[derive(Clone, Copy)]
 pub struct Lens {
-    pub outline: fn(&Replica) -> Outline,
+    pub content: fn(&Replica) -> Content,
     pub readable: fn(&Json) -> Result<Option<Json>, InputError>,
     pub track: fn(&Json, Purpose) -> Tracking,
     pub restore: fn(&Json, &Json, &Restoring) -> Result<Patches, InputError>,
@@ -39,7 +39,7 @@ impl Lens {
             replica.downcast().expect("a lens is used on replicas of its own format")
         }
         Self {
-            outline: |replica| state::<F>(replica).outline(),
+            content: |replica| Legible::content(state::<F>(replica)),
             readable: F::readable,
             track: F::track,
             restore: F::restore,
@@ -52,26 +52,41 @@ impl Lens {
 pub enum Purpose {
     /// Who wrote what is there now. Moved content keeps its author, and deleted content is dropped.
     Blame,
-    /// What changed since the snapshot. The snapshot's content stays in place
-    /// when it is deleted; when it is moved, the mover has deleted it here and inserted it there.
+    /// What changed since the snapshot. The snapshot's content stays in place when it is deleted.
+    /// When it is moved, the mover has deleted it here and inserted it there.
     Diff,
 }
 
-/// A replay that remembers where content came from. It reads the log and never compares texts.
+/// A replay that remembers where content came from.
 pub trait Tracker: Send {
+    /// Comes before the first entry, if at all. `base` is the seq of the snapshot.
+    fn plan(&mut self, _plan: Plan, _base: Seq) {}
+
     /// Applies the next stored entry. After an error the tracker must be dropped.
     fn apply(&mut self, entry: &Entry) -> Result<(), InputError>;
 
+    /// Whether it met a restore that its plan did not foresee. It then knows fewer writers than a
+    /// tracker with a full plan would.
+    fn has_missed_a_version(&self) -> bool {
+        false
+    }
+
     /// The content, with its origins.
-    fn outline(&self) -> Outline;
+    fn content(&self) -> Result<Content, InputError>;
 
     /// For [`Purpose::Blame`]. `base` is the seq of the snapshot.
     fn blame(&self, base: Seq) -> Result<Vec<Span>, InputError> {
-        Ok(self.outline().spans(base))
+        Ok(self.content()?.spans(base)?)
+    }
+
+    /// For [`Purpose::Blame`]: one for each of the plan's sittings. `None` on a format with no text.
+    fn written(&self) -> Option<Vec<Written>> {
+        None
     }
 
     /// For [`Purpose::Diff`].
-    fn diff(&self) -> Result<Vec<Change>, InputError> {
-        Ok(self.outline().changes())
+    fn diff(&self) -> Result<(Vec<Change>, Vec<Property>), InputError> {
+        let content = self.content()?;
+        Ok((content.changes()?, content.changed_properties()?))
     }
 }

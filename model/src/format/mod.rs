@@ -7,7 +7,7 @@
 pub mod compare;
 pub mod json_patch;
 #[cfg(test)]
-mod laws;
+pub(crate) mod laws;
 mod legible;
 mod name;
 mod replica;

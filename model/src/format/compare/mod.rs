@@ -13,6 +13,7 @@ use std::{
 
 use similar::{Algorithm, DiffTag, algorithms};
 
+pub(crate) use self::text::is_word_boundary;
 pub(super) use self::tree::Fingerprint;
 
 /// A range of the old sequence that gave way to a range of the new one. Either may be empty.
@@ -33,6 +34,11 @@ impl Comparer {
     /// For states of `bytes` in all: two seconds, and one more for each 8 MB.
     pub fn for_size(bytes: usize) -> Self {
         Self { left: Duration::from_secs(2) + Duration::from_micros(bytes as u64 / 8) }
+    }
+
+    /// Adds the time for another state.
+    pub fn allow(&mut self, bytes: usize) {
+        self.left += Duration::from_micros(1000 + bytes as u64 / 8);
     }
 
     pub fn is_spent(&self) -> bool {

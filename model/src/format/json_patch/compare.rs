@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Change, InputError, Op, UserId,
-    outline::Edit,
+    content::Edit,
     value::{Step, Value},
 };
 
@@ -163,6 +163,8 @@ impl Changes {
             before: before.map(Value::to_json).transpose()?,
             after: after.map(Value::to_json).transpose()?,
             user_id: user(by).cloned(),
+            moved: false,
+            candidates: None,
         });
         Ok(())
     }

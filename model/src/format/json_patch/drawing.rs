@@ -1,11 +1,11 @@
-//! A JSON document as an outline: a field for each key or index, and a line for each scalar.
+//! A JSON document as a content tree: a field for each key or index, and a line for each scalar.
 
 use super::{
     compare::{Fate, line_up},
     trail::Traced,
 };
 use crate::{
-    outline::{Edit, Kind, Marks, Node, Origin, Run},
+    content::{Attributes, Edit, Kind, Node, Object, ObjectKind, Origin, Run},
     value::{Step, Value},
 };
 
@@ -46,18 +46,20 @@ fn field(step: &Step, content: Vec<Node>) -> Node {
         Step::Index(index) => index.to_string(),
         Step::Key(key) => key.to_string(),
     };
-    Node::Block(Kind::Field(name), content)
+    Node::block(Kind::Field(name), content)
 }
 
 /// Scalars other than strings are marked as code, which tells `1` from `"1"`.
 fn leaf(value: &Value, origin: Origin) -> Vec<Node> {
-    let named = |name: &str| vec![Node::Block(Kind::Embed(name.to_owned()), Vec::new())];
-    let (text, code) = match value {
-        Value::Array(_) => return named("empty array"),
-        Value::Object(_) => return named("empty object"),
-        Value::String(text) => (text.to_string(), false),
-        scalar => (scalar.to_string(), true),
+    let (text, marks) = match value {
+        Value::Array(_) | Value::Object(_) => {
+            let (kind, credit) = (ObjectKind::Value(value.clone()), origin.into());
+            let (name, text, attributes, marks) = Default::default();
+            let empty = Object { kind, name, text, attributes, marks, is_inline: false, credit };
+            return vec![Node::Object(Box::new(empty))];
+        }
+        Value::String(text) => (text.to_string(), Attributes::default()),
+        scalar => (scalar.to_string(), Attributes::from_iter([("code", Value::Bool(true))])),
     };
-    let run = Run { text, marks: Marks { code, ..Marks::default() }, origin: origin.clone() };
-    vec![Node::Text(run), Node::Break(origin)]
+    vec![Node::Text(Run { text, marks, credit: origin.clone().into() }), Node::Break(origin.into())]
 }

@@ -16,7 +16,7 @@ pub use self::{operation::Operation, pointer::Pointer};
 use super::{Format, Legible, Purpose, Restoring, Tracker};
 use crate::{
     InputError, Json, Limit, Patches,
-    outline::Outline,
+    content::Content,
     value::{Step, Value},
 };
 
@@ -149,8 +149,8 @@ impl Format for JsonPatch {
 }
 
 impl Legible for JsonPatch {
-    fn outline(&self) -> Outline {
-        Outline(drawing::present(trail::Traced::untouched(&self.root)))
+    fn content(&self) -> Content {
+        drawing::present(trail::Traced::untouched(&self.root)).into()
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

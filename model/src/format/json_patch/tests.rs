@@ -5,7 +5,7 @@ use super::*;
 use crate::{
     Change, Patches, Replayer, Seq,
     format::laws::{Laws, entries, restore as restored, seeded, tracked},
-    outline::Origin,
+    content::Origin,
 };
 
 fn parse(text: &str) -> Json {
@@ -42,10 +42,10 @@ fn diff_law(old: &Json, changes: &[Change], new: &Json) {
 
 fn check_laws(start: &Json, log: &[Patches]) -> Json {
     let end = Laws { by_path: Some(diff_law), ..Laws::default() }.check::<JsonPatch>(start, log);
-    let text = |json| JsonPatch::open(json).unwrap().outline().plain_text();
-    let outline = |purpose| tracked::<JsonPatch>(start, &entries(log), purpose).outline();
+    let text = |json| Legible::content(&JsonPatch::open(json).unwrap()).plain_text();
+    let outline = |purpose| tracked::<JsonPatch>(start, &entries(log), purpose).content().unwrap();
     let diff = outline(Purpose::Diff);
-    let old = diff.pieces().filter(|(_, origin)| !matches!(origin, Origin::Inserted(_)));
+    let old = diff.pieces().filter(|(_, credit)| !matches!(credit.origin, Origin::Inserted(_)));
     assert_eq!(String::from_iter(old.map(|(text, _)| text)), text(start));
     assert_eq!([diff.plain_text(), outline(Purpose::Blame).plain_text()], [&end; 2].map(text));
     end

@@ -10,8 +10,8 @@ use super::{
     trail::{Traced, Trail},
 };
 use crate::{
-    Change, Entry, InputError, Purpose, Seq, Span, Tracker, input,
-    outline::{Edit, Outline},
+    Change, Entry, InputError, Property, Purpose, Seq, Span, Tracker, input,
+    content::{Content, Edit},
     value::Value,
 };
 
@@ -60,8 +60,8 @@ impl Tracker for JsonTracker {
         Ok(())
     }
 
-    fn outline(&self) -> Outline {
-        Outline(match (self.purpose, &self.replaced) {
+    fn content(&self) -> Result<Content, InputError> {
+        Ok(Content::from(match (self.purpose, &self.replaced) {
             (Purpose::Blame, _) => drawing::present(self.now()),
             (Purpose::Diff, None) => drawing::compared(&self.base, self.now()),
             (Purpose::Diff, Some(by)) => {
@@ -69,7 +69,7 @@ impl Tracker for JsonTracker {
                 nodes.extend(drawing::present(self.now()));
                 nodes
             }
-        })
+        }))
     }
 
     /// A leaf is a scalar or an empty container.
@@ -89,13 +89,15 @@ impl Tracker for JsonTracker {
                     user_id: traced.edit.and_then(|edit| edit.user_id.clone()),
                     first_seq: seq,
                     last_seq: seq,
+                    placed: None,
+                    candidates: None,
                 });
             }
         }
         Ok(spans)
     }
 
-    fn diff(&self) -> Result<Vec<Change>, InputError> {
-        Comparison::of(&self.base, self.now())?.changes()
+    fn diff(&self) -> Result<(Vec<Change>, Vec<Property>), InputError> {
+        Ok((Comparison::of(&self.base, self.now())?.changes()?, Vec::new()))
     }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use super::Put;
 use crate::{
-    outline::Edit,
+    content::Edit,
     value::{Step, Value},
 };
 

@@ -1,4 +1,4 @@
-//! Text that remembers where each character came from.
+//! Text whose bytes keep their ids wherever they go.
 
 #[cfg(test)]
 mod tests;
@@ -7,83 +7,45 @@ mod tree;
 use std::mem;
 
 use self::tree::{Node, Tree};
-use super::Purpose;
-use crate::{
-    InputError,
-    outline::{Edit, Marks, Origin, Run},
-};
+use crate::InputError;
 
 /// Cutting a piece copies it, so none is longer than this many bytes.
 const LONGEST_PIECE: usize = 512;
 
-/// Attributed text. Offsets count the UTF-16 units of what is not deleted.
-///
-/// An edit takes logarithmic time. After an error the text must be dropped.
+/// Offsets count UTF-16 units. An edit takes logarithmic time. After an error it must be dropped.
 #[derive(Clone, Debug, Default)]
 pub struct Runs(Tree);
 
 impl Runs {
-    pub fn new(text: &str, origin: &Origin) -> Self {
-        Self::placed(text, origin, None)
-    }
-
-    /// Numbers the bytes of `text` from `place`. They keep their numbers wherever they go.
-    pub fn placed(mut text: &str, origin: &Origin, mut place: Option<usize>) -> Self {
+    /// Numbers the bytes of `text` from `id`.
+    pub fn new(mut text: &str, mut id: u64) -> Self {
         let mut tree = Tree::default();
         while !text.is_empty() {
             let (piece, rest) = text.split_at(text.floor_char_boundary(LONGEST_PIECE));
-            tree = Node::new(piece, origin.clone()).placed(place).between(tree, Tree::default());
-            place = place.map(|place| place + piece.len());
-            text = rest;
+            tree = Node::new(piece, id).between(tree, Tree::default());
+            (text, id) = (rest, id + piece.len() as u64);
         }
         Self(tree)
     }
 
-    /// The length in UTF-16 units, less what is deleted.
     pub fn width(&self) -> usize {
         self.0.width()
     }
 
-    /// Inserts after any deleted text at `at`, so that a replacement reads old, then new.
-    pub fn insert(&mut self, at: usize, text: &str, edit: &Edit) -> Result<(), InputError> {
-        let after = self.split_off(at)?;
-        let origin = Origin::Inserted(edit.clone());
+    /// Takes out `count` units at `at`, and puts `text` there with the ids from `id`.
+    pub fn splice(&mut self, at: usize, count: usize, text: &str, id: u64) -> Result<Self, InputError> {
+        let after = self.split_off(at.saturating_add(count))?;
+        let removed = self.split_off(at)?;
         if (1..=LONGEST_PIECE).contains(&text.len()) {
-            self.0 = Node::new(text, origin).between(mem::take(&mut self.0), after.0);
+            self.0 = Node::new(text, id).between(mem::take(&mut self.0), after.0);
         } else {
-            self.append(Self::new(text, &origin));
+            self.append(Self::new(text, id));
             self.append(after);
         }
-        Ok(())
+        Ok(removed)
     }
 
-    pub fn delete(
-        &mut self,
-        at: usize,
-        count: usize,
-        edit: &Edit,
-        purpose: Purpose,
-    ) -> Result<(), InputError> {
-        let after = self.split_off(at.saturating_add(count))?;
-        let mut range = self.split_off(at)?;
-        range.delete_all(edit, purpose);
-        self.append(range);
-        self.append(after);
-        Ok(())
-    }
-
-    /// For a diff, the snapshot's text stays in place as deleted. All other text is dropped.
-    pub fn delete_all(&mut self, edit: &Edit, purpose: Purpose) {
-        self.0 = mem::take(&mut self.0).retain(&|piece| {
-            let stays = purpose == Purpose::Diff && piece.origin == Origin::Base;
-            if stays {
-                (piece.origin, piece.width) = (Origin::Deleted(edit.clone()), 0);
-            }
-            stays
-        });
-    }
-
-    /// Takes the text from `at` on. Deleted text at the cut stays behind.
+    /// Takes the text from `at` on.
     pub fn split_off(&mut self, at: usize) -> Result<Self, InputError> {
         if at > self.width() {
             return Err(past_the_end(at, self.width()));
@@ -97,40 +59,9 @@ impl Runs {
         self.0 = mem::take(&mut self.0).concat(other.0);
     }
 
-    /// All text in order, deleted text included. Neighbours may have the same origin.
-    pub fn pieces(&self) -> impl Iterator<Item = (&str, &Origin)> {
-        self.0.pieces().map(|piece| (&*piece.text, &piece.origin))
-    }
-
-    /// As [`pieces`](Self::pieces), with the number of each one's first byte.
-    pub fn placed_pieces(&self) -> impl Iterator<Item = (&str, &Origin, Option<usize>)> {
-        self.0.pieces().map(|piece| (&*piece.text, &piece.origin, piece.place))
-    }
-
-    /// Gives all numbered text another origin.
-    pub fn credit_placed(&mut self, origin: &Origin) {
-        self.0 = mem::take(&mut self.0).retain(&|piece| {
-            if piece.place.is_some() {
-                piece.origin = origin.clone();
-            }
-            true
-        });
-    }
-
-    /// The longest runs of one origin, for an outline.
-    pub fn marked(&self, marks: &Marks) -> Vec<Run> {
-        let mut runs: Vec<Run> = Vec::new();
-        for (text, origin) in self.pieces() {
-            match runs.last_mut() {
-                Some(last) if last.origin == *origin => last.text.push_str(text),
-                _ => runs.push(Run {
-                    text: text.to_owned(),
-                    marks: marks.clone(),
-                    origin: origin.clone(),
-                }),
-            }
-        }
-        runs
+    /// All text in order, each piece with the id of its first byte.
+    pub fn pieces(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.0.pieces().map(|piece| (&*piece.text, piece.id))
     }
 }
 

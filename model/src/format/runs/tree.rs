@@ -1,16 +1,13 @@
 //! An AVL tree of pieces, which is cut and joined at a UTF-16 offset in logarithmic time.
 
-use crate::outline::Origin;
-
-/// Text of one origin, never empty.
+/// Text with consecutive ids, never empty.
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub text: Box<str>,
-    pub origin: Origin,
-    /// In UTF-16 units. Deleted text has none, so offsets pass over it.
+    /// Of its first byte.
+    pub id: u64,
+    /// In UTF-16 units.
     pub width: usize,
-    /// The number of its first byte, where a format numbers the snapshot's text.
-    pub place: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -26,16 +23,10 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn new(text: &str, origin: Origin) -> Box<Self> {
-        let deleted = matches!(origin, Origin::Deleted(_));
-        let width = if deleted { 0 } else { text.encode_utf16().count() };
-        let piece = Piece { text: text.into(), origin, width, place: None };
+    pub fn new(text: &str, id: u64) -> Box<Self> {
+        let width = if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
+        let piece = Piece { text: text.into(), id, width };
         Box::new(Self { left: Tree(None), piece, right: Tree(None), width, height: 1 })
-    }
-
-    pub fn placed(mut self: Box<Self>, place: Option<usize>) -> Box<Self> {
-        self.piece.place = place;
-        self
     }
 
     fn with(mut self: Box<Self>, left: Tree, right: Tree) -> Tree {
@@ -112,7 +103,7 @@ impl Tree {
         (first, node.balanced(left, right))
     }
 
-    /// Deleted text at the cut goes to the left. `None` if the cut would split a surrogate pair.
+    /// `None` if the cut would split a surrogate pair.
     pub fn split(self, at: usize) -> Option<(Self, Self)> {
         if at >= self.width() {
             return Some((self, Self(None)));
@@ -128,25 +119,10 @@ impl Tree {
         } else if at == start {
             Some((left, node.between(Self(None), right)))
         } else {
-            let Piece { text, origin, place, .. } = node.piece;
+            let Piece { text, id, .. } = node.piece;
             let (head, tail) = text.split_at(byte_offset(&text, at - start)?);
-            let before = Node::new(head, origin.clone()).placed(place).between(left, Self(None));
-            let tail = Node::new(tail, origin).placed(place.map(|place| place + head.len()));
-            Some((before, tail.between(Self(None), right)))
-        }
-    }
-
-    /// Keeps the pieces that `keep` allows. Text that is already deleted is not visited.
-    pub fn retain(self, keep: &impl Fn(&mut Piece) -> bool) -> Self {
-        if self.width() == 0 {
-            return self;
-        }
-        let (left, mut node, right) = self.open();
-        let (left, right) = (left.retain(keep), right.retain(keep));
-        if node.piece.width == 0 || keep(&mut node.piece) {
-            node.between(left, right)
-        } else {
-            left.concat(right)
+            let before = Node::new(head, id).between(left, Self(None));
+            Some((before, Node::new(tail, id + head.len() as u64).between(Self(None), right)))
         }
     }
 

@@ -5,12 +5,12 @@
 
 use super::{
     Slate,
-    ledger::Ledger,
     node::{Node, shell_height},
     operation::{Action, Operation, is_settable},
 };
 use crate::{
     InputError, Limit,
+    content::NODE_IDS,
     format::{runs::Runs, text::escaped_len},
     value::{Object, Value},
 };
@@ -18,7 +18,9 @@ use crate::{
 type Outcome<T = ()> = Result<T, InputError>;
 
 impl Slate {
-    pub(super) fn edit(&mut self, op: Operation, ledger: &mut Ledger) -> Outcome {
+    /// Returns the text that a `remove_text` took out.
+    pub(super) fn edit(&mut self, op: Operation) -> Outcome<Runs> {
+        let mut removed = Runs::default();
         let path = || match need(op.path.as_deref(), "path")? {
             [] => Err(InputError::invalid("path: the editor itself cannot be changed")),
             path if path.len() > Limit::Depth.max() as usize => Err(Limit::Depth.into()),
@@ -26,42 +28,40 @@ impl Slate {
         };
         let (offset, text) = (|| need(op.offset, "offset"), || need(op.text.as_deref(), "text"));
         match op.action {
-            Action::InsertText => self.insert_text(path()?, offset()?, text()?, ledger)?,
-            Action::RemoveText => self.remove_text(path()?, offset()?, text()?, ledger)?,
+            Action::InsertText => self.insert_text(path()?, offset()?, text()?)?,
+            Action::RemoveText => removed = self.remove_text(path()?, offset()?, text()?)?,
             Action::InsertNode => {
-                let node = Node::read(need(op.node.as_ref(), "node")?, &ledger.origin, &mut None)?;
+                let node = Node::read(need(op.node.as_ref(), "node")?, &mut self.next_id)?;
                 self.tally += node.deep_tally();
-                self.attach(path()?, node, ledger)?;
+                self.attach(path()?, node)?;
             }
             Action::RemoveNode => {
-                let node = self.detach(path()?, ledger)?;
+                let node = self.detach(path()?)?;
                 self.tally -= node.deep_tally();
-                ledger.remove_node(&node);
             }
             Action::SplitNode => {
                 let properties = object(op.properties, "properties")?;
-                self.split(path()?, need(op.position, "position")?, &properties, ledger)?;
+                self.split(path()?, need(op.position, "position")?, &properties)?;
             }
-            Action::MergeNode => self.merge(path()?, ledger)?,
-            Action::MoveNode => self.relocate(path()?, need(op.new_path, "newPath")?, ledger)?,
+            Action::MergeNode => self.merge(path()?)?,
+            Action::MoveNode => self.relocate(path()?, need(op.new_path, "newPath")?)?,
             Action::SetNode => {
                 let new = Some(need(op.new_properties, "newProperties")?);
                 let (old, new) =
                     (object(op.properties, "properties")?, object(new, "newProperties")?);
                 self.set(path()?, &old, &new)?;
             }
-            Action::SetSelection => return Ok(()),
+            Action::SetSelection => return Ok(removed),
         }
         self.applied += 1;
         Limit::StateNodes.check(self.tally.values)?;
-        Ok(Limit::StateBytes.check(crate::Format::size(self))?)
+        Limit::StateBytes.check(crate::Format::size(self))?;
+        Ok(removed)
     }
 
-    fn insert_text(&mut self, path: &[usize], at: usize, text: &str, ledger: &Ledger) -> Outcome {
-        let leaf = leaf(&mut self.root, path)?;
-        let after = leaf.split_off(at)?;
-        leaf.append(Runs::new(text, &ledger.origin));
-        leaf.append(after);
+    fn insert_text(&mut self, path: &[usize], at: usize, text: &str) -> Outcome {
+        leaf(&mut self.root, path)?.splice(at, 0, text, self.next_id)?;
+        self.next_id += text.len() as u64;
         self.tally.bytes += escaped_len(text);
         Ok(())
     }
@@ -71,24 +71,19 @@ impl Slate {
         path: &[usize],
         at: usize,
         text: &str,
-        ledger: &mut Ledger,
-    ) -> Outcome {
-        let leaf = leaf(&mut self.root, path)?;
-        let after = leaf.split_off(at.saturating_add(text.encode_utf16().count()))?;
-        let removed = leaf.split_off(at)?;
+    ) -> Outcome<Runs> {
+        let removed = leaf(&mut self.root, path)?.splice(at, text.encode_utf16().count(), "", 0)?;
         if !removed.pieces().flat_map(|(piece, _)| piece.bytes()).eq(text.bytes()) {
             return Err(InputError::Invalid(format!(
                 "text: the leaf at {path:?} has other text at offset {at}"
             )));
         }
-        leaf.append(after);
-        ledger.remove_text(&removed);
         self.tally.bytes -= escaped_len(text);
-        Ok(())
+        Ok(removed)
     }
 
     /// Puts `node` at `path`. Counting the node itself is the caller's job, as in `detach`.
-    fn attach(&mut self, path: &[usize], node: Box<Node>, ledger: &mut Ledger) -> Outcome {
+    fn attach(&mut self, path: &[usize], node: Box<Node>) -> Outcome {
         let (parent, index) = parent(&mut self.root, path)?;
         if index > parent.children.len() {
             return Err(InputError::Invalid(format!("{path:?} is past the end of its parent")));
@@ -96,23 +91,19 @@ impl Slate {
         self.tally -= parent.own_tally();
         parent.children.insert(index, node);
         self.tally += parent.own_tally();
-        ledger.mend(parent, index);
-        ledger.mend(parent, index + 1);
         self.check_depth(path)
     }
 
-    fn detach(&mut self, path: &[usize], ledger: &mut Ledger) -> Outcome<Box<Node>> {
+    fn detach(&mut self, path: &[usize]) -> Outcome<Box<Node>> {
         find(&mut self.root, path)?;
         let (parent, index) = parent(&mut self.root, path)?;
         self.tally -= parent.own_tally();
-        let mut node = parent.children.remove(index);
+        let node = parent.children.remove(index);
         self.tally += parent.own_tally();
-        ledger.remove_gap(node.gap.take().as_ref());
-        ledger.mend(parent, index);
         Ok(node)
     }
 
-    fn split(&mut self, path: &[usize], at: usize, shell: &Object, ledger: &mut Ledger) -> Outcome {
+    fn split(&mut self, path: &[usize], at: usize, shell: &Object) -> Outcome {
         let node = find(&mut self.root, path)?;
         let text = node.text.as_mut().map(|text| text.split_off(at)).transpose()?;
         let mut next = Node::new(Object::default(), text);
@@ -126,16 +117,17 @@ impl Slate {
             self.tally -= node.own_tally();
             next.children = node.children.split_off(at);
             self.tally += node.own_tally();
-            next.gap = next.children.first_mut().and_then(|first| first.gap.take());
+            next.id = self.next_id;
+            self.next_id += NODE_IDS;
             next.height = next.height.max(node.height);
         }
         self.tally += next.own_tally();
         let mut next_path = path.to_vec();
         next_path[path.len() - 1] += 1;
-        self.attach(&next_path, next, ledger)
+        self.attach(&next_path, next)
     }
 
-    fn merge(&mut self, path: &[usize], ledger: &mut Ledger) -> Outcome {
+    fn merge(&mut self, path: &[usize]) -> Outcome {
         let is_element = find(&mut self.root, path)?.is_element();
         let (parent, index) = parent(&mut self.root, path)?;
         if index == 0 || parent.children[index - 1].is_element() != is_element {
@@ -147,22 +139,16 @@ impl Slate {
         let previous = &mut parent.children[index - 1];
         self.tally -= node.own_tally();
         self.tally -= previous.own_tally();
-        match node.children.first_mut() {
-            Some(first) => first.gap = node.gap,
-            None => ledger.remove_gap(node.gap.as_ref()),
-        }
         if let (Some(text), Some(more)) = (&mut previous.text, node.text) {
             text.append(more);
         }
-        let seam = previous.children.len();
         previous.children.append(&mut node.children);
         previous.height = previous.height.max(node.height);
-        ledger.mend(previous, seam);
         self.tally += previous.own_tally();
         Ok(())
     }
 
-    fn relocate(&mut self, path: &[usize], mut to: Vec<usize>, ledger: &mut Ledger) -> Outcome {
+    fn relocate(&mut self, path: &[usize], mut to: Vec<usize>) -> Outcome {
         if to == path {
             return find(&mut self.root, path).map(drop);
         }
@@ -175,13 +161,12 @@ impl Slate {
         if to.len() > path.len() && to[..level] == path[..level] && to[level] > path[level] {
             to[level] -= 1;
         }
-        let mut node = self.detach(path, ledger)?;
-        ledger.move_node(&mut node);
+        let node = self.detach(path)?;
         // Editors move a node to the end by naming an index past it.
         let (parent, index) = parent(&mut self.root, &to)?;
         to.pop();
         to.push(index.min(parent.children.len()));
-        self.attach(&to, node, ledger)
+        self.attach(&to, node)
     }
 
     fn set(&mut self, path: &[usize], old: &Object, new: &Object) -> Outcome {

@@ -3,23 +3,22 @@
 //! Nothing is normalized here: an editor's normalizations are operations in its log.
 
 mod apply;
-mod draw;
-mod ledger;
 mod node;
 mod operation;
+mod read;
 mod restore;
 #[cfg(test)]
 mod tests;
 mod tracker;
 
 pub use self::operation::Operation;
+pub(super) use self::read::Element;
 use self::{
-    ledger::Ledger,
     node::{Node, Tally},
     tracker::SlateTracker,
 };
 use super::{Format, Legible, Purpose, Restoring, Tracker};
-use crate::{InputError, Json, Patches, outline::Outline, value::Value};
+use crate::{InputError, Json, Patches, content::Content, value::Value};
 
 /// A Slate document.
 pub struct Slate {
@@ -28,14 +27,8 @@ pub struct Slate {
     tally: Tally,
     /// Each operation may leave its text in more pieces, which cost memory.
     applied: usize,
-}
-
-impl Slate {
-    /// With `places`, numbers the content so that it can be recognized wherever it goes.
-    fn read(snapshot: &Value, places: Option<usize>) -> Result<Self, InputError> {
-        let root = Node::root(snapshot, places)?;
-        Ok(Self { tally: root.deep_tally(), root, applied: 0 })
-    }
+    /// Content is numbered, so that attribution knows it wherever it goes.
+    next_id: u64,
 }
 
 impl Format for Slate {
@@ -43,11 +36,13 @@ impl Format for Slate {
     type Patch = Operation;
 
     fn open(snapshot: &Json) -> Result<Self, InputError> {
-        Self::read(&Value::read(snapshot)?, None)
+        let mut next_id = 0;
+        let root = Node::root(&Value::read(snapshot)?, &mut next_id)?;
+        Ok(Self { tally: root.deep_tally(), root, applied: 0, next_id })
     }
 
     fn apply(&mut self, operation: Operation) -> Result<(), InputError> {
-        self.edit(operation, &mut Ledger::default())
+        self.edit(operation).map(drop)
     }
 
     fn snapshot(&self) -> Result<Json, InputError> {
@@ -69,8 +64,8 @@ impl Format for Slate {
 }
 
 impl Legible for Slate {
-    fn outline(&self) -> Outline {
-        draw::plain(&self.root)
+    fn content(&self) -> Content {
+        read::read(&self.root, &read::Window::default()).into_content()
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

@@ -1,4 +1,4 @@
-//! The tree: Slate's nodes, their sizes, and where their content came from.
+//! The tree: Slate's nodes, with their sizes and ids.
 
 use std::{
     ops::{AddAssign, SubAssign},
@@ -9,8 +9,8 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use crate::{
     InputError,
+    content::NODE_IDS,
     format::{runs::Runs, text::escaped_len},
-    outline::Origin,
     value::{Array, Object, Value},
 };
 
@@ -21,18 +21,10 @@ pub struct Node {
     pub text: Option<Runs>,
     #[expect(clippy::vec_box, reason = "an insertion shifts pointers, not whole nodes")]
     pub children: Vec<Box<Node>>,
-    /// There is one exactly if this node and the one before it are elements.
-    pub gap: Option<Gap>,
-    /// Its number in the snapshot, for a diff, until it is moved. Its text is numbered after it.
-    pub place: Option<usize>,
+    /// Of an element. A text has its own.
+    pub id: u64,
     /// Its JSON nests no deeper. Removals leave this as it is.
     pub height: usize,
-}
-
-/// The line feed that the plain text has between two blocks.
-pub struct Gap {
-    pub origin: Origin,
-    pub place: Option<usize>,
 }
 
 /// The length of some JSON, with a comma after each node, and how many values it has.
@@ -63,58 +55,48 @@ impl Node {
             None => shell.insert("children".into(), NO_CHILDREN.clone()),
         };
         let height = shell_height(&shell);
-        Box::new(Self { shell, text, children: Vec::new(), gap: None, place: None, height })
+        Box::new(Self { shell, text, children: Vec::new(), id: 0, height })
     }
 
-    pub fn root(snapshot: &Value, mut places: Option<usize>) -> Result<Self, InputError> {
+    pub fn root(snapshot: &Value, next_id: &mut u64) -> Result<Self, InputError> {
         let nodes = snapshot.as_array().ok_or_else(|| {
             InputError::invalid("a slate snapshot must be an array of nodes: editor.children")
         })?;
         let mut root = Self::new(Object::default(), None);
         root.shell = Object::default();
-        root.read_children(nodes, &Origin::Base, &mut places)?;
+        root.read_children(nodes, next_id)?;
         Ok(*root)
     }
 
-    /// `places` is the next number to give out, if any are.
-    pub fn read(
-        value: &Value,
-        origin: &Origin,
-        places: &mut Option<usize>,
-    ) -> Result<Box<Self>, InputError> {
+    pub fn read(value: &Value, next_id: &mut u64) -> Result<Box<Self>, InputError> {
         let shapeless = || {
             InputError::invalid("a node must be an object with a string `text` or array `children`")
         };
         let members = value.as_object().ok_or_else(shapeless)?;
-        let text = members.get("text").and_then(Value::as_str);
-        let place = *places;
-        *places = place.map(|place| place + 1 + text.map_or(0, str::len));
-        let runs = text.map(|text| Runs::placed(text, origin, place.map(|place| place + 1)));
-        let mut node = Self::new(members.clone(), runs);
-        node.place = place;
+        let (text, id) = (members.get("text").and_then(Value::as_str), *next_id);
+        *next_id += text.map_or(NODE_IDS, |text| text.len() as u64);
+        let mut node = Self::new(members.clone(), text.map(|text| Runs::new(text, id)));
+        node.id = id;
         if text.is_none() {
             let children = members.get("children").and_then(Value::as_array);
-            node.read_children(children.ok_or_else(shapeless)?, origin, places)?;
+            node.read_children(children.ok_or_else(shapeless)?, next_id)?;
         }
         Ok(node)
     }
 
-    fn read_children(
-        &mut self,
-        values: &Array,
-        origin: &Origin,
-        places: &mut Option<usize>,
-    ) -> Result<(), InputError> {
+    fn read_children(&mut self, values: &Array, next_id: &mut u64) -> Result<(), InputError> {
         self.children.reserve_exact(values.len());
         for value in values.iter() {
-            let mut child = Self::read(value, origin, places)?;
-            if child.is_element() && self.children.last().is_some_and(|last| last.is_element()) {
-                child.gap = Some(Gap { origin: origin.clone(), place: child.place });
-            }
+            let child = Self::read(value, next_id)?;
             self.height = self.height.max(child.height + 2);
             self.children.push(child);
         }
         Ok(())
+    }
+
+    /// Slate keeps a text before each inline element, so the first few children tell.
+    pub fn holds_text(&self) -> bool {
+        self.children.iter().take(4).any(|child| !child.is_element())
     }
 
     pub fn is_element(&self) -> bool {
@@ -126,9 +108,9 @@ impl Node {
         self.text.as_ref().map_or(self.children.len(), Runs::width)
     }
 
-    /// A leaf's text in pieces, each with its origin and its place in the snapshot.
-    pub fn pieces(&self) -> impl Iterator<Item = (&str, &Origin, Option<usize>)> {
-        self.text.iter().flat_map(Runs::placed_pieces)
+    /// A leaf's text in pieces, each with its id.
+    pub fn pieces(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.text.iter().flat_map(Runs::pieces)
     }
 
     pub fn string(&self) -> String {

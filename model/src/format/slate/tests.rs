@@ -5,7 +5,7 @@ use super::*;
 use crate::{
     Limit, Op, Patches, Replayer, Seq,
     format::laws,
-    outline::{Kind, Marks, Node as Drawn, Origin, Run},
+    content::{Kind, Node as Drawn, Origin},
 };
 
 fn paragraphs(texts: &[&str]) -> Json {
@@ -42,7 +42,7 @@ fn check(start: &[&str], entries: Plain, expected_blame: &str, expected_diff: &s
         (Some(user), text) => format!("[{}-{text}]", user.as_str()),
         (None, text) => text,
     };
-    let changes = diff_tracker(&start, &log).diff().unwrap();
+    let changes = diff_tracker(&start, &log).diff().unwrap().0;
     assert_eq!(String::from_iter(changes.into_iter().map(show)), expected_diff);
 }
 
@@ -79,24 +79,23 @@ fn wrapping_a_block_changes_no_text() {
 #[test]
 fn a_deleted_block_is_drawn_as_a_block() {
     let log = log(json!([[{"type": "remove_node", "path": [0], "node": {"text": ""}}]]));
+    let diff = diff_tracker(&paragraphs(&["a", "b"]), &log).content().unwrap();
+    let [Drawn::Block(first), Drawn::Break(_), Drawn::Block(_)] = &diff.nodes[..] else { panic!("{diff:?}") };
+    assert_eq!(first.kind, Kind::Paragraph);
     let gone = Origin::Deleted((&laws::entries(&log)[0]).into());
-    let block = |text: &str, origin| {
-        let run = Run { text: text.into(), origin, ..Run::default() };
-        Drawn::Block(Kind::Paragraph, vec![Drawn::Text(run)])
-    };
-    let expected = [block("a", gone.clone()), Drawn::Break(gone), block("b", Origin::Base)];
-    assert_eq!(diff_tracker(&paragraphs(&["a", "b"]), &log).outline().0, expected);
+    let pieces = Vec::from_iter(diff.pieces().map(|(text, credit)| (text, &credit.origin)));
+    assert_eq!(pieces, [("a", &gone), ("\n", &gone), ("b", &Origin::Base)]);
 }
 
 #[test]
 fn links_and_marks_stay_within_their_line() {
     let link = json!({"type": "link", "url": "/a", "children": [{"text": "b", "bold": true}]});
     let heading = json!([{"type": "heading", "level": 2, "children": [{"text": "a"}, link]}]);
-    let run = |text: &str, marks| Drawn::Text(Run { text: text.into(), marks, ..Run::default() });
-    let linked = Marks { bold: true, link: Some("/a".into()), ..Marks::default() };
-    let line = vec![run("a", Marks::default()), run("b", linked)];
-    let outline = Slate::open(&Json::of(&heading).unwrap()).unwrap().outline();
-    assert_eq!(outline.0, [Drawn::Block(Kind::Heading(2), line)]);
+    let content = Slate::open(&Json::of(&heading).unwrap()).unwrap().content();
+    let [Drawn::Block(line)] = &content.nodes[..] else { panic!("{content:?}") };
+    let [Drawn::Text(plain), Drawn::Text(linked)] = &line.children[..] else { panic!("{line:?}") };
+    assert_eq!((&line.kind, &*plain.text, plain.marks.is_empty()), (&Kind::Heading(2), "a", true));
+    assert_eq!((&*linked.text, linked.marks.link(), linked.marks.flag("bold")), ("b", Some("/a"), Some(true)));
 }
 
 #[test]

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     InputError, Json, Limit, Patches, input,
-    outline::{Kind, Node, Outline, Run},
+    content::{Content, Kind, Node, Run},
 };
 
 /// Plain text.
@@ -100,8 +100,8 @@ impl Format for Text {
 }
 
 impl Legible for Text {
-    fn outline(&self) -> Outline {
-        plain(vec![Run { text: self.content(), ..Run::default() }])
+    fn content(&self) -> Content {
+        plain(self.rope.to_string()).into()
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {
@@ -125,8 +125,8 @@ fn read(snapshot: &Json) -> Result<Cow<'_, str>, InputError> {
     })
 }
 
-fn plain(runs: Vec<Run>) -> Outline {
-    Outline(vec![Node::Block(Kind::Plain, runs.into_iter().map(Node::Text).collect())])
+fn plain(text: String) -> Vec<Node> {
+    vec![Node::block(Kind::Plain, vec![Node::Text(Run { text, ..Run::default() })])]
 }
 
 /// The length of `text` between the quotes of a JSON string.

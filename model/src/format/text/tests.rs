@@ -87,7 +87,7 @@ fn a_diff_shows_retyped_text_and_hides_what_came_and_went() {
         r#"[{"at":0,"delete":4},{"at":4,"insert":"two"}]"#,
     ]);
     let tracker = tracked("one two.", &log, Purpose::Diff);
-    let changes = tracker.diff().unwrap();
+    let changes = tracker.diff().unwrap().0;
     let changes = Vec::from_iter(changes.iter().map(|change| {
         let user = change.user_id.as_ref().map_or("", |user| user.as_str());
         (change.op, change.text.as_deref().unwrap(), user)

@@ -6,16 +6,13 @@ use std::{
 };
 
 use super::{
-    YjsPatch, draw,
+    YjsPatch,
     gate::Gate,
     layout::{Layout, Piece},
     stretches::Stretches,
     wire::{Anchor, Block, Content, Id, Update},
 };
-use crate::{
-    Entry, InputError, Json, Purpose, Tracker, input,
-    outline::{Edit, Outline},
-};
+use crate::{InputError, Json, Purpose};
 
 /// Stamp 0 is the snapshot, and stamp `n` the `n`th entry after it.
 pub struct History {
@@ -24,14 +21,13 @@ pub struct History {
     /// Each with the stamp at which it passed the gate. A layout shares those that it leaves whole.
     blocks: Vec<(Arc<Block>, usize)>,
     deletes: Stretches<usize>,
-    edits: Vec<Edit>,
 }
 
 impl History {
     pub fn new(snapshot: Update, purpose: Purpose) -> Self {
-        let (gate, blocks, deletes, edits) = Default::default();
-        let mut history = Self { purpose, gate, blocks, deletes, edits };
-        history.record(snapshot);
+        let (gate, blocks, deletes) = Default::default();
+        let mut history = Self { purpose, gate, blocks, deletes };
+        history.record(snapshot, 0);
         history
     }
 
@@ -41,8 +37,7 @@ impl History {
     }
 
     /// The update was accepted once, so what the gate finds unsound now was in a collected type.
-    fn record(&mut self, update: Update) {
-        let stamp = self.edits.len();
+    pub fn record(&mut self, update: Update, stamp: usize) {
         let passed = self.gate.admit(update.blocks, stamp).blocks;
         self.blocks.extend(passed.into_iter().map(|block| (Arc::new(block), stamp)));
         update.deletes.into_iter().for_each(|stretch| self.deletes.fill(stretch, stamp));
@@ -125,19 +120,5 @@ impl History {
             is_pair.then(|| (id.at(id.clock - 1), ([text[at - 1], text[at]], *stamp)))
         });
         split.collect()
-    }
-}
-
-impl Tracker for History {
-    fn apply(&mut self, entry: &Entry) -> Result<(), InputError> {
-        self.edits.push(entry.into());
-        for patch in entry.patches.each() {
-            self.record(input::parse::<YjsPatch>(patch.as_bytes())?.decode()?.0);
-        }
-        Ok(())
-    }
-
-    fn outline(&self) -> Outline {
-        draw::outline(&self.layout(), &self.edits, self.purpose)
     }
 }

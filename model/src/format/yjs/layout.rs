@@ -18,11 +18,6 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// Whether the snapshot shows it.
-    pub fn was(&self) -> bool {
-        self.born == 0 && self.died != Some(0)
-    }
-
     pub fn is(&self) -> bool {
         self.died.is_none()
     }

@@ -2,8 +2,9 @@
 //!
 //! An update is read by `wire`, waits at the `gate` for what it depends on, and is merged by yrs in
 //! `engine`. To be read, blamed or restored, a `history` of updates is laid out as a `layout`.
+//! The `bindings` read a `view` of that as content, and the `tracker` follows it entry by entry.
 
-mod draw;
+mod bindings;
 mod engine;
 mod gate;
 mod history;
@@ -13,6 +14,10 @@ mod restore;
 mod stretches;
 #[cfg(test)]
 mod tests;
+mod touched;
+mod tracker;
+mod tree;
+mod view;
 mod wire;
 
 use base64::{
@@ -29,7 +34,7 @@ use self::{
     wire::{Content, Dialect, Stretch, Update},
 };
 use super::{Format, Legible, Purpose, Restoring, Tracker};
-use crate::{InputError, Json, Limit, Patches, outline::Outline};
+use crate::{InputError, Json, Limit, Patches, content};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::STANDARD,
@@ -217,9 +222,9 @@ impl Format for Yjs {
 }
 
 impl Legible for Yjs {
-    fn outline(&self) -> Outline {
+    fn content(&self) -> content::Content {
         let state = self.engine.state().expect("yrs writes back what it was given");
-        History::new(state, Purpose::Blame).outline()
+        tracker::content(&History::new(state, Purpose::Blame))
     }
 
     fn readable(snapshot: &Json) -> Result<Option<Json>, InputError> {
@@ -231,7 +236,7 @@ impl Legible for Yjs {
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {
-        Ok(Box::new(History::open(snapshot, purpose)?))
+        Ok(Box::new(tracker::YjsTracker::new(History::open(snapshot, purpose)?, purpose)))
     }
 
     fn restore(

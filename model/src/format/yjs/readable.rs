@@ -24,27 +24,17 @@ pub fn json(layout: &Layout) -> Result<Json, InputError> {
     Json::from_string(out + "}")
 }
 
-/// The JSON of each unit of a piece that is neither text, a mark nor a shared type.
-pub fn plain_values(piece: &Piece) -> Result<Vec<String>, InputError> {
-    let one = |bytes, write: fn(&mut Reader, &mut String) -> Written| {
-        let mut out = String::new();
-        write(&mut Reader::new(bytes), &mut out).map(|()| out)
-    };
+/// The JSON of one unit of a piece that is neither text, a mark nor a shared type.
+pub fn plain_value(piece: &Piece, unit: u32) -> Result<Option<String>, InputError> {
+    let mut out = String::new();
     match &piece.block.content {
-        Content::Values(values) => {
-            values.iter().map(|bytes| one(bytes, value::write_json)).collect()
-        }
-        Content::Atom(kind @ (tag::BINARY | tag::SUBDOCUMENT | tag::EMBED), body) => {
-            let (mut reader, mut out) = (Reader::new(body), String::new());
-            match *kind {
-                tag::BINARY => value::write_bytes(reader.buffer()?, &mut out),
-                tag::SUBDOCUMENT => value::write_string(reader.string()?, &mut out),
-                _ => out.push_str(reader.string()?),
-            }
-            Ok(vec![out])
-        }
-        _ => Ok(Vec::new()),
+        Content::Values(values) => value::write_json(&mut Reader::new(&values[unit as usize]), &mut out)?,
+        Content::Atom(tag::BINARY, body) => value::write_bytes(Reader::new(body).buffer()?, &mut out),
+        Content::Atom(tag::SUBDOCUMENT, body) => value::write_string(Reader::new(body).string()?, &mut out),
+        Content::Atom(tag::EMBED, body) => out.push_str(Reader::new(body).string()?),
+        _ => return Ok(None),
     }
+    Ok(Some(out))
 }
 
 /// The JSON of the value of a key.
@@ -57,7 +47,7 @@ fn field(layout: &Layout, piece: &Piece) -> Result<String, InputError> {
 fn write_field(layout: &Layout, piece: &Piece, out: &mut String) -> Written {
     match &piece.block.content {
         Content::Type(shape, name) => write_type(layout, *shape, name, layout.members(piece), out)?,
-        _ => out.push_str(plain_values(piece)?.last().map_or("null", String::as_str)),
+        _ => out.push_str(plain_value(piece, piece.block.units() - 1)?.as_deref().unwrap_or("null")),
     }
     Ok(())
 }
@@ -85,7 +75,8 @@ fn write_type(
                     value::separate(out);
                     write_field(layout, piece, out)?;
                 }
-                for item in plain_values(piece)? {
+                for unit in 0..piece.block.units() {
+                    let Some(item) = plain_value(piece, unit)? else { break };
                     value::separate(out);
                     out.push_str(&item);
                 }

@@ -70,9 +70,9 @@ fn a_snapshot_keeps_what_waits_and_drops_what_is_deleted() {
     let stored = String::from_utf8_lossy(&bytes);
     assert!(!stored.contains("secret") && !stored.contains("hush"), "{stored}");
     let mut reopened = Yjs::open(&snapshot).unwrap();
-    assert_eq!(reopened.outline().plain_text(), "a ");
+    assert_eq!(reopened.content().plain_text(), "a ");
     reopened.apply(typed(id(1, 9), after(id(1, 8)), "b")).unwrap();
-    assert_eq!(reopened.outline().plain_text(), "a blate");
+    assert_eq!(reopened.content().plain_text(), "a blate");
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn the_first_entry_to_carry_an_edit_is_its_author() {
     assert_eq!(Vec::from_iter(spans), expected);
 
     let base = replay(&patches[..2]).unwrap().snapshot().unwrap();
-    let changes = laws::tracked::<Yjs>(&base, &entries[2..], Purpose::Diff).diff().unwrap();
+    let changes = laws::tracked::<Yjs>(&base, &entries[2..], Purpose::Diff).diff().unwrap().0;
     let deleters = changes.into_iter().filter(|change| change.op == Op::Delete);
     let expected = [2, 3].map(|index| entries[index].user_id.clone());
     assert_eq!(Vec::from_iter(deleters.map(|change| change.user_id)), expected);
@@ -100,7 +100,7 @@ fn the_first_entry_to_carry_an_edit_is_its_author() {
 fn a_split_surrogate_pair_becomes_replacement_characters() {
     let between = Anchor::Between(Some(id(1, 1)), Some(id(1, 2)));
     let document = replay(&[typed(id(1, 0), root("t"), "A😀B"), typed(id(2, 0), between, "x")]);
-    assert_eq!(document.unwrap().outline().plain_text(), "A\u{fffd}x\u{fffd}B");
+    assert_eq!(document.unwrap().content().plain_text(), "A\u{fffd}x\u{fffd}B");
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_version_of_another_document_is_restored_too() {
         for patch in serde_json::from_str::<Vec<YjsPatch>>(patches.unwrap().as_str()).unwrap() {
             document.apply(patch).unwrap();
         }
-        assert_eq!(document.outline().plain_text(), wanted);
+        assert_eq!(document.content().plain_text(), wanted);
     }
 }
 
@@ -215,7 +215,7 @@ proptest! {
             damaged[at] = byte;
             if let Ok(document) = replay(&[YjsPatch(BASE64.encode(damaged))]) {
                 let reopened = Yjs::open(&document.snapshot().unwrap()).unwrap();
-                prop_assert_eq!(reopened.outline(), document.outline());
+                prop_assert_eq!(reopened.content(), document.content());
                 prop_assert!(Yjs::readable(&document.snapshot().unwrap()).is_ok());
             }
         }

@@ -1,7 +1,7 @@
 //! The update that brings an earlier state's content back. Yjs cannot undelete, so it writes copies.
 
 mod shared;
-mod threads;
+pub(super) mod threads;
 
 use std::{
     collections::{BTreeMap, BTreeSet},

@@ -25,6 +25,13 @@ const KEYS: [&str; 14] = [
 
 /// Whether the root has its editor's usual name for threads, or holds one under any name.
 pub fn are_in(layout: &Layout, name: &str, root: &Members) -> bool {
+    name == "__tiptapcollab__threads"
+        || name == "threads" && root.root_shape() == Some(Shape::Map)
+        || any_in(layout, root)
+}
+
+/// Whether the root holds a thread.
+pub fn any_in(layout: &Layout, root: &Members) -> bool {
     let is_thread = |piece: &Piece| {
         let keys = || layout.members(piece).fields().map(|(key, _)| key);
         piece.shape() == Some(Shape::Map)
@@ -32,7 +39,5 @@ pub fn are_in(layout: &Layout, name: &str, root: &Members) -> bool {
             && ["id", "comments"].iter().all(|needed| keys().any(|key| key == *needed))
             && keys().any(|key| key == "quote" || key.starts_with("resolved"))
     };
-    name == "__tiptapcollab__threads"
-        || name == "threads" && root.root_shape() == Some(Shape::Map)
-        || root.present().chain(root.fields().map(|(_, value)| value)).any(is_thread)
+    root.present().chain(root.fields().map(|(_, value)| value)).any(is_thread)
 }

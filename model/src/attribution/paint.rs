@@ -1,0 +1,61 @@
+//! Giving each part of a content tree the credit of its place in the flat text.
+
+use std::mem;
+
+use crate::content::{Credit, Node, Run, flat::SYMBOL_BYTES};
+
+/// `credits` cover the flat text, each up to the byte beside it. A run is cut where they change.
+/// Each leaf's `offset` becomes its place in the flat text.
+pub fn paint(nodes: Vec<Node>, credits: impl IntoIterator<Item = (usize, Credit)>) -> Vec<Node> {
+    Painter { credits: &mut credits.into_iter(), current: Default::default(), at: 0 }.nodes(nodes)
+}
+
+/// The bytes that a leaf takes in the flat text.
+pub fn flat_len(leaf: &Node) -> usize {
+    match leaf {
+        Node::Object(_) => SYMBOL_BYTES,
+        other => other.piece().map_or(0, |(text, _)| text.len()),
+    }
+}
+
+struct Painter<'a> {
+    credits: &'a mut dyn Iterator<Item = (usize, Credit)>,
+    current: (usize, Credit),
+    at: usize,
+}
+
+impl Painter<'_> {
+    fn nodes(&mut self, nodes: Vec<Node>) -> Vec<Node> {
+        let mut painted = Vec::with_capacity(nodes.len());
+        for mut node in nodes {
+            match &mut node {
+                Node::Block(block) => block.children = self.nodes(mem::take(&mut block.children)),
+                Node::Break(credit) => *credit = self.take(1).1,
+                Node::Object(object) => object.credit = self.take(SYMBOL_BYTES).1,
+                Node::Text(run) => {
+                    let mut rest = run.text.as_str();
+                    while !rest.is_empty() {
+                        let (len, credit) = self.take(rest.len());
+                        let (text, marks) = (rest[..len].to_owned(), run.marks.clone());
+                        painted.push(Node::Text(Run { text, marks, credit }));
+                        rest = &rest[len..];
+                    }
+                    continue;
+                }
+            }
+            painted.push(node);
+        }
+        painted
+    }
+
+    /// Passes up to `most` bytes that have one credit.
+    fn take(&mut self, most: usize) -> (usize, Credit) {
+        while self.current.0 <= self.at {
+            self.current = self.credits.next().expect("the credits cover the text");
+        }
+        let (end, credit) = &self.current;
+        let (len, offset) = (most.min(end - self.at), self.at);
+        self.at += len;
+        (len, Credit { offset, ..credit.clone() })
+    }
+}

@@ -1,0 +1,229 @@
+//! What recent entries removed, so that text keeps its writer when it is pasted or undone.
+
+use std::{
+    collections::{BTreeMap, HashMap, VecDeque},
+    ops::Range,
+};
+
+use super::{
+    matching::{extend, key},
+    ranges::{bytes_in, union, without},
+};
+use crate::{
+    UserId,
+    content::flat::{Flat, is_symbol},
+};
+
+/// A removal of so many bytes is known again by any long part of it. A shorter one, only whole.
+const LONG: usize = 16;
+const MOST_SHORT: usize = 256;
+const MOST_LONG: usize = 1024;
+/// The latest long removal is kept even if it has more.
+const MOST_BYTES: usize = 4 << 20;
+/// Short text may be put back by someone else only so soon: later, they rather typed it.
+const RECENT: u64 = 8;
+
+/// Which characters a text has, in any order and less white space. An editor that writes the lines
+/// around a paste again, or keeps letters by chance, does not change what the entry gains in all.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Letters {
+    sum: u64,
+    /// An object counts as two, since no key types it.
+    pub count: i64,
+}
+
+impl Letters {
+    pub fn of(text: &str, ranges: &[Range<usize>]) -> Self {
+        let all = ranges.iter().flat_map(|range| text[range.clone()].chars());
+        all.filter(|it| !it.is_whitespace()).fold(Self::default(), |letters, next| {
+            let mixed = u64::from(next).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let sum = (mixed ^ mixed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(27);
+            letters.plus(Self { sum, count: 1 + i64::from(is_symbol(next)) })
+        })
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self { sum: self.sum.wrapping_add(other.sum), count: self.count + other.count }
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        Self { sum: self.sum.wrapping_sub(other.sum), count: self.count - other.count }
+    }
+}
+
+struct Removal {
+    number: u64,
+    user: Option<UserId>,
+    /// Its ids are those of its sources.
+    flat: Flat,
+    all: Letters,
+    /// The parts that have not been written again, and their letters.
+    gone: Vec<Range<usize>>,
+    left: Letters,
+}
+
+/// Part of a removal.
+#[derive(Clone)]
+pub struct Excerpt {
+    number: u64,
+    pub range: Range<usize>,
+}
+
+/// What an entry added, for [`Removals::candidates`].
+pub struct Wanted<'a> {
+    pub user: Option<&'a UserId>,
+    /// What it may have put back, by one reckoning or another.
+    pub letters: Vec<Letters>,
+    pub is_undo: bool,
+    pub is_restore: bool,
+}
+
+#[derive(Default)]
+pub struct Removals {
+    count: u64,
+    /// Both are in the order of their numbers.
+    short: VecDeque<Removal>,
+    long: VecDeque<Removal>,
+    long_bytes: usize,
+    /// From the hash of [`LONG`] bytes to a long removal that has them, and where.
+    index: HashMap<u64, (u64, usize)>,
+}
+
+impl Removals {
+    /// `gone` are the parts of `flat` that the entry did not write again.
+    pub fn add(&mut self, user: Option<&UserId>, flat: Flat, gone: Vec<Range<usize>>) {
+        self.count += 1;
+        let (all, left) = (Letters::of(&flat.text, &[flat.all()]), Letters::of(&flat.text, &gone));
+        let removal = Removal { number: self.count, user: user.cloned(), flat, all, gone, left };
+        if bytes_in(&removal.gone) < LONG {
+            if self.short.len() == MOST_SHORT {
+                self.short.pop_front();
+            }
+            return self.short.push_back(removal);
+        }
+        self.long_bytes += removal.flat.text.len();
+        while (self.long_bytes > MOST_BYTES || self.long.len() == MOST_LONG)
+            && let Some(oldest) = self.long.pop_front()
+        {
+            self.long_bytes -= oldest.flat.text.len();
+            for (key, _) in oldest.keys() {
+                if self.index.get(&key).is_some_and(|(number, _)| *number == oldest.number) {
+                    self.index.remove(&key);
+                }
+            }
+        }
+        self.index.extend(removal.keys().map(|(key, at)| (key, (removal.number, at))));
+        self.long.push_back(removal);
+    }
+
+    /// The ways in which removals have just the wanted letters, the likeliest first.
+    pub fn candidates(&self, wanted: &Wanted) -> Vec<Vec<Excerpt>> {
+        let mut recent = Vec::from_iter(self.short.iter().chain(self.long.iter().rev().take(MOST_SHORT)));
+        recent.retain(|it| {
+            let is_anyones = wanted.is_restore || it.left.count >= LONG as i64 || it.number + RECENT > self.count;
+            is_anyones || it.user.as_ref() == wanted.user
+        });
+        recent.sort_by_key(|it| std::cmp::Reverse(it.number));
+        let mut found = Vec::new();
+        for letters in &wanted.letters {
+            let mut first = recent.iter().enumerate().filter(|(_, it)| (1..=letters.count).contains(&it.left.count));
+            if let Some(run) = first.find_map(|(at, _)| run_with(&recent[at..], *letters)) {
+                // Backspace removes a word from its end, and Delete from its start.
+                found.push(run.iter().flat_map(|it| it.excerpts()).collect());
+                found.extend((run.len() > 1).then(|| run.iter().rev().flat_map(|it| it.excerpts()).collect()));
+            }
+        }
+        // Yjs undoes a removal even if another copy of its text is still there.
+        if wanted.is_undo {
+            let whole = |it: &Removal| Excerpt { number: it.number, range: it.flat.all() };
+            let own = || recent.iter().filter(|it| it.user.as_ref() == wanted.user);
+            found.extend(own().find(|it| wanted.letters.contains(&it.all)).map(|it| vec![whole(it)]));
+        }
+        found
+    }
+
+    /// The parts of long removals that `ranges` of `text` have a long stretch of.
+    pub fn sharing(&self, text: &str, ranges: &[Range<usize>]) -> Vec<Excerpt> {
+        let mut found = BTreeMap::<u64, Vec<Range<usize>>>::new();
+        for target in ranges.iter().filter(|_| !self.index.is_empty()) {
+            let mut at = target.start;
+            while at + LONG <= target.end {
+                let hit = self.index.get(&key(&text.as_bytes()[at..at + LONG])).and_then(|(number, from)| {
+                    let removal = self.get(*number)?;
+                    let source = removal.gone.get(removal.gone.partition_point(|it| it.end <= *from))?;
+                    let place = source.contains(from).then_some((&*removal.flat.text, *from, source))?;
+                    Some((*number, extend(place, (text, at, target))))
+                });
+                at += 1;
+                if let Some((number, shared)) = hit.filter(|(_, shared)| shared.len >= LONG) {
+                    found.entry(number).or_default().push(shared.old_range());
+                    at = at.max(shared.new + shared.len);
+                }
+            }
+        }
+        let mut excerpts = Vec::new();
+        for (removal, parts) in found.into_iter().filter_map(|(number, parts)| Some((self.get(number)?, parts))) {
+            if bytes_in(&removal.gone) <= 4 * bytes_in(&parts) {
+                excerpts.extend(removal.excerpts());
+                continue;
+            }
+            excerpts.extend(union(parts).into_iter().map(|range| Excerpt { number: removal.number, range }));
+        }
+        excerpts
+    }
+
+    pub fn copy(&self, excerpt: &Excerpt, into: &mut Flat) {
+        if let Some(removal) = self.get(excerpt.number) {
+            into.extend(&removal.flat, excerpt.range.clone());
+        }
+    }
+
+    /// Notes that these parts are in the document again, so that another paste of them is a copy.
+    pub fn returned(&mut self, mut parts: Vec<Excerpt>) {
+        parts.sort_unstable_by_key(|part| part.number);
+        for parts in parts.chunk_by(|one, next| one.number == next.number) {
+            let mut all = self.short.iter_mut().chain(&mut self.long);
+            let Some(removal) = all.find(|it| it.number == parts[0].number) else { continue };
+            let gone = without(&removal.gone, parts.iter().map(|part| part.range.clone()));
+            let back = without(&removal.gone, gone.iter().cloned());
+            removal.left = removal.left.minus(Letters::of(&removal.flat.text, &back));
+            removal.gone = gone;
+        }
+    }
+
+    fn get(&self, number: u64) -> Option<&Removal> {
+        [&self.long, &self.short].into_iter().find_map(|all| {
+            all.get(all.binary_search_by_key(&number, |it| it.number).ok()?)
+        })
+    }
+}
+
+/// One user's removals from the first of `recent` back, if together they have just `letters`.
+fn run_with<'a>(recent: &[&'a Removal], letters: Letters) -> Option<Vec<&'a Removal>> {
+    let own = || recent.iter().copied().take(64).filter(|it| it.user == recent[0].user);
+    let mut sum = Letters::default();
+    let last = own().position(|it| {
+        sum = sum.plus(it.left);
+        sum.count >= letters.count
+    })?;
+    (sum == letters).then(|| own().take(last + 1).collect())
+}
+
+impl Removal {
+    fn excerpts(&self) -> impl Iterator<Item = Excerpt> {
+        self.gone.iter().map(|range| Excerpt { number: self.number, range: range.clone() })
+    }
+
+    fn keys(&self) -> impl Iterator<Item = (u64, usize)> {
+        let bytes = self.flat.text.as_bytes();
+        let starts = (0..(bytes.len() + 1).saturating_sub(LONG)).step_by(LONG.max(bytes.len() >> 16));
+        starts.map(|at| (key(&bytes[at..at + LONG]), at))
+    }
+}
+
+impl Excerpt {
+    /// The part at `range`, counted from its start.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self { number: self.number, range: self.range.start + range.start..self.range.start + range.end }
+    }
+}

@@ -1,0 +1,142 @@
+//! Putting what a diff deleted back among the later version's nodes, where it stood.
+
+use std::{collections::VecDeque, mem};
+
+use super::paint::flat_len;
+use crate::content::{Block, Credit, Node, Origin, Run, leaves};
+
+/// The earlier version, for [`weave`].
+pub struct Earlier<'a> {
+    pub text: &'a str,
+    /// What its nodes were painted with.
+    pub credits: &'a [(usize, Credit)],
+    /// Where each stretch that was kept ends: in this version's flat text, and in the later one's.
+    pub kept_ends: &'a [(usize, usize)],
+}
+
+/// The nodes of `later`, with those of `nodes` that are deleted. Both must be painted.
+pub fn weave(earlier: Earlier, nodes: Vec<Node>, later: Vec<Node>) -> Vec<Node> {
+    let mut gatherer = Gatherer { earlier, all: VecDeque::new(), run: Vec::new(), after_break: None };
+    gatherer.gather(nodes, 0);
+    gatherer.end_run();
+    Weaver { due: gatherer.all, at: 0 }.nodes(later, 0)
+}
+
+struct Deleted {
+    node: Node,
+    /// How many blocks were around it.
+    depth: usize,
+    /// Where it goes in the later flat text.
+    at: usize,
+}
+
+struct Gatherer<'a> {
+    earlier: Earlier<'a>,
+    all: VecDeque<Deleted>,
+    /// Those since the last leaf that was kept.
+    run: Vec<Deleted>,
+    /// The depth of that leaf, if it is a break.
+    after_break: Option<usize>,
+}
+
+impl Gatherer<'_> {
+    fn gather(&mut self, nodes: Vec<Node>, depth: usize) {
+        for node in nodes {
+            match node {
+                Node::Block(block) if !self.is_gone(&block) => self.gather(block.children, depth + 1),
+                kept if kept.piece().is_some() && !is_deleted(&kept) => {
+                    self.end_run();
+                    self.after_break = matches!(kept, Node::Break(_)).then_some(depth);
+                }
+                node => {
+                    let from = leaves(std::slice::from_ref(&node)).next().map_or(0, start);
+                    let ends = self.earlier.kept_ends;
+                    let before = &ends[..ends.partition_point(|(end, _)| *end <= from)];
+                    let at = before.last().map_or(0, |(_, end)| *end);
+                    self.run.push(Deleted { node, depth, at });
+                }
+            }
+        }
+    }
+
+    /// A block that lost its text but no line feed beside it is still there, with other text.
+    fn is_gone(&self, block: &Block) -> bool {
+        let Earlier { text, credits, .. } = self.earlier;
+        let is_lost_line_feed = |at: usize| {
+            let credit = || &credits[credits.partition_point(|(end, _)| *end <= at)].1;
+            text.as_bytes().get(at) == Some(&b'\n') && matches!(credit().origin, Origin::Deleted(_))
+        };
+        let all = || leaves(&block.children);
+        all().all(is_deleted)
+            && all().next().zip(all().last()).is_some_and(|(first, last)| {
+                start(first).checked_sub(1).is_some_and(is_lost_line_feed)
+                    || is_lost_line_feed(start(last) + flat_len(last))
+            })
+    }
+
+    /// The last row of a table is found as deleted with the break after the table. To stay in its
+    /// table, it takes the break before it instead.
+    fn end_run(&mut self) {
+        if let Some(depth) = self.after_break
+            && let Some(last) = self.run.last_mut()
+            && matches!(last.node, Node::Break(_))
+            && last.depth < depth
+        {
+            last.depth = depth;
+            self.run.rotate_right(1);
+            self.run.iter_mut().for_each(|deleted| deleted.at -= 1);
+        }
+        self.all.extend(self.run.drain(..));
+    }
+}
+
+struct Weaver {
+    due: VecDeque<Deleted>,
+    at: usize,
+}
+
+impl Weaver {
+    fn nodes(&mut self, nodes: Vec<Node>, depth: usize) -> Vec<Node> {
+        let mut woven = Vec::with_capacity(nodes.len());
+        for mut node in nodes {
+            if let Node::Block(block) = &mut node {
+                self.put(&mut woven, false, |it| it.depth <= depth && !is_inline(&it.node));
+                block.children = self.nodes(mem::take(&mut block.children), depth + 1);
+            } else {
+                self.put(&mut woven, is_inline(&node), |_| true);
+                self.at += flat_len(&node);
+            }
+            woven.push(node);
+        }
+        let is_in_line = woven.last().is_some_and(is_inline);
+        self.put(&mut woven, is_in_line && depth > 0, |it| it.depth >= depth);
+        woven
+    }
+
+    /// Adds the nodes that are due, for as long as they fit. Within a line, blocks become lines.
+    fn put(&mut self, woven: &mut Vec<Node>, is_in_line: bool, fits: impl Fn(&Deleted) -> bool) {
+        while self.due.front().is_some_and(|next| next.at <= self.at && fits(next)) {
+            let node = self.due.pop_front().map(|next| next.node);
+            if !is_in_line {
+                woven.extend(node);
+                continue;
+            }
+            woven.extend(leaves(node.as_slice()).cloned().map(|leaf| match leaf {
+                Node::Break(credit) => Node::Text(Run { text: "\n".into(), credit, ..Run::default() }),
+                other => other,
+            }));
+        }
+    }
+}
+
+fn start(leaf: &Node) -> usize {
+    leaf.piece().map_or(0, |(_, credit)| credit.offset)
+}
+
+fn is_deleted(leaf: &Node) -> bool {
+    leaf.piece().is_some_and(|(_, credit)| matches!(credit.origin, Origin::Deleted(_)))
+}
+
+fn is_inline(node: &Node) -> bool {
+    matches!(node, Node::Text(_)) || matches!(node, Node::Object(object) if object.is_inline)
+}

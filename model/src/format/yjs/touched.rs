@@ -1,0 +1,108 @@
+//! The part of a document to read, to see what one entry did.
+
+use std::collections::BTreeSet;
+
+use super::{
+    bindings::Binding,
+    tree::{Index, Item, Tree},
+    view::Present,
+    wire::{Content, Shape},
+};
+use crate::Purpose;
+
+/// The items that are read on each side of an edit whose common prefix and suffix were kept.
+const BESIDE: usize = 128;
+/// The most items that are read to find the text that a format applies to.
+const FORMATTED: usize = 4096;
+
+/// `changed`, what lies beside them as far as it matters, and the types around all those.
+pub fn touched(tree: &Tree, present: &Present, changed: &[Index], purpose: Purpose) -> BTreeSet<Index> {
+    let mut touched = Touched { tree, present, shown: changed.iter().copied().collect() };
+    for &index in changed {
+        let (item, parent) = (tree.item(index), tree.parent(tree.item(index)));
+        if item.key.is_none() && item.text().is_some() && parent.binding.trims_edits() {
+            touched.around(index, BESIDE, |item| item.text().is_none_or(|text| text.len() < 32), |_| false);
+        }
+        if purpose == Purpose::Diff {
+            touched.formatted(index, changed);
+        }
+    }
+    for mut index in changed.iter().copied() {
+        while let Some(outer) = tree.parent(tree.item(index)).item.filter(|it| touched.shown.insert(*it)) {
+            index = outer;
+        }
+    }
+    touched.shown
+}
+
+struct Touched<'a> {
+    tree: &'a Tree<'a>,
+    present: &'a Present<'a>,
+    shown: BTreeSet<Index>,
+}
+
+impl Touched<'_> {
+    /// Shows the text whose format may change with the item at `index`.
+    fn formatted(&mut self, index: Index, changed: &[Index]) {
+        let (tree, mut item, mut index) = (self.tree, self.tree.item(index), index);
+        let is_new_or_gone = |index: Index| changed.binary_search(&index).is_ok();
+        if item.key.is_some() {
+            // An attribute applies to all that its type holds.
+            let owner = tree.parent(item);
+            let Some(own) = owner.item.filter(|own| owner.binding != Binding::Data && !is_new_or_gone(*own)) else { return };
+            self.inside(own);
+            (item, index) = (tree.item(own), own);
+        }
+        let parent = tree.parent(item);
+        if item.piece.mark().is_some() {
+            let later = &changed[..changed.partition_point(|it| *it < parent.children.end)];
+            let next = later[later.partition_point(|it| *it <= index)..].iter();
+            let end = next.take(FORMATTED).find(|it| tree.item(**it).piece.mark().is_some());
+            let between = self.present.items.range(index..*end.unwrap_or(&index)).take(FORMATTED);
+            self.shown.extend(between);
+        }
+        let has_line_feed = |item: &Item| item.text().is_some_and(|text| text.contains(&b'\n'.into()));
+        match parent.binding {
+            // A map gives its properties to the text after it.
+            Binding::Lexical if item.own.is_none() || item.piece.shape() == Some(Shape::Map) => {
+                self.around(index, FORMATTED, |_| true, |item| item.own.is_some());
+            }
+            // A line feed gives its marks to the line before it.
+            Binding::Quill => self.around(index, FORMATTED, |_| true, has_line_feed),
+            _ => {}
+        }
+    }
+
+    fn inside(&mut self, index: Index) {
+        let (mut left, mut room) = (vec![index], FORMATTED);
+        while let Some(index) = left.pop() {
+            let Some(own) = self.tree.own(self.tree.item(index)) else { continue };
+            for &child in self.present.items.range(own.children.clone()).take(room) {
+                room -= 1;
+                self.shown.insert(child);
+                left.push(child);
+            }
+        }
+    }
+
+    /// Shows up to `most` neighbours on each side. A text that is not `short` counts for many.
+    fn around(&mut self, index: Index, most: usize, short: impl Fn(&Item) -> bool, is_last: impl Fn(&Item) -> bool) {
+        let list = self.tree.parent(self.tree.item(index)).children.clone();
+        if !list.contains(&index) {
+            return;
+        }
+        let mut before = self.present.items.range(list.start..index).rev();
+        let mut after = self.present.items.range(index + 1..list.end);
+        for side in [&mut before as &mut dyn Iterator<Item = &Index>, &mut after] {
+            let mut room = most;
+            for &next in side {
+                let item = self.tree.item(next);
+                let is_large = matches!(&item.piece.block.content, Content::Atom(_, body) if body.len() > 4096);
+                if room == 0 || is_large || !self.shown.insert(next) || is_last(item) {
+                    break;
+                }
+                room = room.saturating_sub(if short(item) { 1 } else { most / 2 });
+            }
+        }
+    }
+}

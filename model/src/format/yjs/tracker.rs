@@ -1,0 +1,168 @@
+//! Following a Yjs document through its log.
+//!
+//! Where an item lies does not depend on later updates, so the whole history is laid out once. Then
+//! each entry's items are made present or absent in turn, and attribution reads what that changes.
+
+use std::collections::BTreeSet;
+
+use super::{
+    YjsPatch, bindings,
+    history::History,
+    touched::touched,
+    tree::{Index, Item, Tree},
+    view::{Present, View},
+    wire::{Anchor, Content as Unit, Update},
+};
+use crate::{
+    Entry, InputError, Plan, Purpose, Seq, Tracker, Written,
+    attribution::{Attribution, Cause, Precision, Step, UNKNOWN, stamp_of},
+    content::{Content, Edit, Reading, flat::Flat},
+    input,
+};
+
+pub struct YjsTracker {
+    history: History,
+    purpose: Purpose,
+    entries: Vec<Applied>,
+    plan: Plan,
+}
+
+struct Applied {
+    edit: Edit,
+    cause: Cause,
+    /// How many characters it has, if none of its updates has more than one.
+    keys: Option<usize>,
+}
+
+impl YjsTracker {
+    pub fn new(history: History, purpose: Purpose) -> Self {
+        Self { history, purpose, entries: Vec::new(), plan: Plan::default() }
+    }
+
+    /// Follows every entry, and gives `answer` the result and a way to read the latest version.
+    fn follow<T>(&self, answer: impl FnOnce(&Attribution, &dyn Fn() -> Reading) -> T) -> T {
+        let layout = self.history.layout();
+        let tree = &Tree::new(&layout, self.entries.len());
+        let mut present = Present::at(tree, 0);
+        let whole = |present: &Present, stamp| bindings::read(View { tree, present, shown: None, stamp });
+        let mut attribution = Attribution::new(self.purpose, || whole(&present, 0));
+        if let Some(first) = self.entries.first() {
+            attribution.plan(self.plan.clone(), first.edit.seq.minus(1), || whole(&present, 0));
+        }
+
+        let lifetimes = (0..).zip(&tree.items).flat_map(|(index, item)| {
+            let stamps = [item.piece.born].into_iter().chain(item.piece.died);
+            stamps.filter(|stamp| *stamp > 0).map(move |stamp| (stamp as u32, index))
+        });
+        let mut events: Vec<(u32, Index)> = lifetimes.collect();
+        events.sort_unstable();
+        let (mut events, mut changed, mut copies) = (&events[..], Vec::new(), BTreeSet::new());
+        for (stamp, entry) in (1..).zip(&self.entries) {
+            let count = events.iter().take_while(|(at, _)| *at as usize == stamp).count();
+            changed.clear();
+            changed.extend(events.split_off(..count).into_iter().flatten().map(|(_, index)| *index));
+            attribution.begin(entry.edit.clone(), entry.cause);
+            let is_added = |index: &&Index| tree.item(**index).is_at(stamp);
+            changed.iter().filter(is_added).for_each(|index| present.insert(tree, *index));
+            let change = Change { tree, present: &present, changed: &changed, stamp };
+            change.tell(&mut attribution, entry, self.purpose, &mut copies);
+            changed.iter().filter(|it| !is_added(it)).for_each(|index| present.remove(tree, *index));
+            attribution.end(|| whole(&present, stamp));
+        }
+        answer(&attribution, &|| whole(&present, self.entries.len()))
+    }
+}
+
+/// The items that one entry adds and removes, in order.
+struct Change<'a> {
+    tree: &'a Tree<'a>,
+    present: &'a Present<'a>,
+    changed: &'a [Index],
+    stamp: usize,
+}
+
+impl Change<'_> {
+    /// `copies` has the types that an undo has made.
+    fn tell(&self, attribution: &mut Attribution, entry: &Applied, purpose: Purpose, copies: &mut BTreeSet<u32>) {
+        let Self { tree, present, changed, stamp } = *self;
+        let items = || changed.iter().map(|index| (*index, tree.item(*index)));
+        let added = || items().filter(|(_, item)| item.is_at(stamp));
+        let is_copy = added().any(|(index, _)| self.is_copy(index));
+        copies.extend(added().filter(|_| is_copy).filter_map(|(_, item)| item.own));
+        let is_plain = items().all(|(_, item)| {
+            let ends_line = purpose == Purpose::Diff && item.text().is_some_and(|it| it.contains(&b'\n'.into()));
+            item.text().is_some() && item.key.is_none() && !ends_line && stamp_of(item.id) != UNKNOWN
+        });
+        // One letter that comes with a change of structure may be the end of a line that was split.
+        let is_typing = entry.cause == Cause::Edit && !is_copy && entry.keys.is_some_and(|keys| keys > 1 || is_plain);
+        let is_undo = Some(is_copy || !is_typing && added().any(|(_, item)| copies.contains(&item.parent)));
+        let trims = items().any(|(_, item)| tree.parent(item).binding.trims_edits());
+
+        let removed = || items().filter(|(_, item)| !item.is_at(stamp)).map(|(_, item)| item);
+        if is_typing && is_plain && (!trims || removed().map(|item| item.units.len()).sum::<usize>() < 2) {
+            let mut before = Flat::default();
+            removed().for_each(|item| before.push(&String::from_utf16_lossy(item.text().unwrap_or_default()), item.id));
+            return attribution.step(Step { is_typing, is_undo, ..Step::new(&before, &Flat::default()) });
+        }
+        let shown = touched(tree, present, changed, purpose);
+        let [before, after] = [stamp - 1, stamp].map(|stamp| bindings::read(View { tree, present, shown: Some(&shown), stamp }).flat);
+        let precision = if trims { Precision::Trimmed } else { Precision::Exact };
+        attribution.step(Step { before: &before, after: &after, precision, is_typing, is_undo });
+    }
+
+    /// An undo puts a copy of a deleted item just before it. Typing goes after what is deleted.
+    fn is_copy(&self, index: Index) -> bool {
+        let item = self.tree.item(index);
+        let Anchor::Between(_, Some(right)) = item.piece.block.anchor else { return false };
+        let is_original = |other: &&Item| other.piece.block.id == right && other.piece.died.is_some_and(|died| died < self.stamp);
+        let original = self.tree.items[index as usize + 1..].iter().take(4).find(is_original);
+        original.is_some_and(|original| match (item.text(), original.text()) {
+            (Some(copy), Some(text)) => copy.iter().zip(text).all(|(one, other)| one == other),
+            _ => item.own.is_some() && item.piece.block.content == original.piece.block.content,
+        })
+    }
+}
+
+impl Tracker for YjsTracker {
+    fn plan(&mut self, plan: Plan, _base: Seq) {
+        self.plan = plan;
+    }
+
+    fn apply(&mut self, entry: &Entry) -> Result<(), InputError> {
+        let (cause, mut keys) = (Cause::of(entry), Some(0));
+        self.plan.expect_cause(entry.seq, cause);
+        for patch in entry.patches.each() {
+            let (update, _) = input::parse::<YjsPatch>(patch.as_bytes())?.decode()?;
+            keys = keys.zip(keys_in(&update)).map(|(sum, more)| sum + more);
+            self.history.record(update, self.entries.len() + 1);
+        }
+        self.entries.push(Applied { edit: entry.into(), cause, keys });
+        Ok(())
+    }
+
+    fn content(&self) -> Result<Content, InputError> {
+        let content = self.follow(|attribution, latest| attribution.content(latest()))?;
+        Ok(bindings::without_lone_root(content))
+    }
+
+    fn written(&self) -> Option<Vec<Written>> {
+        Some(self.follow(|attribution, _| attribution.written()))
+    }
+}
+
+/// `None` if it has more than one character.
+fn keys_in(update: &Update) -> Option<usize> {
+    let texts = update.blocks.iter().filter_map(|block| match &block.content {
+        Unit::Text(text) => Some(char::decode_utf16(text.iter().copied())),
+        _ => None,
+    });
+    Some(texts.flatten().take(2).count()).filter(|count| *count < 2)
+}
+
+/// A state with nobody credited.
+pub fn content(history: &History) -> Content {
+    let layout = history.layout();
+    let tree = &Tree::new(&layout, 0);
+    let view = View { tree, present: &Present::at(tree, 0), shown: None, stamp: 0 };
+    bindings::without_lone_root(bindings::read(view).into_content())
+}
