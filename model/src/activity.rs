@@ -28,8 +28,8 @@ pub struct Stretch {
     pub to: Seq,
     pub first_at: Timestamp,
     pub last_at: Timestamp,
-    /// The characters that they insert. It stays 0 on a format whose patches are not text.
-    pub written: u64,
+    /// The characters that they insert, whoever wrote them. It stays 0 on a format whose patches are not text.
+    pub inserted: u64,
     /// How many of them each author made, in the order of their first ones.
     pub shares: Vec<(Option<UserId>, u64)>,
 }
@@ -37,12 +37,12 @@ pub struct Stretch {
 impl Stretch {
     fn before(entry: &Entry) -> Self {
         let (seq, at) = (entry.seq.minus(1), entry.created_at);
-        Self { from: seq, to: seq, first_at: at, last_at: at, written: 0, shares: Vec::new() }
+        Self { from: seq, to: seq, first_at: at, last_at: at, inserted: 0, shares: Vec::new() }
     }
 
-    fn extend(&mut self, entry: &Entry, written: u64) {
+    fn extend(&mut self, entry: &Entry, inserted: u64) {
         (self.to, self.last_at) = (entry.seq, entry.created_at);
-        self.written += written;
+        self.inserted += inserted;
         match self.shares.iter().position(|(user, _)| *user == entry.user_id) {
             Some(index) => self.shares[index].1 += 1,
             None if self.shares.len() < MOST_SHARES => self.shares.push((entry.user_id.clone(), 1)),
@@ -88,14 +88,14 @@ impl Activity {
         if self.sittings.len() > Self::SITTINGS {
             self.sittings.pop_front();
         }
-        let written = written(&self.format, entry).unwrap_or(0) as u64;
+        let inserted = inserted(&self.format, entry).unwrap_or(0) as u64;
         for stretch in self.bars.last_mut().into_iter().chain(self.sittings.back_mut()) {
-            stretch.extend(entry, written);
+            stretch.extend(entry, inserted);
         }
     }
 }
 
-fn written(format: &FormatName, entry: &Entry) -> Option<usize> {
+fn inserted(format: &FormatName, entry: &Entry) -> Option<usize> {
     fn sum<'a, P: Deserialize<'a>>(entry: &'a Entry, each: fn(P) -> usize) -> Option<usize> {
         let patches: Vec<P> = serde_json::from_str(entry.patches.as_str()).ok()?;
         Some(patches.into_iter().map(each).sum())

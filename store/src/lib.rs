@@ -47,7 +47,7 @@ pub use self::{
 #[doc(hidden)]
 pub use self::{
     access::{Scope, Scopes, Terms},
-    documents::{Content, LinkedEvent, Sight, Stored, Tracked, View},
+    documents::{LinkedEvent, Method, Saved, Sight, Stored, Tracked},
 };
 #[cfg(feature = "postgres")]
 pub use self::{choice::StorageSettings, postgres::PostgresStorage};

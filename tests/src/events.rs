@@ -25,7 +25,7 @@ impl Event {
     /// The entry in it, as a page of the log has it.
     pub fn entry(&self) -> Value {
         let mut entry = self.json();
-        entry.as_object_mut().and_then(|fields| fields.remove("link")).expect("an entry's link");
+        entry.as_object_mut().expect("an entry").remove("link");
         entry
     }
 }

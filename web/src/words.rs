@@ -7,9 +7,6 @@ use annals_model::{
     millis,
 };
 
-/// How many colours tell authors apart: the classes `hue-0` and on.
-pub const HUES: usize = 8;
-
 /// `137,154`
 pub fn number(number: u64) -> String {
     match number {

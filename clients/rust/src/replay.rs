@@ -1,6 +1,6 @@
 //! What the server works out by replay: versions, who wrote them, and restores.
 
-use annals_model::{At, Author, Blame, Diff, DocId, Restore, Seq, State, Uid, UserId};
+use annals_model::{At, Author, Blame, Diff, DocId, Restore, Seq, State, Uid, UserId, VersionRef};
 use futures_util::TryStreamExt;
 use reqwest::{Method, RequestBuilder};
 
@@ -27,8 +27,20 @@ impl Client {
         from: Option<Seq>,
         to: Option<Seq>,
     ) -> Result<Option<Diff>> {
-        let request = self.call_doc(Method::GET, doc, &["diff"]);
-        found(self.fetch(request.query(&[("from", from), ("to", to)])).await)
+        self.diff_versions(doc, from.map(VersionRef::Seq), to.map(VersionRef::Seq)).await
+    }
+
+    /// As [`Client::diff`], where either end may be a named version, even a pruned one.
+    pub async fn diff_versions(&self, doc: &DocId, from: Option<VersionRef>, to: Option<VersionRef>) -> Result<Option<Diff>> {
+        let mut request = self.call_doc(Method::GET, doc, &["diff"]);
+        for (field, end) in [("from", from), ("to", to)] {
+            request = match end {
+                Some(VersionRef::Seq(seq)) => request.query(&[(field, seq)]),
+                Some(VersionRef::Named(name)) => request.query(&[(format!("{field}Version"), name)]),
+                None => request,
+            };
+        }
+        found(self.fetch(request).await)
     }
 
     /// Everyone who made a kept entry, in the order of their first ones.

@@ -1,6 +1,6 @@
 //! What changed between the snapshot and the latest version.
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 use super::{
     Attribution, Stamp, UNKNOWN,
@@ -36,6 +36,7 @@ impl Attribution {
     pub(super) fn diff(&self, changes: &Changes, latest: Reading) -> Result<Content, Limit> {
         let (old, new, last) = (&changes.snapshot.flat, &latest.flat, self.stamp());
         let shared = Texts { old, new: &self.sourced(new) }.same_ids();
+        let shared = Vec::from_iter(shared.into_iter().flat_map(|it| with_same_breaks(old, new, it)));
         let (text, movers): (Vec<Match>, Vec<_>) = shared
             .iter()
             .flat_map(|it| between_breaks(new, it.new_range()).map(|range| it.at_new(range)))
@@ -119,6 +120,14 @@ fn segments(changes: &Changes, shared: &[Match]) -> Vec<Segment> {
 fn breaks_in(flat: &Flat, range: Range<usize>) -> &[usize] {
     let [from, to] = [range.start, range.end].map(|at| flat.breaks.partition_point(|it| *it < at));
     &flat.breaks[from..to]
+}
+
+/// `found`, less each line feed that is between blocks in one text and within a line in the other.
+fn with_same_breaks(old: &Flat, new: &Flat, found: Match) -> Vec<Match> {
+    let was = BTreeSet::from_iter(breaks_in(old, found.old_range()).iter().map(|at| at - found.old + found.new));
+    let is = BTreeSet::from_iter(breaks_in(new, found.new_range()).iter().copied());
+    let same = without(&[found.new_range()], was.symmetric_difference(&is).map(|at| *at..at + 1));
+    same.into_iter().map(|range| found.at_new(range)).collect()
 }
 
 fn between_breaks(flat: &Flat, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {

@@ -26,9 +26,9 @@ use std::ops::Range;
 
 use self::{changes::Changes, ranges::RangeMap, removals::Removals, versions::Versions};
 pub(crate) use self::{
-    matching::{Match, Precision},
+    matching::{Match, Precision, Rules},
     ranges::gaps,
-    step::Step,
+    step::{Step, Undo},
 };
 pub use self::{
     reply::{Change, Op, Placed, Property, Span},

@@ -20,6 +20,8 @@ const MOST_SHORT: usize = 256;
 const MOST_LONG: usize = 1024;
 /// The latest long removal is kept even if it has more.
 const MOST_BYTES: usize = 4 << 20;
+/// Of a user's latest removals, for a part of one.
+const MOST_SEARCHED: usize = 64 << 10;
 /// Short text may be put back by someone else only so soon: later, they rather typed it.
 const RECENT: u64 = 8;
 
@@ -27,27 +29,37 @@ const RECENT: u64 = 8;
 /// around a paste again, or keeps letters by chance, does not change what the entry gains in all.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Letters {
-    sum: u64,
-    /// An object counts as two, since no key types it.
-    pub count: i64,
+    text: Sum,
+    objects: Sum,
 }
+
+/// How many there are, and the sum of their hashes.
+type Sum = (i64, u64);
 
 impl Letters {
     pub fn of(text: &str, ranges: &[Range<usize>]) -> Self {
         let all = ranges.iter().flat_map(|range| text[range.clone()].chars());
         all.filter(|it| !it.is_whitespace()).fold(Self::default(), |letters, next| {
             let mixed = u64::from(next).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            let sum = (mixed ^ mixed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(27);
-            letters.plus(Self { sum, count: 1 + i64::from(is_symbol(next)) })
+            let one = (1, (mixed ^ mixed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(27));
+            let (text, objects) = if is_symbol(next) { ((0, 0), one) } else { (one, (0, 0)) };
+            letters.plus(Self { text, objects })
         })
     }
 
+    /// An object counts as two, since no key types it.
+    pub fn count(self) -> i64 {
+        self.text.0 + 2 * self.objects.0
+    }
+
     fn plus(self, other: Self) -> Self {
-        Self { sum: self.sum.wrapping_add(other.sum), count: self.count + other.count }
+        let add = |one: Sum, other: Sum| (one.0 + other.0, one.1.wrapping_add(other.1));
+        Self { text: add(self.text, other.text), objects: add(self.objects, other.objects) }
     }
 
     pub fn minus(self, other: Self) -> Self {
-        Self { sum: self.sum.wrapping_sub(other.sum), count: self.count - other.count }
+        let negative = |(count, sum): Sum| (-count, sum.wrapping_neg());
+        self.plus(Self { text: negative(other.text), objects: negative(other.objects) })
     }
 }
 
@@ -120,13 +132,15 @@ impl Removals {
     pub fn candidates(&self, wanted: &Wanted) -> Vec<Vec<Excerpt>> {
         let mut recent = Vec::from_iter(self.short.iter().chain(self.long.iter().rev().take(MOST_SHORT)));
         recent.retain(|it| {
-            let is_anyones = wanted.is_restore || it.left.count >= LONG as i64 || it.number + RECENT > self.count;
-            is_anyones || it.user.as_ref() == wanted.user
+            let is_anyones = wanted.is_restore || it.left.count() >= LONG as i64 || it.number + RECENT > self.count;
+            // One letter that Backspace took is rather typed again than put back.
+            let is_key = wanted.letters.iter().all(|letters| letters.count() < 2) && it.flat.text.chars().nth(1).is_none();
+            (is_anyones || it.user.as_ref() == wanted.user) && (!is_key || wanted.is_undo || wanted.is_restore)
         });
         recent.sort_by_key(|it| std::cmp::Reverse(it.number));
         let mut found = Vec::new();
         for letters in &wanted.letters {
-            let mut first = recent.iter().enumerate().filter(|(_, it)| (1..=letters.count).contains(&it.left.count));
+            let mut first = recent.iter().enumerate().filter(|(_, it)| it.left.count() > 0);
             if let Some(run) = first.find_map(|(at, _)| run_with(&recent[at..], *letters)) {
                 // Backspace removes a word from its end, and Delete from its start.
                 found.push(run.iter().flat_map(|it| it.excerpts()).collect());
@@ -140,6 +154,21 @@ impl Removals {
             found.extend(own().find(|it| wanted.letters.contains(&it.all)).map(|it| vec![whole(it)]));
         }
         found
+    }
+
+    /// For an undo, which may bring back only some of a removal, or parts of several: where the
+    /// user's removals have each line and run of `ranges`.
+    pub fn undone(&self, user: Option<&UserId>, flat: &Flat, ranges: &[Range<usize>]) -> Vec<Excerpt> {
+        let mut own = Vec::from_iter(self.short.iter().chain(&self.long).filter(|it| it.user.as_ref() == user));
+        own.retain(|it| it.flat.text.len() <= MOST_SEARCHED);
+        own.sort_by_key(|it| std::cmp::Reverse(it.number));
+        let runs = ranges.iter().flat_map(|range| flat.between_seams(range.clone())).map(|run| &flat.text[run]);
+        let find = |run: &str| {
+            let mut bytes = 0;
+            let mut searched = own.iter().take_while(|it| { bytes += it.flat.text.len(); bytes <= MOST_SEARCHED });
+            searched.find_map(|it| it.flat.text.find(run).map(|at| Excerpt { number: it.number, range: at..at + run.len() }))
+        };
+        runs.filter(|run| !run.trim().is_empty()).take(256).filter_map(find).collect()
     }
 
     /// The parts of long removals that `ranges` of `text` have a long stretch of.
@@ -198,15 +227,17 @@ impl Removals {
     }
 }
 
-/// One user's removals from the first of `recent` back, if together they have just `letters`.
-fn run_with<'a>(recent: &[&'a Removal], letters: Letters) -> Option<Vec<&'a Removal>> {
+/// One user's removals from the first of `recent` back, if together they have just `wanted`. A
+/// paste may leave out objects that its place does not allow.
+fn run_with<'a>(recent: &[&'a Removal], wanted: Letters) -> Option<Vec<&'a Removal>> {
     let own = || recent.iter().copied().take(64).filter(|it| it.user == recent[0].user);
-    let mut sum = Letters::default();
-    let last = own().position(|it| {
-        sum = sum.plus(it.left);
-        sum.count >= letters.count
-    })?;
-    (sum == letters).then(|| own().take(last + 1).collect())
+    let sums = own().scan(Letters::default(), |sum, it| {
+        *sum = sum.plus(it.left);
+        (sum.text.0 <= wanted.text.0).then_some(*sum)
+    });
+    let alike = sums.enumerate().filter(|(_, sum)| *sum == wanted || wanted.text.0 > 0 && sum.text == wanted.text);
+    let (last, _) = alike.min_by_key(|(_, sum)| *sum != wanted)?;
+    Some(own().take(last + 1).collect())
 }
 
 impl Removal {

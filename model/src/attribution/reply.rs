@@ -101,7 +101,7 @@ pub enum Op {
 
 /// An author, or those who may have been.
 fn who(edit: Option<&Edit>) -> (Option<&UserId>, Option<&[UserId]>) {
-    edit.map_or((None, None), |edit| (edit.user_id.as_ref(), edit.candidates.as_deref()))
+    edit.map_or((None, None), |edit| (edit.user_id.as_ref(), edit.candidates.as_deref().filter(|all| !all.is_empty())))
 }
 
 /// A reply repeats its candidates for each span or change, so their bytes are counted.

@@ -47,12 +47,14 @@ impl<'e> Report<'e> {
         // Those of the run before, which the next run may continue.
         let mut open: Vec<Passage> = Vec::new();
         for Segment { shared, restyles, moved } in segments {
-            let author = |name: &str| restyles.stamp_of(name).or(*moved);
+            let author = |name: &str| restyles.stamp_of(name).or(restyles.stamp_of("type")).or(*moved);
             for (range, was, is) in overlaps(old, shared.old, new, shared.new_range()) {
                 let mut earlier = mem::take(&mut open);
                 for difference in self.formats.differences((old, was), (new, is))? {
                     let by = author(&difference.name);
-                    if difference.is_of_type && by == author("type") {
+                    // An empty line may have had text when its format changed, and then tells nothing.
+                    let is_stale = by.is_none() && new.breaks.binary_search(&range.start).is_ok();
+                    if is_stale || difference.is_of_type && by == author("type") {
                         continue;
                     }
                     // Far from where a very long line was touched, the author is not noted.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     Attribution, Cause, UNKNOWN,
-    matching::{Match, Precision, Texts, slide},
+    matching::{Match, Precision, Rules, Texts, slide},
     ranges::{RangeMap, bytes_in, ids, union},
     removals::{Excerpt, Letters, Wanted},
     stamp_of, written_by,
@@ -18,16 +18,25 @@ const MOST_UNDONE: usize = 64 << 10;
 pub struct Step<'a> {
     pub before: &'a Flat,
     pub after: &'a Flat,
-    pub precision: Precision,
+    pub rules: Rules,
     /// What it adds was typed key by key, and so is new whatever it says.
     pub is_typing: bool,
-    /// Whether it looks like an undo, where the format's undo can bring back a second copy.
-    pub is_undo: Option<bool>,
+    /// Present in a format whose undo can bring back a second copy of text that is still there.
+    pub undo: Option<Undo>,
+}
+
+/// Whether an entry looks like an undo.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Undo {
+    No,
+    /// It is one if it brings back the whole of a removal by the same user.
+    Possible,
+    Likely,
 }
 
 impl<'a> Step<'a> {
     pub fn new(before: &'a Flat, after: &'a Flat) -> Self {
-        Self { before, after, precision: Precision::Exact, is_typing: false, is_undo: None }
+        Self { before, after, rules: Rules::EXACT, is_typing: false, undo: None }
     }
 }
 
@@ -50,19 +59,23 @@ impl Attribution {
         let texts = Texts { old: before, new: after };
         let same = texts.same_ids();
         let is_pruned = self.restores_pruned_version();
-        let precision = if is_pruned && self.changes.is_none() { Precision::Compared } else { step.precision };
-        let kept = match precision {
+        let rules = if is_pruned && self.changes.is_none() { Rules::COMPARED } else { step.rules };
+        let kept = match rules.precision {
             Precision::Trimmed if !step.is_typing => slide(texts, same.clone()),
             _ => same.clone(),
         };
         let mut explanation = Explanation { old: self.sourced(before), excerpts: Vec::new(), matches: kept.clone() };
         if !step.is_typing && !after.text.is_empty() {
-            explanation.matches = texts.explain(&kept, precision);
+            explanation.matches = texts.explain(&kept, rules);
             if !is_pruned || self.changes.is_some() {
                 explanation = self.with_removals(&step, &kept, explanation);
             }
         }
 
+        if std::env::var("AT").is_ok_and(|at| at.split(',').any(|at| at == self.stamp().to_string())) { // DEBUG
+            let show = |flat: &Flat, kept: Vec<Range<usize>>, all: Vec<Range<usize>>| { let mut out = String::new(); let mut last = 0; for (at, c) in flat.text.char_indices() { let s = if kept.iter().any(|r| r.contains(&at)) { 0 } else if all.iter().any(|r| r.contains(&at)) { 1 } else { 2 }; if s != last { out.push_str(["", ")", "}"][last]); out.push_str(["", "(", "{"][s]); last = s; } if flat.seams.contains(&at) && !flat.text[..at].ends_with('\n') && c != '\n' { out.push('|') } out.push(match c { '\n' => '¶', '\u{10ffff}' => '…', c if c >= '\u{40000}' => '@', c => c }); } out }; // DEBUG
+            eprintln!("#{} undo {:?} typing {}\n  B {}\n  A {}", self.stamp(), step.undo.map(|u| u as u8), step.is_typing, show(&explanation.old, kept.iter().map(Match::old_range).collect(), explanation.matches.iter().map(Match::old_range).collect()), show(after, kept.iter().map(Match::new_range).collect(), explanation.matches.iter().map(Match::new_range).collect())); // DEBUG
+        } // DEBUG
         let removed = texts.unmatched(&same).old;
         let stamp = self.stamp();
         if let Some(changes) = &mut self.changes {
@@ -77,17 +90,20 @@ impl Attribution {
         let (texts, new) = (Texts { old: step.before, new: step.after }, &*step.after.text);
         let unexplained = texts.unmatched(&plain.matches).new;
         let mut left = Letters::of(new, &unexplained);
-        let least = if step.is_undo == Some(true) { 1 } else { 2 };
-        if left.count < least {
+        if left.count() == 0 {
             return plain;
         }
         let changed = texts.unmatched(kept);
         let added = Letters::of(new, &changed.new);
+        let (is_undo, is_restore) = (step.undo > Some(Undo::No), self.cause != Cause::Edit);
+        let characters = changed.new.iter().flat_map(|range| new[range.clone()].chars());
+        if added.count() < 2 && characters.take(2).count() < 2 && !is_undo && !is_restore {
+            return plain;
+        }
         let mut letters = vec![left, added.minus(Letters::of(&step.before.text, &changed.old)), added];
         letters.dedup();
-        letters.retain(|it| it.count >= least && step.precision != Precision::Compared);
+        letters.retain(|it| it.count() > 0 && step.rules.precision != Precision::Compared);
         let user = self.edits.last().and_then(|edit| edit.user_id.as_ref());
-        let (is_undo, is_restore) = (step.is_undo == Some(true), self.cause != Cause::Edit);
         let mut candidates = self.removals.candidates(&Wanted { user, letters, is_undo, is_restore });
 
         let mut several = self.removals.sharing(new, &unexplained);
@@ -98,6 +114,9 @@ impl Attribution {
             several.extend(found.into_iter().next().into_iter().flatten());
         }
         candidates.push(several);
+        if step.undo == Some(Undo::Likely) {
+            candidates.push(self.removals.undone(user, step.after, &unexplained));
+        }
 
         let (sourced, mut best) = (plain.old.clone(), plain);
         for excerpts in candidates.into_iter().filter(|it| !it.is_empty()) {
@@ -110,12 +129,12 @@ impl Attribution {
             };
             let excerpts = excerpts.into_iter().map(place).collect();
             let texts = Texts { old: &old, new: step.after };
-            let matches = texts.explain(kept, step.precision);
+            let matches = texts.explain(kept, step.rules);
             let now_left = Letters::of(new, &texts.unmatched(&matches).new);
-            if now_left.count < left.count {
+            if now_left.count() < left.count() {
                 (left, best) = (now_left, Explanation { old, excerpts, matches });
             }
-            if left.count == 0 {
+            if left.count() == 0 {
                 break;
             }
         }
@@ -179,7 +198,7 @@ impl Attribution {
 
         let texts = Texts { old: step.before, new: step.after };
         let gone = texts.unmatched(matches).old;
-        let is_undoable = step.is_undo.is_some() && bytes_in(removed) <= MOST_UNDONE;
+        let is_undoable = step.undo.is_some() && bytes_in(removed) <= MOST_UNDONE;
         let kept = if is_undoable { union([removed, &gone].concat()) } else { gone.clone() };
         let (mut flat, mut parts, mut gone) = (Flat::default(), Vec::new(), gone.iter().peekable());
         for range in kept {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     Attribution, Cause,
-    matching::{Match, Precision, Texts},
+    matching::{Match, Rules, Texts},
 };
 use crate::{
     Entry, Seq, UserId,
@@ -125,7 +125,7 @@ impl Attribution {
             false => {
                 let new = &self.sourced(latest);
                 let texts = Texts { old: version, new };
-                texts.explain(&texts.same_ids(), Precision::Compared)
+                texts.explain(&texts.same_ids(), Rules::COMPARED)
             }
         };
         let (stamp, mut assignments) = (self.stamp(), Vec::new());

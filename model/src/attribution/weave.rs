@@ -16,7 +16,7 @@ pub struct Earlier<'a> {
 
 /// The nodes of `later`, with those of `nodes` that are deleted. Both must be painted.
 pub fn weave(earlier: Earlier, nodes: Vec<Node>, later: Vec<Node>) -> Vec<Node> {
-    let mut gatherer = Gatherer { earlier, all: VecDeque::new(), run: Vec::new(), after_break: None };
+    let mut gatherer = Gatherer { earlier, all: VecDeque::new(), run: Vec::new(), after_break: None, has_line: false };
     gatherer.gather(nodes, 0);
     gatherer.end_run();
     Weaver { due: gatherer.all, at: 0 }.nodes(later, 0)
@@ -37,6 +37,8 @@ struct Gatherer<'a> {
     run: Vec<Deleted>,
     /// The depth of that leaf, if it is a break.
     after_break: Option<usize>,
+    /// Whether the first break has passed, which is no part of the text.
+    has_line: bool,
 }
 
 impl Gatherer<'_> {
@@ -46,7 +48,9 @@ impl Gatherer<'_> {
                 Node::Block(block) if !self.is_gone(&block) => self.gather(block.children, depth + 1),
                 kept if kept.piece().is_some() && !is_deleted(&kept) => {
                     self.end_run();
-                    self.after_break = matches!(kept, Node::Break(_)).then_some(depth);
+                    let is_break = matches!(kept, Node::Break(_));
+                    self.after_break = (is_break && self.has_line).then_some(depth);
+                    self.has_line |= is_break;
                 }
                 node => {
                     let from = leaves(std::slice::from_ref(&node)).next().map_or(0, start);

@@ -143,6 +143,13 @@ impl Flat {
         })
     }
 
+    /// `range`, cut at its seams.
+    pub fn between_seams(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let later = &self.seams[self.seams.partition_point(|at| *at <= range.start)..];
+        let ends = later.iter().copied().take_while(move |at| *at < range.end).chain([range.end]);
+        ends.scan(range.start, |start, end| Some(std::mem::replace(start, end)..end))
+    }
+
     pub fn all(&self) -> Range<usize> {
         0..self.text.len()
     }

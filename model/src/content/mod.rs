@@ -73,7 +73,7 @@ pub struct Credit {
     /// In a diff: it is deleted in one place and inserted in another, and `origin` names the mover.
     pub moved: bool,
     /// Where it starts in its own version's flat text.
-    pub(crate) offset: usize,
+    pub offset: usize,
 }
 
 /// Where content stands in relation to the snapshot that a [`Tracker`](crate::Tracker) started from.

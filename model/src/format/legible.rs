@@ -5,6 +5,9 @@ use crate::{Change, Entry, InputError, Json, Patches, Plan, Property, Seq, Span,
 
 /// A format whose content people can read.
 pub trait Legible: Format {
+    /// Whether its blame and diff give text, rather than paths.
+    const HAS_TEXT: bool = true;
+
     /// The state, with every origin [`Base`](crate::content::Origin::Base).
     fn content(&self) -> Content;
 
@@ -25,6 +28,7 @@ pub trait Legible: Format {
 /// The methods of [`Legible`], for a format chosen at run time. A replica must be of that format.
 #[derive(Clone, Copy)]
 pub struct Lens {
+    pub has_text: bool,
     pub content: fn(&Replica) -> Content,
     pub readable: fn(&Json) -> Result<Option<Json>, InputError>,
     pub track: fn(&Json, Purpose) -> Tracking,
@@ -39,6 +43,7 @@ impl Lens {
             replica.downcast().expect("a lens is used on replicas of its own format")
         }
         Self {
+            has_text: F::HAS_TEXT,
             content: |replica| Legible::content(state::<F>(replica)),
             readable: F::readable,
             track: F::track,
@@ -79,9 +84,9 @@ pub trait Tracker: Send {
         Ok(self.content()?.spans(base)?)
     }
 
-    /// For [`Purpose::Blame`]: one for each of the plan's sittings. `None` on a format with no text.
-    fn written(&self) -> Option<Vec<Written>> {
-        None
+    /// For [`Purpose::Blame`]: one for each of the plan's sittings, if the format has text.
+    fn written(&self) -> Vec<Written> {
+        Vec::new()
     }
 
     /// For [`Purpose::Diff`].

@@ -5,7 +5,7 @@ use std::mem;
 use super::{Step, align::align};
 use crate::{
     Limit, Purpose, Seq,
-    attribution::{self, Attribution, Cause, Precision, first_id},
+    attribution::{self, Attribution, Cause, Rules, first_id},
     content::{
         Content, Credit, Node, Reading,
         flat::{Flat, number},
@@ -38,7 +38,7 @@ impl Sequence {
         let mut edit = step.into_edit(seq);
         // Out of time, the comparison may have taken old words for new ones.
         if self.comparer.is_spent() {
-            (edit.user_id, edit.candidates) = (None, None);
+            (edit.user_id, edit.candidates) = (None, Some([].into()));
         }
 
         // What stayed keeps its ids, as if the log had told.
@@ -57,7 +57,7 @@ impl Sequence {
         }
         Limit::StateNodes.check(after.ids.len())?;
         let step = attribution::Step::new(&before, after);
-        self.attribution.step(attribution::Step { precision: Precision::Compared, ..step });
+        self.attribution.step(attribution::Step { rules: Rules::COMPARED, ..step });
         Ok(())
     }
 

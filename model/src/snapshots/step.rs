@@ -14,6 +14,11 @@ pub struct Step {
 }
 
 impl Step {
+    /// For entries that are no longer kept. They were made by `at`.
+    pub fn unknown(at: Timestamp) -> Self {
+        Self { last_at: Some(at), ..Self::default() }
+    }
+
     pub fn record(&mut self, entry: &Entry) {
         if !self.seen.contains(&entry.user_id) {
             self.seen.insert(entry.user_id.clone());
@@ -22,10 +27,11 @@ impl Step {
         self.last_at = Some(entry.created_at);
     }
 
-    /// `seq` is the later snapshot's. The edit has a user only if they made every entry.
+    /// `seq` is the later snapshot's. The edit has a user only if they made every entry, and no
+    /// candidate at all if the entries are unknown.
     pub(super) fn into_edit(mut self, seq: Seq) -> Edit {
         let (user_id, candidates) = match self.users.len() {
-            0 | 1 => (self.users.pop().flatten(), None),
+            1 => (self.users.pop().flatten(), None),
             _ => (None, Some(self.users.into_iter().flatten().collect())),
         };
         Edit { seq, user_id, at: self.last_at.unwrap_or(Timestamp::MIN), candidates }

@@ -106,7 +106,7 @@ fn table(rows: &[[&str; 2]]) -> Tree {
 fn a_word_belongs_to_whoever_last_changed_it() {
     let [blame, diff] = texts(&["Pay in ten days", "Pay in full in ten days", "Pay in full in two days."]);
     assert_eq!(blame, "Pay in [+ann:full in ][+bo:two] days[+bo:.]");
-    assert_eq!(diff, "Pay in [+ann:full in ][-bo:ten][+bo:two] days[+bo:.]");
+    assert_eq!(diff, "Pay in [-bo:ten][+ann:full in ][+bo:two] days[+bo:.]");
     assert_eq!(texts(&["a", "a 🌊 b", "a"])[1], "a");
     assert_eq!(texts(&["今天下雨", "今天不下雨"])[0], "今天[+ann:不]下雨");
 }
@@ -128,9 +128,9 @@ fn splitting_or_joining_lines_writes_no_word() {
 
 #[test]
 fn moved_text_keeps_its_writer() {
-    let [blame, diff] = texts(&["Item one is red\nItem two is blue\n", "Item two is blue\nItem one is red\n"]);
-    assert_eq!(blame, "Item two is blue\n[@ann:Item one is red\n]");
-    assert_eq!(diff, "[-ann~:Item one is red\n]Item two is blue\n[+ann~:Item one is red\n]");
+    let [blame, diff] = texts(&["Item one is red\nItem two\nItem three\n", "Item two\nItem three\nItem one is red\n"]);
+    assert_eq!(blame, "Item two\nItem three\n[@ann:Item one is red\n]");
+    assert_eq!(diff, "[-ann~:Item one is red\n]Item two\nItem three\n[+ann~:Item one is red\n]");
 
     let (clause, rest) = ("unless agreed otherwise in writing", "Rent is due monthly, and is paid by transfer to us");
     let [blame, _] = texts(&["", &format!("{rest} {clause}"), &format!("{clause} {rest}")]);

@@ -4,7 +4,6 @@ use annals_model::{
     At, Author, Blame, Diff, DocId, Seq, State, Timestamp, Uid, UserId, VersionName,
     format::restore::{Restore as RestoreRequest, VersionRef},
 };
-use annals_store::storage::Range;
 use axum::Json;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -76,7 +75,7 @@ async fn state(
         (status = 200, description = "Runs by one author, in reading order.", body = Blame),
         (status = 404, description = "`doc_not_found`, or `not_found` outside its lifetime."),
         (status = 410, description = "`history_pruned`, with `earliestSeq`."),
-        (status = 422, description = "`not_replayable`: the document is `opaque`."),
+        (status = 422, description = "`not_replayable`: `opaque`, with no snapshot of text at that seq."),
     ),
 )]
 async fn blame(
@@ -89,11 +88,27 @@ async fn blame(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
+#[serde(rename_all = "camelCase")]
 struct Versions {
     /// The earlier version. The default is `earliestSeq`.
     from: Option<Seq>,
     /// The later version. The default is the head.
     to: Option<Seq>,
+    /// In place of `from`: a named version, even one whose history was pruned.
+    from_version: Option<VersionName>,
+    /// In place of `to`: a named version.
+    to_version: Option<VersionName>,
+}
+
+impl Versions {
+    fn ends(self) -> ApiResult<[Option<VersionRef>; 2]> {
+        let end = |field, seq: Option<Seq>, name| match (seq, name) {
+            (Some(_), Some(_)) => Err(Problem::invalid(format!("give `{field}` or `{field}Version`, not both"))),
+            (_, Some(name)) => Ok(Some(VersionRef::Named(name))),
+            (seq, None) => Ok(seq.map(VersionRef::Seq)),
+        };
+        Ok([end("from", self.from, self.from_version)?, end("to", self.to, self.to_version)?])
+    }
 }
 
 /// Compare two versions
@@ -102,17 +117,17 @@ struct Versions {
     security(("key" = ["read"])), params(Versions),
     responses(
         (status = 200, description = "What was kept, and who changed the rest.", body = Diff),
-        (status = 404, description = "`doc_not_found`"),
+        (status = 404, description = "`doc_not_found`, or `not_found` for an unknown name."),
         (status = 410, description = "`history_pruned`, with `earliestSeq`."),
-        (status = 422, description = "`not_replayable`: the document is `opaque`."),
+        (status = 422, description = "`not_replayable`: `opaque`, with no snapshot of text at that seq."),
     ),
 )]
 async fn diff(
     access: Access<Read>,
     Path(id): Path<DocId>,
-    Query(Versions { from, to }): Query<Versions>,
+    Query(versions): Query<Versions>,
 ) -> ApiResult<Json<Diff>> {
-    Ok(Json(access.documents().diff(&id, Range { from, to }).await?))
+    Ok(Json(access.documents().diff_versions(&id, versions.ends()?).await?))
 }
 
 /// List authors, in the order of their first entries

@@ -1,17 +1,18 @@
 //! What a person needs to move through a document's history.
 
 use annals_model::{
-    At, Budget, DocId, Seq, Slice, Snapshot, Uid,
+    At, Budget, DocId, Plan, Seq, Slice, Timestamp, Uid,
     activity::Activity,
-    outline::{Edit, Outline},
+    content::{Content, Edit},
+    snapshots::sketch,
 };
 
-use super::{Documents, View, state::locate};
+use super::{Documents, state::locate};
 use crate::{
     Error, Result,
     fair::memory::cost,
     room::{Version, work},
-    storage::{Act, DocReader, Range, check_uid, next_entries},
+    storage::{Act, Range, check_uid, next_entries},
 };
 
 /// One version, for a person to read.
@@ -21,17 +22,18 @@ pub struct Sight {
     /// The entry that made it. The earliest version has none.
     pub edit: Option<Edit>,
     pub content: Content,
+    /// Present where the format cannot be replayed.
+    pub saved: Option<Saved>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Content {
-    Blamed(Outline),
-    /// Without replay: the last snapshot up to that version, and the seqs of its neighbours.
-    Saved {
-        snapshot: Snapshot,
-        previous: Option<Seq>,
-        next: Option<Seq>,
-    },
+/// The seqs of the last snapshot up to a version, and of its neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Saved {
+    pub seq: Seq,
+    pub previous: Option<Seq>,
+    pub next: Option<Seq>,
+    /// Whether comparing the snapshots told who wrote it.
+    pub has_authors: bool,
 }
 
 impl Documents {
@@ -54,6 +56,21 @@ impl Documents {
         Ok(activity)
     }
 
+    /// A version's seq, and when it was made if the log still tells. It is not audited.
+    #[doc(hidden)]
+    pub async fn dated(&self, id: &DocId, at: At) -> Result<(Seq, Option<Timestamp>)> {
+        let mut reader = self.reader(id).await?;
+        let seq = locate(&mut *reader, at).await?;
+        let time = if seq == Seq::ZERO {
+            Some(reader.doc().created_at)
+        } else if seq == reader.doc().earliest_seq {
+            reader.floor_time()
+        } else {
+            next_entries(&mut *reader, seq.minus(1), seq).await?.first().map(|it| it.created_at)
+        };
+        Ok((seq, time))
+    }
+
     /// Any format will do.
     #[doc(hidden)]
     pub async fn sight(&self, id: &DocId, at: At) -> Result<Sight> {
@@ -61,15 +78,40 @@ impl Documents {
         let (doc, seq) = (reader.doc().clone(), locate(&mut *reader, at).await?);
         let before = seq.minus(1).max(doc.earliest_seq);
         let edit = next_entries(&mut *reader, before, seq).await?.first().map(Edit::from);
-        let content = if doc.format.replayer()?.is_some() {
+        if doc.format.replayer()?.is_some() {
             drop(reader);
-            Content::Blamed(self.outline(id, View::Blame(At::Seq(seq))).await?.outline)
-        } else {
-            let (shown, content) = saved(reader, seq).await?;
-            self.witness_read(&doc, shown).await?;
-            content
+            let content = self.blamed(id, At::Seq(seq)).await?.content;
+            return Ok(Sight { seq, edit, content, saved: None });
+        }
+        let snapshot = reader.snapshot_at(seq).await?;
+        let previous = match snapshot.seq > doc.earliest_seq {
+            true => Some(reader.snapshot_at(snapshot.seq.minus(1)).await?.seq),
+            false => None,
         };
-        Ok(Sight { seq, edit, content })
+        let next = reader.snapshots_after(snapshot.seq).await?.first().map(|next| next.seq);
+        drop(reader);
+        let mut saved = Saved { seq: snapshot.seq, previous, next, has_authors: true };
+        let content = match self.blamed(id, At::Seq(saved.seq)).await {
+            Err(Error::NotReplayable(_) | Error::TooLarge(_)) => {
+                saved.has_authors = false;
+                cost::make_room_to_draw(&doc.format, &snapshot.state).await?;
+                self.witness_read(&doc, saved.seq).await?;
+                work::blocking(move || sketch(&doc.format, &snapshot.state)).await?
+            }
+            blamed => blamed?.content,
+        };
+        Ok(Sight { seq, edit, content, saved: Some(saved) })
+    }
+
+    /// How many characters each sitting of `activity` wrote that were still there at its end.
+    /// `None` on a format with no text. It tells no content, and so is not audited.
+    #[doc(hidden)]
+    pub async fn characters_written(&self, id: &DocId, activity: &Activity) -> Result<Option<Vec<u64>>> {
+        let mut reader = self.reader(id).await?;
+        let (_, to) = Range::new(activity.from, activity.to).resolve(reader.doc())?;
+        let plan = Plan::of_sittings(activity.sittings.iter().map(|it| (it.from, it.to)), None);
+        let written = self.written(&mut *reader, plan, to).await?;
+        Ok(written.map(|all| all.iter().map(|it| it.characters).collect()))
     }
 
     /// The state at exactly the range's start and the entries after it, for a person's browser to
@@ -94,16 +136,4 @@ impl Documents {
         self.storage.witness(Act::Browse { doc: &doc, seq: from }).await?;
         Ok(Slice { more: from.plus(entries.len() as u64) < to, doc, snapshot, entries })
     }
-}
-
-async fn saved(mut reader: Box<dyn DocReader + '_>, seq: Seq) -> Result<(Seq, Content)> {
-    let snapshot = reader.snapshot_at(seq).await?;
-    let format = reader.doc().format.clone();
-    cost::make_room_to_draw(&format, &snapshot.state).await?;
-    let previous = match snapshot.seq > reader.doc().earliest_seq {
-        true => Some(reader.snapshot_at(snapshot.seq.minus(1)).await?.seq),
-        false => None,
-    };
-    let next = reader.snapshots_after(snapshot.seq).await?.first().map(|next| next.seq);
-    Ok((snapshot.seq, Content::Saved { snapshot, previous, next }))
 }

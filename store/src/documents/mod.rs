@@ -6,6 +6,7 @@ mod browse;
 mod events;
 mod restore;
 mod sequencers;
+mod snapshots;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -19,8 +20,8 @@ use annals_model::{Budget, DocId, DocInfo, FormatName, Json, Seq, Slice, Snapsho
 
 pub use self::{
     append::{Append, Stored},
-    attribution::{Tracked, View},
-    browse::{Content, Sight},
+    attribution::{Method, Tracked},
+    browse::{Saved, Sight},
     events::{Event, LinkedEvent, Permit},
     sequencers::Sequencers,
 };

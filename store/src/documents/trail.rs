@@ -1,11 +1,14 @@
 //! Feeding a stored log to a [`Tracker`]: a page at a time, and off the async threads.
 
-use annals_model::{Entry, InputError, Json, Purpose, Replayer, Seq, Tracker, Uid};
+use annals_model::{
+    ClientId, DocInfo, Entry, InputError, Json, Plan, Purpose, Replayer, Seq, Snapshot, Tracker,
+    format::Restoring,
+};
 
-use super::turns::Turn;
+use super::{Method, turns::Turn};
 use crate::{
     Error, Result,
-    fair::memory::{self, Extent, Reservation, cost::Tracking},
+    fair::memory::{self, Extent, Reservation, cost::{self, Tracking}},
     room::{Binding, Version, gap_after, work},
     storage::{DocReader, next_entries},
 };
@@ -14,72 +17,87 @@ use crate::{
 ///
 /// Dropping a future that works on it stops the replay after the page in hand.
 pub(super) struct Trail {
-    pub uid: Uid,
     pub from: Seq,
     pub to: Seq,
     pub tracker: Box<dyn Tracker>,
+    pub method: Method,
     replayer: Replayer,
     cost: Tracking,
     memory: Reservation,
     /// It goes to the blocking thread with the tracker, so abandoned work counts until it ends.
-    _turn: Turn,
+    turn: Turn,
 }
 
 impl Trail {
     /// Both versions must be ones that the reader's document keeps.
-    pub async fn read(
-        turn: Turn,
-        mut reader: Box<dyn DocReader + '_>,
-        purpose: Purpose,
-        ends: (Seq, Seq),
-    ) -> Result<Self> {
-        Self::read_with(turn, &mut *reader, purpose, ends).await
-    }
-
-    /// As [`Trail::read`], for a caller that goes on reading.
-    pub async fn read_with(
-        turn: Turn,
-        reader: &mut dyn DocReader,
-        purpose: Purpose,
-        (from, to): (Seq, Seq),
-    ) -> Result<Self> {
-        let mut trail = Self::start(turn, &mut *reader, purpose, from).await?;
-        let mut page = Vec::new();
-        while trail.to < to {
-            let fetched = trail.to.plus(page.len() as u64);
-            (trail, page) =
-                tokio::try_join!(trail.advance(page), next_entries(&mut *reader, fetched, to))?;
-            if trail.cost.is_due_a_measure(trail.to == to) {
-                let state = state_at(&mut *reader, trail.replayer, trail.to).await?;
-                trail.cost.measured(Extent::of_state(&trail.replayer.name(), &state).await?);
-                make_room(&mut trail.memory, &trail.cost).await?;
-            }
-        }
-        Ok(trail)
-    }
-
-    async fn start(
-        turn: Turn,
-        reader: &mut dyn DocReader,
-        purpose: Purpose,
-        from: Seq,
-    ) -> Result<Self> {
+    pub async fn read(turn: Turn, reader: &mut dyn DocReader, purpose: Purpose, (from, to): (Seq, Seq), mut plan: Plan) -> Result<Self> {
         let doc = reader.doc().clone();
-        let legible = Binding::Service.replayer(&doc)?.and_then(|it| Some((it, it.lens()?)));
-        let (replayer, lens) = legible.ok_or(Error::NotReplayable(doc.format.clone()))?;
-        let base = state_at(reader, replayer, from).await?;
-        let cost = Tracking::new(&doc.format, purpose, Extent::of_state(&doc.format, &base).await?);
+        let replayer = Binding::Service.replayer(&doc)?.filter(|it| it.lens().is_some());
+        let replayer = replayer.ok_or(Error::NotReplayable(doc.format))?;
+        let base = Snapshot { seq: from, state: state_at(reader, replayer, from).await? };
+        let trail = Self::start(turn, replayer, purpose, base, plan.clone()).await?.follow(reader, to).await?;
+        if !trail.tracker.has_missed_a_version() {
+            return Ok(trail);
+        }
+
+        // Few logs have a restore. One that has is read for them all, and then followed again.
+        let (turn, mut read) = (work::blocking(move || trail.into_turn()).await?, from);
+        while read < to {
+            let page = next_entries(reader, read, to).await?;
+            page.iter().for_each(|entry| plan.expect(entry));
+            read = read.plus(page.len() as u64);
+        }
+        let base = Snapshot { seq: from, state: state_at(reader, replayer, from).await? };
+        Self::start(turn, replayer, purpose, base, plan).await?.follow(reader, to).await
+    }
+
+    /// A diff of two states with no log between them, as if one entry by nobody had made the later.
+    pub async fn between(turn: Turn, doc: &DocInfo, replayer: Replayer, [first, last]: [Snapshot; 2]) -> Result<Self> {
+        let lens = replayer.lens().ok_or_else(|| Error::NotReplayable(doc.format.clone()))?;
+        cost::make_room_to_restore(&doc.format, [&first.state, &last.state]).await?;
+        let earlier = first.state.clone();
+        let patches = work::blocking(move || (lens.restore)(&earlier, &last.state, &Restoring::default())).await??;
+        let (seq, client_id) = (first.seq.plus(1), ClientId::erased());
+        let entry = Entry { seq, client_id, user_id: None, created_at: doc.updated_at, patches };
+        let trail = Self::start(turn, replayer, Purpose::Diff, first, Plan::default()).await?;
+        Ok(Self { to: last.seq, method: Method::Contents, ..trail.advance(vec![entry]).await? })
+    }
+
+    async fn start(turn: Turn, replayer: Replayer, purpose: Purpose, base: Snapshot, plan: Plan) -> Result<Self> {
+        let (format, from) = (replayer.name(), base.seq);
+        let lens = replayer.lens().ok_or_else(|| Error::NotReplayable(format.clone()))?;
+        let cost = Tracking::new(&format, purpose, Extent::of_state(&format, &base.state).await?);
         let mut memory = Reservation::default();
         make_room(&mut memory, &cost).await?;
         work::blocking(move || {
-            let tracker = (lens.track)(&base, purpose).map_err(stopped_at(from))?;
-            Ok(Self { uid: doc.uid, from, to: from, tracker, replayer, cost, memory, _turn: turn })
+            let mut tracker = (lens.track)(&base.state, purpose).map_err(stopped_at(from))?;
+            tracker.plan(plan, from);
+            Ok(Self { from, to: from, tracker, method: Method::Replay, replayer, cost, memory, turn })
         })
         .await?
     }
 
+    /// It stops early at a restore that the tracker was not told of.
+    async fn follow(mut self, reader: &mut dyn DocReader, to: Seq) -> Result<Self> {
+        let mut page = Vec::new();
+        while self.to < to && !self.tracker.has_missed_a_version() {
+            let fetched = self.to.plus(page.len() as u64);
+            (self, page) = tokio::try_join!(self.advance(page), next_entries(&mut *reader, fetched, to))?;
+            if self.cost.is_due_a_measure(self.to == to) {
+                let state = state_at(&mut *reader, self.replayer, self.to).await?;
+                self.cost.measured(Extent::of_state(&self.replayer.name(), &state).await?);
+                make_room(&mut self.memory, &self.cost).await?;
+            }
+        }
+        Ok(self)
+    }
+
+    fn into_turn(self) -> Turn {
+        self.turn
+    }
+
     /// Applies the stored entries that follow.
-    pub async fn advance(mut self, entries: Vec<Entry>) -> Result<Self> {
+    async fn advance(mut self, entries: Vec<Entry>) -> Result<Self> {
         if entries.is_empty() {
             return Ok(self);
         }
@@ -109,7 +127,7 @@ impl Trail {
     }
 }
 
-async fn state_at(reader: &mut dyn DocReader, replayer: Replayer, seq: Seq) -> Result<Json> {
+pub(super) async fn state_at(reader: &mut dyn DocReader, replayer: Replayer, seq: Seq) -> Result<Json> {
     let snapshot = reader.snapshot_at(seq).await?;
     if snapshot.seq == seq {
         return Ok(snapshot.state);

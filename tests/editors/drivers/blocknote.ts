@@ -13,6 +13,7 @@ const mention = createInlineContentSpec(
 );
 const schema = BlockNoteSchema.create({ inlineContentSpecs: { ...defaultInlineContentSpecs, mention } });
 type Block = typeof schema.PartialBlock;
+const MEDIA = ["audio", "video", "file"] as const;
 
 export function open(doc: Y.Doc): Editor {
   const collaboration = { fragment: doc.getXmlFragment("document-store"), user: { name: "", color: "#000000" } };
@@ -22,8 +23,8 @@ export function open(doc: Y.Doc): Editor {
   const view = editor.prosemirrorView;
   const current = () => editor.getTextCursorPosition().block;
   const insert = (block: Block) => editor.insertBlocks([block], current(), "after");
-  // The toolbar offers other types only for a block of text.
-  const turnInto = (block: Block) => Array.isArray(current().content) && editor.updateBlock(current(), block);
+  // Only a block of text can change its type. Elsewhere, the menu adds a block.
+  const turnInto = (block: Block) => (Array.isArray(current().content) ? editor.updateBlock(current(), block) : insert(block));
 
   return {
     ...drive(view),
@@ -56,6 +57,7 @@ export function open(doc: Y.Doc): Editor {
       hardBreak: () => editor.insertInlineContent("\n"),
       rule: () => insert({ type: "divider" }),
       image: (choices) => insert({ type: "image", props: { url: `${address(choices)}.png`, name: choices.word() } }),
+      media: (choices) => insert({ type: MEDIA[choices.below(MEDIA.length)], props: { url: address(choices) } }),
       mention: ({ word }) => editor.insertInlineContent([{ type: "mention", props: { label: word() } }]),
       table({ word }) {
         const rows = [0, 1].map(() => ({ cells: [word(), word()] }));

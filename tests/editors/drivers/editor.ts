@@ -15,6 +15,8 @@ export interface Editor {
   text(): string;
   /** The document as the editor would save it. */
   json(): unknown;
+  /** The element that the editor draws. */
+  html?(): string;
   /** Selects by offsets in `text()`. An offset inside a mention is the place before it. */
   select(from: number, to?: number): void;
   /** Replaces the selection, in one update. */

@@ -49,18 +49,22 @@ export function commands(editor: lexical.LexicalEditor): Editor["commands"] {
     highlight: format("highlight"),
     superscript: format("superscript"),
     subscript: format("subscript"),
+    uppercase: format("uppercase"),
     color: () => $patchStyleText($selection(), { color: "red" }),
     link: (choices) => $toggleLink(address(choices)),
     unlink: () => $toggleLink(null),
     paragraph: () => $turnInto(lexical.$createParagraphNode),
-    heading: ({ below }) => $turnInto(() => $createHeadingNode(below(2) ? "h1" : "h2")),
+    heading: ({ below }) => $turnInto(() => $createHeadingNode(below(2) ? "h2" : "h1")),
     quote: () => $turnInto(() => $createQuoteNode()),
     codeBlock: () => $turnInto(() => $createCodeNode()),
     bulletList: () => $insertList("bullet"),
     orderedList: () => $insertList("number"),
     listStart: ({ below }) => $findMatchingParent($here(), $isListNode)?.setStart(2 + below(8)),
     taskList: () => $insertList("check"),
-    tick: () => $findMatchingParent($here(), $isListItemNode)?.toggleChecked(),
+    tick() {
+      if ($findMatchingParent($here(), $isListNode)?.getListType() !== "check") $insertList("check");
+      $findMatchingParent($here(), $isListItemNode)?.toggleChecked();
+    },
     removeList: () => $removeList(),
     indent: () => editor.dispatchCommand(lexical.INDENT_CONTENT_COMMAND, undefined),
     outdent: () => editor.dispatchCommand(lexical.OUTDENT_CONTENT_COMMAND, undefined),
@@ -70,7 +74,10 @@ export function commands(editor: lexical.LexicalEditor): Editor["commands"] {
     rule: () => $insertNodeToNearestRoot($createHorizontalRuleNode()),
     image: (choices) => $selection().insertNodes([new ImageNode(`${address(choices)}.png`, choices.word())]),
     mention: ({ word }) => $selection().insertNodes([new MentionNode(word()).setMode("token")]),
-    table: () => editor.dispatchCommand(table.INSERT_TABLE_COMMAND, { rows: "2", columns: "2", includeHeaders: true }),
+    table({ below }) {
+      const includeHeaders = { rows: true, columns: below(2) === 1 };
+      editor.dispatchCommand(table.INSERT_TABLE_COMMAND, { rows: "2", columns: "2", includeHeaders });
+    },
     addRow: () => $cell() && table.$insertTableRowAtSelection(),
     addColumn: () => $cell() && table.$insertTableColumnAtSelection(false),
     deleteRow: () => $cell() && table.$deleteTableRowAtSelection(),

@@ -1,6 +1,7 @@
 // Lexical leaves mentions and images to the application. These have the usual properties.
 
-import { DecoratorNode, type NodeKey, type SerializedLexicalNode, type SerializedTextNode, TextNode } from "lexical";
+import type { EditorConfig, NodeKey, SerializedLexicalNode, SerializedTextNode } from "lexical";
+import { DecoratorNode, TextNode } from "lexical";
 
 export class MentionNode extends TextNode {
   __mention: string;
@@ -13,6 +14,10 @@ export class MentionNode extends TextNode {
   static getType = () => "mention";
   static clone = (node: MentionNode) => new MentionNode(node.__mention, node.__key);
   static importJSON = (json: SerializedTextNode) => new MentionNode(json.text.slice(1)).updateFromJSON(json);
+
+  createDOM(config: EditorConfig) {
+    return Object.assign(super.createDOM(config), { className: "mention" });
+  }
 }
 
 type SerializedImage = SerializedLexicalNode & { src?: string; altText?: string };

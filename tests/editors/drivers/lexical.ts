@@ -61,6 +61,9 @@ function $select(from: number, to = from) {
   if (anchor) selection.anchor.set(...anchor);
   if (focus) selection.focus.set(...focus);
   lexical.$normalizeSelection__EXPERIMENTAL(selection);
+  // In a browser, Lexical does this when the selection changes.
+  const node = selection.anchor.getNode();
+  if (lexical.$isTextNode(node)) Object.assign(selection, { format: node.getFormat(), style: node.getStyle() });
 }
 
 /** Inside a line Lexical asks the browser how far one character reaches, which jsdom cannot say. */
@@ -71,7 +74,9 @@ function $backspace() {
     const here = anchor.getNode();
     const inside = lexical.$isTextNode(here) && anchor.offset > 0;
     const before = lexical.$isElementNode(here) ? here.getChildAtIndex(anchor.offset - 1) : here.getPreviousSibling();
-    const node = inside ? here : before;
+    const neighbour = before ?? (here.getParent()?.isInline() ? here.getParent()?.getPreviousSibling() : null);
+    const isLink = lexical.$isElementNode(neighbour) && neighbour.isInline();
+    const node = inside ? here : isLink ? neighbour.getLastDescendant() : neighbour;
     if (lexical.$isTextNode(node) && !node.isToken()) {
       const kept = [...node.getTextContent().slice(0, inside ? anchor.offset : undefined)].slice(0, -1).join("");
       anchor.set(node.getKey(), kept.length, "text");
@@ -82,10 +87,14 @@ function $backspace() {
   selection.deleteCharacter(true);
 }
 
-export function create(doc: Y.Doc, theme: lexical.EditorThemeClasses = {}) {
+function create(doc: Y.Doc) {
   const editor = lexical.createEditor({
     namespace: "test",
-    theme,
+    theme: {
+      code: "block",
+      list: { nested: { listitem: "nested" } },
+      text: { underline: "underline", strikethrough: "strikethrough" },
+    },
     nodes: [
       ...[HeadingNode, QuoteNode, ListNode, ListItemNode, LinkNode, CodeNode, CodeHighlightNode],
       ...[TableNode, TableRowNode, TableCellNode, HorizontalRuleNode, MentionNode, ImageNode],
@@ -137,6 +146,11 @@ export function open(doc: Y.Doc): Editor {
   return {
     text: () => editor.read(() => textOf($pieces())),
     json: () => editor.getEditorState().toJSON(),
+    html() {
+      const element = document.createElement("div");
+      editor.setRootElement(element);
+      return element.outerHTML;
+    },
     select: (from, to) => update(() => $select(from, to)),
     type: (text) => update(() => $selection().insertText(text)),
     backspace: () => update($backspace),

@@ -45,6 +45,7 @@ export function drive(view: EditorView) {
   return {
     text: () => view.state.doc.textBetween(0, view.state.doc.content.size, "\n", leafText),
     json: () => view.state.doc.toJSON(),
+    html: () => view.dom.outerHTML,
     select(from: number, to = from) {
       const { state } = view;
       view.dispatch(state.tr.setSelection(TextSelection.between(position(state, from), position(state, to))));

@@ -84,7 +84,13 @@ export function open(doc: Y.Doc): Editor {
 
   return {
     text: () => textOf(pieces()),
-    json: () => quill.getContents().ops,
+    // y-quill does not store an editor's last line feed, so editors differ in the empty lines at their ends.
+    json: () =>
+      quill.getContents().ops.flatMap((op, index, ops) => {
+        if (index < ops.length - 1 || op.attributes || typeof op.insert !== "string") return [op];
+        const insert = op.insert.replace(/\n+$/, "");
+        return insert ? [{ insert }] : [];
+      }),
     select(from, to = from) {
       [index, length] = [position(from), position(to) - position(from)];
     },
@@ -120,6 +126,8 @@ export function open(doc: Y.Doc): Editor {
       code: toggle("code"),
       highlight: toggle("background", "#ffff00"),
       color: toggle("color", "#ff0000"),
+      font: toggle("font", "serif"),
+      size: toggle("size", "large"),
       superscript: toggle("script", "super"),
       subscript: toggle("script", "sub"),
       link: (choices) => mark("link", address(choices)),
@@ -135,6 +143,7 @@ export function open(doc: Y.Doc): Editor {
       indent: () => line("indent", "+1"),
       outdent: () => line("indent", "-1"),
       align: () => line("align", "center"),
+      direction: () => line("direction", "rtl"),
       image: ({ word }) => replace(new Delta().insert({ image: PIXEL }, { alt: word() })),
       mention: ({ word }) => replace(new Delta().insert({ mention: { id: word(), denotationChar: "@", value: word() } })),
       table: selected(() => formats().table || table.insertTable(2, 2)),

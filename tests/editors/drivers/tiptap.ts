@@ -15,7 +15,7 @@ import type * as Y from "yjs";
 import { address, type Choices, type Editor } from "./editor.ts";
 import { drive, selectCells } from "./prosemirror.ts";
 
-export function create(document: Y.Doc) {
+function create(document: Y.Doc) {
   const extensions = [
     StarterKit.configure({ undoRedo: false, link: { autolink: false } }),
     Collaboration.configure({ document }),
@@ -63,7 +63,10 @@ export function open(doc: Y.Doc): Editor {
       codeBlock: () => run().toggleCodeBlock(),
       bulletList: () => run().toggleBulletList(),
       orderedList: () => run().toggleOrderedList(),
-      listStart: ({ below }) => run().updateAttributes("orderedList", { start: 2 + below(8) }),
+      listStart({ below }) {
+        if (!editor.isActive("orderedList")) run().toggleOrderedList();
+        run().updateAttributes("orderedList", { start: 2 + below(8) });
+      },
       taskList: () => run().toggleTaskList(),
       tick: () => run().updateAttributes("taskItem", { checked: !editor.getAttributes("taskItem").checked }),
       indent: () => run().sinkListItem(item()),

@@ -64,30 +64,34 @@ export function actions(session: Session, user: User, below: Choices["below"]) {
     choose();
     act(action, change);
   };
-  const weighted: [number, () => unknown][] = [
-    [3, typeKeys],
-    [7, at(() => select(place()), "phrase", (editor) => editor.type(phrase()))],
-    [2, at(selectSome, "replace", (editor) => editor.type(word()))],
-    [1, at(selectSome, "delete", (editor) => editor.backspace())],
-    [1, () => select(place()) && repeat(1 + below(4), () => act("backspace", (editor) => editor.backspace()))],
-    [2, at(() => select(lineStart()), "join", (editor) => editor.backspace())],
-    [2, at(() => select(place()), "split", (editor) => editor.enter())],
-    [2, cutAndPaste],
-    [2, drag],
-    [3, undo],
-  ];
-  const edits = weighted.flatMap(([weight, edit]) => Array<typeof edit>(weight).fill(edit));
+  const backspaces = () => repeat(1 + below(4), () => act("backspace", (editor) => editor.backspace()));
+  /** By the name of the last entry that each makes: how often it is drawn, and what it does. */
+  const edits: Record<string, [weight: number, edit: () => unknown]> = {
+    key: [3, typeKeys],
+    phrase: [7, at(() => select(place()), "phrase", (editor) => editor.type(phrase()))],
+    replace: [2, at(selectSome, "replace", (editor) => editor.type(word()))],
+    delete: [1, at(selectSome, "delete", (editor) => editor.backspace())],
+    backspace: [1, () => select(place()) && backspaces()],
+    join: [2, at(() => select(lineStart()), "join", (editor) => editor.backspace())],
+    split: [2, at(() => select(place()), "split", (editor) => editor.enter())],
+    paste: [2, cutAndPaste],
+    drag: [2, drag],
+    redo: [3, undo],
+  };
+  const weighted = Object.values(edits).flatMap(([weight, edit]) => Array<typeof edit>(weight).fill(edit));
 
   return {
     typeKeys,
-    edit() {
-      if (text().length <= LONGEST) return edits[below(edits.length)]();
+    edits: Object.keys(edits),
+    anyEdit() {
+      if (text().length <= LONGEST) return weighted[below(weighted.length)]();
       select(whole(below(LONGEST / 2)), LONGEST / 2);
       act("delete", (editor) => editor.backspace());
     },
-    /** Tries the command at one place after another, since most apply only to some. */
-    command(name: string) {
-      for (let tries = 0; tries < 20; tries++) {
+    /** An edit or a command. Most commands apply only in some places, so several are tried. */
+    named(name: string) {
+      if (name in edits) return edits[name][1]();
+      for (let tries = 0; tries < 50; tries++) {
         select(place(), below(2) ? 0 : 1 + below(below(5) ? 10 : 40));
         if (act(name, (editor) => editor.commands[name]({ below, word }))) return;
       }

@@ -5,19 +5,24 @@ import { seeded } from "../harness.ts";
 import { ALPHABETS, actions, type User } from "./actions.ts";
 import { Session, type Version } from "./session.ts";
 
-/** Whether an entry adds one letter of another user and nothing else, which is what a key does. */
-function looksTyped(before: string, { userId, text }: Version) {
+/** Why an entry is no fair test, if it is not. */
+function flaw(session: Session, seq: number) {
+  const { userId, text, action } = session.versions[seq - 1];
   const added = [...text];
-  for (const character of before) {
+  for (const character of session.versions[seq - 2]?.text ?? "") {
     const index = added.indexOf(character);
     if (index >= 0) added.splice(index, 1);
   }
-  return added.length === 1 && ALPHABETS[userId === "ann" ? "bo" : "ann"].includes(added[0]);
+  const isForeign = added.some((letter) => ALPHABETS[userId === "ann" ? "bo" : "ann"].includes(letter));
+  // That is what a key does, so no log could tell it from typing.
+  if (isForeign && added.length === 1) return "one letter came back";
+  if (isForeign && !["paste", "undo", "redo"].includes(action)) return "the editor copied text";
+  if (["undo", "redo", "tidy"].includes(action) && !session.isStored(seq)) return "the editor shows what it did not store";
 }
 
 /**
  * `count` actions that each changed the document. An action is left out, and counted in `dropped`,
- * where the editor throws, the two editors come to differ, or no log could tell it from typing.
+ * where the editor throws, the two editors come to differ, or it has a `flaw`.
  */
 export async function generate(editor: EditorName, seed: number, count: number) {
   const { below, pick } = seeded(seed);
@@ -25,20 +30,29 @@ export async function generate(editor: EditorName, seed: number, count: number) 
   const { versions } = session;
   const commands = Object.keys(session.editor("ann").commands);
   const dropped: Record<string, number> = {};
-  // Taking the commands in turn puts a table before the commands that need one.
-  let turn = below(commands.length);
+  // What has not happened yet takes turns, so that a short history has everything too.
+  const due = [...commands, ...actions(session, "ann", below).edits];
+  due.push(...due.splice(0, below(due.length)));
 
   for (let done = 0, tried = 0; done < count; tried++) {
     if (tried > 3 * count + 20) throw new Error(`${editor} drops most actions: ${JSON.stringify(dropped)}`);
     const [user, start] = [pick<User>(["ann", "bo"]), versions.length];
     try {
-      const { edit, command } = actions(session, user, below);
-      if (done < 8 || below(5) < 3) edit();
-      else command(below(3) ? commands[turn++ % commands.length] : pick(commands));
+      const { anyEdit, named } = actions(session, user, below);
+      const missed = due.filter((name) => !versions.some(({ action }) => action === name));
+      if (done < 6) named("phrase");
+      else if (missed.length > 0 && below(missed.length > 2 ? 4 : 2) > 0) {
+        due.push(...due.splice(due.indexOf(missed[0]), 1));
+        named(missed[0]);
+        // The document may have no place for it yet.
+        if (versions.length === start) named(pick(["phrase", "split"]));
+      } else if (below(5) < 3) anyEdit();
+      else named(pick(commands));
       for (const each of Object.keys(ALPHABETS)) session.editor(each).pause();
       if (!session.agrees()) throw new Error("the editors differ");
-      if (versions.slice(start).some((version, index) => looksTyped(versions[start + index - 1]?.text ?? "", version))) {
-        throw new Error("one letter came back");
+      for (let seq = start + 1; seq <= versions.length; seq++) {
+        const reason = flaw(session, seq);
+        if (reason) throw new Error(reason);
       }
       done += Number(versions.length > start);
     } catch (error) {

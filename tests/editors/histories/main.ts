@@ -1,11 +1,22 @@
-// Random histories of one editor, one for each seed.
+// A random history of one editor.
 
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import type { EditorName } from "../drivers/index.ts";
 import { answer } from "../harness.ts";
 import { generate } from "./generate.ts";
 
-await answer(async ({ editor, seeds, actions }: { editor: EditorName; seeds: number[]; actions: number }) => {
-  const histories = [];
-  for (const seed of seeds) histories.push(await generate(editor, seed, actions));
-  return histories;
+interface Input {
+  editor: EditorName;
+  seed: number;
+  actions: number;
+  /** Where histories are kept from one run to the next. */
+  folder?: string | null;
+}
+
+await answer(async ({ editor, seed, actions, folder }: Input) => {
+  const file = folder && `${folder}/${editor}-${seed}-${actions}.json`;
+  if (file && existsSync(file)) return JSON.parse(readFileSync(file, "utf8"));
+  const history = await generate(editor, seed, actions);
+  if (file) writeFileSync(file, JSON.stringify(history));
+  return history;
 });

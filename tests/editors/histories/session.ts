@@ -1,5 +1,6 @@
 // Users with an editor each on one document, and the log that a sync server would keep of them.
 
+import { runInNewContext } from "node:vm";
 import * as Y from "yjs";
 import type { Editor, Open } from "../drivers/index.ts";
 
@@ -36,10 +37,7 @@ export class Session {
   reload(length: number) {
     this.close();
     this.versions.length = length;
-    const state = new Y.Doc();
-    for (const patch of this.versions.flatMap(({ patches }) => patches)) {
-      Y.applyUpdate(state, Buffer.from(patch, "base64"));
-    }
+    const state = this.#replay(length);
     this.#clients = [];
     for (const userId of this.users) {
       const [doc, unsent] = [new Y.Doc(), [] as Uint8Array[]];
@@ -64,7 +62,8 @@ export class Session {
   /** Logs what `change` does as one entry, and says whether it did anything. */
   act(userId: string, action: string, change: (editor: Editor) => unknown) {
     const length = this.versions.length;
-    change(this.editor(userId));
+    // Quill can loop without end on a table that an undo has broken.
+    runInNewContext("change(editor)", { change, editor: this.editor(userId) }, { timeout: 20_000 });
     this.#send(this.#client(userId), action);
     return this.versions.length > length;
   }
@@ -74,9 +73,25 @@ export class Session {
     return new Set(this.#clients.map(({ editor }) => editor.text().replace(/\n+$/, ""))).size === 1;
   }
 
+  /** Whether an editor that is opened on the version `seq` shows what its author's did. */
+  isStored(seq: number) {
+    const editor = this.open(this.#replay(seq));
+    const texts = [editor.text(), this.versions[seq - 1].text].map((text) => text.replace(/\n+$/, ""));
+    editor.close();
+    return texts[0] === texts[1];
+  }
+
   close() {
     for (const { editor } of this.#clients.splice(0)) editor.close();
     document.body.replaceChildren();
+  }
+
+  #replay(seq: number) {
+    const doc = new Y.Doc();
+    for (const patch of this.versions.slice(0, seq).flatMap(({ patches }) => patches)) {
+      Y.applyUpdate(doc, Buffer.from(patch, "base64"));
+    }
+    return doc;
   }
 
   #client(userId: string) {

@@ -17,8 +17,8 @@ fn entries_come_back_with_their_authors_and_the_servers_clock() {
         ];
         let before = annals_store::world::now().to_string();
         let appended = t.append("a", sent.clone()).assert_status(200);
-        let link = &t.get("/v1/docs/a/entries").ok()["link"];
-        assert_eq!(appended.json(), &json!({"headSeq": 3, "link": link}));
+        assert_eq!(appended["headSeq"], 3);
+        assert_eq!(appended["link"], t.get("/v1/docs/a/entries").ok()["link"]);
         let after = annals_store::world::now().to_string();
 
         let mut stored = t.entries("a");

@@ -3,14 +3,16 @@
 use annals_model::UserId;
 use serde::{Deserialize, Serialize};
 
-use crate::words::HUES;
+/// The style sheet has the classes `hue-0` to `hue-7`, and `shade-1` to `shade-12` to vary them.
+const HUES: usize = 8;
+const SHADES: usize = 13;
 
-/// A document's authors in the order of their first edits, so that the first few all differ.
+/// A document's authors in the order of their first edits, so that the first few differ most.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Cast(Vec<UserId>);
 
 impl Cast {
-    /// How many a page lists. The others still have a colour.
+    /// How many a page lists, each with a colour of their own. The others share those colours.
     pub const MOST: usize = 100;
 
     pub fn of<'a>(users: impl IntoIterator<Item = &'a Option<UserId>>) -> Self {
@@ -25,10 +27,14 @@ impl Cast {
         }
     }
 
-    /// The class that gives `--ink` and `--wash`.
+    /// The classes that give `--ink` and `--wash`.
     pub fn hue(&self, user: Option<&UserId>) -> String {
         let Some(user) = user else { return "hue-none".to_owned() };
         let by_name = || user.as_str().bytes().map(usize::from).sum();
-        format!("hue-{}", self.0.iter().position(|it| it == user).unwrap_or_else(by_name) % HUES)
+        let index = self.0.iter().position(|it| it == user).unwrap_or_else(by_name);
+        match (index % HUES, index / HUES % SHADES) {
+            (hue, 0) => format!("hue-{hue}"),
+            (hue, shade) => format!("hue-{hue} shade-{shade}"),
+        }
     }
 }

@@ -1,22 +1,19 @@
 //! A document as people read it, drawn by the same code on the server and in the browser.
 
 mod cast;
-#[cfg(feature = "ssr")]
-mod sketch;
+pub(crate) mod describe;
 #[cfg(test)]
 mod tests;
 mod window;
 mod writer;
 
-use annals_model::{Seq, outline::Edit};
+use annals_model::{Seq, Timestamp, UserId};
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "ssr")]
-pub use self::sketch::sketch;
 pub use self::{
     cast::Cast,
     window::Window,
-    writer::{Block, Ink, write},
+    writer::{Block, FIRST_PASSAGE, Ink, write},
 };
 
 /// A version, as the server draws it.
@@ -30,8 +27,8 @@ pub struct Scene {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
     pub seq: Seq,
-    /// The edit that made this version.
-    pub edit: Option<Edit>,
+    /// Who made this version, and when. The earliest one has neither.
+    pub made: Option<(Option<UserId>, Timestamp)>,
     /// Present where the format cannot be replayed.
     pub saved: Option<Saved>,
 }
@@ -42,6 +39,8 @@ pub struct Saved {
     pub seq: Seq,
     pub previous: Option<Seq>,
     pub next: Option<Seq>,
+    /// Whether comparing the snapshots told who wrote it.
+    pub has_authors: bool,
 }
 
 /// The HTML of the parts of the page that new edits outdate.

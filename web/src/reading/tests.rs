@@ -1,18 +1,48 @@
 use annals_model::{
     FormatName, Json, Timestamp,
-    outline::{Kind, Marks, Node, Origin, Outline, Run},
+    content::{self, Attributes, Credit, Edit, Kind, Node, Object, ObjectKind, Origin, Run},
+    value::Value,
 };
 
 use super::*;
 
-fn by(user: &str, seq: u32, minute: i64, text: &str) -> Node {
+fn edit(user: &str, seq: u32, minute: i64) -> Edit {
     let at = Timestamp::from_millis(minute * 60_000).unwrap();
-    let origin = Origin::Inserted(Edit { seq: seq.into(), user_id: user.parse().ok(), at });
-    Node::Text(Run { text: text.into(), origin, ..Run::default() })
+    Edit { seq: seq.into(), user_id: user.parse().ok(), at, candidates: None }
+}
+
+fn credited(text: &str, credit: Credit) -> Node {
+    Node::Text(Run { text: text.into(), credit, ..Run::default() })
+}
+
+fn by(user: &str, seq: u32, minute: i64, text: &str) -> Node {
+    credited(text, Origin::Inserted(edit(user, seq, minute)).into())
+}
+
+fn string(text: &str) -> Value {
+    Value::String(text.into())
+}
+
+fn marked(text: &str, marks: &[(&str, Value)]) -> Node {
+    Node::Text(Run { text: text.into(), marks: marks.iter().cloned().collect(), ..Run::default() })
+}
+
+fn block(name: &str, attributes: &[(&str, Value)], children: Vec<Node>) -> Node {
+    let attributes = Attributes::from_iter(attributes.iter().cloned());
+    let (kind, name) = (Kind::named(name, &attributes), name.into());
+    Node::Block(Box::new(content::Block { kind, name, attributes, children }))
+}
+
+fn object(name: &str, attributes: &[(&str, Value)], user: &str) -> Node {
+    let attributes = Attributes::from_iter(attributes.iter().cloned());
+    let (kind, text) = ObjectKind::named(name, &attributes);
+    let (marks, credit) = (Attributes::default(), Origin::Inserted(edit(user, 1, 0)).into());
+    let name = name.into();
+    Node::Object(Box::new(Object { kind, name, text, attributes, marks, is_inline: true, credit }))
 }
 
 fn drawn(kind: Kind, nodes: Vec<Node>, ink: Ink<'_>) -> Vec<Block> {
-    write(&Outline(vec![Node::Block(kind, nodes)]), &Cast::default(), ink)
+    write(&vec![Node::block(kind, nodes)].into(), &Cast::default(), ink)
 }
 
 /// Also checks that every tag is closed, in order.
@@ -33,23 +63,82 @@ fn html(blocks: &[Block]) -> String {
 }
 
 fn sketched(state: &str) -> String {
-    let outline = sketch(&FormatName::OPAQUE, &Json::parse(state).unwrap());
-    html(&write(&outline, &Cast::default(), Ink::Blame(None)))
+    let content = annals_model::snapshots::sketch(&FormatName::OPAQUE, &Json::parse(state).unwrap());
+    html(&write(&content, &Cast::default(), Ink::Blame(None)))
 }
 
 #[test]
 fn markup_stays_text_wherever_it_is() {
     let evil = r#""><img src=x>"#;
-    let marks = Marks { link: Some(format!("https://x/{evil}").into()), ..Marks::default() };
-    let nodes = vec![
+    let everywhere = [(evil, string(evil)), ("link", string(&format!("https://x/{evil}")))];
+    let image = [("src", string(&format!("https://x/{evil}"))), ("alt", string(evil))];
+    for node in [
         by(evil, 1, 0, evil),
-        Node::Text(Run { text: "a".into(), marks, ..Run::default() }),
-        Node::Block(Kind::Embed(evil.into()), vec![]),
-        Node::Block(Kind::Other(evil.into()), vec![]),
+        marked("a", &everywhere),
+        block(evil, &everywhere, vec![]),
+        block("paragraph", &everywhere, vec![]),
+        Node::block(Kind::Field(evil.into()), vec![]),
+        object(evil, &everywhere, evil),
+        object("mention", &[("label", string(evil))], "ann"),
+        object("image", &image, evil),
+    ] {
+        let html = html(&drawn(Kind::Quote, vec![node], Ink::Blame(None)));
+        assert!(!html.contains("<img") && !html.contains(r#"x/""#), "{html}");
+        assert!(html.contains("&lt;img"), "{html}");
+    }
+}
+
+#[test]
+fn an_image_is_described_and_a_data_url_is_not_printed() {
+    let source = format!("data:image/png;base64,{}", "AAAA".repeat(1024));
+    let image = object("image", &[("src", string(&source)), ("alt", string("The quay"))], "ann");
+    let html = html(&drawn(Kind::Paragraph, vec![image], Ink::Blame(None)));
+    for part in [">The quay<", ">embedded image/png, 3.0 KiB, #", ">added by ann<"] {
+        assert!(html.contains(part), "{html}");
+    }
+    assert!(!html.contains("AAAA") && !html.contains("href"), "{html}");
+}
+
+#[test]
+fn what_is_unknown_is_named_with_its_attributes() {
+    let inside = vec![
+        marked("a", &[("comment", string("c7"))]),
+        object("formula", &[("tex", string("x^2"))], "ann"),
     ];
-    let html = html(&drawn(Kind::Field(evil.into()), nodes, Ink::Changes));
-    assert!(!html.contains("<img") && !html.contains(r#"x/""#), "{html}");
-    assert_eq!(html.matches("&lt;img").count(), 6, "{html}");
+    let callout = block("callout", &[("tone", string("warning"))], inside);
+    let html = html(&drawn(Kind::Quote, vec![callout], Ink::Changes));
+    for part in ["<b>callout</b> tone: warning", "marks=\"comment: c7\">a<", "<b>formula</b> tex: x^2"] {
+        assert!(html.contains(part), "{html}");
+    }
+}
+
+#[test]
+fn parts_of_lists_and_tables_that_are_out_of_place_get_no_element_of_their_own() {
+    let cell = || block("td", &[("colspan", string("2"))], vec![block("li", &[], vec![])]);
+    let table = |row| block("table", &[], vec![block("tr", &[], row)]);
+    let [regular, irregular] = [vec![cell()], vec![cell(), marked("a", &[])]]
+        .map(|row| html(&drawn(Kind::Quote, vec![table(row)], Ink::Changes)));
+    assert!(regular.contains(r#"<td class="td" colspan="2"><div class="li">"#), "{regular}");
+    assert_eq!(irregular.matches("<div").count() * 2, irregular.matches('<').count());
+}
+
+#[test]
+fn placed_text_has_its_writers_colour_and_moved_text_says_so() {
+    let (ann, bo) = (edit("ann", 1, 0), edit("bo", 9, 0));
+    let cast = Cast::of([&ann.user_id, &bo.user_id]);
+    let draw = |credit: &Credit, ink| {
+        html(&write(&vec![credited("a", credit.clone())].into(), &cast, ink))
+    };
+    let placed = Credit { placed: Some(bo.clone().into()), ..Origin::Inserted(ann).into() };
+    let blamed = draw(&placed, Ink::Blame(None));
+    assert!(blamed.contains("by hue-0") && blamed.contains("Placed here by bo in version 9"));
+    assert_eq!(draw(&placed, Ink::Blame(bo.user_id.as_ref())), "a");
+    assert_eq!(
+        draw(&placed, Ink::Recent { since: 5.into(), only: None }),
+        r#"<span class="placed hue-1" data-seq="9"><span class="by fresh hue-0" data-seq="1">a</span></span>"#
+    );
+    let moved = Credit { moved: true, ..Origin::Deleted(bo.clone()).into() };
+    assert!(draw(&moved, Ink::Changes).contains("Moved from here by bo"));
 }
 
 #[test]
@@ -63,8 +152,7 @@ fn only_links_to_the_web_can_be_followed() {
         ("//example.com", false),
         ("/sign-out", false),
     ] {
-        let marks = Marks { link: Some(target.into()), bold: true, ..Marks::default() };
-        let link = Node::Text(Run { text: "a".into(), marks, ..Run::default() });
+        let link = marked("a", &[("link", string(target)), ("bold", Value::Bool(true))]);
         let html = html(&drawn(Kind::Paragraph, vec![link], Ink::Changes));
         assert_eq!(html.contains("href="), is_followed, "{html}");
     }
@@ -92,8 +180,7 @@ fn keystrokes_join_up_by_author_and_sitting() {
 fn a_change_of_marks_alone_changes_the_key() {
     let key = |bold_from: usize| {
         let run = |(index, text): (usize, &str)| {
-            let marks = Marks { bold: index >= bold_from, ..Marks::default() };
-            Node::Text(Run { text: text.into(), marks, ..Run::default() })
+            marked(text, &[("bold", Value::Bool(true))][..usize::from(index >= bold_from)])
         };
         drawn(Kind::Paragraph, ["a", "b"].into_iter().enumerate().map(run).collect(), Ink::Changes)
             [0]

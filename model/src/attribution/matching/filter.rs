@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Match, Precision, Texts, Unmatched};
+use super::{Match, Precision, Rules, Texts, Unmatched};
 use crate::{
     content::flat::{Flat, is_symbol},
     format::compare::is_word_boundary,
@@ -17,7 +17,7 @@ const LONG: usize = 20;
 const REACH: usize = 64;
 
 /// The part of `found` that is no coincidence. Dropping one match can expose its neighbours.
-pub fn meaningful(texts: Texts, changed: &Unmatched, mut found: Vec<Match>, precision: Precision) -> Vec<Match> {
+pub fn meaningful(texts: Texts, changed: &Unmatched, mut found: Vec<Match>, rules: Rules) -> Vec<Match> {
     let text = |it: &Match| &texts.new.text[it.new_range()];
     let is_all = changed.less(&found);
     let is_all = is_all.old.is_empty() && is_all.new.is_empty();
@@ -25,13 +25,23 @@ pub fn meaningful(texts: Texts, changed: &Unmatched, mut found: Vec<Match>, prec
     for _ in 0..16 {
         found = without_anagrams(texts.new, found);
         let free = changed.less(&found);
-        let judged = Vec::from_iter(found.iter().filter_map(|it| judge(texts, &free, *it, precision)));
+        let judge = |(index, it): (usize, &Match)| {
+            let follows_swap = index > 0 && is_word_swapped(texts, &found[index - 1], it);
+            judge(texts, &free, *it, Rules { has_nodes: rules.has_nodes && !follows_swap, ..rules })
+        };
+        let judged = Vec::from_iter(found.iter().enumerate().filter_map(judge));
         if judged == found {
             break;
         }
         found = judged;
     }
     found
+}
+
+/// Whether a part of one word, and of one other word, is all that lies between two matches.
+fn is_word_swapped(Texts { old, new }: Texts, first: &Match, next: &Match) -> bool {
+    let between = [old.text.get(first.old + first.len..next.old), new.text.get(first.new + first.len..next.new)];
+    between.iter().all(|text| text.is_some_and(|it| (1..REACH).contains(&it.len()) && it.chars().all(char::is_alphanumeric)))
 }
 
 /// What has no match beside one end of a match, in one text.
@@ -107,7 +117,8 @@ impl End {
 }
 
 /// The match, a part of it that ends between words, or nothing.
-fn judge(Texts { old, new }: Texts, free: &Unmatched, found: Match, precision: Precision) -> Option<Match> {
+fn judge(Texts { old, new }: Texts, free: &Unmatched, found: Match, rules: Rules) -> Option<Match> {
+    let Rules { precision, has_nodes } = rules;
     let end = |offset, is_after| {
         End([
             Beside::of(old, &free.old, found.old + offset, is_after),
@@ -115,12 +126,13 @@ fn judge(Texts { old, new }: Texts, free: &Unmatched, found: Match, precision: P
         ])
     };
     let (text, [front, back]) = (&new.text[found.new_range()], [end(0, false), end(found.len, true)]);
-    // A join or a split writes the rest of a line again. Its first part stays where it is, unless
-    // nothing gave way to anything.
+    // A join or a split writes the rest of a line again, from anywhere in a word. The start of a
+    // line usually stays where it is, so a match with that needs more to go on.
     let may_cut = |end: &End, other: &End, is_front: bool| {
         let is_whole = found.len >= LONG || other.is_closed();
-        let is_replaced = end.0.iter().all(|it| !it.is_blank);
-        precision != Precision::Compared && end.crosses_seam() && is_whole && (is_front || !is_replaced)
+        let is_usual = is_front || end.replaced() == 0;
+        let signs = [has_nodes, end.crosses_seam(), is_usual].into_iter().filter(|sign| *sign).count();
+        precision != Precision::Compared && is_whole && signs > 1
     };
     let cuts = [may_cut(&front, &back, true), may_cut(&back, &front, false)];
 
@@ -140,7 +152,7 @@ fn judge(Texts { old, new }: Texts, free: &Unmatched, found: Match, precision: P
     }
 
     let is_kept = found.len >= LONG || text.contains(is_symbol) || {
-        let size = 2 * letters(text.chars().filter(|it| *it != '\n'));
+        let size = letters(text.chars().filter(|it| *it != '\n'));
         let is_word = text.chars().filter(|it| it.is_alphanumeric()).nth(1).is_some();
         match [front.is_exact(), back.is_exact()] {
             _ if precision == Precision::Compared => is_line(old, found.old_range()) && is_line(new, found.new_range()),
@@ -148,9 +160,8 @@ fn judge(Texts { old, new }: Texts, free: &Unmatched, found: Match, precision: P
             _ if cuts.contains(&true) => {
                 text.contains(char::is_alphanumeric) || front.replaced() + back.replaced() == 0
             }
-            [true, false] => is_word && size >= back.replaced(),
-            [false, true] => is_word && size >= front.replaced(),
-            [false, false] => is_word && size >= front.changed().min(back.changed()),
+            [true, false] | [false, true] => is_word && 2 * size >= front.replaced().max(back.replaced()),
+            [false, false] => is_word && size >= front.replaced().max(back.replaced()) && 2 * size >= front.changed().min(back.changed()),
         }
     };
     is_kept.then_some(found)

@@ -53,6 +53,19 @@ pub enum Precision {
     Compared,
 }
 
+/// What is known of how an entry was made.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub precision: Precision,
+    /// It adds or removes nodes, which takes writing their text again from anywhere in a word.
+    pub has_nodes: bool,
+}
+
+impl Rules {
+    pub const EXACT: Self = Self { precision: Precision::Exact, has_nodes: false };
+    pub const COMPARED: Self = Self { precision: Precision::Compared, has_nodes: false };
+}
+
 /// A text before an entry, and after it.
 #[derive(Clone, Copy)]
 pub struct Texts<'a> {
@@ -110,29 +123,27 @@ impl Texts<'_> {
     }
 
     /// `kept`, and what was written again, in the order of the new text. No byte is in two of them.
-    pub fn explain(self, kept: &[Match], precision: Precision) -> Vec<Match> {
-        let rewritten = self.rewritten(&self.unmatched(kept), Vec::new(), precision);
-        let is_doubtful = precision == Precision::Trimmed && !rewritten.is_empty();
+    pub fn explain(self, kept: &[Match], rules: Rules) -> Vec<Match> {
+        let rewritten = self.rewritten(&self.unmatched(kept), Vec::new(), rules);
+        let is_doubtful = rules.precision == Precision::Trimmed && (rules.has_nodes || !rewritten.is_empty());
         let all = joined(kept.iter().copied().chain(rewritten));
-        if is_doubtful { reuse::correct(self, kept, all) } else { all }
+        if is_doubtful { reuse::correct(self, kept, all, rules) } else { all }
     }
 
     /// The matches within `changed`, which include those that are `known`.
-    fn rewritten(self, changed: &Unmatched, known: Vec<Match>, precision: Precision) -> Vec<Match> {
+    fn rewritten(self, changed: &Unmatched, known: Vec<Match>, rules: Rules) -> Vec<Match> {
         if changed.old.is_empty() || changed.new.is_empty() {
             return Vec::new();
         }
         let mut search = search::Search::new(self, changed, known);
         search.long();
         search.at_edges();
-        if precision != Precision::Compared {
-            search.short();
-        }
-        let found = filter::meaningful(self, changed, search.finish(), precision);
+        search.short();
+        let found = filter::meaningful(self, changed, search.finish(), rules);
         // A match by chance may have taken letters from a true one.
         let mut search = search::Search::new(self, changed, found);
         search.at_edges();
-        filter::meaningful(self, changed, search.finish(), precision)
+        filter::meaningful(self, changed, search.finish(), rules)
     }
 }
 

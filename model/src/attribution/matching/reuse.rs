@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use super::{Match, Precision, Texts, joined};
+use super::{Match, Rules, Texts, joined};
 use crate::{
     attribution::ranges::{bytes_in, gaps},
     content::flat::SKIPPED,
@@ -55,10 +55,13 @@ fn start_of(text: &str, at: usize) -> Start {
     }
 }
 
-/// Matches the touched lines again, with no regard to ids. That replaces `found` if it explains as
-/// much in fewer pieces.
-pub fn correct(texts: Texts, kept: &[Match], found: Vec<Match>) -> Vec<Match> {
+/// Matches the touched lines again, with no regard to ids. That replaces `found` if it explains
+/// more, or takes fewer pieces, and is no worse in the other way.
+pub fn correct(texts: Texts, kept: &[Match], found: Vec<Match>, rules: Rules) -> Vec<Match> {
     let changed = texts.unmatched(kept);
+    if changed.old.is_empty() || changed.new.is_empty() {
+        return found;
+    }
     let old_lines = lines_around(&texts.old.text, &changed.old);
     let new_lines = lines_around(&texts.new.text, &changed.new);
     let outside_new = kept.iter().flat_map(|it| gaps(&new_lines, it.new_range()).into_iter().map(|part| it.at_new(part)));
@@ -67,7 +70,7 @@ pub fn correct(texts: Texts, kept: &[Match], found: Vec<Match>) -> Vec<Match> {
 
     let touched = texts.unmatched(&untouched);
     let whole = same_lines(texts, [&touched.old, &touched.new]);
-    let other = joined(untouched.into_iter().chain(texts.rewritten(&touched, whole, Precision::Exact)));
+    let other = joined(untouched.into_iter().chain(texts.rewritten(&touched, whole, rules)));
     let letters = |matches: &[Match]| {
         let unmatched = texts.unmatched(matches).new;
         let blank = unmatched.iter().map(|range| texts.new.text[range.clone()].matches([' ', '\n']).count());
@@ -77,7 +80,8 @@ pub fn correct(texts: Texts, kept: &[Match], found: Vec<Match>) -> Vec<Match> {
         let lines = matches.iter().flat_map(|it| texts.new.text[it.new_range()].split('\n'));
         lines.filter(|line| !line.is_empty()).count()
     };
-    if letters(&other) <= letters(&found) && pieces(&other) < pieces(&found) { other } else { found }
+    let [cost, other_cost] = [&found, &other].map(|matches| (letters(matches), pieces(matches)));
+    if other_cost < cost && other_cost.1 <= cost.1 { other } else { found }
 }
 
 /// `ranges`, widened to whole lines. Each has the line feed before it.

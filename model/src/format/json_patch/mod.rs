@@ -149,6 +149,8 @@ impl Format for JsonPatch {
 }
 
 impl Legible for JsonPatch {
+    const HAS_TEXT: bool = false;
+
     fn content(&self) -> Content {
         drawing::present(trail::Traced::untouched(&self.root)).into()
     }

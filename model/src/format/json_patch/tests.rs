@@ -158,7 +158,7 @@ fn a_diff_names_who_wrote_and_who_removed_each_value() {
         {"op": "insert", "path": "/meta/none", "after": [], "userId": "ann"},
         {"op": "insert", "path": "/new", "after": {"k": 1}, "userId": "bo"},
     ]);
-    assert_eq!(json!(track(START, HISTORY, Purpose::Diff).diff().unwrap()), expected);
+    assert_eq!(json!(track(START, HISTORY, Purpose::Diff).diff().unwrap().0), expected);
 }
 
 #[test]

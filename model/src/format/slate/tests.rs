@@ -63,7 +63,7 @@ fn text_keeps_its_author_through_splits_merges_and_moves() {
     let start = ["a😀b", "c"];
     let (blame, diff) = ("a😀[ann:x][bo:\n][ann:y]bc", "a😀[ann+x][bo+\n][ann+y]b[cy-\n]c");
     check(&start, json!([typed, enter, joined]), blame, diff);
-    let blame = "[ann:y]b[cy:\n]a😀[ann:x]\nc";
+    let blame = "[ann:y]b\na😀[ann:x]\nc";
     check(&start, json!([typed, enter, moved]), blame, "[ann+y][cy+b\n]a😀[cy-b][ann+x]\nc");
 }
 

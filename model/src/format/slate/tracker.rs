@@ -61,8 +61,8 @@ impl Tracker for SlateTracker {
         Ok(self.attribution.content(whole(&self.document))?)
     }
 
-    fn written(&self) -> Option<Vec<Written>> {
-        Some(self.attribution.written())
+    fn written(&self) -> Vec<Written> {
+        self.attribution.written()
     }
 }
 

@@ -84,7 +84,7 @@ fn blame_follows_each_character() {
 fn a_diff_shows_retyped_text_and_hides_what_came_and_went() {
     let log = log(&[
         r#"[{"at":4,"delete":3},{"at":0,"insert":"gone"}]"#,
-        r#"[{"at":0,"delete":4},{"at":4,"insert":"two"}]"#,
+        r#"[{"at":0,"delete":4},{"at":4,"insert":"t"},{"at":5,"insert":"w"},{"at":6,"insert":"o"}]"#,
     ]);
     let tracker = tracked("one two.", &log, Purpose::Diff);
     let changes = tracker.diff().unwrap().0;

@@ -78,7 +78,7 @@ impl Tracker for TextTracker {
         Ok(self.attribution.content(read(&self.runs))?)
     }
 
-    fn written(&self) -> Option<Vec<Written>> {
-        Some(self.attribution.written())
+    fn written(&self) -> Vec<Written> {
+        self.attribution.written()
     }
 }

@@ -17,6 +17,7 @@ mod tests;
 mod touched;
 mod tracker;
 mod tree;
+mod undo;
 mod view;
 mod wire;
 

@@ -17,7 +17,8 @@ const FORMATTED: usize = 4096;
 
 /// `changed`, what lies beside them as far as it matters, and the types around all those.
 pub fn touched(tree: &Tree, present: &Present, changed: &[Index], purpose: Purpose) -> BTreeSet<Index> {
-    let mut touched = Touched { tree, present, shown: changed.iter().copied().collect() };
+    let shown = BTreeSet::from_iter(changed.iter().copied());
+    let mut touched = Touched { tree, present, shown, within: Vec::new() };
     for &index in changed {
         let (item, parent) = (tree.item(index), tree.parent(tree.item(index)));
         if item.key.is_none() && item.text().is_some() && parent.binding.trims_edits() {
@@ -27,6 +28,7 @@ pub fn touched(tree: &Tree, present: &Present, changed: &[Index], purpose: Purpo
             touched.formatted(index, changed);
         }
     }
+    touched.shown.extend(touched.within);
     for mut index in changed.iter().copied() {
         while let Some(outer) = tree.parent(tree.item(index)).item.filter(|it| touched.shown.insert(*it)) {
             index = outer;
@@ -38,7 +40,10 @@ pub fn touched(tree: &Tree, present: &Present, changed: &[Index], purpose: Purpo
 struct Touched<'a> {
     tree: &'a Tree<'a>,
     present: &'a Present<'a>,
+    /// A walk from an item stops at these, so that each is passed once.
     shown: BTreeSet<Index>,
+    /// Shown too: what lies between two marks, or in a type whose attribute changed.
+    within: Vec<Index>,
 }
 
 impl Touched<'_> {
@@ -59,7 +64,7 @@ impl Touched<'_> {
             let next = later[later.partition_point(|it| *it <= index)..].iter();
             let end = next.take(FORMATTED).find(|it| tree.item(**it).piece.mark().is_some());
             let between = self.present.items.range(index..*end.unwrap_or(&index)).take(FORMATTED);
-            self.shown.extend(between);
+            self.within.extend(between);
         }
         let has_line_feed = |item: &Item| item.text().is_some_and(|text| text.contains(&b'\n'.into()));
         match parent.binding {
@@ -79,7 +84,7 @@ impl Touched<'_> {
             let Some(own) = self.tree.own(self.tree.item(index)) else { continue };
             for &child in self.present.items.range(own.children.clone()).take(room) {
                 room -= 1;
-                self.shown.insert(child);
+                self.within.push(child);
                 left.push(child);
             }
         }

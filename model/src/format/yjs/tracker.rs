@@ -3,19 +3,18 @@
 //! Where an item lies does not depend on later updates, so the whole history is laid out once. Then
 //! each entry's items are made present or absent in turn, and attribution reads what that changes.
 
-use std::collections::BTreeSet;
-
 use super::{
     YjsPatch, bindings,
     history::History,
     touched::touched,
-    tree::{Index, Item, Tree},
+    tree::{Index, Tree},
+    undo::Undos,
     view::{Present, View},
-    wire::{Anchor, Content as Unit, Update},
+    wire::{Content as Unit, Update},
 };
 use crate::{
     Entry, InputError, Plan, Purpose, Seq, Tracker, Written,
-    attribution::{Attribution, Cause, Precision, Step, UNKNOWN, stamp_of},
+    attribution::{Attribution, Cause, Precision, Rules, Step, UNKNOWN, Undo, stamp_of},
     content::{Content, Edit, Reading, flat::Flat},
     input,
 };
@@ -56,7 +55,7 @@ impl YjsTracker {
         });
         let mut events: Vec<(u32, Index)> = lifetimes.collect();
         events.sort_unstable();
-        let (mut events, mut changed, mut copies) = (&events[..], Vec::new(), BTreeSet::new());
+        let (mut events, mut changed, mut undos) = (&events[..], Vec::new(), Undos::new(tree));
         for (stamp, entry) in (1..).zip(&self.entries) {
             let count = events.iter().take_while(|(at, _)| *at as usize == stamp).count();
             changed.clear();
@@ -65,7 +64,7 @@ impl YjsTracker {
             let is_added = |index: &&Index| tree.item(**index).is_at(stamp);
             changed.iter().filter(is_added).for_each(|index| present.insert(tree, *index));
             let change = Change { tree, present: &present, changed: &changed, stamp };
-            change.tell(&mut attribution, entry, self.purpose, &mut copies);
+            change.tell(&mut attribution, entry, self.purpose, &mut undos);
             changed.iter().filter(|it| !is_added(it)).for_each(|index| present.remove(tree, *index));
             attribution.end(|| whole(&present, stamp));
         }
@@ -82,44 +81,31 @@ struct Change<'a> {
 }
 
 impl Change<'_> {
-    /// `copies` has the types that an undo has made.
-    fn tell(&self, attribution: &mut Attribution, entry: &Applied, purpose: Purpose, copies: &mut BTreeSet<u32>) {
+    fn tell(&self, attribution: &mut Attribution, entry: &Applied, purpose: Purpose, undos: &mut Undos) {
         let Self { tree, present, changed, stamp } = *self;
         let items = || changed.iter().map(|index| (*index, tree.item(*index)));
-        let added = || items().filter(|(_, item)| item.is_at(stamp));
-        let is_copy = added().any(|(index, _)| self.is_copy(index));
-        copies.extend(added().filter(|_| is_copy).filter_map(|(_, item)| item.own));
+        let added = changed.iter().copied().filter(|index| tree.item(*index).is_at(stamp));
         let is_plain = items().all(|(_, item)| {
             let ends_line = purpose == Purpose::Diff && item.text().is_some_and(|it| it.contains(&b'\n'.into()));
             item.text().is_some() && item.key.is_none() && !ends_line && stamp_of(item.id) != UNKNOWN
         });
         // One letter that comes with a change of structure may be the end of a line that was split.
-        let is_typing = entry.cause == Cause::Edit && !is_copy && entry.keys.is_some_and(|keys| keys > 1 || is_plain);
-        let is_undo = Some(is_copy || !is_typing && added().any(|(_, item)| copies.contains(&item.parent)));
+        let is_key = entry.cause == Cause::Edit && entry.keys.is_some_and(|keys| keys > 1 || is_plain);
+        let undo = undos.of(stamp, added, is_key);
+        let is_typing = is_key && undo == Undo::No;
         let trims = items().any(|(_, item)| tree.parent(item).binding.trims_edits());
 
         let removed = || items().filter(|(_, item)| !item.is_at(stamp)).map(|(_, item)| item);
         if is_typing && is_plain && (!trims || removed().map(|item| item.units.len()).sum::<usize>() < 2) {
             let mut before = Flat::default();
             removed().for_each(|item| before.push(&String::from_utf16_lossy(item.text().unwrap_or_default()), item.id));
-            return attribution.step(Step { is_typing, is_undo, ..Step::new(&before, &Flat::default()) });
+            return attribution.step(Step { is_typing, undo: Some(undo), ..Step::new(&before, &Flat::default()) });
         }
         let shown = touched(tree, present, changed, purpose);
         let [before, after] = [stamp - 1, stamp].map(|stamp| bindings::read(View { tree, present, shown: Some(&shown), stamp }).flat);
         let precision = if trims { Precision::Trimmed } else { Precision::Exact };
-        attribution.step(Step { before: &before, after: &after, precision, is_typing, is_undo });
-    }
-
-    /// An undo puts a copy of a deleted item just before it. Typing goes after what is deleted.
-    fn is_copy(&self, index: Index) -> bool {
-        let item = self.tree.item(index);
-        let Anchor::Between(_, Some(right)) = item.piece.block.anchor else { return false };
-        let is_original = |other: &&Item| other.piece.block.id == right && other.piece.died.is_some_and(|died| died < self.stamp);
-        let original = self.tree.items[index as usize + 1..].iter().take(4).find(is_original);
-        original.is_some_and(|original| match (item.text(), original.text()) {
-            (Some(copy), Some(text)) => copy.iter().zip(text).all(|(one, other)| one == other),
-            _ => item.own.is_some() && item.piece.block.content == original.piece.block.content,
-        })
+        let has_nodes = items().any(|(_, item)| item.own.is_some() || item.parent != tree.item(changed[0]).parent);
+        attribution.step(Step { before: &before, after: &after, rules: Rules { precision, has_nodes }, is_typing, undo: Some(undo) });
     }
 }
 
@@ -145,8 +131,8 @@ impl Tracker for YjsTracker {
         Ok(bindings::without_lone_root(content))
     }
 
-    fn written(&self) -> Option<Vec<Written>> {
-        Some(self.follow(|attribution, _| attribution.written()))
+    fn written(&self) -> Vec<Written> {
+        self.follow(|attribution, _| attribution.written())
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     bindings::Binding,
     layout::{Layout, Members, Piece},
     restore::threads,
-    wire::{Content, Shape},
+    wire::{Content, Id, Shape},
 };
 use crate::{
     attribution::{Stamp, UNKNOWN, first_id},
@@ -51,14 +51,18 @@ pub struct Tree<'a> {
     /// The roots come first.
     pub types: Vec<Type<'a>>,
     pub roots: usize,
+    /// The pieces that the entry which added them removed again. They are no items.
+    pub transient: Vec<&'a Piece>,
     /// For each stamp, and then for the unknown one: how many ids it has given out.
     ids: Vec<u64>,
+    /// The first item of each piece that is deleted, in the order of their Yjs ids.
+    deleted: Vec<Index>,
 }
 
 impl<'a> Tree<'a> {
     /// Comment threads are no part of the content.
     pub fn new(layout: &'a Layout<'a>, entries: usize) -> Self {
-        let mut tree = Self { items: Vec::new(), types: Vec::new(), roots: 0, ids: vec![0; entries + 2] };
+        let mut tree = Self { items: Vec::new(), types: Vec::new(), roots: 0, transient: Vec::new(), ids: vec![0; entries + 2], deleted: Vec::new() };
         let mut members = Vec::new();
         for (name, root) in layout.roots().filter(|(_, root)| !threads::any_in(layout, root)) {
             let (id, binding) = (tree.number(0, NODE_IDS), Binding::of(layout, None, root, None));
@@ -78,12 +82,16 @@ impl<'a> Tree<'a> {
             (tree.types[parent].children, tree.types[parent].keys) = (first..middle, middle..tree.items.len() as Index);
             parent += 1;
         }
-        tree
+        let deleted = (0..).zip(&tree.items).filter(|(_, item)| !item.piece.is() && item.units.start == 0);
+        let mut deleted = Vec::from_iter(deleted.map(|(index, _)| index));
+        deleted.sort_unstable_by_key(|index| tree.item(*index).piece.block.id);
+        Self { deleted, ..tree }
     }
 
     /// Returns the members of a piece that is a type.
     fn add(&mut self, layout: &'a Layout<'a>, piece: &'a Piece, key: Option<&'a str>, parent: u32) -> Option<&'a Members<'a>> {
         if piece.died.is_some_and(|died| died <= piece.born) {
+            self.transient.extend(Some(piece).filter(|it| it.born > 0));
             return None;
         }
         // It waited in the snapshot, which names no authors.
@@ -123,6 +131,12 @@ impl<'a> Tree<'a> {
 
     pub fn item(&self, index: Index) -> &Item<'a> {
         &self.items[index as usize]
+    }
+
+    /// The piece that starts at `id`, if some entry deletes it.
+    pub fn deleted(&self, id: Id) -> Option<&'a Piece> {
+        let found = self.deleted.binary_search_by_key(&id, |index| self.item(*index).piece.block.id);
+        Some(self.item(self.deleted[found.ok()?]).piece)
     }
 
     pub fn parent(&self, item: &Item) -> &Type<'a> {

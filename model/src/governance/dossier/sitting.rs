@@ -13,7 +13,7 @@ pub struct Sitting {
     pub first_at: Timestamp,
     pub last_at: Timestamp,
     pub entries: u64,
-    /// What they added and was still there at its end. Null where Annals cannot replay.
+    /// What they wrote and was still there at its end. Null where Annals cannot replay.
     pub wrote: Option<Vec<Passage>>,
 }
 
@@ -42,13 +42,10 @@ impl Sitting {
 }
 
 impl Passage {
-    /// What `user` added in a diff. What they deleted may be someone else's, and is left out.
-    pub fn all_by(user: &UserId, diff: Vec<Change>) -> Vec<Self> {
+    /// The values that `user` added in a diff. What they deleted may be someone else's, and is left out.
+    pub fn values_by(user: &UserId, diff: Vec<Change>) -> Vec<Self> {
         let own = |it: &Change| it.op == Op::Insert && it.user_id.as_ref() == Some(user);
-        let passage = |change: Change| match change.text {
-            Some(text) => Some(Self::Text { text }),
-            None => Some(Self::Value { path: change.path?, value: change.after? }),
-        };
+        let passage = |change: Change| Some(Self::Value { path: change.path?, value: change.after? });
         diff.into_iter().filter(own).filter_map(passage).collect()
     }
 }

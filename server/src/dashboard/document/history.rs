@@ -1,10 +1,10 @@
 //! A version under its timeline, and restoring it.
 
 use annals_model::{At, UserId};
-use annals_store::{Content, Error, Sight};
+use annals_store::{Error, Sight};
 use annals_web::{
     pages::document::history::{self, History, Survey},
-    reading::{Cast, Ink, Position, Saved, Scene, Surroundings, sketch, write},
+    reading::{Cast, Ink, Position, Saved, Scene, Surroundings, write},
 };
 use axum::Json;
 use serde::Deserialize;
@@ -19,7 +19,7 @@ use crate::{
     http::problem::Problem,
 };
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Asked {
     seq: Option<String>,
     time: Option<String>,
@@ -43,17 +43,12 @@ impl<R> Opened<R> {
     }
 
     async fn scene(&self, sight: Sight, cast: Cast, only: Option<UserId>) -> Result<Scene, Error> {
-        let (Sight { seq, edit, content }, format) = (sight, self.doc.format.clone());
+        let Sight { seq, edit, content, saved } = sight;
+        let saved = saved.map(|annals_store::Saved { seq, previous, next, has_authors }| Saved { seq, previous, next, has_authors });
         drawn(move || {
-            let (outline, saved) = match content {
-                Content::Blamed(outline) => (outline, None),
-                Content::Saved { snapshot, previous, next } => {
-                    let saved = Saved { seq: snapshot.seq, previous, next };
-                    (sketch(&format, &snapshot.state), Some(saved))
-                }
-            };
-            let blocks = write(&outline, &cast, Ink::Blame(only.as_ref()));
-            Scene { position: Position { seq, edit, saved }, blocks }
+            let blocks = write(&content, &cast, Ink::Blame(only.as_ref()));
+            let made = edit.map(|edit| (edit.user_id, edit.at));
+            Scene { position: Position { seq, made, saved }, blocks }
         })
         .await
     }
@@ -69,9 +64,11 @@ impl<R> Opened<R> {
     async fn history(
         mut self,
         sight: Sight,
-        only: Option<UserId>,
+        asked: Asked,
         refusal: Option<Problem>,
     ) -> PageResult {
+        let is_following = refusal.is_none() && matches!(asked.at(), Ok(At::Head));
+        let only = asked.author;
         // Someone may have typed since the document was opened.
         self.doc.head_seq = self.doc.head_seq.max(sight.seq);
         let survey = self.survey(only.clone()).await?;
@@ -80,7 +77,7 @@ impl<R> Opened<R> {
         let threads = comments::beside(&self.member, &self.doc.id).await?;
         let frame = self.member.frame().clone();
         large_page(refusal, move |refusal| {
-            history::page(&frame, History { survey, scene, threads, is_held, refusal })
+            history::page(&frame, History { survey, scene, is_following, threads, is_held, refusal })
         })
         .await
     }
@@ -90,7 +87,7 @@ impl<R> Opened<R> {
 pub async fn show(opened: Opened<Reader>, Query(asked): Query<Asked>) -> PageResult {
     let (refusal, nearest) = match asked.at() {
         Ok(at) => match opened.sight(at).await? {
-            Ok(sight) => return opened.history(sight, asked.author, None).await,
+            Ok(sight) => return opened.history(sight, asked, None).await,
             Err(error) => {
                 let nearest = match (&error, at) {
                     (Error::HistoryPruned { earliest }, _) => At::Seq(*earliest),
@@ -104,7 +101,7 @@ pub async fn show(opened: Opened<Reader>, Query(asked): Query<Asked>) -> PageRes
         Err(error) => (error.into(), At::Head),
     };
     let sight = opened.sight(nearest).await??;
-    opened.history(sight, asked.author, Some(refusal)).await
+    opened.history(sight, asked, Some(refusal)).await
 }
 
 pub async fn scene(opened: Opened<Reader>, Query(asked): Query<Asked>) -> PageResult<Json<Scene>> {
@@ -130,5 +127,5 @@ pub async fn restore(opened: Opened<Admin>, Form(typed): Form<RestoreForm>) -> P
     };
     let nearest = At::Seq(seq.clamp(opened.doc.earliest_seq, opened.doc.head_seq));
     let sight = opened.sight(nearest).await??;
-    opened.history(sight, None, Some(refusal)).await
+    opened.history(sight, Asked::default(), Some(refusal)).await
 }

@@ -1,6 +1,7 @@
 //! One document's pages, and what their scrubber fetches.
 
 mod compare;
+mod ends;
 mod feed;
 mod history;
 mod moment;

@@ -18,9 +18,17 @@ pub fn version(typed: &str) -> Result<Seq, Error> {
 /// With no offset it is in UTC. A day or a minute means its end, so as to include what a page says
 /// happened then.
 pub fn time(typed: &str) -> Result<Timestamp, InputError> {
+    completed(typed, ["T23:59:59.999Z", ":59.999Z", ".999Z", "Z"])
+}
+
+/// The moment just before a day, a minute or a second begins.
+pub fn time_before(typed: &str) -> Result<Timestamp, InputError> {
+    Ok(completed(typed, ["T00:00:00Z", ":00Z", "Z", ""])?.plus_millis(-1))
+}
+
+fn completed(typed: &str, ends: [&str; 4]) -> Result<Timestamp, InputError> {
     let typed = typed.trim();
-    let mut ends = ["T23:59:59.999Z", ":59.999Z", ".999Z", "Z"].into_iter();
-    let completed = ends.find_map(|end| format!("{typed}{end}").parse().ok());
+    let completed = ends.into_iter().find_map(|end| format!("{typed}{end}").parse().ok());
     let advice = "write the time as 2024-05-01 14:30, in UTC, or give only the day";
     completed.or(query_time("time", typed).ok()).ok_or_else(|| InputError::invalid(advice))
 }

@@ -8,7 +8,6 @@ use annals_web::{
         self,
         versions::{self, NameForm},
     },
-    reading::sketch,
     words,
 };
 
@@ -46,7 +45,7 @@ pub async fn show(
     cost::make_room_to_draw(&doc.format, &version.state).await?;
     let frame = member.frame().clone();
     let draw =
-        move || versions::one(&frame, &doc, &version.info(), &sketch(&doc.format, &version.state));
+        move || versions::one(&frame, &doc, &version.info(), &annals_model::snapshots::sketch(&doc.format, &version.state));
     page(drawn(draw).await?)
 }
 

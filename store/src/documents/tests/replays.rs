@@ -1,10 +1,10 @@
 //! Long replays beside other work.
 
-use annals_model::{At, outline::Origin};
+use annals_model::{At, content::Origin};
 use futures_util::FutureExt;
 
 use super::*;
-use crate::{View, documents::turns::PER_TENANT};
+use crate::{documents::turns::PER_TENANT};
 
 /// Long enough to be read in three pages.
 async fn long_document() -> (Documents, Arc<Faulty>) {
@@ -91,15 +91,14 @@ async fn a_restore_undoes_what_is_appended_meanwhile() {
 }
 
 #[tokio::test]
-async fn an_outline_carries_the_origins_of_a_blame_or_a_diff() {
+async fn content_carries_the_origins_of_a_blame_or_a_diff() {
     let (documents, _) = start("text", Policy::default()).await;
     let entries = vec![insert(1, 0, "ab"), edit(2, r#"[{"at":1,"delete":1,"insert":"c"}]"#)];
     append(&documents, entries).await.unwrap();
-    for (view, expected) in
-        [(View::Blame(At::Head), "a+1 c+2"), (View::Diff(Range::since(seq(1))), "a b-2 c+2")]
-    {
-        let outline = documents.outline(&id(), view).await.unwrap().outline;
-        let pieces = outline.pieces().map(|(text, origin)| match origin {
+    let blamed = documents.blamed(&id(), At::Head).await.unwrap();
+    let compared = documents.compared(&id(), [seq(1).into(), seq(2).into()]).await.unwrap();
+    for (tracked, expected) in [(blamed, "a+1 c+2"), (compared, "a b-2 c+2")] {
+        let pieces = tracked.content.pieces().map(|(text, credit)| match &credit.origin {
             Origin::Base => text.to_owned(),
             Origin::Inserted(edit) => format!("{text}+{}", edit.seq),
             Origin::Deleted(edit) => format!("{text}-{}", edit.seq),

@@ -89,8 +89,6 @@ async fn of_two_that_wait_for_each_other_the_later_is_refused_at_once() {
     assert_eq!(growing.now_or_never(), Some(Ok(())));
 }
 
-#[tokio::test]
-async fn the_cache_makes_way_for_work() {
     impl Cache for AtomicUsize {
         fn weight(&self) -> usize {
             self.load(Relaxed)
@@ -100,6 +98,9 @@ async fn the_cache_makes_way_for_work() {
             self.store(bytes, Relaxed);
         }
     }
+
+#[tokio::test]
+async fn the_cache_makes_way_for_work() {
     let (budget, cache) = (budget(), Arc::new(AtomicUsize::new(200 * MIB)));
     budget.share_with(cache.clone());
     take(&budget, 1, 1000).await.unwrap();

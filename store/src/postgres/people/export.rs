@@ -1,7 +1,7 @@
 //! Everything that one person wrote, streamed.
 
 use annals_model::{
-    DocInfo, Entry, PageRequest, Seq, Thread, UserId,
+    DocInfo, Entry, PageRequest, Plan, Seq, Thread, UserId,
     governance::{
         Action, Contribution,
         dossier::{DossierFormat, Layout, Part, Passage, Section, Sitting},
@@ -87,29 +87,32 @@ impl Dossier {
     }
 
     async fn sittings(&mut self, mut span: Span, reader: &mut dyn DocReader) -> Result<()> {
-        let mut open: Option<Sitting> = None;
+        let mut sittings = Vec::<Sitting>::new();
         while let Some(entries) = span.next_by(&self.user, reader).await? {
             for entry in &entries {
-                if !open.as_mut().is_some_and(|sitting| sitting.extend(entry))
-                    && let Some(ended) = open.replace(Sitting::starting_with(entry))
-                {
-                    self.sitting(ended, reader).await?;
+                if !sittings.last_mut().is_some_and(|sitting| sitting.extend(entry)) {
+                    sittings.push(Sitting::starting_with(entry));
                 }
             }
         }
-        match open {
-            Some(last) => self.sitting(last, reader).await,
-            None => Ok(()),
-        }
-    }
-
-    async fn sitting(&mut self, mut sitting: Sitting, reader: &mut dyn DocReader) -> Result<()> {
-        let ends = (sitting.first_seq.minus(1), sitting.last_seq);
-        sitting.wrote = match self.documents.changes(reader, ends).await {
-            Err(Error::NotReplayable(_) | Error::TooLarge(_)) => None,
-            changes => Some(Passage::all_by(&self.user, changes?)),
+        let Some(last) = sittings.last().map(|last| last.last_seq) else { return Ok(()) };
+        let ends = |sitting: &Sitting| (sitting.first_seq.minus(1), sitting.last_seq);
+        let plan = Plan::of_sittings(sittings.iter().map(ends), Some(self.user.clone()));
+        let mut written = match self.documents.written(reader, plan, last).await {
+            Err(Error::TooLarge(_)) => Some(Vec::new().into_iter()),
+            written => written?.map(Vec::into_iter),
         };
-        self.write(Part::Sitting(&sitting)).await
+        for mut sitting in sittings {
+            sitting.wrote = match &mut written {
+                Some(written) => written.next().map(|it| it.passages.into_iter().map(|text| Passage::Text { text }).collect()),
+                None => match self.documents.changes(reader, ends(&sitting)).await {
+                    Err(Error::NotReplayable(_) | Error::TooLarge(_)) => None,
+                    changes => Some(Passage::values_by(&self.user, changes?)),
+                },
+            };
+            self.write(Part::Sitting(&sitting)).await?;
+        }
+        Ok(())
     }
 
     async fn messages(&mut self, reader: &mut dyn DocReader) -> Result<()> {

@@ -78,7 +78,7 @@ fn a_batch_for_more_documents_than_fit_at_once_is_stored_whole() {
     ids.iter().for_each(|id| text.store(&t, id));
     let appends = ids.iter().map(|id| json!({"docId": id, "entries": [insert(1, 0, "b")]}));
     let reply = t.post("/v1/batch", json!({"appends": Vec::from_iter(appends)})).ok();
-    assert_eq!(reply.array("results"), vec![json!({"headSeq": 1}); 10]);
+    assert_eq!(Vec::from_iter(reply.array("results").iter().map(|it| &it["headSeq"])), [1; 10]);
     assert!((4 * MIB..=16 * MIB).contains(&metric(&node, "reserved_peak_bytes")));
 }
 

@@ -1,5 +1,6 @@
 //! Each built-in format through the API.
 
+mod editors;
 mod json_patch;
 mod slate;
 mod text;

@@ -101,7 +101,7 @@ fn check_accepted(replayer: Replayer, snapshot: &Json, entries: &[Entry]) {
         assert_eq!(reopened.matches(&saved), Ok(true), "a reload changes the state");
     }
     (lens.readable)(&saved).expect("readable content");
-    let text = (lens.outline)(&live).plain_text();
+    let text = (lens.content)(&live).plain_text();
 
     let track = |purpose| {
         let mut tracker = (lens.track)(snapshot, purpose).expect("a tracker");

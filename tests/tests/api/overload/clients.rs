@@ -59,7 +59,8 @@ fn a_stop_finishes_the_requests_in_flight_and_takes_no_more() {
         wait_until("it takes no connection", || TcpStream::connect(&address).is_err());
         assert_eq!((&*idle.rest(), events.next()), (r#"{"status":"ok"}"#, None));
         upload.send(&body);
-        assert_eq!((upload.status(), &*upload.rest()), (200, r#"{"headSeq":3}"#));
+        assert_eq!(upload.status(), 200);
+        assert_eq!(serde_json::from_str::<Value>(&upload.rest()).unwrap()["headSeq"], 3);
         let log = stopping.join().unwrap().ok().stderr;
         assert!(!log.contains("still"), "{log}");
     });

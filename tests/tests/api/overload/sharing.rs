@@ -19,7 +19,7 @@ fn append_to_all(t: &Tenant, count: usize, seq: u64) -> bool {
     let append = |id: usize| json!({"docId": id.to_string(), "entries": [entry(seq, json!([]))]});
     let batch = json!({"appends": Vec::from_iter((0..count).map(append))});
     let reply = t.post("/v1/batch", batch).ok();
-    reply.array("results") == vec![json!({"headSeq": seq}); count]
+    reply.array("results").iter().filter(|result| result["headSeq"] == seq).count() == count
 }
 
 #[test]

@@ -8,19 +8,16 @@ use std::{
 };
 
 use annals_model::Seq;
-use leptos::{prelude::*, task::spawn_local, wasm_bindgen::JsValue};
+use leptos::{prelude::*, task::spawn_local};
 use web_sys::{AbortController, HtmlInputElement};
 
 use super::{
-    Dials, Setup, live,
+    Dials, Setup, address, live,
     loader::{Miss, fetch},
-    paper::{Arrival, Paper, each},
+    paper::{Arrival, Paper},
     reel::{RECENT, Reel},
 };
-use crate::{
-    reading::{Cast, Ink, Position, Scene, write},
-    words,
-};
+use crate::reading::{Cast, Ink, Position, Scene, write};
 
 /// How long the version must stay before the server is asked who wrote all of it.
 const REST: Duration = Duration::from_millis(350);
@@ -60,12 +57,15 @@ impl Driver {
             dials,
         });
         // It may have been moved while the wasm was loading.
-        dials.wanted.set(slider.value().parse().ok()?);
+        let moved_to = slider.value().parse().ok()?;
+        if moved_to != this.setup.position.seq {
+            dials.want(moved_to);
+        }
         Effect::new(move || {
             slider.set_max(&dials.head.get().to_string());
             slider.set_value(&dials.wanted.get().to_string());
         });
-        Effect::new(move || name_in_forms(dials.position.read().seq));
+        address::keep(this.setup.clone(), dials);
         let driver = this.clone();
         Effect::new(move |before: Option<Seq>| {
             let wanted = dials.wanted.get();
@@ -86,7 +86,7 @@ impl Driver {
         Some(())
     }
 
-    fn moved(self: &Rc<Self>, seq: Seq) {
+    pub fn moved(self: &Rc<Self>, seq: Seq) {
         self.carried_to.set(self.carried_to.get().filter(|carried_to| *carried_to == seq));
         self.paper.borrow().set_busy(true);
         self.ask_for_frame();
@@ -107,13 +107,8 @@ impl Driver {
     }
 
     async fn settle(self: Rc<Self>, seq: Seq, request: AbortController) {
-        let is_past = seq < self.dials.head.get_untracked();
-        let address = self.setup.at(is_past.then_some(seq)).to_string();
-        _ = window()
-            .history()
-            .and_then(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(&address)));
-        let href = self.setup.at(Some(seq)).join("scene");
-        match fetch::<Scene>(&href, Some(&request.signal())).await {
+        let page = self.setup.at(Some(seq));
+        match fetch::<Scene>(&page.join("scene"), Some(&request.signal())).await {
             _ if request.signal().aborted() => {}
             Ok(Scene { position, blocks }) => {
                 self.paper.borrow_mut().show(blocks, Arrival::Rest);
@@ -121,7 +116,7 @@ impl Driver {
                 self.dials.has_failed.set(false);
             }
             // The page that the server draws says why.
-            Err(Miss::Gone) => _ = window().location().reload(),
+            Err(Miss::Gone) => _ = window().location().replace(&page.to_string()),
             Err(Miss::Failed) => {
                 self.dials.has_failed.set(true);
                 self.dials.is_playing.set(false);
@@ -162,7 +157,7 @@ impl Driver {
             dials.is_playing.set(false);
         } else if steps >= 1.0 {
             self.stepped_at.set(Some(last + steps / per_milli));
-            dials.wanted.set(dials.stepped(steps as i64));
+            dials.want(dials.stepped(steps as i64));
         }
         Some(())
     }
@@ -173,7 +168,7 @@ impl Driver {
         if seq == shown {
             return None;
         }
-        let (outline, edit) = self.reel.borrow_mut().as_mut()?.seek(seq)?;
+        let (content, edit) = self.reel.borrow_mut().as_mut()?.seek(seq)?;
         let ink = Ink::Recent { since: seq.minus(RECENT), only: self.setup.only.as_ref() };
         let arrival = if self.carried_to.get() == Some(seq) {
             Arrival::Live
@@ -182,14 +177,9 @@ impl Driver {
         } else {
             Arrival::Leap
         };
-        self.paper.borrow_mut().show(write(&outline, &self.cast.borrow(), ink), arrival);
-        self.dials.position.set(Position { seq, edit, saved: None });
+        self.paper.borrow_mut().show(write(&content, &self.cast.borrow(), ink), arrival);
+        let made = edit.map(|edit| (edit.user_id, edit.at));
+        self.dials.position.set(Position { seq, made, saved: None });
         Some(())
     }
-}
-
-/// The page's other forms act on the version that is shown.
-fn name_in_forms(seq: Seq) {
-    each("input[data-version]", |input| _ = input.set_attribute("value", &seq.to_string()));
-    each("span[data-version]", |span| span.set_text_content(Some(&words::number(seq.get()))));
 }

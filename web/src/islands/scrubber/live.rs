@@ -26,12 +26,16 @@ type Listener = Closure<dyn Fn(Event)>;
 struct Live {
     driver: Rc<Driver>,
     source: RefCell<Option<(EventSource, Listener)>>,
+    /// The id of the last event. It has the chain's link, by which the server notices a page that
+    /// shows edits which a failover lost.
+    last_id: RefCell<String>,
     is_redraw_due: Cell<bool>,
     redraw_after: Cell<Duration>,
 }
 
 pub(super) fn follow(driver: Rc<Driver>) {
     let live = Rc::new(Live {
+        last_id: RefCell::new(driver.setup.head.to_string()),
         driver,
         source: RefCell::default(),
         is_redraw_due: Cell::default(),
@@ -54,10 +58,10 @@ impl Live {
             return None;
         }
         let href = setup.home.join("events").with("uid", setup.uid);
-        let href = href.with("after", dials.head.get_untracked());
+        let href = href.with("after", self.last_id.borrow());
         let (source, this) = (EventSource::new(&href.to_string()).ok()?, self.clone());
         let listener = Closure::<dyn Fn(Event)>::new(move |event| _ = this.hear(event));
-        for name in ["open", "error", "entry", "comment", "erased"] {
+        for name in ["start", "error", "entry", "comment", "erased", "diverged"] {
             source
                 .add_event_listener_with_callback(name, listener.as_ref().unchecked_ref())
                 .ok()?;
@@ -67,15 +71,20 @@ impl Live {
     }
 
     fn hear(self: &Rc<Self>, event: Event) -> Option<()> {
-        let name = event.type_();
-        self.driver.dials.is_live.set(name != "error");
+        let (name, dials) = (event.type_(), self.driver.dials);
+        let message = event.dyn_ref::<MessageEvent>();
+        if let Some(id) = message.map(MessageEvent::last_event_id).filter(|id| !id.is_empty()) {
+            self.last_id.replace(id);
+        }
+        dials.is_live.set(name != "error");
         match name.as_str() {
-            "entry" => {
-                let data = event.unchecked_into::<MessageEvent>().data().as_string()?;
-                self.take(serde_json::from_str(&data).ok()?);
+            // The network is back.
+            "start" if dials.has_failed.get_untracked() => {
+                self.driver.moved(dials.wanted.get_untracked());
             }
+            "entry" => self.take(serde_json::from_str(&message?.data().as_string()?).ok()?),
             "comment" => each("#comments-changed", |note| _ = note.remove_attribute("hidden")),
-            "erased" => window().location().reload().ok()?,
+            "erased" | "diverged" => window().location().reload().ok()?,
             // The browser tries again by itself, unless the server refused.
             "error" if self.source.borrow().as_ref()?.0.ready_state() == EventSource::CLOSED => {
                 let this = self.clone();
@@ -96,7 +105,7 @@ impl Live {
         if let Some(reel) = driver.reel.borrow_mut().as_mut() {
             reel.extend(entry, dials.wanted.get_untracked());
         }
-        if dials.wanted.get_untracked() == dials.head.get_untracked() {
+        if dials.is_following.get_untracked() {
             driver.carried_to.set(Some(seq));
             dials.wanted.set(seq);
         }

@@ -3,6 +3,7 @@
 //! The server draws them as a form and links. In the browser they turn [`Dials`], which a `driver`
 //! follows: it replays the `reel` of prefetched history onto the `paper`.
 
+mod address;
 mod driver;
 mod live;
 mod loader;
@@ -31,6 +32,8 @@ pub struct Setup {
     pub floor: Seq,
     pub head: Seq,
     pub position: Position,
+    /// The address names no version, so the page shows each new one.
+    pub is_following: bool,
     pub cast: Cast,
     /// The one author whose text is coloured.
     pub only: Option<UserId>,
@@ -51,6 +54,8 @@ struct Dials {
     position: RwSignal<Position>,
     speed: RwSignal<u32>,
     is_playing: RwSignal<bool>,
+    /// A new edit carries the reader along.
+    is_following: RwSignal<bool>,
     is_awake: RwSignal<bool>,
     is_live: RwSignal<bool>,
     is_loading: RwSignal<bool>,
@@ -72,12 +77,24 @@ impl Dials {
 
     fn go(self, seq: Seq) {
         self.is_playing.set(false);
+        self.want(seq);
+    }
+
+    /// A reader who moves to the newest version follows the edits from there on.
+    fn want(self, seq: Seq) {
+        self.is_following.set(seq == self.head.get_untracked());
         self.wanted.set(seq);
+    }
+
+    /// Stays at the version that is shown.
+    fn hold(self) {
+        self.go(self.position.read_untracked().seq);
+        self.is_following.set(false);
     }
 
     fn toggle_play(self) {
         if !self.is_playing.get() && self.wanted.get() == self.head.get() {
-            self.wanted.set(self.floor);
+            self.want(self.floor);
         }
         self.is_playing.update(|is_playing| *is_playing = !*is_playing);
     }
@@ -106,6 +123,7 @@ pub fn Scrubber(setup: Setup) -> impl IntoView {
         position: RwSignal::new(setup.position.clone()),
         speed: RwSignal::new(1),
         is_playing: off(),
+        is_following: RwSignal::new(setup.is_following),
         is_awake: off(),
         is_live: off(),
         is_loading: off(),
@@ -144,11 +162,11 @@ fn icon(path: impl Fn() -> &'static str + Send + 'static) -> AnyView {
 }
 
 fn buttons(setup: StoredValue<Setup>, dials: Dials) -> AnyView {
-    let link = move |label: &'static str, path: &'static str, target: fn(Dials) -> Seq| {
-        let href = move || setup.read_value().at(Some(target(dials))).to_string();
+    let link = move |label: &'static str, path: &'static str, target: fn(Dials) -> Option<Seq>| {
+        let href = move || setup.read_value().at(target(dials)).to_string();
         let follow = move |event: leptos::ev::MouseEvent| {
             event.prevent_default();
-            dials.go(target(dials));
+            dials.go(target(dials).unwrap_or(dials.head.get()));
         };
         view! { <a class="button" href=href title=label aria-label=label on:click=follow>{icon(move || path)}</a> }
             .into_any()
@@ -159,13 +177,13 @@ fn buttons(setup: StoredValue<Setup>, dials: Dials) -> AnyView {
         move |_| dials.speed.update(|speed| *speed = if *speed < 16 { *speed * 4 } else { 1 });
     view! {
         <div class="row tight transport">
-            {link("Earliest version", "M6 6v12M17 6l-7 6 7 6", |dials| dials.floor)}
-            {link("Previous version", "M15 6l-7 6 7 6", |dials| dials.stepped(-1))}
+            {link("Earliest version", "M6 6v12M17 6l-7 6 7 6", |dials| Some(dials.floor))}
+            {link("Previous version", "M15 6l-7 6 7 6", |dials| Some(dials.stepped(-1)))}
             <button type="button" class="button primary play" hidden=is_asleep on:click=move |_| dials.toggle_play()>
                 {icon(playing("M9 6v12M15 6v12", "M8 5v14l11-7z"))} {playing("Pause", "Play")}
             </button>
-            {link("Next version", "M9 6l7 6-7 6", |dials| dials.stepped(1))}
-            {link("Latest version", "M18 6v12M7 6l7 6-7 6", |dials| dials.head.get())}
+            {link("Next version", "M9 6l7 6-7 6", |dials| Some(dials.stepped(1)))}
+            {link("Latest version", "M18 6v12M7 6l7 6-7 6", |_| None)}
             <button type="button" class="button speed" hidden=is_asleep on:click=quicken>
                 <span class="unseen">"Speed "</span> {move || format!("{}×", dials.speed.get())}
             </button>
@@ -178,13 +196,12 @@ fn buttons(setup: StoredValue<Setup>, dials: Dials) -> AnyView {
 fn readout(setup: StoredValue<Setup>, dials: Dials) -> AnyView {
     let seq = move || dials.position.read().seq;
     let href = move || setup.read_value().at(Some(seq())).to_string();
-    let is_live = move || dials.is_live.get() && dials.wanted.get() == dials.head.get();
-    let edit = move || dials.position.read().edit.clone();
-    let who = move || {
-        edit().map_or(String::new(), |edit| words::author(edit.user_id.as_ref()).to_owned())
-    };
-    let when = move || match edit() {
-        Some(edit) => words::second(edit.at),
+    let is_live = move || dials.is_live.get() && dials.is_following.get();
+    let made = move || dials.position.read().made.clone();
+    let who =
+        move || made().map_or(String::new(), |(user, _)| words::author(user.as_ref()).to_owned());
+    let when = move || match made() {
+        Some((_, at)) => words::second(at),
         None if seq() == Seq::ZERO => "As it was created".to_owned(),
         None => "The earliest version that is kept".to_owned(),
     };

@@ -54,7 +54,7 @@ pub(super) fn draw(
 
 /// Characters for each edit, since bars differ a little in how many edits they have.
 fn amount(bar: &Stretch) -> f64 {
-    bar.written.max(1) as f64 / bar.entries() as f64
+    bar.inserted.max(1) as f64 / bar.entries() as f64
 }
 
 fn summary(activity: &Activity) -> String {

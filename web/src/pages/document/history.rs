@@ -10,7 +10,7 @@ use crate::{
     Frame, Href, Html, Listing,
     islands::scrubber::{Scrubber, Setup},
     pages::comments,
-    reading::{Cast, Position, Scene, Surroundings},
+    reading::{Cast, FIRST_PASSAGE, Position, Saved, Scene, Surroundings},
     ui::{Confirm, Field, Notice, Tone},
     words,
 };
@@ -32,6 +32,8 @@ pub struct Survey {
 pub struct History {
     pub survey: Survey,
     pub scene: Scene,
+    /// No version was asked for, so the page shows each new one.
+    pub is_following: bool,
     /// The open ones.
     pub threads: Listing<DocThread>,
     pub is_held: bool,
@@ -40,7 +42,7 @@ pub struct History {
 }
 
 pub fn page(frame: &Frame, history: History) -> Html {
-    let History { survey, scene, threads, is_held, refusal } = history;
+    let History { survey, scene, is_following, threads, is_held, refusal } = history;
     let (doc, home, seq) = (&survey.doc, href(frame, &survey.doc.id), scene.position.seq);
     let text = paper::html(&scene.blocks);
     let is_replayable = scene.position.saved.is_none();
@@ -51,11 +53,12 @@ pub fn page(frame: &Frame, history: History) -> Html {
         floor: doc.earliest_seq,
         head: doc.head_seq,
         position: scene.position.clone(),
+        is_following,
         cast: survey.cast.clone(),
         only: survey.only.clone(),
     };
     super::page(frame, doc, Tab::History, || {
-        let is_filtered = is_replayable && survey.only.is_some();
+        let is_filtered = scene.position.saved.is_none_or(|it| it.has_authors) && survey.only.is_some();
         let class = paper::class(&scene.blocks) + if is_filtered { " filtered" } else { "" };
         let changing = frame.is_admin().then(|| changes(&home, doc, &scene.position));
         view! {
@@ -64,8 +67,8 @@ pub fn page(frame: &Frame, history: History) -> Html {
                 <Scrubber setup />
                 <div class="row tight deeds">{go_to(&home, &survey)}{compare(&home, seq)}{changing}</div>
                 <div id="chart">{survey.chart()}</div>
-                <form method="get" action=home.to_string() class="legend">
-                    {version_field("seq", seq)}
+                <form method="get" action=format!("{home}#{FIRST_PASSAGE}") class="legend">
+                    <input type="hidden" name="seq" value=seq.get() data-version="" disabled=is_following />
                     <div id="legend" role="group" aria-label="Whose edits to colour">{survey.legend()}</div>
                 </form>
             </section>
@@ -73,7 +76,7 @@ pub fn page(frame: &Frame, history: History) -> Html {
             <div class="desk">
                 <div id="paper" class=class role="region" aria-label="The document" tabindex="0" inner_html=text></div>
                 <div id="beside" class="stack" tabindex="-1">
-                    {notes(frame, &survey, is_held, is_replayable)}
+                    {notes(frame, &survey, is_held, scene.position.saved)}
                     {comments::threads(frame, &doc.id, threads)}
                 </div>
             </div>
@@ -177,7 +180,7 @@ fn changes(home: &Href, doc: &DocInfo, position: &Position) -> AnyView {
     .into_any()
 }
 
-fn notes(frame: &Frame, survey: &Survey, is_held: bool, is_replayable: bool) -> AnyView {
+fn notes(frame: &Frame, survey: &Survey, is_held: bool, saved: Option<Saved>) -> AnyView {
     let holds = frame.at("holds").to_string();
     let held = is_held.then(|| view! {
         <Notice tone=Tone::Warning>"A " <a href=holds>"legal hold"</a> " keeps this document from being erased."</Notice>
@@ -189,18 +192,16 @@ fn notes(frame: &Frame, survey: &Survey, is_held: bool, is_replayable: bool) -> 
             words::number(floor)
         )
     });
-    let meaning = match is_replayable {
-        true => {
-            "Colours show who wrote what. Point at a passage, or tab to it, to see who and when."
+    let meaning = match saved.map(|it| it.has_authors) {
+        None => "Colours show who wrote what. Point at a passage, or tab to it, to see who and when.",
+        Some(true) => {
+            "Annals cannot replay this format, so it shows the snapshots that the editor saved, and \
+             finds who wrote what by comparing them word by word. Where several people edited \
+             between two snapshots, it names them all."
         }
-        false => {
-            "Annals cannot replay this format, so it shows the snapshots that the editor saved."
-        }
+        Some(false) => "Annals cannot replay this format, so it shows the snapshots that the editor saved.",
     };
-    let person = survey.only.as_ref().map(|user| {
-        let theirs = frame.at("people").join(user).to_string();
-        view! { <p><a href=theirs>"See this person in every document"</a></p> }
-    });
+    let person = survey.only.as_ref().map(|user| chosen(frame, survey, user));
     let comments = href(frame, &survey.doc.id).join("comments").to_string();
     view! {
         {held}
@@ -209,6 +210,26 @@ fn notes(frame: &Frame, survey: &Survey, is_held: bool, is_replayable: bool) -> 
         <p id="comments-changed" class="notice success" hidden>
             "The comments have changed. " <a href=comments>"See them as they are now"</a>
         </p>
+    }
+    .into_any()
+}
+
+/// Where else to find the one author who is coloured.
+fn chosen(frame: &Frame, survey: &Survey, user: &UserId) -> AnyView {
+    let home = href(frame, &survey.doc.id);
+    let version = |seq: Seq| {
+        let target = format!("{}#{FIRST_PASSAGE}", home.with("seq", seq).with("author", user));
+        view! { <a href=target>"version " {words::number(seq.get())}</a> }
+    };
+    let author = survey.authors.iter().find(|author| author.user_id.as_ref() == Some(user));
+    let edits = author.map(|it| {
+        view! { <p>"They first edited in " {version(it.first_seq)} ", and last in " {version(it.last_seq)} "."</p> }
+    });
+    let everywhere = frame.at("people").join(user).to_string();
+    view! {
+        <p id="absent" class="notice warning">"This version has no text by " <bdi>{user.to_string()}</bdi> "."</p>
+        {edits}
+        <p><a href=everywhere>"See this person in every document"</a></p>
     }
     .into_any()
 }

@@ -1,10 +1,10 @@
 //! A document's blocks on a page, and its authors' names in their colours.
 
-use annals_model::UserId;
+use annals_model::{UserId, content::Edit};
 use leptos::prelude::*;
 
 use crate::{
-    reading::{Block, Cast},
+    reading::{Block, Cast, describe},
     words,
 };
 
@@ -27,8 +27,16 @@ pub(super) fn sheet(blocks: &[Block]) -> AnyView {
 
 /// `amount` says what they did.
 pub(super) fn author(cast: &Cast, user: Option<&UserId>, amount: String) -> AnyView {
-    let (class, name) = (format!("who {}", cast.hue(user)), words::author(user).to_owned());
-    let title = name.clone();
+    chip(cast.hue(user), words::author(user).to_owned(), amount)
+}
+
+/// As [`author`], for whoever made an edit or may have.
+pub(super) fn editor(cast: &Cast, edit: &Edit, amount: String) -> AnyView {
+    chip(cast.hue(edit.user_id.as_ref()), describe::author(edit), amount)
+}
+
+fn chip(hue: String, name: String, amount: String) -> AnyView {
+    let (class, title) = (format!("who {hue}"), name.clone());
     view! { <span class=class><span class="dot"></span><bdi title=title>{name}</bdi><small>{amount}</small></span> }
         .into_any()
 }

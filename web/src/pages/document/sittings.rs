@@ -18,7 +18,8 @@ use crate::{
 const NAMES: usize = 6;
 
 /// The last sittings of `activity`, newest first. The cursor is the version that a page ends with.
-pub fn page(frame: &Frame, doc: &DocInfo, activity: &Activity, cast: &Cast) -> Html {
+/// `written` has the characters of each, if the format has text.
+pub fn page(frame: &Frame, doc: &DocInfo, activity: &Activity, written: &[u64], cast: &Cast) -> Html {
     super::page(frame, doc, Tab::Sittings, || {
         let Some(oldest) = activity.sittings.front() else {
             return view! { <Empty title="No edits">"Sittings appear once someone edits this document."</Empty> }
@@ -27,9 +28,9 @@ pub fn page(frame: &Frame, doc: &DocInfo, activity: &Activity, cast: &Cast) -> H
         let home = href(frame, &doc.id);
         let next =
             Some(oldest.from).filter(|from| *from > activity.from).as_ref().map(Seq::to_string);
-        let rows = activity.sittings.iter().rev().map(|it| row(&home, it, cast)).collect_view();
+        let rows = activity.sittings.iter().enumerate().rev().map(|(index, it)| row(&home, it, written.get(index).copied(), cast)).collect_view();
         let about =
-            format!("A sitting ends when nobody edits for {} minutes.", PAUSE / millis::MINUTE);
+            format!("A sitting ends when nobody edits for {} minutes. It wrote the characters that were new at its end.", PAUSE / millis::MINUTE);
         let headings = &["When", "Who", "#Edits", "#Characters written", "_Actions"];
         view! {
             <p class="muted">{about}</p>
@@ -40,7 +41,7 @@ pub fn page(frame: &Frame, doc: &DocInfo, activity: &Activity, cast: &Cast) -> H
     })
 }
 
-fn row(home: &Href, sitting: &Stretch, cast: &Cast) -> AnyView {
+fn row(home: &Href, sitting: &Stretch, written: Option<u64>, cast: &Cast) -> AnyView {
     let mut shares = Vec::from_iter(&sitting.shares);
     shares.sort_by_key(|(_, entries)| std::cmp::Reverse(*entries));
     let names = shares.iter().take(NAMES).map(|(user, entries)| {
@@ -48,8 +49,7 @@ fn row(home: &Href, sitting: &Stretch, cast: &Cast) -> AnyView {
         paper::author(cast, user.as_ref(), share)
     });
     let others = (shares.len() > NAMES).then_some("and others");
-    let written =
-        if sitting.written > 0 { words::number(sitting.written) } else { "–".to_owned() };
+    let written = written.map_or("–".to_owned(), words::number);
     let changes =
         home.join("compare").with("from", sitting.from).with("to", sitting.to).to_string();
     let (end, when) =

@@ -1,6 +1,6 @@
 //! A document's named versions.
 
-use annals_model::{DocInfo, Uid, VersionInfo, outline::Outline};
+use annals_model::{DocInfo, Uid, VersionInfo, content::Content};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -115,7 +115,7 @@ fn form(frame: &Frame, doc: &DocInfo, typed: NameForm) -> AnyView {
 }
 
 /// From the state that the version keeps, so its history need not be there.
-pub fn one(frame: &Frame, doc: &DocInfo, version: &VersionInfo, content: &Outline) -> Html {
+pub fn one(frame: &Frame, doc: &DocInfo, version: &VersionInfo, content: &Content) -> Html {
     super::page(frame, doc, Tab::Versions, || {
         let number = words::versions(version.seq, version.seq);
         let about = format!("{number}, named on {}", words::date(version.created_at));

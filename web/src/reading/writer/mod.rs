@@ -1,32 +1,26 @@
-//! From an [`Outline`] to HTML, block by block. All of a document's content is escaped here.
+//! From [`Content`] to HTML, block by block. All of a document's content is escaped here.
 
+mod blocks;
 mod credit;
-mod tags;
-
-use std::{
-    hash::{DefaultHasher, Hasher},
-    mem,
-};
+mod marks;
+mod objects;
+mod output;
 
 use annals_model::{
     Seq, UserId,
-    outline::{Kind, Marks, Node, Origin, Outline, Run},
+    content::{Content, Kind, Node},
 };
-use html_escape::encode_text_to_string as escape;
 use serde::{Deserialize, Serialize};
 
-use self::credit::Credit;
+use self::output::Writer;
 use super::Cast;
 
 /// Deeper blocks are drawn flat: they would have no width left, and browsers stop at 512 elements.
 const DEEPEST: usize = 16;
-/// More HTML than this would stall a browser.
-const MOST_BYTES: usize = 8 << 20;
+/// The id of the place where the text of the one author who is coloured first appears.
+pub const FIRST_PASSAGE: &str = "theirs";
 const CUT_SHORT: &str = "<p class=\"notice warning\">This version is too long to show in full. \
                          Export the document to read the rest.</p>";
-
-static UNMARKED: Marks =
-    Marks { bold: false, italic: false, underline: false, strike: false, code: false, link: None };
 
 /// What the colours in the text mean.
 #[derive(Clone, Copy)]
@@ -35,7 +29,7 @@ pub enum Ink<'a> {
     Blame(Option<&'a UserId>),
     /// As `Blame`, for what came after the version `since`.
     Recent { since: Seq, only: Option<&'a UserId> },
-    /// Who added or removed it.
+    /// Who added, removed or moved it.
     Changes,
 }
 
@@ -49,26 +43,16 @@ pub struct Block {
     pub latest: Option<Seq>,
 }
 
-pub fn write(outline: &Outline, cast: &Cast, ink: Ink<'_>) -> Vec<Block> {
-    let mut writer = Writer {
-        cast,
-        ink,
-        blocks: Vec::new(),
-        bytes: 0,
-        block: Block::default(),
-        key: DefaultHasher::new(),
-        marks: &UNMARKED,
-        keyed: &UNMARKED,
-        credit: None,
-    };
-    // The nodes left at each level, what closes it, and whether its children may have a role.
-    let mut path = vec![(outline.0.iter(), "", false)];
+pub fn write(content: &Content, cast: &Cast, ink: Ink<'_>) -> Vec<Block> {
+    let mut writer = Writer::new(cast, ink);
+    // The nodes left at each level, what closes it, and whether it is a regular list, table or row.
+    let mut path = vec![(content.nodes.iter(), "", false)];
     let mut is_in_lines = false;
     while let Some((nodes, _, is_regular)) = path.last_mut() {
         let (next, is_regular, depth) = (nodes.next(), *is_regular, path.len());
-        if depth == 1 && !matches!(next, Some(Node::Text(_))) {
+        if depth == 1 && !next.is_some_and(is_inline) {
             writer.end_block();
-            is_in_lines = matches!(next, Some(Node::Block(Kind::Plain, _)));
+            is_in_lines = matches!(next, Some(Node::Block(it)) if it.kind == Kind::Plain);
         }
         match next {
             _ if writer.is_full() => {
@@ -77,133 +61,27 @@ pub fn write(outline: &Outline, cast: &Cast, ink: Ink<'_>) -> Vec<Block> {
                 writer.tag(CUT_SHORT);
                 break;
             }
-            Some(Node::Block(_, children)) if is_in_lines && depth == 1 => {
-                path.push((children.iter(), "", false));
+            Some(Node::Block(block)) if is_in_lines && depth == 1 => {
+                path.push((block.children.iter(), "", false));
             }
-            Some(Node::Block(kind, children)) => {
+            Some(Node::Block(block)) => {
                 let tag = match depth > DEEPEST {
-                    true => tags::flat(kind, children),
-                    false => tags::block(kind, children, is_regular, depth + 2 <= DEEPEST),
+                    true => blocks::flat(block),
+                    false => blocks::nested(block, is_regular, depth + 2 <= DEEPEST),
                 };
                 writer.tag(&tag.open);
-                path.push((children.iter(), tag.close, tag.is_regular));
+                path.push((block.children.iter(), tag.close, tag.is_regular));
             }
+            Some(Node::Object(object)) => writer.object(object),
             Some(Node::Text(run)) if is_in_lines && depth == 2 => writer.lines(run),
-            Some(Node::Text(run)) => writer.text(&run.text, run),
+            Some(Node::Text(run)) => writer.text(&run.text, &run.marks, &run.credit),
             Some(Node::Break(_)) => {}
             None => writer.tag(path.pop().map_or("", |(_, close, _)| close)),
         }
     }
-    writer.end_block();
-    writer.blocks
+    writer.finish()
 }
 
-struct Writer<'a> {
-    cast: &'a Cast,
-    ink: Ink<'a>,
-    blocks: Vec<Block>,
-    bytes: usize,
-    block: Block,
-    key: DefaultHasher,
-    /// Those whose tags are open.
-    marks: &'a Marks,
-    /// Those of the last text. A change of colour closes their tags, but must not change the key.
-    keyed: &'a Marks,
-    /// The coloured stretch that is being written, and where it starts in the block's HTML.
-    credit: Option<(Credit<'a>, usize)>,
-}
-
-impl<'a> Writer<'a> {
-    fn room(&self) -> usize {
-        MOST_BYTES.saturating_sub(self.bytes + self.block.html.len())
-    }
-
-    fn is_full(&self) -> bool {
-        self.room() < char::MAX.len_utf8()
-    }
-
-    fn tag(&mut self, html: &str) {
-        if !html.is_empty() {
-            self.end_credit();
-            self.block.html.push_str(html);
-            self.key.write(html.as_bytes());
-        }
-    }
-
-    fn lines(&mut self, run: &'a Run) {
-        for line in run.text.split_inclusive('\n') {
-            if self.is_full() {
-                return;
-            }
-            self.text(line, run);
-            if line.ends_with('\n') {
-                self.end_block();
-            }
-        }
-    }
-
-    fn text(&mut self, text: &str, run: &'a Run) {
-        let text = &text[..text.floor_char_boundary(self.room())];
-        if text.is_empty() {
-            return;
-        }
-        let credit = self.credit_for(&run.origin, text);
-        let goes_on = match (&mut self.credit, &credit) {
-            (Some((open, _)), Some(next)) => open.absorb(next),
-            (open, next) => open.is_none() && next.is_none(),
-        };
-        if !goes_on {
-            self.end_credit();
-            self.credit = credit.map(|credit| (credit, self.block.html.len()));
-        }
-        self.set_marks(&run.marks);
-        if *mem::replace(&mut self.keyed, &run.marks) != run.marks {
-            self.key.write(tags::open_marks(&run.marks).as_bytes());
-            self.key.write_u8(0);
-        }
-        escape(text, &mut self.block.html);
-        self.key.write(text.as_bytes());
-    }
-
-    fn credit_for(&self, origin: &'a Origin, text: &str) -> Option<Credit<'a>> {
-        let (Origin::Inserted(edit) | Origin::Deleted(edit)) = origin else { return None };
-        let is_by = |only: Option<&UserId>| only.is_none() || only == edit.user_id.as_ref();
-        let is_coloured = match self.ink {
-            Ink::Blame(only) => is_by(only),
-            Ink::Recent { since, only } => edit.seq > since && is_by(only),
-            Ink::Changes => true,
-        };
-        is_coloured.then(|| Credit::new(edit, matches!(origin, Origin::Deleted(_)), text))
-    }
-
-    fn set_marks(&mut self, marks: &'a Marks) {
-        if self.marks != marks {
-            self.block.html.push_str(&tags::close_marks(self.marks));
-            self.block.html.push_str(&tags::open_marks(marks));
-            self.marks = marks;
-        }
-    }
-
-    /// Only now are the stretch's first and last edits known, which its opening tag names.
-    fn end_credit(&mut self) {
-        self.set_marks(&UNMARKED);
-        if let Some((credit, start)) = self.credit.take() {
-            let (open, close) = credit.tags(self.cast, self.ink);
-            self.block.html.insert_str(start, &open);
-            self.block.html.push_str(close);
-            self.block.latest = self.block.latest.max(Some(credit.latest()));
-        }
-    }
-
-    fn end_block(&mut self) {
-        /// About what the element around a block takes.
-        const WRAPPER: usize = 64;
-        self.end_credit();
-        if !self.block.html.is_empty() {
-            self.keyed = &UNMARKED;
-            self.block.key = mem::take(&mut self.key).finish();
-            self.bytes += self.block.html.len() + WRAPPER;
-            self.blocks.push(mem::take(&mut self.block));
-        }
-    }
+fn is_inline(node: &Node) -> bool {
+    matches!(node, Node::Text(_)) || matches!(node, Node::Object(object) if object.is_inline)
 }

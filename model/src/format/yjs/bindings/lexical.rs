@@ -17,7 +17,7 @@ const MARKS: [&str; 11] = [
 /// By the number in an element's `format`.
 const ALIGNMENTS: [&str; 7] = ["", "left", "center", "right", "justify", "start", "end"];
 /// What Lexical works out by itself, or remembers for the next key.
-const DERIVED: [&str; 8] = ["type", "format", "dir", "textFormat", "textStyle", "mode", "detail", "highlightType"];
+const DERIVED: [&str; 9] = ["isSyntaxHighlightSupported", "type", "format", "dir", "textFormat", "textStyle", "mode", "detail", "highlightType"];
 
 /// `list` is the type of list that `of` is, if it is one.
 pub fn children<'a>(view: View<'a>, of: &'a Type<'a>, list: Option<&str>, around: &Attributes, out: &mut Builder) {

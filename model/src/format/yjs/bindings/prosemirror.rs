@@ -33,9 +33,11 @@ pub fn node<'a>(view: View<'a>, of: &'a Type<'a>, is_in_line: bool, marks: &Attr
 pub fn block<'a>(view: View<'a>, of: &'a Type<'a>, kind: Kind, attributes: Attributes, out: &mut Builder) {
     let is_line = matches!(kind, Kind::Paragraph | Kind::Heading(_) | Kind::Code)
         || view.begins_with(of, |item| item.piece.shape() == Some(Shape::XmlText));
+    // A row has no cell of its own where those above span it.
+    let is_blank = view.is_empty(of) && !matches!(kind, Kind::Row | Kind::Table | Kind::BulletList | Kind::NumberedList { .. });
     // Editors give a block a new id whenever they split or paste it.
     out.open(kind, of.name, attributes.without(&["id"]), of.id);
-    if view.is_empty(of) {
+    if is_blank {
         out.line();
     }
     children(view, of, is_line, &Attributes::default(), out);

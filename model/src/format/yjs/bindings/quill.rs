@@ -1,7 +1,7 @@
 //! y-quill: one text with marks and embeds, in which a line's format lies on its line feed.
 
 use super::{Child, Type, View, child};
-use crate::content::{Attributes, Builder, Kind, Style};
+use crate::{content::{Attributes, Builder, Kind, Style}, value::Value};
 
 /// Marks that apply to characters, besides those that have a [`Style`].
 const INLINE: [&str; 3] = ["color", "font", "size"];
@@ -77,7 +77,9 @@ impl Lines<'_> {
             Kind::Paragraph
         };
         out.within(&groups);
-        out.open(kind, "", format.clone(), self.id);
+        // The id of a row is no format.
+        let is_cell = format.get("table").map(|_| ("table".into(), Value::Bool(true)));
+        out.open(kind, "", format.with(is_cell), self.id);
         if !matches!(self.line.first(), Some((Child::Skipped(_), _))) {
             out.line();
         }

@@ -62,6 +62,16 @@ pub async fn make_room_to_draw(format: &FormatName, state: &Json) -> Result<()> 
     keep(reading + page(extent)).await
 }
 
+/// Comes before two states are read and compared word by word.
+pub(crate) async fn make_room_to_compare(format: &FormatName, states: [&Json; 2]) -> Result<()> {
+    let (rates, mut bytes) = (rates::of(format), 0);
+    for state in states {
+        let extent = Extent::of_state(format, state).await?;
+        bytes += rates.opening.of(extent) + 2 * rates.answer.of(extent) + page(extent);
+    }
+    need(bytes).await
+}
+
 /// Comes before the patches from one state to another are worked out.
 pub(crate) async fn make_room_to_restore(format: &FormatName, states: [&Json; 2]) -> Result<()> {
     let mut bytes = 0;

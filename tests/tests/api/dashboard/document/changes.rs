@@ -9,7 +9,7 @@ fn a_comparison_says_who_added_and_who_removed() {
     let t = tenant();
     let (page, auditor) = (essay(&t), t.member("auditor"));
     // The last sitting, and then the same with its ends swapped.
-    for query in ["", "from=2&to=4", "from=99&to=2"] {
+    for query in ["", "from=2&to=4", "from=4&to=2"] {
         auditor.get(&format!("{page}/compare?{query}")).ok().assert_shows(&[
             "Removed by bo",
             ">world</del>",
@@ -17,7 +17,35 @@ fn a_comparison_says_who_added_and_who_removed() {
             "added 6 characters, removed 5",
         ]);
     }
-    auditor.get(&format!("{page}/compare?from=4")).ok().assert_shows(&["No text was added"]);
+    auditor.get(&format!("{page}/compare?from=4")).ok().assert_shows(&["Nothing changed"]);
+}
+
+#[test]
+fn a_comparison_takes_and_shows_dates_and_names() {
+    let t = tenant();
+    let (page, auditor) = (essay(&t), t.member("auditor"));
+    t.put("/v1/docs/essay/versions/First%20%3Cdraft%3E", json!({"seq": 2})).ok();
+    let compare = |query: &str| auditor.get(&format!("{page}/compare?{query}"));
+    for (query, ends) in [
+        ("from=First+%3Cdraft%3E", [2, 4]),
+        ("from=2024-05-01+12:05&to=2024-05-01T14:00", [1, 3]),
+        ("from=2024-05-01&to=2024-05-01", [0, 4]),
+        ("from=2024-05-02&to=", [4, 4]),
+        ("from=&to=First+%3Cdraft%3E", [0, 2]),
+    ] {
+        let [from, to] = ends.map(|seq| format!(r#"<dd><a href="{page}?seq={seq}">"#));
+        compare(query).ok().assert_shows(&[&format!("From</dt>{from}"), &format!("To</dt>{to}")]);
+    }
+    let named = "<bdi>First &lt;draft&gt;</bdi>";
+    compare("from=2").ok().assert_shows(&[named, "1 May 2024, 12:05 UTC", "1 May 2024, 14:01 UTC"]);
+    for (query, status, why) in [
+        ("from=99", 404, "There is no version 99; the latest is 4"),
+        ("from=1&to=99", 404, "There is no version 99"),
+        ("to=2020-01-01", 404, "did not exist then"),
+        ("from=Second", 400, r#"value="Second""#),
+    ] {
+        compare(query).assert_status(status).assert_shows(&[why]).assert_hides(&["Nothing changed"]);
+    }
 }
 
 #[test]

@@ -33,7 +33,8 @@ fn a_filter_colours_one_author_and_stays_on() {
     let t = tenant();
     let shown = t.member("auditor").get(&format!("{}?author=bo", essay(&t))).ok();
     let shown = shown
-        .assert_shows(&["data-tip=\"bo", "?seq=3&amp;author=bo"])
+        .assert_shows(&["data-tip=\"bo", "?seq=3&amp;author=bo", r#"Hello <span id="theirs">"#])
+        .assert_shows(&["essay#theirs\"", "?seq=4&amp;author=bo#theirs"])
         .assert_hides(&["data-tip=\"ann"]);
     assert_eq!(paper(&shown), "Hello there!");
 }
@@ -125,6 +126,6 @@ fn slate_is_drawn_as_a_document() {
         &[("ann", 0, json!({"type": "insert_node", "path": [0], "node": list}))],
     );
     let (page, auditor) = (t.page("/docs/plan"), t.member("auditor"));
-    auditor.get(&page).ok().assert_shows(&[r#"role="listitem""#, "<strong>&lt;b&gt;</strong>"]);
+    auditor.get(&page).ok().assert_shows(&["<li ", "<strong>&lt;b&gt;</strong>"]);
     auditor.get(&format!("{page}/sittings")).ok().assert_shows(&[r#"class="number">3<"#]);
 }

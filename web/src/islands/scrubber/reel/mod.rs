@@ -1,5 +1,6 @@
 //! The windows of a log that the browser holds, and replay within them.
 
+mod doubt;
 #[cfg(test)]
 mod tests;
 
@@ -7,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use annals_model::{
     Entry, FormatName, Json, Purpose, Replayer, Seq, Tracker,
-    outline::{Edit, Outline},
+    content::{Content, Edit},
 };
 
 use crate::reading::Window;
@@ -75,7 +76,7 @@ impl Reel {
     }
 
     /// The version `seq` with the origins of its latest edits, and the edit that made it.
-    pub fn seek(&mut self, seq: Seq) -> Option<(Outline, Option<Edit>)> {
+    pub fn seek(&mut self, seq: Seq) -> Option<(Content, Option<Edit>)> {
         let from = self.holder(seq)?;
         let held = self.windows.get_mut(&from)?;
         let index = seq.since(from).saturating_sub(RECENT) as usize / STRIDE;
@@ -91,9 +92,12 @@ impl Reel {
         let applied = &held.entries[..seq.since(from) as usize];
         let mut news = applied[cursor.seq.since(from) as usize..].iter();
         news.try_for_each(|entry| cursor.tracker.apply(entry)).ok()?;
-        let outline = cursor.tracker.outline();
+        let mut content = cursor.tracker.content().ok()?;
+        if keyframe > self.floor {
+            doubt::disown_pastes(&mut content);
+        }
         self.cursor = Some(Cursor { seq, ..cursor });
-        Some((outline, applied.last().map(Edit::from)))
+        Some((content, applied.last().map(Edit::from)))
     }
 
     /// The window that has the entry `seq`, or else starts at the floor with that version.

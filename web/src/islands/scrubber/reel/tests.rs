@@ -1,4 +1,4 @@
-use annals_model::{Patches, Snapshot, Timestamp};
+use annals_model::{Patches, Snapshot, Timestamp, content::Origin};
 
 use super::*;
 
@@ -40,8 +40,8 @@ fn fill(reel: &mut Reel, seq: u32, most: u32) -> Vec<u32> {
 
 #[track_caller]
 fn check(reel: &mut Reel, seq: u32) {
-    let (outline, edit) = reel.seek(seq.into()).unwrap();
-    assert_eq!(outline.plain_text(), typed(seq), "at {seq}");
+    let (content, edit) = reel.seek(seq.into()).unwrap();
+    assert_eq!(content.plain_text(), typed(seq), "at {seq}");
     assert_eq!(edit, (reel.floor < seq.into()).then(|| Edit::from(&entry(seq))));
 }
 
@@ -69,4 +69,22 @@ fn a_full_reel_keeps_what_is_near_and_settles() {
             assert!(reel.bytes() <= most_bytes + 2 * largest, "{} bytes at {seq}", reel.bytes());
         }
     }
+}
+
+#[test]
+fn a_paste_of_what_was_cut_before_the_keyframe_is_not_the_pasters() {
+    let by_bo = |seq: u32, patch: &str| {
+        let patches = Patches::parse(&format!("[{patch}]")).unwrap();
+        Entry { user_id: "bo".parse().ok(), patches, ..entry(seq) }
+    };
+    let snapshot = Snapshot { seq: 2000.into(), state: Json::of(&"").unwrap() };
+    let entries =
+        vec![by_bo(2001, r#"{"at":0,"insert":"her words"}"#), by_bo(2002, r#"{"at":9,"insert":"!"}"#)];
+    let mut reel = reel(0);
+    reel.add(Window::pack(snapshot, entries), 2002.into());
+    let (content, _) = reel.seek(2002.into()).unwrap();
+    let credits = content.pieces().map(|(text, credit)| {
+        (text, credit.origin != Origin::Base, credit.placed.as_ref().map(|edit| edit.seq.get()))
+    });
+    assert_eq!(Vec::from_iter(credits), [("her words", false, Some(2001)), ("!", true, None)]);
 }
