@@ -116,7 +116,7 @@ mod tests {
             });
             patches.for_each(|patches| replica.apply(&patches).unwrap());
             if !played.text.is_empty() {
-                let outline = (replayer.lens().unwrap().outline)(&replica);
+                let outline = (replayer.lens().unwrap().content)(&replica);
                 assert_eq!(outline.plain_text().trim_end(), played.text, "{id}");
             }
         }

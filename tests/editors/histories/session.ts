@@ -62,9 +62,12 @@ export class Session {
   /** Logs what `change` does as one entry, and says whether it did anything. */
   act(userId: string, action: string, change: (editor: Editor) => unknown) {
     const length = this.versions.length;
-    // Quill can loop without end on a table that an undo has broken.
-    runInNewContext("change(editor)", { change, editor: this.editor(userId) }, { timeout: 20_000 });
-    this.#send(this.#client(userId), action);
+    const run = () => {
+      change(this.editor(userId));
+      this.#send(this.#client(userId), action);
+    };
+    // Quill's table module can loop without end.
+    runInNewContext("run()", { run }, { timeout: 30_000 });
     return this.versions.length > length;
   }
 
