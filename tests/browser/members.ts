@@ -20,7 +20,7 @@ const sees = (page: Page, text: string) => page.getByText(text).first().waitFor(
 async function confirm(page: Page, name: string, row?: string) {
   const within = row ? page.getByRole("row", { name: row }) : page;
   await within.getByRole("button", { name, exact: true }).press("Enter");
-  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
 }
 
 await run<Input>(async (browser, { operator, tenant, admin, auditor, password }) => {
@@ -63,7 +63,6 @@ await run<Input>(async (browser, { operator, tenant, admin, auditor, password })
   await press(ann, "Change password");
   await sees(ann, "Your password is changed");
   await press(ann, "Erase account");
-  await ann.keyboard.press("Tab");
   await ann.keyboard.type(`${password}!\n`);
   await sees(ann, "Your account is erased");
 

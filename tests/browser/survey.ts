@@ -8,6 +8,10 @@ const SCREENS = {
   phone: { colorScheme: "dark", viewport: { width: 390, height: 800 } },
 } as const;
 
+const OFF_SCREEN = `[...document.querySelectorAll(".button, .tabs a")]
+  .filter((control) => control.getBoundingClientRect().right > innerWidth)
+  .map((control) => control.textContent)`;
+
 await run<{ person: Person; pages: [name: string, path: string][] }>(async (browser, { person, pages }) => {
   const [faults, folder] = [[] as string[], process.env.ANNALS_TEST_SCREENSHOTS];
   for (const [screen, options] of Object.entries(SCREENS)) {
@@ -18,6 +22,8 @@ await run<{ person: Person; pages: [name: string, path: string][] }>(async (brow
       if (folder) await page.screenshot({ path: `${folder}/${name}-${screen}.png`, fullPage: true });
       const overflows = await page.evaluate("document.documentElement.scrollWidth > innerWidth");
       if (overflows) faults.push(`${name}: wider than the ${screen}`);
+      const hidden = await page.evaluate<string[]>(OFF_SCREEN);
+      faults.push(...hidden.map((label) => `${name}: ${label} is off the ${screen}'s screen`));
       faults.push(...(await accessibilityFaults(page)));
     }
   }

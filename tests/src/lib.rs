@@ -26,6 +26,7 @@ mod cluster;
 mod command;
 mod database;
 mod events;
+mod form;
 mod gate;
 mod node;
 mod person;
@@ -47,6 +48,7 @@ pub use self::{
     command::{Command, Ran, annals},
     database::Database,
     events::{Event, Events},
+    form::Form,
     gate::{Gate, stall},
     node::{Node, OPERATOR_KEY, SECRET, Settings},
     person::{PASSWORD, Person},

@@ -49,6 +49,22 @@ impl Person {
         Self { client, cookie: Some(cookie.to_owned()), email: self.email.clone() }
     }
 
+    /// The session's cookie, as a header has it.
+    pub fn cookie(&self) -> &str {
+        self.cookie.as_deref().expect("a session")
+    }
+
+    /// The same browser, whose requests now reach another node.
+    pub fn via(&self, node: &Node) -> Self {
+        let client = Self::stranger(node).client.with_header("cookie", self.cookie());
+        Self { client, ..self.clone() }
+    }
+
+    /// The same browser, on the page at `path`.
+    pub fn coming_from(&self, path: &str) -> Self {
+        Self { client: self.client.with_header("referer", &(self.url() + path)), ..self.clone() }
+    }
+
     /// Accepts an invitation to `tenant`.
     #[track_caller]
     pub fn join(&self, tenant: &Tenant, role: &str) -> Self {

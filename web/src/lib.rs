@@ -21,7 +21,7 @@ pub mod words;
 
 pub use href::Href;
 #[cfg(feature = "ssr")]
-pub use ui::{Frame, Html, Listing, Signed};
+pub use ui::{Flash, Frame, Html, Listing, Signed};
 
 /// Called by the script that loads the wasm, before it wakes each island.
 #[cfg(feature = "hydrate")]

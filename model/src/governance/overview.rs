@@ -28,6 +28,8 @@ pub struct Attention {
     pub holds: u64,
     /// Within [`Attention::KEY_WARNING_DAYS`].
     pub expiring_keys: u64,
+    /// They count until someone revokes them.
+    pub expired_keys: u64,
     pub unfinished_erasures: u64,
     /// Background jobs whose last step failed.
     pub failing_jobs: u64,

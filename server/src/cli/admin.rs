@@ -6,7 +6,7 @@ use annals_model::{
 };
 use annals_store::{
     Error,
-    postgres::{Database, RECOVERY_HOURS},
+    postgres::{Database, RECOVERY_HOURS, TokenSeed},
 };
 use anyhow::{Context, bail};
 use url::Url;
@@ -56,7 +56,10 @@ impl Args {
                 let invite = async |database: &Database| {
                     let Tenant { tenant_id, name, .. } =
                         choose(database, tenant.as_deref()).await?;
-                    let token = database.storage(tenant_id).invite(Some(&email), role).await?;
+                    let token = database
+                        .storage(tenant_id)
+                        .invite(Some(&email), role, TokenSeed::random())
+                        .await?;
                     output::note(&format!(
                         "This link makes {email} an {role} of `{name}`. It works once, for \
                          {INVITATION_DAYS} days."

@@ -7,7 +7,8 @@ use annals_model::{
     chain::Hash,
     governance::{AuditFilter, AuditOrder},
 };
-use annals_web::pages::audit::{self, Filters};
+use annals_store::postgres::rule_hash;
+use annals_web::pages::audit::{self, Filters, Known};
 use serde::Deserialize;
 
 use super::{
@@ -52,9 +53,13 @@ async fn list(
     Query(typed): Query<Filters>,
 ) -> PageResult {
     let (frame, actors) = (member.frame(), member.storage().audit_actors().await?);
+    let mut known = Known { actors, prefixes: Vec::new() };
+    for rule in member.storage().settings().await?.retention.rules() {
+        known.prefixes.push((rule_hash(member.storage(), &rule.prefix)?, rule.prefix.clone()));
+    }
     match async { member.storage().audit_log(&filter(&typed)?, paging.request()).await }.await {
-        Ok(rows) => page(audit::page(frame, typed, actors, Ok(paging.listing(rows, |row| row)))),
-        Err(error) => refused(error, |why| audit::page(frame, typed, actors, Err(why))),
+        Ok(rows) => page(audit::page(frame, typed, known, Ok(paging.listing(rows, |row| row)))),
+        Err(error) => refused(error, |why| audit::page(frame, typed, known, Err(why))),
     }
 }
 

@@ -1,18 +1,30 @@
 //! The pages of legal holds.
 
 use annals_model::{
-    DocId, HoldId,
-    governance::{HoldKind, HoldOrder, NewHold},
+    DocId, HoldId, InputError,
+    governance::{HoldKind, HoldOrder, NewHold, Subject},
 };
-use annals_store::archive::{self, Selection};
-use annals_web::pages::holds::{self, HoldForm};
+use annals_store::{
+    Error,
+    archive::{self, Selection},
+    postgres::{hold_released_at, holds_on},
+};
+use annals_web::{
+    pages::holds::{self, HoldForm},
+    words,
+};
 
 use super::{
     Routes,
     extract::{Admin, Form, Member, Paging, Path, Query, Reader},
     reply::{PageResult, page, refused},
+    wording,
 };
-use crate::http::{archive::MEDIA_TYPE, download::attachment};
+use crate::http::{
+    archive::MEDIA_TYPE,
+    download::{attachment, file_name},
+    problem::{Code, Problem},
+};
 
 pub fn routes() -> Routes {
     Routes::default()
@@ -38,12 +50,7 @@ async fn place(
     paging: Paging<HoldOrder>,
     Form(typed): Form<HoldForm>,
 ) -> PageResult {
-    let new = NewHold {
-        kind: typed.kind.unwrap_or(HoldKind::Document),
-        id: Some(typed.id.clone()),
-        reason: typed.reason.trim().to_owned(),
-    };
-    match member.storage().place_hold(new).await {
+    match async { member.storage().place_hold(new_hold(&typed)?).await }.await {
         Ok(hold) => {
             let href = member.frame().at("holds").join(hold.hold_id);
             member.done("The hold is in force.", &href).await
@@ -56,15 +63,52 @@ async fn place(
     }
 }
 
+fn new_hold(typed: &HoldForm) -> Result<NewHold, InputError> {
+    let kind = typed.kind.unwrap_or(HoldKind::Document);
+    match (kind, typed.id.as_str()) {
+        (HoldKind::Tenant, "") | (HoldKind::Prefix, "." | "..") => {}
+        (HoldKind::Tenant, _) => {
+            return Err(InputError::invalid("to hold every document, leave “Id” empty"));
+        }
+        (_, id) => drop(wording::name::<DocId>("Id", id)?),
+    }
+    Ok(NewHold { kind, id: Some(typed.id.clone()), reason: typed.reason.trim().to_owned() })
+}
+
+/// Where a hold on the document is why a form was refused, the problem names it.
+pub(super) async fn explained<R>(
+    member: &Member<R>,
+    id: &DocId,
+    error: Error,
+) -> PageResult<Problem> {
+    if !matches!(error, Error::LegalHold) {
+        return Ok(error.into());
+    }
+    let holds = holds_on(member.storage(), Subject::Document(id)).await?;
+    let named =
+        holds.iter().map(|hold| format!("“{}” ({})", hold.reason, words::short(hold.hold_id)));
+    let detail = format!(
+        "nothing was done, because this document is under a legal hold: {}",
+        Vec::from_iter(named).join(", ")
+    );
+    Ok(Problem::new(Code::LegalHold, detail))
+}
+
 async fn show(member: Member<Reader>, Path(id): Path<HoldId>, paging: Paging<DocId>) -> PageResult {
-    let hold = member.storage().hold(id).await?;
+    let hold = match member.storage().hold(id).await {
+        Err(unknown @ Error::NotFound(_)) => {
+            let at = hold_released_at(member.storage(), id).await?.ok_or(unknown)?;
+            return page(holds::released(member.frame(), id, at));
+        }
+        hold => hold?,
+    };
     let docs = member.storage().held_docs(id, paging.request()).await?;
     page(holds::detail(member.frame(), hold, paging.listing(docs, |doc| doc)))
 }
 
 async fn export(member: Member<Reader>, Path(id): Path<HoldId>) -> PageResult {
     let pieces = archive::export(member.documents().await?, Selection::Held(id)).await?;
-    Ok(attachment("hold.jsonl", MEDIA_TYPE, pieces))
+    Ok(attachment(&file_name("hold", &words::short(id), "jsonl"), MEDIA_TYPE, pieces))
 }
 
 async fn release(member: Member<Admin>, Path(id): Path<HoldId>) -> PageResult {

@@ -3,7 +3,7 @@
 use annals_model::{InputError, KeyId, millis};
 use annals_store::{
     Scopes,
-    postgres::{IssuedKey, KeyOrder, NewKey},
+    postgres::{KeyOrder, NewKey},
     world,
 };
 use annals_web::{
@@ -14,7 +14,9 @@ use annals_web::{
 use super::{
     Routes,
     extract::{Admin, Form, Member, Paging, Path, Reader},
+    repeats::Once,
     reply::{PageResult, page, refused},
+    wording,
 };
 
 pub fn routes() -> Routes {
@@ -29,6 +31,7 @@ async fn rows<R>(member: &Member<R>, paging: Paging<KeyOrder>) -> PageResult<Lis
     Ok(paging.listing(keys, |key| KeyRow {
         id: key.key_id,
         name: key.name,
+        ending: key.ending,
         scopes: key.scopes.names(),
         created_at: key.created_at,
         expires_at: key.expires_at,
@@ -44,13 +47,16 @@ async fn show(member: Member<Reader>, paging: Paging<KeyOrder>) -> PageResult {
 /// Answers with the page itself: a redirect would have to store the secret.
 async fn create(
     member: Member<Admin>,
+    once: Once,
     paging: Paging<KeyOrder>,
     Form(typed): Form<KeyForm>,
 ) -> PageResult {
-    let created = async { member.storage().create_key(new_key(&typed)?).await }.await;
+    let create = async { member.storage().create_key(new_key(&typed)?, once.seed).await.map(drop) };
+    let created = once.run(create).await;
     let (frame, rows) = (member.frame(), rows(&member, paging).await?);
     match created {
-        Ok(IssuedKey { api_key, .. }) => {
+        Ok(()) => {
+            let api_key = once.seed.api_key(frame.here.tenant_id);
             page(keys::page(frame, rows, Outcome { issued: Some(api_key), refused: None }))
         }
         Err(error) => refused(error, |why| {
@@ -60,8 +66,15 @@ async fn create(
 }
 
 fn new_key(typed: &KeyForm) -> Result<NewKey, InputError> {
+    let name = wording::name("Name", typed.name.trim())?;
+    if typed.scope.is_empty() {
+        return Err(InputError::invalid("tick at least one scope"));
+    }
+    if typed.days == Some(0) {
+        return Err(InputError::invalid("a key must last at least one day"));
+    }
     Ok(NewKey {
-        name: typed.name.trim().parse().map_err(|why| InputError::at("name", &format!("{why}")))?,
+        name,
         scopes: Scopes::from(typed.scope.clone()),
         expires_at: typed.days.map(|days| world::now().plus_millis(i64::from(days) * millis::DAY)),
     })

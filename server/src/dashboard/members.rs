@@ -14,6 +14,7 @@ use super::{
     Routes,
     extract::{Admin, Form, Member, Paging, Path, Reader},
     invitation_url,
+    repeats::Once,
     reply::{PageResult, page, refused},
 };
 use crate::http::App;
@@ -46,10 +47,12 @@ async fn show(member: Member<Reader>, paging: Members) -> PageResult {
 pub(super) async fn issue(
     app: &App,
     storage: &PostgresStorage,
+    once: Once,
     typed: &InvitationForm,
 ) -> Result<Issued, Error> {
     let email = typed.email.parse()?;
-    let token = storage.invite(Some(&email), typed.role).await?;
+    once.run(async { storage.invite(Some(&email), typed.role, once.seed).await.map(drop) }).await?;
+    let token = once.seed.token(storage.tenant_id().0);
     Ok(Issued { email, url: invitation_url(&app.public_url, &token) })
 }
 
@@ -57,10 +60,11 @@ pub(super) async fn issue(
 async fn invite(
     member: Member<Admin>,
     State(app): State<Arc<App>>,
+    once: Once,
     paging: Members,
     Form(typed): Form<InvitationForm>,
 ) -> PageResult {
-    let issued = issue(&app, member.storage(), &typed).await;
+    let issued = issue(&app, member.storage(), once, &typed).await;
     let draw = drawing(&member, paging).await?;
     match issued {
         Ok(issued) => page(draw(Outcome { issued: Some(issued), ..Outcome::default() })),

@@ -9,17 +9,20 @@ mod demo;
 mod document;
 mod erasures;
 mod extract;
+mod flash;
 mod holds;
 mod keys;
 mod members;
 mod operator;
 mod overview;
 mod people;
+mod repeats;
 mod reply;
 mod retention;
 mod routes;
 mod sessions;
 mod sign_in;
+mod wording;
 
 use std::sync::Arc;
 
@@ -60,7 +63,7 @@ pub fn listed() -> Vec<(&'static str, &'static str)> {
     all().listed()
 }
 
-pub fn router(app: &App) -> Router<Arc<App>> {
+pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     let pages = match app.tenancy.database() {
         Ok(database) => all().router().layer(sessions::layer(database.clone(), &app.public_url)),
         Err(_) => all().router(),
@@ -74,6 +77,7 @@ pub fn router(app: &App) -> Router<Arc<App>> {
         |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
     pages
         .layer(middleware::from_fn(admission::count))
+        .layer(middleware::from_fn_with_state(app.clone(), repeats::act_once))
         .layer(same_origin)
         .merge(assets::router())
         .layer(unless_set(header::CACHE_CONTROL, "no-store"))

@@ -1,6 +1,10 @@
 //! The people who wrote in a tenant, and one person's export.
 
-use annals_model::{DocId, UserId, governance::dossier::DossierFormat};
+use annals_model::{
+    DocId, UserId,
+    governance::{Subject, dossier::DossierFormat},
+};
+use annals_store::postgres::holds_on;
 use annals_web::pages::people;
 use serde::Deserialize;
 
@@ -29,7 +33,7 @@ async fn list(
     Query(Wanted { prefix }): Query<Wanted>,
     paging: Paging<UserId>,
 ) -> PageResult {
-    let found = member.storage().list_people(&prefix, paging.request()).await?;
+    let found = member.storage().search_people(&prefix, paging.request()).await?;
     page(people::list(member.frame(), &prefix, paging.listing(found, |person| person)))
 }
 
@@ -39,7 +43,8 @@ async fn show(
     paging: Paging<DocId>,
 ) -> PageResult {
     let (person, docs) = member.storage().person(&user, paging.request()).await?;
-    page(people::one(member.frame(), &person, paging.listing(docs, |doc| doc)))
+    let holds = holds_on(member.storage(), Subject::User(&user)).await?;
+    page(people::one(member.frame(), &person, holds, paging.listing(docs, |doc| doc)))
 }
 
 #[derive(Deserialize)]

@@ -4,10 +4,12 @@ use annals_model::InputError;
 use annals_store::{Error, fair::blocking};
 use annals_web::{Href, Html, pages};
 use axum::{
+    Extension,
     http::header,
     response::{self, IntoResponse, Redirect, Response},
 };
 
+use super::{repeats::Unsent, wording};
 use crate::http::problem::{Code, Problem};
 
 pub type PageResult<T = Response> = Result<T, Failure>;
@@ -23,7 +25,7 @@ pub fn redirect(to: &Href) -> PageResult {
 /// Shows a form again, with why it was refused, so that nothing typed is lost.
 pub fn refused(error: impl Into<Problem>, form: impl FnOnce(String) -> Html) -> PageResult {
     let problem = error.into();
-    let html = form(problem.detail().to_owned());
+    let html = form(wording::detail(&problem));
     Ok(problem.answer_with(respond(html)))
 }
 
@@ -32,7 +34,7 @@ pub async fn large_page(
     refusal: Option<Problem>,
     draw: impl FnOnce(Option<String>) -> Html + Send + 'static,
 ) -> PageResult {
-    let why = refusal.as_ref().map(|problem| problem.detail().to_owned());
+    let why = refusal.as_ref().map(wording::detail);
     let response = respond(blocking(move || draw(why)).await?);
     Ok(match refusal {
         Some(problem) => problem.answer_with(response),
@@ -49,6 +51,8 @@ pub enum Failure {
     SignIn {
         form: Href,
         next: Option<String>,
+        /// The request was a form, of which nothing was done.
+        was_form: bool,
     },
     Problem(Problem),
 }
@@ -101,11 +105,13 @@ impl From<tower_sessions::session::Error> for Failure {
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         match self {
-            Self::SignIn { form, next } => {
-                Redirect::to(&form.with_some("next", next).to_string()).into_response()
+            Self::SignIn { form, next, was_form } => {
+                let form =
+                    form.with_some("next", next).with_some("unsent", was_form.then_some(true));
+                (Extension(Unsent), Redirect::to(&form.to_string())).into_response()
             }
             Self::Problem(problem) => {
-                let html = pages::failure::page(problem.title(), problem.detail());
+                let html = pages::failure::page(problem.title(), &wording::detail(&problem));
                 problem.answer_with(respond(html))
             }
         }

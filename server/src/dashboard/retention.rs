@@ -2,7 +2,7 @@
 
 use annals_model::{
     InputError,
-    governance::{Retention, RetentionRun, Rule, SettingsChange},
+    governance::{Retention, RetentionReport, RetentionRun, Rule, SettingsChange},
 };
 use annals_store::Error;
 use annals_web::pages::retention::{self, Edit, Proposal, RuleForm, SettingsForm};
@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::{
     Routes,
     extract::{Admin, Form, Member, Query, Reader},
+    repeats::Once,
     reply::{PageResult, page, refused},
 };
 
@@ -51,11 +52,14 @@ async fn show_preview<R>(
         }
         Err(error) => return refused(error, |why| retention::form(frame, typed, Some(why))),
     };
-    let run = RetentionRun { dry_run: true, retention: rules };
+    let in_force = settings.retention.fingerprint();
+    let run = RetentionRun { dry_run: true, retention: rules.or(Some(settings.retention)) };
     let report = member.storage().run_retention(run).await?;
     match refusal {
-        None => page(retention::preview(frame, proposal, report, None)),
-        Some(error) => refused(error, |why| retention::preview(frame, proposal, report, Some(why))),
+        None => page(retention::preview(frame, proposal, in_force, report, None)),
+        Some(error) => {
+            refused(error, |why| retention::preview(frame, proposal, in_force, report, Some(why)))
+        }
     }
 }
 
@@ -73,10 +77,20 @@ async fn save(member: Member<Admin>, Form(typed): Form<RuleForm>) -> PageResult 
     }
 }
 
-/// Answers with the page itself: the report names documents, so it is not stored for a redirect.
-async fn run(member: Member<Admin>) -> PageResult {
-    let report = member.storage().run_retention(RetentionRun::default()).await?;
-    page(retention::ran(member.frame(), report))
+/// Answers with the page itself. The report names documents, so a repeat gets only its totals.
+async fn run(member: Member<Admin>, once: Once, Form(typed): Form<RuleForm>) -> PageResult {
+    let mut outcomes = Vec::new();
+    let apply = async {
+        let seen =
+            typed.seen.parse().map_err(|_| Error::invalid("preview the rules, then apply them"))?;
+        let mut report = member.storage().apply_retention(seen).await?;
+        outcomes = std::mem::take(&mut report.outcomes);
+        Ok(report)
+    };
+    match once.run(apply).await {
+        Ok(totals) => page(retention::ran(member.frame(), RetentionReport { outcomes, ..totals })),
+        Err(error) => show_preview(&member, RuleForm::default(), Some(error)).await,
+    }
 }
 
 async fn change_settings(member: Member<Admin>, Form(typed): Form<SettingsForm>) -> PageResult {

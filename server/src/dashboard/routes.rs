@@ -1,11 +1,26 @@
 //! A router that can list its routes.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::{Router, handler::Handler, routing};
 
 use super::reply::Failure;
 use crate::http::App;
+
+/// The page at `address`. Where that takes only forms, it is the closest page above.
+pub fn nearest_page(address: &str) -> Option<&str> {
+    static LISTED: LazyLock<Vec<(&str, &str)>> = LazyLock::new(super::listed);
+    let is_page = |address: &&str| {
+        let path = Vec::from_iter(address.split('?').next().unwrap_or_default().split('/'));
+        LISTED.iter().any(|(method, route)| {
+            let route = Vec::from_iter(route.split('/'));
+            let fits =
+                |(pattern, segment): (&&str, &&str)| pattern.starts_with('{') || pattern == segment;
+            *method == "GET" && route.len() == path.len() && route.iter().zip(&path).all(fits)
+        })
+    };
+    std::iter::successors(Some(address), |address| Some(address.rsplit_once('/')?.0)).find(is_page)
+}
 
 #[derive(Default)]
 pub struct Routes {

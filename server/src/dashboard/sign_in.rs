@@ -1,7 +1,7 @@
 //! Signing in and out, and accepting an invitation.
 
 use annals_web::{
-    Href,
+    Flash, Href,
     pages::sign_in::{self, Credentials},
 };
 use axum::{
@@ -21,9 +21,13 @@ use super::{
 pub fn routes() -> Routes {
     Routes::default()
         .get("/", home)
-        .get("/sign-in", async |_: Visitor| page(sign_in::member("", None)))
+        .get("/sign-in", async |_: Visitor, Query(onward): Query<Onward>| {
+            page(sign_in::member("", onward.reason()))
+        })
         .post("/sign-in", as_member)
-        .get("/operator/sign-in", async |_: Visitor| page(sign_in::operator(None)))
+        .get("/operator/sign-in", async |_: Visitor, Query(onward): Query<Onward>| {
+            page(sign_in::operator(onward.reason()))
+        })
         .post("/operator/sign-in", as_operator)
         .post("/sign-out", sign_out)
         .get("/invitations/{token}", invitation)
@@ -37,16 +41,28 @@ pub fn invitation_url(public_url: &Url, token: &str) -> String {
 #[derive(Deserialize)]
 struct Onward {
     next: Option<String>,
+    /// A form was sent from that page after the session had ended.
+    #[serde(default)]
+    unsent: bool,
 }
 
 impl Onward {
+    fn reason(&self) -> Option<String> {
+        let ended = "your session had ended, so the form did nothing; sign in to go back to it";
+        self.unsent.then(|| ended.to_owned())
+    }
+
     /// Only to a page of the dashboard, so that a link to sign in cannot lead elsewhere.
-    fn go(self) -> PageResult {
+    async fn go(self, visitor: &Visitor) -> PageResult {
         let is_ours = |next: &PathAndQuery| {
             ["/t/", "/account", "/operator"].iter().any(|start| next.as_str().starts_with(start))
         };
         let next = self.next.and_then(|next| next.parse().ok()).filter(is_ours);
-        Ok(Redirect::to(next.as_ref().map_or("/", PathAndQuery::as_str)).into_response())
+        let next = next.as_ref().map_or("/", PathAndQuery::as_str);
+        if self.unsent {
+            visitor.leave(Flash::Unsent, next).await?;
+        }
+        Ok(Redirect::to(next).into_response())
     }
 }
 
@@ -67,7 +83,10 @@ async fn as_member(
 ) -> PageResult {
     let check = async { visitor.database().sign_in(&typed.email.parse()?, &typed.password).await };
     match check.await {
-        Ok(account) => visitor.sign_in(&account).await.and_then(|()| onward.go()),
+        Ok(account) => {
+            visitor.sign_in(&account).await?;
+            onward.go(&visitor).await
+        }
         Err(error) => refused(error, |why| sign_in::member(&typed.email, Some(why))),
     }
 }
@@ -78,7 +97,7 @@ async fn as_operator(
     Form(typed): Form<Credentials>,
 ) -> PageResult {
     match visitor.sign_in_as_operator(&typed.password).await? {
-        Ok(()) => onward.go(),
+        Ok(()) => onward.go(&visitor).await,
         Err(error) => refused(error, |why| sign_in::operator(Some(why))),
     }
 }

@@ -16,9 +16,15 @@ pub fn body(pieces: impl Stream<Item = Result<Bytes>> + Send + 'static) -> Body 
     }))
 }
 
-/// A file that a browser saves as `name`, and never takes for another type.
+/// `kind-subject.extension`, with only what is safe in a header and on any disk.
+pub fn file_name(kind: &str, subject: &str, extension: &str) -> String {
+    let safe = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
+    format!("{kind}-{}.{extension}", String::from_iter(subject.chars().map(safe).take(100)))
+}
+
+/// A file that a browser saves as `name`, a constant or a [`file_name`], and never takes for another type.
 pub fn attachment(
-    name: &'static str,
+    name: &str,
     media_type: &'static str,
     pieces: impl Stream<Item = Result<Bytes>> + Send + 'static,
 ) -> Response {

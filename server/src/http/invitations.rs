@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use annals_model::{TenantId, governance::Role};
+use annals_store::postgres::TokenSeed;
 use axum::{Json, extract::State, http::StatusCode};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -48,6 +49,9 @@ async fn invite(
     Path(tenant): Path<TenantId>,
     Body(body): Body<InvitationRequest>,
 ) -> ApiResult<(StatusCode, Json<InvitationLink>)> {
-    let token = operator.tenant(tenant)?.invite(Some(&body.email.parse()?), body.role).await?;
+    let token = operator
+        .tenant(tenant)?
+        .invite(Some(&body.email.parse()?), body.role, TokenSeed::random())
+        .await?;
     Ok((StatusCode::CREATED, Json(InvitationLink { url: invitation_url(&app.public_url, &token) })))
 }

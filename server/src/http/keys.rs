@@ -1,7 +1,7 @@
 //! API keys, managed by a tenant itself or, for a lost or leaked key, by the operator.
 
 use annals_model::{KeyId, TenantId};
-use annals_store::postgres::{IssuedKey, Key, KeyOrder, NewKey};
+use annals_store::postgres::{IssuedKey, Key, KeyOrder, NewKey, TokenSeed};
 use axum::{Json, http::StatusCode};
 use utoipa_axum::routes;
 
@@ -29,7 +29,7 @@ async fn create(
     access: Access<Admin>,
     Body(key): Body<NewKey>,
 ) -> ApiResult<(StatusCode, Json<IssuedKey>)> {
-    Ok((StatusCode::CREATED, Json(access.postgres()?.create_key(key).await?)))
+    Ok((StatusCode::CREATED, Json(access.postgres()?.create_key(key, TokenSeed::random()).await?)))
 }
 
 /// List API keys
@@ -70,7 +70,10 @@ async fn create_for_tenant(
     Path(tenant): Path<TenantId>,
     Body(key): Body<NewKey>,
 ) -> ApiResult<(StatusCode, Json<IssuedKey>)> {
-    Ok((StatusCode::CREATED, Json(operator.tenant(tenant)?.create_key(key).await?)))
+    Ok((
+        StatusCode::CREATED,
+        Json(operator.tenant(tenant)?.create_key(key, TokenSeed::random()).await?),
+    ))
 }
 
 /// List a tenant's API keys

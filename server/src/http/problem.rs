@@ -168,6 +168,10 @@ impl Problem {
         Self::new(Code::Internal, INTERNAL).into_response()
     }
 
+    pub fn code(&self) -> Code {
+        self.code
+    }
+
     pub fn title(&self) -> &'static str {
         self.title
     }
@@ -244,7 +248,7 @@ impl Problem {
             }
             Error::Backend(_) => return Self::new(Code::Internal, INTERNAL),
             Error::Corrupt(_) => {
-                let advice = "the stored data is corrupt; restore a backup or erase the document";
+                let advice = "the stored data is corrupt; verify the document, or restore a backup";
                 return Self::new(Code::CorruptData, advice);
             }
             _ => return Self::new(Code::Internal, INTERNAL),

@@ -4,7 +4,7 @@ use annals_model::{
     TenantId, TenantName,
     governance::{ErasureOutcome, Tenant, TenantChange},
 };
-use annals_store::postgres::{Compacted, NewTenant};
+use annals_store::postgres::{Compacted, NewTenant, TokenSeed};
 use axum::{Json, http::StatusCode};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -43,7 +43,10 @@ async fn create(
     operator: Operator,
     Body(body): Body<TenantRequest>,
 ) -> ApiResult<(StatusCode, Json<NewTenant>)> {
-    Ok((StatusCode::CREATED, Json(operator.database()?.create_tenant(body.name).await?)))
+    Ok((
+        StatusCode::CREATED,
+        Json(operator.database()?.create_tenant(body.name, TokenSeed::random()).await?),
+    ))
 }
 
 /// List tenants, by name

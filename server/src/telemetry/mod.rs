@@ -14,5 +14,5 @@ pub use self::{
     log::Log,
     metrics::Metrics,
     otlp::metric_exporter,
-    request::{log_failure, note_tenant, observe},
+    request::{carry, log_failure, note_tenant, observe},
 };

@@ -131,6 +131,11 @@ pub async fn observe(State(metrics): State<Metrics>, request: Request, next: Nex
     response
 }
 
+/// Has a task that a request starts count as that request. Call it within [`observe`].
+pub fn carry<F: Future>(task: F) -> impl Future<Output = F::Output> {
+    CURRENT.scope(CURRENT.get(), task.in_current_span())
+}
+
 /// Says whose the current request is, once a key or a session has proved it.
 pub fn note_tenant(tenant: TenantId) {
     _ = CURRENT.try_with(|about| about.tenant.set(tenant));

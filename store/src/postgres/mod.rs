@@ -30,6 +30,7 @@ mod retention;
 mod schema;
 mod settings;
 mod statements;
+mod submissions;
 mod telemetry;
 mod tenants;
 mod token;
@@ -43,6 +44,7 @@ pub use self::{
     audit::Event,
     database::Database,
     erasure::*,
+    holds::{hold_released_at, holds_on},
     keyring::Rotation,
     keys::{Grant, IssuedKey, Key, KeyOrder, NewKey},
     log::{Compacted, blob_contents},
@@ -52,6 +54,9 @@ pub use self::{
         citus::{Distributed, distribute},
         migrate,
     },
+    settings::rule_hash,
+    submissions::{Claim, Submission},
     telemetry::{Backlog, Cause, Census, Load, Removed, Stock},
     tenants::{Demo, NewTenant},
+    token::TokenSeed,
 };

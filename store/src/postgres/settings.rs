@@ -1,10 +1,10 @@
 //! A tenant's settings. Once a change has returned, it holds on every node.
 
-use std::num::NonZeroU64;
+use std::{collections::BTreeMap, num::NonZeroU64};
 
 use annals_model::{
-    FormatName,
-    chain::Hash,
+    FormatName, TenantId,
+    chain::{Hash, Hasher},
     governance::{Action, Retention, Rule, Settings, SettingsChange},
 };
 use serde_json::{Value, json};
@@ -105,9 +105,8 @@ impl PostgresStorage {
         .bind(retention.is_some())
         .execute(tx.sql())
         .await?;
-        if let Some(seen) = seen
-            && tx.retention(self.database.defaults().keep_snapshots).await?.fingerprint() != seen
-        {
+        let old = tx.retention(self.database.defaults().keep_snapshots).await?;
+        if seen.is_some_and(|seen| old.fingerprint() != seen) {
             return Err(Error::invalid(
                 "the rules have changed since the preview, so nothing was saved; check it again",
             ));
@@ -120,6 +119,7 @@ impl PostgresStorage {
         let given = [
             snapshot_every.map(|every| ("snapshotEvery", json!(every))),
             default_format.map(|format| ("defaultFormat", json!(format))),
+            retention.as_ref().map(|new| ("changedRules", changed_rules(&tx, &old, new))),
             retention.map(|new| ("retention", new.rules().iter().map(for_audit).collect())),
         ];
         if given.iter().any(Option::is_some) {
@@ -151,6 +151,30 @@ fn for_audit(rule: &Rule) -> Value {
         fields.insert("prefixBytes".into(), rule.prefix.len().into());
     }
     rule_json
+}
+
+/// What the audit log calls the rule for `prefix`. A page can tell which rule that is while it exists.
+pub fn rule_hash(storage: &PostgresStorage, prefix: &str) -> Result<Hash> {
+    storage.database.keyed_hash(rule_facts(storage.tenant, prefix))
+}
+
+fn rule_facts(tenant: TenantId, prefix: &str) -> Hash {
+    Hasher::new("annals.rule.1").fixed(tenant.0.as_bytes()).text(prefix).finish()
+}
+
+fn changed_rules(tx: &Tx, old: &Retention, new: &Retention) -> Value {
+    let mut rules = BTreeMap::<&str, [Option<&Rule>; 2]>::new();
+    for (side, retention) in [old, new].into_iter().enumerate() {
+        for rule in retention.rules() {
+            rules.entry(rule.prefix.as_str()).or_default()[side] = Some(rule);
+        }
+    }
+    let changed = rules.into_iter().filter(|(_, [before, after])| before != after);
+    let logged = |(prefix, [before, after]): (&str, [Option<&Rule>; 2])| {
+        let hash = tx.keyring.keyed_hash(rule_facts(tx.tenant, prefix));
+        json!({"prefixHash": hash, "before": before.map(for_audit), "after": after.map(for_audit)})
+    };
+    changed.map(logged).collect()
 }
 
 impl Tx {

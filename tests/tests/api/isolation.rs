@@ -103,7 +103,8 @@ fn every_table_but_the_shared_ones_has_forced_row_level_security() {
         assert_eq!(db.sql(&security), ["t|t"], "{table}");
     }
     let shared = Vec::from_iter(db.tables().into_iter().filter(|table| !isolated.contains(table)));
-    let expected = ["accounts", "keyring", "migrations", "sessions", "sign_in_attempts"];
+    let expected =
+        ["accounts", "keyring", "migrations", "sessions", "sign_in_attempts", "submissions"];
     assert_eq!(shared, expected.map(|table| format!("annals.{table}")));
     let powers = "SELECT rolsuper, rolbypassrls FROM pg_roles WHERE rolname = 'annals_app'";
     assert_eq!(db.sql(powers), ["f|f"]);

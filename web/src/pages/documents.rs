@@ -38,7 +38,7 @@ pub fn page(frame: &Frame, wanted: Wanted, docs: Listing<DocSummary>) -> Html {
         let list = match (docs.items.is_empty(), prefix.is_empty()) {
             (true, true) => none_yet(frame),
             (true, false) => view! {
-                <Empty title="No document’s id starts with that">"Capitals and spaces count. Try fewer letters."</Empty>
+                <Empty title="No document’s id starts with that">"Try fewer letters."</Empty>
             }
             .into_any(),
             (false, _) => table(frame, &docs.items),

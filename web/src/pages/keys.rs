@@ -8,6 +8,7 @@ use crate::{
     Frame, Html, Listing,
     islands::copy::Copyable,
     ui::{Card, Confirm, Empty, Field, Header, Notice, Pager, Section, Table, Time, Tone},
+    words,
 };
 
 const SCOPES: [(&str, &str); 5] = [
@@ -21,6 +22,8 @@ const SCOPES: [(&str, &str); 5] = [
 pub struct KeyRow {
     pub id: KeyId,
     pub name: KeyName,
+    /// Its last characters, where they are known.
+    pub ending: Option<String>,
     pub scopes: Vec<&'static str>,
     pub created_at: Timestamp,
     pub expires_at: Option<Timestamp>,
@@ -49,7 +52,7 @@ pub fn page(frame: &Frame, keys: Listing<KeyRow>, outcome: Outcome) -> Html {
     frame.page(Section::Keys, "Keys", || {
         let issued = outcome.issued.map(|text| view! {
             <Notice tone=Tone::Success>
-                <p>"Copy the new key now. It is stored hashed, and cannot be shown again."</p>
+                <p>"Copy the new key now. It is stored hashed, and cannot be shown again once you leave this page."</p>
                 <Copyable text />
             </Notice>
         });
@@ -81,16 +84,19 @@ fn row(frame: &Frame, key: KeyRow) -> AnyView {
         Some(at) => view! { <Time at /> }.into_any(),
         None => view! { <span class="muted">"Never"</span> }.into_any(),
     };
-    let (id, question) = (key.id, format!("Revoke “{}”?", key.name));
+    let (id, question) = (key.id, format!("Revoke “{}” ({})?", key.name, words::short(key.id)));
     let revoke = frame.is_admin().then(|| view! {
         <Confirm id=id.to_string() label="Revoke" question action=frame.at("keys").join(id).join("revoke") danger=true>
             <p>"Whatever uses this key is refused at once. This cannot be undone."</p>
         </Confirm>
     });
+    let ending = key.ending.map(|ending| view! { " · ends in " <code>{ending}</code> });
     let scope = |scope| view! { <span class="badge">{scope}</span> };
     view! {
         <tr>
-            <th scope="row"><bdi>{key.name.to_string()}</bdi></th>
+            <th scope="row"><bdi>{key.name.to_string()}</bdi>
+                <small>"Id " <code title=id.to_string()>{words::short(id)}</code>{ending}</small>
+            </th>
             <td><div class="row tight">{key.scopes.into_iter().map(scope).collect_view()}</div></td>
             <td><Time at=key.created_at /></td>
             <td>{time(key.last_used_at)}</td>

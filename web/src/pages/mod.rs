@@ -7,6 +7,7 @@ pub mod document;
 pub mod documents;
 pub mod erasures;
 pub mod failure;
+mod gauge;
 pub mod holds;
 pub mod keys;
 pub mod members;

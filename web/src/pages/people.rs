@@ -2,11 +2,11 @@
 
 use annals_model::{
     UserId,
-    governance::{Contribution, Contributor, Person},
+    governance::{Contribution, Contributor, Hold, Person},
 };
 use leptos::prelude::*;
 
-use super::documents::kind;
+use super::{documents::kind, holds};
 use crate::{
     Frame, Html, Listing,
     ui::{Avatar, Card, Empty, Header, Pager, Search, Section, Stat, Table, Time},
@@ -35,7 +35,7 @@ pub fn list(frame: &Frame, prefix: &str, people: Listing<Contributor>) -> Html {
             .into_any(),
             (true, false) => view! {
                 <Empty title="Nobody’s id starts with that">
-                    "Capitals and spaces count. Someone who was erased is no longer listed."
+                    "Someone who was erased is no longer listed."
                 </Empty>
             }
             .into_any(),
@@ -52,7 +52,7 @@ pub fn list(frame: &Frame, prefix: &str, people: Listing<Contributor>) -> Html {
     })
 }
 
-pub fn one(frame: &Frame, person: &Person, docs: Listing<Contribution>) -> Html {
+pub fn one(frame: &Frame, person: &Person, holds: Vec<Hold>, docs: Listing<Contribution>) -> Html {
     let Person { user_id: user, counts, first_at, last_at } = person;
     frame.page(Section::People, user.as_str(), || {
         let about = match first_at.zip(*last_at) {
@@ -68,6 +68,7 @@ pub fn one(frame: &Frame, person: &Person, docs: Listing<Contribution>) -> Html 
             <Header title=user.to_string() about back=("People", frame.at("people"))>
                 <a class="button" href=threads>"Their comments"</a>
             </Header>
+            {holds::notice(frame, "This person is under a legal hold, and cannot be erased.", holds)}
             <dl class="stats">
                 <Stat label="Documents" value=words::number(counts.documents) />
                 <Stat label="Edits" value=words::number(counts.entries) />

@@ -1,8 +1,65 @@
 //! Parts of forms. They work without scripts.
 
-use leptos::prelude::*;
+use leptos::{nonce::Nonce, prelude::*};
 
-use crate::Href;
+use crate::{Frame, Href};
+
+/// Use this for every form that changes something. By its nonce, the server has it act only once.
+#[component]
+pub fn PostForm(
+    /// The page's own address, if left out.
+    #[prop(optional, into)]
+    action: Option<String>,
+    #[prop(optional)] class: &'static str,
+    children: Children,
+) -> impl IntoView {
+    view! {
+        <form method="post" action=action class=class>
+            <input type="hidden" name="nonce" value=Nonce::new().to_string() />
+            {children()}
+        </form>
+    }
+    .into_any()
+}
+
+/// Says which tenant a confirmation is about, on a tenant's page.
+pub fn tenant_named() -> AnyView {
+    let name = use_context::<Frame>().map(|frame| frame.here.name.to_string());
+    name.map(
+        |name| view! { <p class="muted">"In the tenant " <strong><bdi>{name}</bdi></strong></p> },
+    )
+    .into_any()
+}
+
+/// A button, and the modal dialog that it opens. A browser that does not know `command` yet shows
+/// the dialog as a popover.
+#[component]
+pub fn Dialog(
+    /// Unique on the page.
+    #[prop(into)]
+    id: String,
+    label: &'static str,
+    #[prop(into)] title: String,
+    children: Children,
+) -> impl IntoView {
+    view! {
+        {dialog_button(&id, "show-modal", "show", label)}
+        <dialog id=id popover="auto" class="card dialog" aria-label=title>{children()}</dialog>
+    }
+    .into_any()
+}
+
+fn dialog_button(
+    id: &str,
+    command: &'static str,
+    popover: &'static str,
+    label: &'static str,
+) -> AnyView {
+    (view! { <button type="button" class="button" popovertarget=id.to_owned() popovertargetaction=popover>{label}</button> })
+        .attr("commandfor", id.to_owned())
+        .attr("command", command)
+        .into_any()
+}
 
 /// A label around one control.
 #[component]
@@ -48,20 +105,17 @@ pub fn Confirm(
     danger: bool,
     children: Children,
 ) -> impl IntoView {
-    let (class, name) = (if danger { "button danger" } else { "button primary" }, question.clone());
-    let [opens, closes] = [id.clone(), id.clone()];
+    let (class, title) =
+        (if danger { "button danger" } else { "button primary" }, question.clone());
+    let cancel = dialog_button(&id, "close", "hide", "Cancel");
     view! {
-        <button type="button" class="button" popovertarget=opens>{label}</button>
-        <div id=id popover="auto" class="card dialog" role="dialog" aria-label=name>
-            <form method="post" action=action.to_string() class="stack">
-                <h2>{question}</h2>
+        <Dialog id label title>
+            <PostForm action=action.to_string() class="stack">
+                <div><h2>{question}</h2>{tenant_named()}</div>
                 {children()}
-                <div class="row end">
-                    <button type="button" class="button" popovertarget=closes popovertargetaction="hide">"Cancel"</button>
-                    <button class=class>{label}</button>
-                </div>
-            </form>
-        </div>
+                <div class="row end">{cancel}<button class=class>{label}</button></div>
+            </PostForm>
+        </Dialog>
     }
     .into_any()
 }

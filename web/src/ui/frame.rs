@@ -2,8 +2,9 @@
 
 use annals_model::governance::{Email, Membership, Role};
 use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::{Html, Icon, Notice, Tone, shell::document};
+use super::{Html, Icon, Notice, PostForm, Tone, shell::document};
 use crate::{Href, pages::operator};
 
 /// Who is signed in.
@@ -12,8 +13,29 @@ pub struct Signed {
     /// `None` for the operator.
     pub email: Option<Email>,
     pub memberships: Vec<Membership>,
-    /// What their last action did. It is shown once.
-    pub flash: Option<String>,
+    pub flash: Option<Flash>,
+}
+
+/// How the form went that led to a page. It is shown once.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Flash {
+    Done(String),
+    /// It was sent after the session had ended.
+    Unsent,
+}
+
+impl Flash {
+    fn draw(self) -> AnyView {
+        let (tone, text) = match self {
+            Self::Done(text) => (Tone::Success, text),
+            Self::Unsent => (
+                Tone::Warning,
+                "Nothing was done: your session had ended when you sent the form. Send it again."
+                    .into(),
+            ),
+        };
+        view! { <Notice tone>{text}</Notice> }.into_any()
+    }
 }
 
 /// Who is looking, and at which tenant.
@@ -148,8 +170,7 @@ impl Signed {
         body: impl FnOnce() -> AnyView,
     ) -> Html {
         document(title, || {
-            let flash =
-                self.flash.clone().map(|text| view! { <Notice tone=Tone::Success>{text}</Notice> });
+            let flash = self.flash.clone().map(Flash::draw);
             view! {
                 <a class="skip" href="#main">"Skip to the content"</a>
                 <div class="app">
@@ -171,21 +192,22 @@ impl Signed {
         let (own_page, own_label, _) = self.own_page();
         let tenant = |membership: &Membership| {
             let href = Href::tenant(membership.tenant_id).to_string();
-            view! { <a href=href><bdi>{membership.name.to_string()}</bdi></a> }
+            let is_current = here.is_some_and(|here| here.tenant_id == membership.tenant_id);
+            view! { <a href=href aria-current=is_current.then_some("true")><bdi>{membership.name.to_string()}</bdi></a> }
         };
         let (title, subtitle) = match here {
             Some(here) => (here.name.to_string(), format!("{} · {who}", here.role.label())),
             None => ("Signed in".to_owned(), who),
         };
         view! {
-            <details class="menu">
-                <summary><strong><bdi>{title}</bdi></strong><small>{subtitle}</small></summary>
-                <div>
+            <div class="menu">
+                <button type="button" popovertarget="menu"><strong><bdi>{title}</bdi></strong><small>{subtitle}</small></button>
+                <div id="menu" popover="auto">
                     {self.memberships.iter().map(tenant).collect_view()}
                     <a href=own_page>{own_label}</a>
                     <form method="post" action="/sign-out"><button>"Sign out"</button></form>
                 </div>
-            </details>
+            </div>
         }
         .into_any()
     }

@@ -12,7 +12,7 @@ mod shell;
 pub(crate) use self::{
     browse::{Avatar, Search, Stat, Switch},
     facts::{exact, facts, figures, link_to},
-    form::{Confirm, Field, Textarea},
+    form::{Confirm, Dialog, Field, PostForm, Textarea, tenant_named},
     frame::Section,
     icon::Icon,
     parts::{Card, Empty, Header, Notice, Pager, Table, Time, Tone},
@@ -20,7 +20,7 @@ pub(crate) use self::{
     shell::lobby,
 };
 pub use self::{
-    frame::{Frame, Signed},
+    frame::{Flash, Frame, Signed},
     parts::Listing,
     shell::Html,
 };

@@ -21,7 +21,7 @@ use crate::{
 
 const ROWS: usize = 50;
 /// The largest form holds a whole thread, and a browser writes most bytes as three.
-const FORM_BYTES: usize = 4 * Limit::ThreadBytes.max() as usize;
+pub const FORM_BYTES: usize = 4 * Limit::ThreadBytes.max() as usize;
 
 pub struct Path<T>(pub T);
 

@@ -8,7 +8,7 @@ mod owner;
 mod visitor;
 
 pub use self::{
-    input::{Form, Paging, Path, Query},
+    input::{FORM_BYTES, Form, Paging, Path, Query},
     member::{Admin, Member, Needs, Reader},
     operator::Operator,
     owner::Owner,

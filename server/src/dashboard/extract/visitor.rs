@@ -11,16 +11,20 @@ use annals_store::{
     Error,
     postgres::{Account, Database},
 };
-use annals_web::{Href, Signed};
+use annals_web::{Flash, Href, Signed};
 use axum::{
     extract::FromRequestParts,
-    http::{Method, request::Parts},
+    http::{Method, Uri, header, request::Parts},
 };
 use serde::{Deserialize, Serialize};
 use tower_sessions::Session;
 
 use crate::{
-    dashboard::reply::{Failure, PageResult, redirect},
+    dashboard::{
+        flash,
+        reply::{Failure, PageResult, redirect},
+        routes::nearest_page,
+    },
     http::{
         App,
         problem::{Code, Problem},
@@ -28,7 +32,6 @@ use crate::{
 };
 
 const CLAIM: &str = "claim";
-const FLASH: &str = "flash";
 
 /// What a session stores. It is checked again on every request.
 #[derive(Serialize, Deserialize)]
@@ -55,8 +58,9 @@ pub struct Visitor {
     database: Database,
     session: Session,
     identity: Option<Identity>,
-    /// The address that was asked for, if it is one to come back to.
-    wanted: Option<String>,
+    /// The page that was asked for, or that a form came from.
+    page: Option<String>,
+    sent_form: bool,
     /// Islands fetch data in the background, and must not use up a message meant for a page.
     wants_page: bool,
 }
@@ -68,15 +72,18 @@ impl Visitor {
 
     /// Sends a stranger to sign in.
     pub fn identity(&self) -> PageResult<&Identity> {
-        let sign_in = || Failure::SignIn { form: Href::to("sign-in"), next: self.wanted.clone() };
-        self.identity.as_ref().ok_or_else(sign_in)
+        self.identity.as_ref().ok_or_else(|| self.send_to(Href::to("sign-in")))
+    }
+
+    fn send_to(&self, form: Href) -> Failure {
+        let next = self.page.clone().filter(|page| page != "/");
+        Failure::SignIn { form, next, was_form: self.sent_form }
     }
 
     /// Sends anyone but the operator to sign in as that.
     pub(super) fn joined_as_operator(&self) -> PageResult<&[(TenantId, Role)]> {
         let Some(Identity::Operator { joined }) = &self.identity else {
-            let form = Href::to("operator").join("sign-in");
-            return Err(Failure::SignIn { form, next: self.wanted.clone() });
+            return Err(self.send_to(Href::to("operator").join("sign-in")));
         };
         Ok(joined)
     }
@@ -96,8 +103,10 @@ impl Visitor {
             }
             Identity::Operator { joined } => (None, self.joined(joined).await?),
         };
-        let has_flash = self.wants_page && self.session.get_value(FLASH).await?.is_some();
-        let flash = if has_flash { self.session.remove(FLASH).await? } else { None };
+        let flash = match self.page.as_deref().filter(|_| self.wants_page) {
+            Some(page) => flash::take(&self.session, &self.database, page).await?,
+            None => None,
+        };
         Ok(Signed { email, memberships, flash })
     }
 
@@ -121,8 +130,13 @@ impl Visitor {
     /// Ends an action: goes to `to`, which shows `message` once. The message is stored, so it names
     /// nothing that could be erased.
     pub async fn done(&self, message: &str, to: &Href) -> PageResult {
-        self.session.insert(FLASH, message).await?;
+        self.leave(Flash::Done(message.to_owned()), &to.to_string()).await?;
         redirect(to)
+    }
+
+    /// Has the page at `address` show `flash` once.
+    pub async fn leave(&self, flash: Flash, address: &str) -> PageResult<()> {
+        flash::leave(&self.session, &self.database, address, flash).await
     }
 
     pub async fn sign_in(&self, account: &Account) -> PageResult<()> {
@@ -170,6 +184,13 @@ fn operator_proof(app: &App, session: &Session) -> Option<Hash> {
     Some(app.operator_key.as_ref()?.proof(&session.id()?.0.to_be_bytes()))
 }
 
+fn page_of(parts: &Parts) -> Option<String> {
+    let referrer = parts.headers.get(header::REFERER).filter(|_| parts.method == Method::POST);
+    let referrer = referrer.and_then(|address| Uri::try_from(address.as_bytes()).ok());
+    let address = referrer.as_ref().unwrap_or(&parts.uri).path_and_query()?;
+    nearest_page(address.as_str()).map(str::to_owned)
+}
+
 impl FromRequestParts<Arc<App>> for Visitor {
     type Rejection = Failure;
 
@@ -196,11 +217,8 @@ impl FromRequestParts<Arc<App>> for Visitor {
             database: database.clone(),
             session: session.clone(),
             identity,
-            wanted: parts
-                .uri
-                .path_and_query()
-                .filter(|path| is_get && *path != "/")
-                .map(ToString::to_string),
+            page: page_of(parts),
+            sent_form: parts.method == Method::POST,
             wants_page: is_get && accept.is_some_and(|accept| accept.contains("text/html")),
         })
     }

@@ -1,7 +1,7 @@
 //! Erasing a tenant from the operator's pages.
 
-use annals_model::TenantId;
-use annals_store::Error;
+use annals_model::{TenantId, governance::Subject};
+use annals_store::{Error, postgres::holds_on};
 use annals_web::pages::operator::{self, ErasureForm, href};
 
 use crate::dashboard::{
@@ -29,6 +29,11 @@ async fn dry_run(
 ) -> PageResult {
     let (storage, signed) = (operator.tenant(id), operator.visitor().signed().await?);
     let tenant = storage.tenant().await?;
+    if tenant.erasing {
+        let is_held = !holds_on(&storage, Subject::Tenant).await?.is_empty();
+        let erased = storage.erased_of_tenant().await?;
+        return page(operator::partly_erased(&signed, &tenant, erased, is_held));
+    }
     let counts = match storage.preview_tenant_erasure().await {
         Err(Error::LegalHold) => None,
         preview => Some(preview?.counts),
@@ -51,7 +56,6 @@ async fn erase(
             Err(Error::invalid("nothing was erased; to confirm, type the tenant's name exactly"))
         }
         Ok(_) => storage.erase_tenant().await,
-        // A second click must lead to the receipt too.
         Err(Error::NotFound(_)) => storage.receipt_of_tenant().await,
         Err(error) => Err(error),
     };

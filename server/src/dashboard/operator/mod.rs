@@ -4,7 +4,7 @@ mod erasure;
 mod tenant;
 
 use annals_model::{
-    InputError, TenantName,
+    TenantName,
     governance::{Tenant, Usage},
 };
 use annals_store::Error;
@@ -16,7 +16,9 @@ use annals_web::{
 use super::{
     Routes,
     extract::{Form, Operator, Paging, Query},
+    repeats::Once,
     reply::{PageResult, page, refused},
+    wording,
 };
 
 pub fn routes() -> Routes {
@@ -28,8 +30,7 @@ pub fn routes() -> Routes {
 }
 
 fn name(typed: &NameForm) -> Result<TenantName, Error> {
-    let refusal = |_| InputError::at("name", "give one line of text, of up to 512 bytes");
-    Ok(typed.name.trim().parse().map_err(refusal)?)
+    Ok(wording::name("Name", typed.name.trim())?)
 }
 
 async fn rows(
@@ -37,7 +38,7 @@ async fn rows(
     prefix: &str,
     paging: Paging<TenantName>,
 ) -> PageResult<Listing<(Tenant, Usage)>> {
-    let found = operator.visitor().database().find_tenants(prefix, paging.request()).await?;
+    let found = operator.visitor().database().search_tenants(prefix, paging.request()).await?;
     let Listing { items: tenants, next, is_first } = paging.listing(found, |it| it);
     let mut items = Vec::new();
     for tenant in tenants {
@@ -63,13 +64,16 @@ async fn list(
 /// Answers with the tenant's page itself: a redirect would have to store its key.
 async fn create(
     operator: Operator,
+    once: Once,
     paging: Paging<TenantName>,
     Form(typed): Form<NameForm>,
 ) -> PageResult {
-    match async { operator.visitor().database().create_tenant(name(&typed)?).await }.await {
-        Ok(new) => {
-            let draw = tenant::drawing(&operator, new.tenant_id).await?;
-            page(draw(Outcome { api_key: Some(new.api_key), ..Outcome::default() }))
+    let database = operator.visitor().database();
+    let create = async { Ok(database.create_tenant(name(&typed)?, once.seed).await?.tenant_id) };
+    match once.run(create).await {
+        Ok(id) => {
+            let draw = tenant::drawing(&operator, id).await?;
+            page(draw(Outcome { api_key: Some(once.seed.api_key(id)), ..Outcome::default() }))
         }
         Err(error) => {
             let (signed, rows) =

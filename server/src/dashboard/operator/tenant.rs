@@ -18,6 +18,7 @@ use crate::{
         Routes,
         extract::{Form, Operator, Path},
         members::issue,
+        repeats::Once,
         reply::{PageResult, page, redirect, refused},
     },
     http::App,
@@ -106,10 +107,11 @@ async fn suspend(
 async fn invite(
     operator: Operator,
     State(app): State<Arc<App>>,
+    once: Once,
     Path(id): Path<TenantId>,
     Form(invitation): Form<InvitationForm>,
 ) -> PageResult {
-    let issued = issue(&app, &operator.tenant(id), &invitation).await;
+    let issued = issue(&app, &operator.tenant(id), once, &invitation).await;
     let (draw, rest) = (drawing(&operator, id).await?, Outcome::default());
     match issued {
         Ok(issued) => page(draw(Outcome { issued: Some(issued), ..rest })),

@@ -3,4 +3,7 @@
 mod check;
 mod coverage;
 mod kept;
+mod naming;
 mod register;
+
+pub use self::naming::{hold_released_at, holds_on};

@@ -15,7 +15,7 @@ use crate::{
 };
 
 #[derive(sqlx::FromRow)]
-struct Stored {
+pub(super) struct Stored {
     hold_id: HoldId,
     kind: HoldKind,
     id: String,

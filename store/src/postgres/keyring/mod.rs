@@ -55,13 +55,18 @@ impl Keyring {
             Subject::Tenant => ("tenant", ""),
         };
         let facts = Hasher::new("annals.subject.1").fixed(tenant.0.as_bytes()).text(kind).text(id);
-        Hash(hmac(&self.0.vault.subjects, &facts.finish().0))
+        self.keyed_hash(facts.finish())
+    }
+
+    /// `facts` must start with a label of their own. The hash outlives a rotation.
+    pub fn keyed_hash(&self, facts: Hash) -> Hash {
+        Hash(hmac(&self.0.vault.subjects, &facts.0))
     }
 
     /// Keys the links of a tenant's audit log. Like the hashes of subjects, it outlives a rotation.
     pub fn audit_key(&self, tenant: TenantId) -> Hash {
         let facts = Hasher::new("annals.audit-key.1").fixed(tenant.0.as_bytes());
-        Hash(hmac(&self.0.vault.subjects, &facts.finish().0))
+        self.keyed_hash(facts.finish())
     }
 
     pub fn sign<T: Statement>(&self, statement: T) -> Signed<T> {
@@ -92,6 +97,11 @@ impl Database {
     /// The public keys that check what this database has signed.
     pub async fn signing_keys(&self) -> Result<SigningKeys> {
         Ok(self.current_keyring().await?.signing_keys())
+    }
+
+    /// A hash that only a holder of the secret can make. `facts` start with a label of their own.
+    pub fn keyed_hash(&self, facts: Hash) -> Result<Hash> {
+        Ok(self.prepared()?.keys.last_seen().keyed_hash(facts))
     }
 
     /// Fails on a node that a rotation has left behind.

@@ -20,12 +20,14 @@ use super::{
     pool::Purpose,
     settings::Chosen,
     telemetry::spans::{self, Traced},
-    token,
+    token::{self, TokenSeed},
     transaction::{Mode, Tx},
 };
 use crate::{Error, Result, Scopes, Terms, world};
 
-const PREFIX: &str = "annals_";
+pub(super) const PREFIX: &str = "annals_";
+/// How many of a key's last characters are stored.
+const ENDING: usize = 4;
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -49,6 +51,9 @@ pub struct Key {
     pub expires_at: Option<Timestamp>,
     /// To the minute.
     pub last_used_at: Option<Timestamp>,
+    /// Its last characters, for the dashboard. Release 0.1.0 did not store them.
+    #[serde(skip)]
+    pub ending: Option<String>,
 }
 
 /// A new key with its secret, which is shown only here.
@@ -170,7 +175,7 @@ impl Database {
 }
 
 impl PostgresStorage {
-    pub async fn create_key(&self, new: NewKey) -> Result<IssuedKey> {
+    pub async fn create_key(&self, new: NewKey, seed: TokenSeed) -> Result<IssuedKey> {
         if new.scopes.is_empty() {
             let all = Scopes::all().names().join(", ");
             return Err(Error::Invalid(format!("scopes: give one or more of {all}")));
@@ -182,7 +187,7 @@ impl PostgresStorage {
         }
         let mut tx = self.begin(Mode::Write).await?;
         tx.require_tenant().await?;
-        let issued = tx.insert_key(new).await?;
+        let issued = tx.insert_key(new, seed).await?;
         tx.commit().await?;
         Ok(issued)
     }
@@ -226,8 +231,8 @@ impl PostgresStorage {
 }
 
 impl Tx {
-    pub(super) async fn insert_key(&mut self, new: NewKey) -> Result<IssuedKey> {
-        let api_key = format!("{PREFIX}{}", token::mint(self.tenant.0));
+    pub(super) async fn insert_key(&mut self, new: NewKey, seed: TokenSeed) -> Result<IssuedKey> {
+        let api_key = seed.api_key(self.tenant);
         let hash = hash_of(&api_key);
         let key = Key {
             key_id: KeyId(world::random_uuid()),
@@ -236,10 +241,13 @@ impl Tx {
             created_at: world::now(),
             expires_at: new.expires_at,
             last_used_at: None,
+            ending: Some(api_key[api_key.len() - ENDING..].to_owned()),
         };
         sqlx::query(
-            "INSERT INTO annals.keys (tenant_id, key_id, name, scopes, hash, mac, created_at, expires_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+            "INSERT INTO annals.keys (
+                 tenant_id, key_id, name, scopes, hash, mac, created_at, expires_at, ending
+             )
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
         )
         .bind(self.tenant)
         .bind(key.key_id)
@@ -249,6 +257,7 @@ impl Tx {
         .bind(self.keyring.mac(key.facts(self.tenant, hash)))
         .bind(key.created_at)
         .bind(key.expires_at)
+        .bind(&key.ending)
         .execute(self.sql())
         .await?;
         let event = Event::new(Action::KeyCreate).detail("keyId", key.key_id);

@@ -9,7 +9,7 @@ use annals_model::{
 
 use crate::{
     Error, Result,
-    postgres::{Account, Database, Event, PostgresStorage, token, transaction::Mode},
+    postgres::{Account, Database, Event, PostgresStorage, TokenSeed, token, transaction::Mode},
     world,
 };
 
@@ -28,8 +28,13 @@ fn tenant_of(token: &str) -> Result<TenantId> {
 impl PostgresStorage {
     /// The token of a new invitation, which replaces any earlier one for that email. Without an
     /// email, whoever has the token chooses it.
-    pub async fn invite(&self, email: Option<&Email>, role: Role) -> Result<String> {
-        let token = token::mint(self.tenant.0);
+    pub async fn invite(
+        &self,
+        email: Option<&Email>,
+        role: Role,
+        seed: TokenSeed,
+    ) -> Result<String> {
+        let token = seed.token(self.tenant.0);
         let (id, now) = (world::random_uuid(), world::now());
         let mut tx = self.begin(Mode::Write).await?;
         tx.lock_members().await?;

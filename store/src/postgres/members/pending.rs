@@ -8,7 +8,7 @@ use annals_model::{
 use crate::{
     Error, Result,
     postgres::{
-        Database, Event, PostgresStorage,
+        Database, Event, PostgresStorage, TokenSeed,
         tenants::FIRST_TENANT,
         transaction::{Mode, Tx},
     },
@@ -26,7 +26,7 @@ impl Database {
         if !storage.members(PageRequest::first(1)).await?.items.is_empty() {
             return Ok(None);
         }
-        storage.invite(None, Role::Admin).await.map(Some)
+        storage.invite(None, Role::Admin, TokenSeed::random()).await.map(Some)
     }
 }
 

@@ -23,13 +23,15 @@ macro_rules! counted {
 impl PostgresStorage {
     pub async fn attention(&self) -> Result<Attention> {
         let mut tx = self.begin(Mode::Read).await?;
-        let counts: [i64; 5] = sqlx::query_scalar(concat!(
+        let counts: [i64; 6] = sqlx::query_scalar(concat!(
             "SELECT ARRAY[",
             counted!("comments", "is_resolved = false"),
             ",",
             counted!("holds", "true"),
             ",",
             counted!("keys", "expires_at BETWEEN now() AND now() + make_interval(days => $3)"),
+            ",",
+            counted!("keys", "expires_at < now()"),
             ",",
             counted!("erased_users", "progress IS NOT NULL"),
             ",",
@@ -42,8 +44,15 @@ impl PostgresStorage {
         .fetch_one(tx.sql())
         .await?;
         tx.commit().await?;
-        let [open_threads, holds, expiring_keys, unfinished_erasures, failing_jobs] =
+        let [open_threads, holds, expiring_keys, expired_keys, unfinished_erasures, failing_jobs] =
             counts.map(|count| count as u64);
-        Ok(Attention { open_threads, holds, expiring_keys, unfinished_erasures, failing_jobs })
+        Ok(Attention {
+            open_threads,
+            holds,
+            expiring_keys,
+            expired_keys,
+            unfinished_erasures,
+            failing_jobs,
+        })
     }
 }

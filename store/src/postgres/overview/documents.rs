@@ -5,6 +5,7 @@ use annals_model::{
     governance::{DocSummary, MAX_COUNTED},
 };
 
+use super::spellings;
 use crate::{
     Result,
     postgres::{
@@ -25,22 +26,33 @@ pub enum DocSort {
 pub type DocOrder = (Timestamp, DocId);
 
 impl PostgresStorage {
-    /// By recency, a page also reads the documents last edited in the same ten minutes as its
-    /// own or, with a prefix, all that have the prefix.
+    /// Those whose ids start with `typed`, whatever their capitals. By recency, a page also reads
+    /// the documents last edited in the same ten minutes as its own or, in a search, all that match.
     pub async fn browse_docs(
         &self,
-        prefix: &str,
+        typed: &str,
         sort: DocSort,
         page: PageRequest<DocOrder>,
     ) -> Result<Page<DocSummary, DocOrder>> {
+        let sql = spellings::spellings!(
+            "(SELECT min(id) FROM annals.documents WHERE tenant_id = $4 AND id >= longer)"
+        );
         let (limit, mut tx) = (page.limit, self.begin(Mode::Read).await?);
-        let docs = match sort {
-            DocSort::Id => {
-                let after = page.after.map(|(_, id)| id);
-                tx.list_docs(prefix, PageRequest { after, limit: limit + 1 }).await?.items
-            }
-            DocSort::Recency => tx.recent_docs(prefix, page.after, limit + 1).await?,
-        };
+        let mut docs = Vec::new();
+        for prefix in spellings::query(sql, typed).bind(tx.tenant).fetch_all(tx.sql()).await? {
+            docs.extend(match sort {
+                DocSort::Id => {
+                    let after = page.after.clone().map(|(_, id)| id);
+                    tx.list_docs(&prefix, PageRequest { after, limit: limit + 1 }).await?.items
+                }
+                DocSort::Recency => tx.recent_docs(&prefix, page.after.clone(), limit + 1).await?,
+            });
+        }
+        docs.sort_by(|a, b| match sort {
+            DocSort::Id => a.id.cmp(&b.id),
+            DocSort::Recency => (b.updated_at, &b.id).cmp(&(a.updated_at, &a.id)),
+        });
+        docs.truncate(limit + 1);
         let summaries = tx.summaries(docs).await?;
         tx.commit().await?;
         Ok(Page::cut(summaries, limit, |it| (it.doc.updated_at, it.doc.id.clone())))
@@ -54,9 +66,6 @@ impl Tx {
         after: Option<DocOrder>,
         limit: usize,
     ) -> Result<Vec<DocInfo>> {
-        if prefix.contains('\0') {
-            return Ok(Vec::new());
-        }
         let query = match prefix {
             "" => {
                 "SELECT * FROM annals.documents

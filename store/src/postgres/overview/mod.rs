@@ -2,6 +2,7 @@
 
 mod attention;
 mod documents;
+pub(super) mod spellings;
 mod threads;
 
 pub use self::{

@@ -10,6 +10,7 @@ use crate::{
     Error, Result,
     postgres::{
         PostgresStorage,
+        overview::spellings,
         transaction::{Mode, Tx},
     },
 };
@@ -37,6 +38,28 @@ macro_rules! with_shares {
 }
 
 impl PostgresStorage {
+    /// Those whose ids start with `typed`, whatever their capitals.
+    pub async fn search_people(
+        &self,
+        typed: &str,
+        page: PageRequest<UserId>,
+    ) -> Result<Page<Contributor, UserId>> {
+        let sql = spellings::spellings!(
+            "least(
+                 (SELECT min(user_id) FROM annals.actors WHERE tenant_id = $4 AND user_id >= longer),
+                 (SELECT min(user_id) FROM annals.commenters WHERE tenant_id = $4 AND user_id >= longer)
+             )"
+        );
+        let mut tx = self.begin(Mode::Read).await?;
+        let prefixes = spellings::query(sql, typed).bind(tx.tenant).fetch_all(tx.sql()).await?;
+        tx.commit().await?;
+        let mut pages = Vec::new();
+        for prefix in prefixes {
+            pages.push(self.list_people(&prefix, page.clone()).await?);
+        }
+        Ok(spellings::merge(pages, page.limit, |person| person.user_id.clone()))
+    }
+
     /// Those whose ids start with `prefix`, in byte order. It steps from user to user along the
     /// indexes, so a page costs the same in a tenant of any size.
     pub async fn list_people(

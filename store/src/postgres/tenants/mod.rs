@@ -17,8 +17,9 @@ use self::change::TenantRow;
 pub use self::demo::Demo;
 pub(super) use self::quota::{Growth, admitted};
 use super::{
-    Database, Event, NewKey,
+    Database, Event, NewKey, TokenSeed,
     failure::is_duplicate,
+    overview::spellings,
     telemetry::spans,
     transaction::{Mode, Tx},
 };
@@ -37,12 +38,12 @@ pub struct NewTenant {
 }
 
 impl Database {
-    pub async fn create_tenant(&self, name: TenantName) -> Result<NewTenant> {
+    pub async fn create_tenant(&self, name: TenantName, seed: TokenSeed) -> Result<NewTenant> {
         let storage = self.storage(TenantId(world::random_uuid())).acting_as(Principal::Operator);
         let mut tx = storage.begin(Mode::Write).await?;
         tx.insert_tenant(&name).await?;
         let first = NewKey { name: "first key".parse()?, scopes: Scopes::all(), expires_at: None };
-        let api_key = tx.insert_key(first).await?.api_key;
+        let api_key = tx.insert_key(first, seed).await?.api_key;
         let tenant_id = tx.tenant;
         tx.commit().await?;
         Ok(NewTenant { tenant_id, name, api_key })
@@ -53,7 +54,7 @@ impl Database {
         if !self.list_tenants(PageRequest::first(1)).await?.items.is_empty() {
             return Ok(None);
         }
-        match self.create_tenant(FIRST_TENANT.parse()?).await {
+        match self.create_tenant(FIRST_TENANT.parse()?, TokenSeed::random()).await {
             Err(Error::AlreadyExists(_)) => Ok(None),
             created => created.map(Some),
         }
@@ -72,8 +73,27 @@ impl Database {
         Ok(first.filter(|tenant| tenant.name.as_str() == name))
     }
 
+    /// Those whose names start with `typed`, whatever their capitals.
+    pub async fn search_tenants(
+        &self,
+        typed: &str,
+        page: PageRequest<TenantName>,
+    ) -> Result<Page<Tenant, TenantName>> {
+        let sql = spellings::spellings!(
+            "(SELECT min(name) FROM annals.tenant_names WHERE name >= longer)"
+        );
+        let mut tx = self.begin_as_operator().await?;
+        let prefixes = spellings::query(sql, typed).fetch_all(&mut *tx).await?;
+        tx.commit().await?;
+        let mut pages = Vec::new();
+        for prefix in prefixes {
+            pages.push(self.find_tenants(&prefix, page.clone()).await?);
+        }
+        Ok(spellings::merge(pages, page.limit, |tenant| tenant.name.clone()))
+    }
+
     /// Those whose names start with `prefix`.
-    pub async fn find_tenants(
+    async fn find_tenants(
         &self,
         prefix: &str,
         page: PageRequest<TenantName>,

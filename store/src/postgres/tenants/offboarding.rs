@@ -63,6 +63,15 @@ impl PostgresStorage {
         receipt.ok_or_else(no_tenant)
     }
 
+    /// What an erasure of the tenant that has begun has removed.
+    pub async fn erased_of_tenant(&self) -> Result<ErasureCounts> {
+        let mut tx = self.begin(Mode::Read).await?;
+        tx.require_tenant().await?;
+        let counts = tx.erased_so_far().await?;
+        tx.commit().await?;
+        Ok(counts)
+    }
+
     /// What erasing the tenant would remove. It need not be suspended yet.
     pub async fn preview_tenant_erasure(&self) -> Result<ErasurePreview> {
         let mut tx = self.begin(Mode::Read).await?;

@@ -31,7 +31,7 @@ fn a_refused_form_keeps_what_was_typed() {
     let refused =
         t.member("admin").submit(&t.page("/keys"), &[("name", "nightly"), ("days", "30")]);
     refused.assert_status(400).assert_shows(&[
-        "give one or more",
+        "Tick at least one scope",
         r#"value="nightly""#,
         r#"value="30""#,
     ]);

@@ -2,13 +2,13 @@
 
 use annals_model::{
     Timestamp,
-    governance::{Action, Actor, AuditRow, Principal, Quota, Rule},
+    governance::{Action, AuditRow, Principal, Quota},
 };
 use leptos::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::actor_label;
+use super::{Known, actor_label, rules};
 use crate::{Frame, words};
 
 /// Details that read best in this order. Others follow.
@@ -27,18 +27,22 @@ const ORDER: &[&str] = &[
     "previousRole",
 ];
 
-pub(super) fn told(frame: &Frame, actors: &[Actor], row: &AuditRow) -> AnyView {
-    let Ok(details) = row.details.to::<Map<String, Value>>() else {
+pub(super) fn told(frame: &Frame, known: &Known, row: &AuditRow) -> AnyView {
+    let Ok(mut details) = row.details.to::<Map<String, Value>>() else {
         return view! { <bdi>{row.details.as_str().to_owned()}</bdi> }.into_any();
     };
+    // The changes say more than the list of all rules does.
+    if details.contains_key("changedRules") {
+        details.remove("retention");
+    }
     let mut details = Vec::from_iter(details);
     details.sort_by_key(|(name, _)| ORDER.iter().position(|it| it == name).unwrap_or(ORDER.len()));
     let tell = |(index, (name, value)): (usize, (String, Value))| {
-        let text = phrase(actors, &name, &value).unwrap_or_else(|| format!("{name}: {value}"));
-        // A user's receipt exists only once their erasure has ended, and a hold only until its release.
+        let text = phrase(known, &name, &value).unwrap_or_else(|| format!("{name}: {value}"));
+        // A user's receipt exists only once their erasure has ended.
         let list = match (name.as_str(), row.action.parse::<Action>()) {
             ("receiptId", Ok(action)) if action != Action::UserEraseStart => Some("erasures"),
-            ("holdId", Ok(action)) if action != Action::HoldRelease => Some("holds"),
+            ("holdId", Ok(_)) => Some("holds"),
             _ => None,
         };
         let part = match list.zip(value.as_str()) {
@@ -52,7 +56,7 @@ pub(super) fn told(frame: &Frame, actors: &[Actor], row: &AuditRow) -> AnyView {
     details.into_iter().enumerate().map(tell).collect_view().into_any()
 }
 
-fn phrase(actors: &[Actor], name: &str, value: &Value) -> Option<String> {
+fn phrase(known: &Known, name: &str, value: &Value) -> Option<String> {
     let text = || value.as_str();
     let number = || value.as_u64().map(words::number);
     let count = |one, many| value.as_u64().map(|count| words::count(count, one, many));
@@ -60,7 +64,7 @@ fn phrase(actors: &[Actor], name: &str, value: &Value) -> Option<String> {
     let either =
         |yes: &str, no: &str| value.as_bool().map(|it| if it { yes } else { no }.to_owned());
     let named = |principal| {
-        let actor = actors.iter().find(|actor| actor.principal == principal);
+        let actor = known.actors.iter().find(|actor| actor.principal == principal);
         actor.map(|actor| actor_label(principal, actor.name.as_deref()))
     };
     Some(match name {
@@ -104,7 +108,9 @@ fn phrase(actors: &[Actor], name: &str, value: &Value) -> Option<String> {
         "route" => route(text()?),
         "snapshotEvery" => format!("A snapshot every {}", count("edit", "edits")?),
         "defaultFormat" => format!("New documents are “{}”", text()?),
-        "retention" => rules(value.as_array()?)?,
+        "retention" => rules::all(value.as_array()?)?,
+        "changedRules" => rules::changes(value.as_array()?, &known.prefixes)?,
+        "dryRun" => either("at the dry run", "not a dry run")?,
         "renamed" => either("Renamed", "Not renamed")?,
         "suspended" => either("Suspended", "Resumed")?,
         "quota" => format!("new quota: {}", quota(value)?),
@@ -118,24 +124,6 @@ fn route(route: &str) -> String {
     let Some(form) = route.strip_prefix("POST /t/") else { return route.to_owned() };
     let names = Vec::from_iter(form.split('/').filter(|segment| !segment.starts_with('{')));
     format!("through the dashboard's form “{}”", names.join(" › "))
-}
-
-/// The log has a prefix's length in place of the prefix.
-fn rules(rules: &[Value]) -> Option<String> {
-    let told = |logged: &Value| {
-        let mut rule = logged.as_object()?.clone();
-        let reach =
-            if rule.remove("prefixBytes")? == 0 { "Every document" } else { "Some documents" };
-        rule.insert("prefix".into(), "".into());
-        Some(format!(
-            "{reach}: {}",
-            words::rule(&Rule::deserialize(Value::Object(rule)).ok()?).join(", ")
-        ))
-    };
-    match rules {
-        [] => Some("No retention rules".to_owned()),
-        _ => Some(rules.iter().map(told).collect::<Option<Vec<_>>>()?.join(". ")),
-    }
 }
 
 fn quota(value: &Value) -> Option<String> {

@@ -2,9 +2,13 @@
 
 mod details;
 mod filters;
+mod rules;
 mod verdict;
 
-use annals_model::governance::{Action, Actor, AuditRow, Principal, SubjectHash};
+use annals_model::{
+    chain::Hash,
+    governance::{Action, Actor, AuditRow, Principal, SubjectHash},
+};
 use leptos::prelude::*;
 
 pub use self::{filters::Filters, verdict::verdict};
@@ -14,11 +18,19 @@ use crate::{
     words,
 };
 
-/// `actors` are those whom the filter offers. With a refusal there are no rows to show.
+/// The names that the log itself does not keep.
+pub struct Known {
+    /// Also those whom the filter offers.
+    pub actors: Vec<Actor>,
+    /// Of the retention rules in force, by the hashes that the log has for them.
+    pub prefixes: Vec<(Hash, String)>,
+}
+
+/// With a refusal there are no rows to show.
 pub fn page(
     frame: &Frame,
     filters: Filters,
-    actors: Vec<Actor>,
+    known: Known,
     rows: Result<Listing<AuditRow>, String>,
 ) -> Html {
     frame.page(Section::Audit, "Audit log", || {
@@ -30,7 +42,7 @@ pub fn page(
         let rows = match rows {
             Err(refusal) => Tone::refusal(Some(refusal)),
             Ok(Listing { items, next, is_first }) => {
-                view! { {list(frame, &actors, items)}<Pager base next is_first /> }.into_any()
+                view! { {list(frame, &known, items)}<Pager base next is_first /> }.into_any()
             }
         };
         let about = "Who read the past, changed access or policy, destroyed data, or was refused.";
@@ -39,18 +51,18 @@ pub fn page(
                 <a class="button" href=csv>"Download as CSV"</a>
                 <a class="button primary" href=verify>"Check for tampering"</a>
             </Header>
-            {filters.form(&here, &actors, is_filtered)}
+            {filters.form(&here, &known.actors, is_filtered)}
             {rows}
         }
         .into_any()
     })
 }
 
-fn list(frame: &Frame, actors: &[Actor], rows: Vec<AuditRow>) -> AnyView {
+fn list(frame: &Frame, known: &Known, rows: Vec<AuditRow>) -> AnyView {
     if rows.is_empty() {
         return view! { <Empty title="Nothing matches">"Ids must be whole and exact. Try fewer filters."</Empty> }.into_any();
     }
-    let rows = rows.into_iter().map(|it| row(frame, actors, it)).collect_view();
+    let rows = rows.into_iter().map(|it| row(frame, known, it)).collect_view();
     view! { <div class="records"><Table label="Records" headings=&["What", "Who", "Concerning", "When"]>{rows}</Table></div> }
         .into_any()
 }
@@ -68,7 +80,7 @@ fn actor_label(actor: Principal, name: Option<&str>) -> String {
 }
 
 /// A forged row can have any actor and any action, and is shown as it is.
-fn row(frame: &Frame, actors: &[Actor], row: AuditRow) -> AnyView {
+fn row(frame: &Frame, known: &Known, row: AuditRow) -> AnyView {
     let what =
         row.action.parse().map_or(row.action.clone(), |action: Action| action.label().to_owned());
     let refusal = row.refusal.as_deref().map(|code| {
@@ -95,7 +107,7 @@ fn row(frame: &Frame, actors: &[Actor], row: AuditRow) -> AnyView {
         row.user_id.as_ref().map(|id| id.as_str()),
         row.user_hash,
     );
-    let (details, at) = (details::told(frame, actors, &row), row.at);
+    let (details, at) = (details::told(frame, known, &row), row.at);
     view! {
         <tr>
             <th scope="row">{what}{refusal}<small>{details}</small></th>

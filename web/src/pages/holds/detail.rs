@@ -1,6 +1,9 @@
 //! One hold: what it covers, its export and its release.
 
-use annals_model::{DocInfo, governance::Hold};
+use annals_model::{
+    DocInfo, HoldId, Timestamp,
+    governance::{Action, Hold},
+};
 use leptos::prelude::*;
 
 use super::reach;
@@ -37,6 +40,24 @@ pub fn detail(frame: &Frame, hold: Hold, docs: Listing<DocInfo>) -> Html {
             <h2>"Documents that it covers now"</h2>
             {covered(frame, docs.items)}
             <Pager base=here next=docs.next is_first=docs.is_first />
+        }
+        .into_any()
+    })
+}
+
+/// In place of a hold that is no longer in force.
+pub fn released(frame: &Frame, id: HoldId, at: Timestamp) -> Html {
+    frame.page(Section::Holds, "Released hold", || {
+        let facts = facts([
+            ("Released", view! { <Time at /> }.into_any()),
+            ("Reference", view! { <code>{id.to_string()}</code> }.into_any()),
+        ]);
+        let about = "It keeps nothing any more. Its reason was deleted with it.";
+        let back = ("Holds", frame.at("holds"));
+        let audit = frame.at("audit").with("action", Action::HoldRelease.as_str()).to_string();
+        view! {
+            <Header title="Released hold" about back><a class="button" href=audit>"See who released it"</a></Header>
+            <div class="card">{facts}</div>
         }
         .into_any()
     })

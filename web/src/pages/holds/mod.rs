@@ -6,7 +6,7 @@ use annals_model::governance::{Hold, HoldKind};
 use leptos::prelude::*;
 use serde::Deserialize;
 
-pub use self::detail::detail;
+pub use self::detail::{detail, released};
 use crate::{
     Frame, Html, Listing,
     ui::{Card, Empty, Field, Header, Notice, Pager, Section, Table, Time, Tone, exact, select},
@@ -53,6 +53,18 @@ pub fn page(frame: &Frame, holds: Listing<Hold>, typed: HoldForm, refusal: Optio
         }
         .into_any()
     })
+}
+
+/// Says `what`, and names the holds that are why. Nothing, if there are none.
+pub(super) fn notice(frame: &Frame, what: &'static str, holds: Vec<Hold>) -> AnyView {
+    let item = |hold: Hold| {
+        let (href, reach) = (frame.at("holds").join(hold.hold_id).to_string(), reach(&hold));
+        view! { <li><a href=href><bdi>{hold.reason}</bdi></a> " · " {reach}</li> }
+    };
+    let items = holds.into_iter().map(item).collect_view();
+    (!items.is_empty())
+        .then(|| view! { <Notice tone=Tone::Warning><p>{what}</p><ul class="points">{items}</ul></Notice> })
+        .into_any()
 }
 
 /// What a hold covers.

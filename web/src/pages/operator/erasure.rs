@@ -63,6 +63,30 @@ pub fn dry_run(
     })
 }
 
+/// In place of the dry run, once the erasure has begun.
+pub fn partly_erased(
+    signed: &Signed,
+    tenant: &Tenant,
+    erased: ErasureCounts,
+    is_held: bool,
+) -> Html {
+    signed.page("Erasure under way", || {
+        let state = match is_held {
+            true => "A legal hold has stopped the erasure partway. What is left stays until its admins release the hold, and then goes by itself.",
+            false => "The erasure has begun, and goes on by itself. The receipt will be on the tenant's page.",
+        };
+        let (name, back) = (exact(tenant.name.as_str()), ("The tenant", href(tenant.tenant_id)));
+        view! {
+            <Header title="Erasure under way" about="What has been erased cannot be brought back." back />
+            <div class="stack sheet">
+                <Notice tone=Tone::Warning>{state}</Notice>
+                <Card title="Erased so far"><p>{name}</p>{totals(erased)}</Card>
+            </div>
+        }
+        .into_any()
+    })
+}
+
 fn confirmation(tenant: &Tenant, typed: String) -> AnyView {
     let here = href(tenant.tenant_id);
     view! {

@@ -12,10 +12,11 @@ use leptos::prelude::*;
 use serde::Deserialize;
 
 pub use self::{
-    erasure::{ErasureForm, dry_run, erased},
+    erasure::{ErasureForm, dry_run, erased, partly_erased},
     quota::QuotaForm,
     tenant::{Outcome, SuspensionForm, tenant},
 };
+use super::gauge::{Gauge, Level, gauges};
 use crate::{
     Href, Html, Listing, Signed,
     ui::{Card, Empty, Field, Header, Pager, Table, Time, Tone},
@@ -75,7 +76,7 @@ fn list(signed: &Signed, prefix: &str, tenants: Vec<(Tenant, Usage)>) -> AnyView
     if tenants.is_empty() {
         let (title, advice) = match prefix {
             "" => ("No tenants", "Create the first one below."),
-            _ => ("No name starts that way", "Capitals count, so try fewer letters."),
+            _ => ("No name starts that way", "Try fewer letters."),
         };
         return view! { <Empty title>{advice}</Empty> }.into_any();
     }
@@ -87,7 +88,7 @@ fn list(signed: &Signed, prefix: &str, tenants: Vec<(Tenant, Usage)>) -> AnyView
 fn row(signed: &Signed, tenant: Tenant, usage: Usage) -> AnyView {
     let is_joined = signed.memberships.iter().any(|it| it.tenant_id == tenant.tenant_id);
     let joined = is_joined.then(|| view! { <span class="badge">"Joined"</span> });
-    let [documents, stored] = quota::gauges(&usage).map(quota::Gauge::brief);
+    let [documents, stored] = gauges(&usage).map(Gauge::brief);
     view! {
         <tr>
             <th scope="row"><a href=href(tenant.tenant_id).to_string()><bdi>{tenant.name.to_string()}</bdi></a></th>
@@ -105,10 +106,11 @@ fn status(tenant: &Tenant, usage: &Usage) -> AnyView {
     let (class, label) = match tenant {
         Tenant { erasing: true, .. } => ("badge danger", "Being erased"),
         Tenant { suspended: true, .. } => ("badge warning", "Suspended"),
-        _ if quota::gauges(usage).iter().any(quota::Gauge::is_full) => {
-            ("badge warning", "At its quota")
-        }
-        _ => ("badge success", "Active"),
+        _ => match gauges(usage).iter().map(Gauge::level).max() {
+            Some(Level::Full) => ("badge danger", "At its quota"),
+            Some(Level::NearlyFull) => ("badge warning", "Near its quota"),
+            _ => ("badge success", "Active"),
+        },
     };
     view! { <span class=class>{label}</span> }.into_any()
 }

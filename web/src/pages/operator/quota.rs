@@ -1,8 +1,8 @@
-//! What a tenant uses against what it may, and the form that sets its limits.
+//! The form that sets a tenant's limits.
 
 use annals_model::{
     InputError,
-    governance::{Quota, QuotaChange, Usage},
+    governance::{Quota, QuotaChange},
 };
 use leptos::prelude::*;
 use serde::Deserialize;
@@ -10,7 +10,6 @@ use serde::Deserialize;
 use crate::{
     Href,
     ui::{Card, Field, select},
-    words,
 };
 
 /// The power of 1,024 that each stands for is its place.
@@ -23,6 +22,7 @@ pub struct QuotaForm {
     pub documents: String,
     pub storage: String,
     pub unit: String,
+    pub requests: String,
 }
 
 impl QuotaForm {
@@ -35,6 +35,7 @@ impl QuotaForm {
             documents: text(quota.documents),
             storage: text(quota.stored_bytes.map(|bytes| bytes >> (10 * power))),
             unit: UNITS[power].to_owned(),
+            requests: text(quota.requests_per_second),
         }
     }
 
@@ -50,64 +51,24 @@ impl QuotaForm {
             InputError::at("unit", &format!("must be one of {}", UNITS.join(", ")))
         })?;
         let bytes = limit("storage", &self.storage)?.map(|it| it.saturating_mul(1 << (10 * power)));
-        let limits = serde_json::json!({"documents": limit("documents", &self.documents)?, "storedBytes": bytes});
-        QuotaChange::deserialize(limits).map_err(|why| InputError::at("quota", &why.to_string()))
-    }
-}
-
-pub(super) struct Gauge {
-    label: &'static str,
-    used: u64,
-    limit: Option<u64>,
-    write: fn(u64) -> String,
-}
-
-pub(super) fn gauges(usage: &Usage) -> [Gauge; 2] {
-    [
-        Gauge {
-            label: "Documents",
-            used: usage.documents,
-            limit: usage.quota.documents,
-            write: words::number,
-        },
-        Gauge {
-            label: "Stored",
-            used: usage.stored_bytes,
-            limit: usage.quota.stored_bytes,
-            write: words::bytes,
-        },
-    ]
-}
-
-impl Gauge {
-    pub fn is_full(&self) -> bool {
-        self.limit.is_some_and(|limit| self.used >= limit)
-    }
-
-    /// `12 of 5,000`
-    pub fn brief(self) -> AnyView {
-        let limit = self.limit.map(
-            |limit| view! { <small class="muted">{format!(" of {}", (self.write)(limit))}</small> },
-        );
-        ((self.write)(self.used), limit).into_any()
-    }
-
-    pub fn figure(self) -> AnyView {
-        let (label, class) =
-            (self.label, if self.is_full() { "gauge warning" } else { "gauge success" });
-        let percent = self
-            .limit
-            .map(|limit| self.used.saturating_mul(100).checked_div(limit).unwrap_or(100).min(100));
-        let bar = percent.map(|percent| view! {
-            <progress class=class max="100" value=percent aria-label=format!("{label}: share of the quota") />
-        });
-        view! { <div class="card"><dt>{label}</dt><dd>{self.brief()}{bar}</dd></div> }.into_any()
+        let requests = limit("requests a second", &self.requests)?;
+        if requests == Some(0) {
+            return Err(InputError::at(
+                "requests a second",
+                "give 1 or more, or nothing for no limit",
+            ));
+        }
+        let documents = limit("documents", &self.documents)?;
+        let limits = serde_json::json!({"documents": documents, "storedBytes": bytes, "requestsPerSecond": requests});
+        QuotaChange::deserialize(limits).map_err(|_| {
+            InputError::at("quota", "that limit is too large; give nothing for no limit")
+        })
     }
 }
 
 pub(super) fn form(action: Href, typed: QuotaForm) -> AnyView {
     let units = select("unit", &typed.unit, UNITS.map(|unit| (unit, unit)));
-    let QuotaForm { documents, storage, .. } = typed;
+    let QuotaForm { documents, storage, requests, .. } = typed;
     view! {
         <Card title="Quota">
             <p class="muted">"Writes past a limit are refused, and nothing is deleted. Leave one empty for no limit."</p>
@@ -116,6 +77,7 @@ pub(super) fn form(action: Href, typed: QuotaForm) -> AnyView {
                     <Field label="Documents"><input name="documents" inputmode="numeric" value=documents /></Field>
                     <Field label="Storage"><input name="storage" inputmode="numeric" value=storage /></Field>
                     <Field label="Unit of storage">{units}</Field>
+                    <Field label="Requests a second, on each node"><input name="requests" inputmode="numeric" value=requests /></Field>
                 </div>
                 <div><button class="button primary">"Save quota"</button></div>
             </form>
@@ -139,7 +101,7 @@ mod tests {
                 QuotaForm::of(Quota { stored_bytes: bytes, documents: bytes, ..Quota::default() });
             let saved = shown.change().unwrap();
             assert_eq!((saved.stored_bytes, saved.documents), (Some(bytes), Some(bytes)));
-            assert_eq!(saved.requests_per_second, None);
+            assert_eq!(saved.requests_per_second, Some(None));
         }
     }
 }

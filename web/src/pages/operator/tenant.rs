@@ -8,7 +8,10 @@ use super::{QuotaForm, back, href, quota, status};
 use crate::{
     Href, Html, Signed,
     islands::copy::Copyable,
-    pages::members::{InvitationForm, Issued, invitations},
+    pages::{
+        gauge::{Gauge, gauges},
+        members::{InvitationForm, Issued, invitations},
+    },
     ui::{Card, Confirm, Field, Header, Notice, Stat, Tone, facts, select},
     words,
 };
@@ -35,7 +38,7 @@ pub fn tenant(signed: &Signed, tenant: Tenant, usage: Usage, outcome: Outcome) -
     signed.page(&name, || {
         let key = outcome.api_key.map(|text| view! {
             <Notice tone=Tone::Success>
-                <p>"The tenant is created. Copy its first key now: it has every scope, and cannot be shown again."</p>
+                <p>"The tenant is created. Copy its first key now: it has every scope, and cannot be shown again once you leave this page."</p>
                 <Copyable text />
             </Notice>
         });
@@ -56,7 +59,7 @@ pub fn tenant(signed: &Signed, tenant: Tenant, usage: Usage, outcome: Outcome) -
 }
 
 fn figures(usage: &Usage) -> AnyView {
-    let [documents, stored] = quota::gauges(usage).map(quota::Gauge::figure);
+    let [documents, stored] = gauges(usage).map(Gauge::figure);
     let figure = |label, number| view! { <Stat label value=words::number(number) /> };
     let recent = figure("Edits in 30 days", usage.days.iter().map(|day| day.entries).sum());
     view! { <dl class="stats">{documents}{stored}{figure("Edits kept", usage.entries)}{recent}</dl> }.into_any()
@@ -106,14 +109,11 @@ fn content(signed: &Signed, tenant: &Tenant) -> AnyView {
 
 fn suspension(tenant: &Tenant) -> AnyView {
     let here = href(tenant.tenant_id);
-    let (label, question, effect) = match tenant.suspended {
-        true => ("Resume", "Resume this tenant?", "Its editors can save again at once."),
-        false => (
-            "Suspend",
-            "Suspend this tenant?",
-            "Its editors can no longer save, from now until you resume it.",
-        ),
+    let (label, effect) = match tenant.suspended {
+        true => ("Resume", "Its editors can save again at once."),
+        false => ("Suspend", "Its editors can no longer save, from now until you resume it."),
     };
+    let question = format!("{label} “{}”?", tenant.name);
     let (action, suspends) = (here.join("suspension"), !tenant.suspended);
     let switch = (!tenant.erasing).then(|| {
         view! {
@@ -131,8 +131,8 @@ fn suspension(tenant: &Tenant) -> AnyView {
             "A suspended tenant can read, export and erase, but not write. Only a suspended tenant can be erased."
         }
     };
-    let erase = (!tenant.erasing)
-        .then(|| view! { <a class="button" href=here.join("erase").to_string()>"Erase…"</a> });
+    let onward = if tenant.erasing { "See how far it has come" } else { "Erase…" };
+    let erase = view! { <a class="button" href=here.join("erase").to_string()>{onward}</a> };
     view! {
         <Card title="Suspend or erase"><p class="muted">{about}</p><div class="row">{switch}{erase}</div></Card>
     }

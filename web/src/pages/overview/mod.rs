@@ -5,15 +5,15 @@ mod chart;
 use annals_model::governance::{Attention, DocSummary, Usage};
 use leptos::prelude::*;
 
-use super::documents::none_yet;
+use super::{
+    documents::none_yet,
+    gauge::{Gauge, Level, gauges},
+};
 use crate::{
     Frame, Href, Html,
     ui::{Card, Header, Section, Stat, Switch, Time},
     words,
 };
-
-/// The share of a quota, in percent, from which it needs attention.
-const NEARLY_FULL: u128 = 80;
 
 pub struct Overview {
     /// How many days the charts cover.
@@ -33,6 +33,10 @@ pub fn page(frame: &Frame, overview: Overview) -> Html {
             <div class="columns level">{chart::activity(&days)} {chart::storage(&days)}</div>
             {chart::table(&days)}
         });
+        let rate = usage.quota.requests_per_second.map(|rate| {
+            let rate = words::count(rate, "request", "requests");
+            view! { <p class="muted">{format!("The operator allows this tenant {rate} a second on each node.")}</p> }
+        });
         let allowed = |limit: String| format!("of {limit} allowed");
         view! {
             <Header title="Overview"><Switch label="Period" choices=choices.into() /></Header>
@@ -45,6 +49,7 @@ pub fn page(frame: &Frame, overview: Overview) -> Html {
                 <Stat label="Stored" value=words::bytes(usage.stored_bytes)
                     note=usage.quota.stored_bytes.map(words::bytes).map(allowed) />
             </dl>
+            {rate}
             {charts}
             <div class="columns level">{lately_edited(frame, &recent)} {waiting(frame, &usage, attention)}</div>
         }
@@ -72,12 +77,13 @@ fn lately_edited(frame: &Frame, recent: &[DocSummary]) -> AnyView {
 /// Something that waits: how grave it is, as a class, what it is, and where to deal with it.
 type Item = (&'static str, String, Option<(&'static str, Href)>);
 
-fn quota(frame: &Frame, what: &str, used: u64, limit: Option<u64>) -> Option<Item> {
-    let percent = (u128::from(used) * 100).checked_div(limit?.into()).unwrap_or(100);
-    let (tone, text) = match percent {
-        ..NEARLY_FULL => return None,
-        NEARLY_FULL..100 => ("warning", format!("{percent}% of the quota of {what} is used.")),
-        _ => (
+fn quota(frame: &Frame, what: &str, gauge: &Gauge) -> Option<Item> {
+    let (tone, text) = match gauge.level() {
+        Level::Fine => return None,
+        Level::NearlyFull => {
+            ("warning", format!("{}% of the quota of {what} is used.", gauge.percent()?))
+        }
+        Level::Full => (
             "danger",
             format!("The quota of {what} is used up. Free some, or ask the operator for more."),
         ),
@@ -91,13 +97,22 @@ fn waiting(frame: &Frame, usage: &Usage, attention: Attention) -> AnyView {
             format!("{} {} {rest}", words::counted(count), if count == 1 { one } else { many });
         (count > 0).then(|| (tone, text, link.map(|(label, page)| (label, frame.at(page)))))
     };
-    let Attention { open_threads, holds, expiring_keys, unfinished_erasures, failing_jobs } =
-        attention;
+    let Attention {
+        open_threads,
+        holds,
+        expiring_keys,
+        expired_keys,
+        unfinished_erasures,
+        failing_jobs,
+    } = attention;
     let soon = format!("within {} days.", Attention::KEY_WARNING_DAYS);
     let failing = "failing, so retention or an erasure may be late. Tell the operator.";
-    let items: [Option<Item>; 7] = [
-        quota(frame, "storage", usage.stored_bytes, usage.quota.stored_bytes),
-        quota(frame, "documents", usage.documents, usage.quota.documents),
+    let [documents, storage] = gauges(usage);
+    let expired = "expired, so whatever uses one is refused. Revoking it ends this warning.";
+    let items: [Option<Item>; 8] = [
+        quota(frame, "storage", &storage),
+        quota(frame, "documents", &documents),
+        item("danger", expired_keys, "key has", "keys have", expired, Some(("Keys", "keys"))),
         item("danger", failing_jobs, "background job is", "background jobs are", failing, None),
         item("warning", expiring_keys, "key expires", "keys expire", &soon, Some(("Keys", "keys"))),
         item(

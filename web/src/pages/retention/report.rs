@@ -1,6 +1,9 @@
 //! What retention would drop, or has dropped.
 
-use annals_model::governance::{DocOutcome, RetentionOutcome, RetentionReport, Rule};
+use annals_model::{
+    chain::Hash,
+    governance::{DocOutcome, RetentionOutcome, RetentionReport, Rule},
+};
 use leptos::prelude::*;
 
 use super::{Edit, RuleForm, effects, reach};
@@ -17,10 +20,11 @@ pub struct Proposal {
     pub new: Option<Rule>,
 }
 
-/// Without a proposal, it is of the rules in force.
+/// Without a proposal, it is of the rules in force, which have the fingerprint `in_force`.
 pub fn preview(
     frame: &Frame,
     proposal: Option<Proposal>,
+    in_force: Hash,
     report: RetentionReport,
     refusal: Option<String>,
 ) -> Html {
@@ -30,7 +34,7 @@ pub fn preview(
             None => "What the rules would drop if they were applied now. Nothing has been dropped.",
         };
         let can_run = frame.is_admin() && proposal.is_none() && report.documents > 0;
-        let run = can_run.then(|| run_button(frame, &report));
+        let run = can_run.then(|| run_button(frame, in_force, &report));
         let back = ("Retention", frame.at("retention"));
         view! {
             <Header title="Preview" about back>{run}</Header>
@@ -53,15 +57,26 @@ pub fn ran(frame: &Frame, report: RetentionReport) -> Html {
     })
 }
 
-fn run_button(frame: &Frame, report: &RetentionReport) -> AnyView {
+fn run_button(frame: &Frame, in_force: Hash, report: &RetentionReport) -> AnyView {
+    let documents = |count| words::count(count, "document", "documents");
+    let shortened = report.documents - report.erased;
+    let effects = [
+        (report.erased > 0).then(|| format!("erases {} entirely", documents(report.erased))),
+        (shortened > 0).then(|| format!("shortens the history of {}", documents(shortened))),
+    ];
     let warning = format!(
-        "As of this preview, that drops {} from {}. It cannot be undone.",
+        "As of this preview, that {}, and drops {} in all. It cannot be undone.",
+        Vec::from_iter(effects.into_iter().flatten()).join(", "),
         words::count(report.entries, "edit", "edits"),
-        words::count(report.documents, "document", "documents"),
     );
     let action = frame.at("retention").join("run");
-    view! { <Confirm id="run" label="Apply now" question="Apply the rules now?" action danger=true><p>{warning}</p></Confirm> }
-        .into_any()
+    view! {
+        <Confirm id="run" label="Apply now" question="Apply the rules now?" action danger=true>
+            <input type="hidden" name="seen" value=in_force.to_string() />
+            <p>{warning}</p>
+        </Confirm>
+    }
+    .into_any()
 }
 
 /// It has no field to type in, so what is saved is what was previewed.
@@ -104,13 +119,13 @@ fn decision(frame: &Frame, Proposal { typed, old, new }: Proposal, destroys: boo
 }
 
 fn findings(frame: &Frame, report: RetentionReport, is_preview: bool) -> AnyView {
-    if report.outcomes.is_empty() {
+    let all = report.documents + report.held + report.failed;
+    if all == 0 {
         let title = if is_preview { "Nothing would go today" } else { "Nothing was dropped" };
         return view! { <Empty title>"No document has reached a limit."</Empty> }.into_any();
     }
-    let all = report.documents + report.held + report.failed;
     let shown = report.outcomes.len() as u64;
-    let rest = (shown < all).then(|| {
+    let rest = (0 < shown && shown < all).then(|| {
         let text = format!(
             "These are the first {} of {} documents.",
             words::number(shown),
@@ -129,12 +144,10 @@ fn findings(frame: &Frame, report: RetentionReport, is_preview: bool) -> AnyView
     );
     let rows = report.outcomes.into_iter().map(|doc| row(frame, doc, is_preview)).collect_view();
     let title = if is_preview { "What would happen" } else { "What happened" };
-    view! {
-        <Card title>{totals}</Card>
+    let table = (shown > 0).then(|| view! {
         <div class="records"><Table label="Documents" headings=&["Document", "Outcome", "Effect"]>{rows}</Table></div>
-        {rest}
-    }
-    .into_any()
+    });
+    view! { <Card title>{totals}</Card> {table} {rest} }.into_any()
 }
 
 fn row(frame: &Frame, DocOutcome { id, outcome }: DocOutcome, is_preview: bool) -> AnyView {

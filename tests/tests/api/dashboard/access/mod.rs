@@ -29,6 +29,10 @@ fn link_in(text: &str, node: &Node) -> String {
     rest.split(['<', '"', '&', '\n']).next().unwrap().to_owned()
 }
 
+pub fn recovery_path(node: &Node, email: &str) -> String {
+    link_in(&commands::admin(node, &["recover", email]).run().ok().stdout, node)
+}
+
 #[track_caller]
 fn invite(admin: &Person, t: &Tenant, email: &str, role: &str) -> String {
     let shown = admin.submit(&t.page("/invitations"), &[("email", email), ("role", role)]).ok();
@@ -85,10 +89,9 @@ fn the_pages_are_sound_in_a_browser() {
     let wordy = wordy.join(&t, "admin").join(&long, "auditor");
     t.member("auditor");
     t.invite("pending@example.com", "auditor");
-    let recovery = commands::admin(&node, &["recover", &wordy.email]).run().ok();
     wordy.survey(&[
         ("members", t.page("/members")),
         ("account", "/account".into()),
-        ("recovery", link_in(&recovery.stdout, &node)),
+        ("recovery", recovery_path(&node, &wordy.email)),
     ]);
 }

@@ -28,11 +28,30 @@ fn a_rule_is_previewed_then_saved_then_applied() {
 
     send(&admin, &preview, &t.page("/retention/rule"), &[]).assert_status(303);
     assert_eq!(rules(&t), json!([{"prefix": "a&b ", "maxAgeDays": 45, "keepAtLeastDays": 10}]));
-    admin.get(&t.page("/retention/preview")).ok().assert_shows(&["drops 6 edits from 1 document."]);
+    let preview = t.page("/retention/preview");
+    admin
+        .get(&preview)
+        .ok()
+        .assert_shows(&["shortens the history of 1 document, and drops 6 edits"]);
     assert_eq!(floor(&t, "a&b /1"), 0);
 
-    admin.submit(&t.page("/retention/run"), &[]).ok().assert_shows(&["What happened", "6 edits"]);
+    admin.send_form(&admin.form(&preview, "/run")).ok().assert_shows(&["What happened", "6 edits"]);
     assert_eq!([floor(&t, "a&b /1"), floor(&t, "other")], [6, 0]);
+}
+
+#[test]
+fn apply_now_refuses_rules_that_were_saved_after_its_preview() {
+    let t = tenant();
+    let (admin, preview) = (t.member("admin"), t.page("/retention/preview"));
+    aged(&t, "a", "text", &TEN);
+    let set = |rule: Value| t.put("/v1/settings", json!({"retention": [rule]})).ok();
+    set(json!({"prefix": "", "maxAgeDays": 45}));
+    let apply = admin.form(&preview, "/run");
+    set(json!({"prefix": "", "eraseIdleAfterDays": 1}));
+
+    let refused = admin.send_form(&apply).assert_status(400);
+    refused.assert_shows(&["changed since the preview", "erases 1 document entirely"]);
+    assert_eq!(floor(&t, "a"), 0);
 }
 
 #[test]

@@ -63,10 +63,12 @@ fn each_route_lets_through_only_those_it_is_for() {
             "t" => {
                 refused.push(("another tenant's admin", &outsider, Met::NoPage));
                 refused.push(("the operator", &operator, Met::NoPage));
-                if method == "POST" {
+                // A checkpoint is posted only because it does not fit an address.
+                let writes = method == "POST" && !route.ends_with("/verify");
+                if writes {
                     refused.push(("an auditor", &scene.auditor, Met::ReadOnly));
                 }
-                if method == "POST" { &scene.admin } else { &scene.auditor }
+                if writes { &scene.admin } else { &scene.auditor }
             }
             "operator" => {
                 refused.push(("the tenant's admin", &scene.admin, Met::SignIn));

@@ -2,6 +2,7 @@
 
 mod guards;
 mod markup;
+mod repeats;
 
 use annals_tests::*;
 
@@ -16,9 +17,12 @@ struct Scene {
 }
 
 impl Scene {
-    /// `mark` is in every id and text. It has no white space and no capitals.
     fn new(mark: &str) -> Self {
-        let t = tenant();
+        Self::of(tenant(), mark)
+    }
+
+    /// `mark` is in every id and text. It has no white space and no capitals.
+    fn of(t: Tenant, mark: &str) -> Self {
         let named = |name: &str| format!("{name}{mark}");
         let (doc, user, thread, version) =
             (named("doc"), named("user"), named("thread"), named("version"));

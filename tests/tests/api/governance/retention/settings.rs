@@ -88,8 +88,11 @@ fn a_bad_change_names_its_field_and_changes_nothing() {
 fn a_change_is_audited_without_its_prefixes() {
     let t = tenant();
     set_rules(&t, json!([{"prefix": "ann-smith", "maxAgeDays": 5}]));
-    let details = r#"{"retention": [{"maxAgeDays": 5, "prefixBytes": 9}]}"#;
-    assert_eq!(audited(&t, "settings.change"), [format!("key||{details}")]);
+    let rule = json!({"maxAgeDays": 5, "prefixBytes": 9});
+    let details = t.list("/v1/audit?action=settings.change").remove(0)["details"].take();
+    let hash = details["changedRules"][0]["prefixHash"].as_str().unwrap();
+    let changed = json!({"prefixHash": hash, "before": null, "after": rule});
+    assert_eq!(details, json!({"retention": [rule], "changedRules": [changed]}));
 }
 
 #[test]
