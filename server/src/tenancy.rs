@@ -42,7 +42,7 @@ impl Tenancy {
     /// `None` for a key that is unknown, expired or revoked.
     pub async fn authenticate(&self, presented: &str) -> Result<Option<Caller>> {
         Ok(match self {
-            Self::One { id, storage, key, policy } => key.matches(presented).then(|| Caller {
+            Self::One { id, storage, key, policy } => key.check(presented).await?.then(|| Caller {
                 tenant: *id,
                 terms: Terms {
                     scopes: Scopes::all(),

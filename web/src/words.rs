@@ -101,6 +101,7 @@ pub fn erased(counts: ErasureCounts) -> String {
             messages => (messages, "comment", "comments"),
         },
         (counts.held, "held document left out", "held documents left out"),
+        (counts.remaining, "thread left with the id", "threads left with the id"),
     ];
     let parts = parts.into_iter().filter(|(n, ..)| *n > 0);
     let documents = count(counts.documents, "document", "documents");

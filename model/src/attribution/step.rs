@@ -72,10 +72,6 @@ impl Attribution {
             }
         }
 
-        if std::env::var("AT").is_ok_and(|at| at.split(',').any(|at| at == self.stamp().to_string())) { // DEBUG
-            let show = |flat: &Flat, kept: Vec<Range<usize>>, all: Vec<Range<usize>>| { let mut out = String::new(); let mut last = 0; for (at, c) in flat.text.char_indices() { let s = if kept.iter().any(|r| r.contains(&at)) { 0 } else if all.iter().any(|r| r.contains(&at)) { 1 } else { 2 }; if s != last { out.push_str(["", ")", "}"][last]); out.push_str(["", "(", "{"][s]); last = s; } if flat.seams.contains(&at) && !flat.text[..at].ends_with('\n') && c != '\n' { out.push('|') } out.push(match c { '\n' => '¶', '\u{10ffff}' => '…', c if c >= '\u{40000}' => '@', c => c }); } out }; // DEBUG
-            eprintln!("#{} undo {:?} typing {}\n  B {}\n  A {}", self.stamp(), step.undo.map(|u| u as u8), step.is_typing, show(&explanation.old, kept.iter().map(Match::old_range).collect(), explanation.matches.iter().map(Match::old_range).collect()), show(after, kept.iter().map(Match::new_range).collect(), explanation.matches.iter().map(Match::new_range).collect())); // DEBUG
-        } // DEBUG
         let removed = texts.unmatched(&same).old;
         let stamp = self.stamp();
         if let Some(changes) = &mut self.changes {

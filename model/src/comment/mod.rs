@@ -1,11 +1,14 @@
 //! Comment threads: JSON objects of the editor's own shape.
 
 mod amend;
+mod body;
 mod message;
+mod people;
 mod redact;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 use std::{fmt, str::FromStr};
 
@@ -67,12 +70,10 @@ impl Thread {
         &self.json
     }
 
-    /// At most how many bytes a pass over its messages reads: each level of replies is read again
-    /// for each level above it.
+    /// A pass over its messages takes about as long as reading so many bytes.
     #[doc(hidden)]
     pub fn effort(&self) -> usize {
-        let lists = memchr::memchr_iter(b'[', self.json.as_str().as_bytes());
-        self.json.size() * (1 + 2 * lists.take(Limit::Depth.max() as usize / 2).count())
+        16 * self.json.size()
     }
 
     pub fn etag(&self) -> Etag {

@@ -94,9 +94,66 @@ fn whoever_began_or_resolved_a_thread_is_taken_out_too() {
 }
 
 #[test]
-fn other_shapes_are_left_alone() {
-    let members = r#""notes":[{"userId":"ann"}],"replies":{"userId":"ann"},"\ud800":"ann""#;
-    check(members, members, Some(members));
+fn a_person_is_found_in_any_role_and_at_any_depth() {
+    for (members, rest) in [
+        (r#""notes":[{"userId":"ann","n":1}],"\ud800":"ann""#, r#""notes":[{"n":1}],"\ud800":"ann""#),
+        (r#""data":{"user":{"id":"ann","name":"Ann"},"pin":2},"comments":[]"#, r#""data":{"pin":2},"comments":[]"#),
+        (r#""createdBy":"ann","createdByName":"Ann","name":"Title","comments":[]"#, r#""name":"Title","comments":[]"#),
+        (r#""m":{"assignee_id":"ann","assignee_name":"Ann","owner":"bob"}"#, r#""m":{"owner":"bob"}"#),
+        (r#""subscribers":["bob","ann"],"sortBy":"ann""#, r#""subscribers":["bob"],"sortBy":"ann""#),
+        (r#""reactions":[{"emoji":"a","users":[{"id":"ann"},{"id":"bob"}]}]"#, r#""reactions":[{"emoji":"a","users":[{"id":"bob"}]}]"#),
+        (r#""reactions":[{"emoji":"a","userIds":["ann"]},{"emoji":"b","userId":"ann"}]"#, r#""reactions":[]"#),
+        (r#""reactions":{"👍":["ann"],"🎉":["ann","bob"]}"#, r#""reactions":{"🎉":["bob"]}"#),
+        (r#""reactionsByUser":{"ann-a":{"userId":"ann"},"bob-a":{"userId":"bob"}}"#, r#""reactionsByUser":{"bob-a":{"userId":"bob"}}"#),
+        (
+            r#""userId":"bob","userName":"Bob","body":[{"type":"mention","attrs":{"id":"ann","label":"Ann"}},{"type":"mention","id":"ann"}]"#,
+            r#""userId":"bob","userName":"Bob","body":[{"type":"mention","attrs":{"id":"annals:erased"}},{"type":"mention","id":"annals:erased"}]"#,
+        ),
+    ] {
+        let whole = thread(&format!(r#"{{"createdAt":1,{members}}}"#)).unwrap();
+        assert_eq!(whole.commenters().get(&"ann".parse().unwrap()), Some(&0), "{members}");
+        check(members, rest, Some(rest));
+    }
+}
+
+#[test]
+fn a_shape_that_requires_an_id_gets_one_that_is_nobodys() {
+    for (message, rest) in [
+        (r#""type":"comment","userId":"ann","body":"a""#, r#""type":"comment","userId":"annals:erased","body":"a""#),
+        (r#""data":{"userId":"ann","userName":"Ann"},"content":"a""#, r#""data":{"userId":"annals:erased"},"content":"a""#),
+    ] {
+        let [members, rest] = [message, rest].map(|it| format!(r#""comments":[{{{it}}}]"#));
+        check(&members, &rest, None);
+    }
+}
+
+#[test]
+fn user_1_is_not_message_1() {
+    let json = r#"{"createdAt":1,"comments":[{"id":"1","threadId":1,"userId":"2","text":"See page 1"}]}"#;
+    let (thread, user) = (thread(json).unwrap(), "1".parse().unwrap());
+    assert_eq!(thread.without_authors(|it, _| *it == user), thread);
+    assert!(!thread.has_trace_of(&user));
+}
+
+#[test]
+fn an_id_in_a_text_or_an_unknown_field_is_a_trace() {
+    let has_trace = |members| thread(&format!(r#"{{"createdAt":1,{members}}}"#)).unwrap().has_trace_of(&"ann".parse().unwrap());
+    for members in [r#""text":"Ask @ann.""#, r#""pinnedFor":["ann"]"#, r#""votes":{"ann":1}"#, r#""k":"\u0061nn""#] {
+        assert!(has_trace(members), "{members}");
+    }
+    assert!(!has_trace(r#""text":"See the annex","userId":"annals:erased""#));
+}
+
+#[test]
+fn rich_text_is_read_as_text() {
+    for body in [
+        r#"{"type":"doc","content":[{"type":"paragraph","content":[{"type":"text","text":"Hi "},{"type":"mention","attrs":{"id":"7","label":"bo"}}]},{"type":"bulletList","content":[{"type":"listItem","content":[{"type":"paragraph","content":[{"type":"text","text":"a.example"}]}]}]}]}"#,
+        r#"{"version":1,"content":[{"type":"paragraph","children":[{"text":"Hi "},{"type":"mention","kind":"user","id":"bo"}]},{"type":"paragraph","children":[{"type":"link","url":"a.example"}]}]}"#,
+        r#"[{"type":"paragraph","content":[{"type":"text","text":"Hi @bo"}],"children":[{"type":"paragraph","content":[{"type":"link","href":"/","content":[{"type":"text","text":"a.example"}]}]}]}]"#,
+    ] {
+        let messages = thread(&format!(r#"{{"createdAt":1,"body":{body}}}"#)).unwrap().messages();
+        assert_eq!(messages[0].text.as_deref(), Some("Hi @bo\na.example"));
+    }
 }
 
 #[test]
@@ -126,6 +183,7 @@ fn messages_are_read_in_order_without_their_replies() {
     let json = r#"{"author":{"id":42,"name":"Ann"},"body":"a","createdAt":2}"#;
     let expected = Message {
         edited_at: None,
+        deleted_at: None,
         author: "42".parse().ok(),
         author_name: Some("Ann".into()),
         created_at: serde_json::from_str("2").ok(),
@@ -198,7 +256,7 @@ fn a_reply_takes_the_shape_of_the_messages_before_it() {
             (format!(r#""{list}":[{first}]"#), format!(r#""{list}":[{first},{second}]"#));
         check_amended(&old, reply(), Ok(&new));
     }
-    let second = r#"[{"text":"a\n\"b\"","createdAt":9,"userId":"root"}]"#;
+    let second = r#"[{"createdAt":9,"text":"a\n\"b\"","userId":"root"}]"#;
     for (old, kept, list) in [
         (r#""text":"x""#, r#""text":"x""#, "replies"),
         (r#""text":"x","messages":[]"#, r#""text":"x""#, "messages"),
@@ -220,8 +278,12 @@ fn an_edit_changes_one_text_and_says_so() {
     check_amended(old, edit(2, "z"), Ok(&old.replace(r#""c""#, r#""z","editedAt":9"#)));
     check_amended(old, edit(1, "b\r\n"), Ok(old));
     check_amended(old, edit(1, ""), Err("cannot be empty"));
-    check_amended(old, edit(3, "z"), Err("not in plain text"));
+    check_amended(old, edit(3, "z"), Err("only the editor"));
     check_amended(old, edit(4, "z"), Err("is gone"));
+
+    let line = |text| format!(r#"{{"type":"paragraph","children":[{text}]}}"#);
+    let rich = |last, rest| format!(r#""comments":[{{"body":{{"version":1,"content":[{},{}]}}{rest}}}]"#, line(r#"{"text":"a","bold":true}"#), line(last));
+    check_amended(&rich(r#"{"text":"b"}"#, ""), edit(0, "a\nc"), Ok(&rich(r#"{"text":"c"}"#, r#","editedAt":9"#)));
 }
 
 #[test]
@@ -236,6 +298,11 @@ fn resolving_uses_the_fields_that_the_thread_has() {
         check_amended(resolved, Amendment::Reopen, Ok(open));
         check_amended(open, Amendment::Reopen, Ok(open));
     }
+    let tiptap = |at, rest| format!(r#""updatedAt":{at},"data":{{}},"comments":[]{rest}"#);
+    let resolved = r#","resolvedAt":"1970-01-01T00:00:00.009Z""#;
+    check_amended(&tiptap(1, r#","resolved":true"#), Amendment::Resolve, Ok(&tiptap(9, resolved)));
+    check_amended(&tiptap(1, resolved), Amendment::Reopen, Ok(&tiptap(9, "")));
+    check_amended(r#""deletedAt":4"#, Amendment::Resolve, Err("has been deleted"));
     check_amended(r#""x":1"#, Amendment::Resolve, Ok(r#""x":1,"resolved":true,"resolvedAt":9"#));
     check_amended(r#""resolvedAt":4"#, Amendment::Resolve, Ok(r#""resolvedAt":4"#));
 }

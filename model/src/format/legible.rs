@@ -1,12 +1,15 @@
 //! What a built-in format can do beyond replay: be drawn, blamed, compared and restored.
 
 use super::{Format, Replica, Restoring};
-use crate::{Change, Entry, InputError, Json, Patches, Plan, Property, Seq, Span, Written, content::Content};
+use crate::{Change, Entry, InputError, Json, Patches, Plan, Property, Seq, Span, Thread, Written, content::Content};
 
 /// A format whose content people can read.
 pub trait Legible: Format {
     /// Whether its blame and diff give text, rather than paths.
     const HAS_TEXT: bool = true;
+
+    /// Where editors keep comment threads in the document itself: reads those of a snapshot.
+    const THREADS: Option<ThreadReader> = None;
 
     /// The state, with every origin [`Base`](crate::content::Origin::Base).
     fn content(&self) -> Content;
@@ -31,10 +34,12 @@ pub struct Lens {
     pub has_text: bool,
     pub content: fn(&Replica) -> Content,
     pub readable: fn(&Json) -> Result<Option<Json>, InputError>,
+    pub threads: Option<ThreadReader>,
     pub track: fn(&Json, Purpose) -> Tracking,
     pub restore: fn(&Json, &Json, &Restoring) -> Result<Patches, InputError>,
 }
 
+pub type ThreadReader = fn(&Json) -> Result<Vec<Thread>, InputError>;
 type Tracking = Result<Box<dyn Tracker>, InputError>;
 
 impl Lens {
@@ -46,6 +51,7 @@ impl Lens {
             has_text: F::HAS_TEXT,
             content: |replica| Legible::content(state::<F>(replica)),
             readable: F::readable,
+            threads: F::THREADS,
             track: F::track,
             restore: F::restore,
         }

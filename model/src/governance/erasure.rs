@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CommentFate, ErasureCounts, ErasureKind, Receipt, SubjectHash};
+use super::{CommentFate, ErasureCounts, ErasureKind, Receipt, Remainder, SubjectHash};
 use crate::{DocId, InputError, UserId, signature::Signed};
 
 const MAX_REASON_BYTES: usize = 1000;
@@ -104,6 +104,9 @@ pub struct ErasurePreview {
     #[cfg_attr(feature = "openapi", schema(value_type = String))]
     pub subject: SubjectHash,
     pub counts: ErasureCounts,
+    /// As on a receipt.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remains: Vec<Remainder>,
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 
 use super::SubjectHash;
-use crate::{ReceiptId, Seq, TenantId, Timestamp, Uid, chain::Hash, signature::Statement};
+use crate::{DocId, ReceiptId, Seq, TenantId, Timestamp, Uid, chain::Hash, signature::Statement};
 
 /// What was erased, without naming it. It is also all that erasing it again after a restore takes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +35,25 @@ pub struct Receipt {
     pub comments: Option<CommentFate>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// For a user: the first 100 documents whose threads still have their id.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remains: Vec<Remainder>,
+}
+
+/// Threads of one document that have a user's id where an erasure does not reach it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Remainder {
+    pub uid: Uid,
+    /// Only in a dry run: a receipt is kept for good, and so names no document.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(nullable = false))]
+    pub doc_id: Option<DocId>,
+    /// Stored threads that have it in a text, or in a field that denotes no person.
+    pub threads: u64,
+    /// Threads that the editor keeps in the document itself, and that only it can change.
+    pub threads_in_document: u64,
 }
 
 impl Statement for Receipt {
@@ -97,6 +116,13 @@ pub struct ErasureCounts {
     pub held: u64,
     /// For a history: entries that stay, because no snapshot follows them.
     pub kept: u64,
+    /// For a user: threads that still have their id. Left out if there are none.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub remaining: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// How much of its subject an erasure reached.
@@ -113,8 +139,8 @@ impl ErasureCounts {
     pub fn erased(&self) -> Erased {
         let removed = [self.entries, self.snapshots, self.versions, self.comments];
         // A user's name can go from a document whose entries by them were pruned or are unreadable.
-        let has_removed = removed != [0; 4] || (self.held > 0 && self.documents > 0);
-        match (self.held + self.kept, has_removed) {
+        let has_removed = removed != [0; 4] || (self.held + self.remaining > 0 && self.documents > 0);
+        match (self.held + self.kept + self.remaining, has_removed) {
             (0, _) => Erased::All,
             (_, true) => Erased::Part,
             (_, false) => Erased::Nothing,
@@ -132,5 +158,6 @@ impl AddAssign for ErasureCounts {
         self.messages += other.messages;
         self.held += other.held;
         self.kept += other.kept;
+        self.remaining += other.remaining;
     }
 }

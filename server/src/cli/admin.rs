@@ -6,9 +6,9 @@ use annals_model::{
 };
 use annals_store::{
     Error,
-    postgres::{Database, RECOVERY_HOURS, TokenSeed},
+    postgres::{Account, Database, RECOVERY_HOURS, TokenSeed},
 };
-use anyhow::{Context, bail};
+use anyhow::bail;
 use url::Url;
 
 use super::{database::with_database, output};
@@ -35,6 +35,9 @@ pub enum Args {
     /// Print a one-time link that sets an account's password, and let it try to sign in again
     Recover {
         email: Email,
+        /// Where several accounts have that email: the name or id of a tenant of this one
+        #[arg(long)]
+        tenant: Option<String>,
         #[command(flatten)]
         server: Server,
     },
@@ -68,11 +71,10 @@ impl Args {
                 };
                 server.print_link(invitation_url, invite).await
             }
-            Self::Recover { email, server } => {
+            Self::Recover { email, tenant, server } => {
                 let recover = async |database: &Database| {
-                    let token = database.issue_recovery(&email).await?.with_context(|| {
-                        format!("no account has the email {email}; `annals admin invite` makes one")
-                    })?;
+                    let account = account_of(database, &email, tenant.as_deref()).await?;
+                    let token = database.issue_recovery(&account).await?;
                     output::note(&format!(
                         "This link sets the password of {email}. It works once, for \
                          {RECOVERY_HOURS} hours."
@@ -95,6 +97,25 @@ impl Server {
         let token = with_database(self.storage, issue).await?;
         let link = link(&public_url.unwrap_or_else(|| local_url(listen)), &token);
         output::bytes(format!("{link}\n").as_bytes())
+    }
+}
+
+async fn account_of(database: &Database, email: &Email, tenant: Option<&str>) -> anyhow::Result<Account> {
+    let mut accounts = Vec::new();
+    let wanted = match tenant {
+        Some(_) => Some(choose(database, tenant).await?.tenant_id),
+        None => None,
+    };
+    for account in database.accounts_of(email).await? {
+        let memberships = database.memberships(account.member_id).await?;
+        if wanted.is_none_or(|id| memberships.iter().any(|it| it.tenant_id == id)) {
+            accounts.push(account);
+        }
+    }
+    match accounts.len() {
+        0 => bail!("no account has the email {email}; `annals admin invite` makes one"),
+        1 => Ok(accounts.remove(0)),
+        _ => bail!("several accounts have the email {email}; choose one by its tenant, with --tenant"),
     }
 }
 

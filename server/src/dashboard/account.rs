@@ -14,7 +14,7 @@ use url::Url;
 use super::{
     Routes,
     extract::{Form, Owner, Visitor},
-    reply::{PageResult, page, refused},
+    reply::{PageResult, page, redirect, refused},
 };
 
 pub fn routes() -> Routes {
@@ -22,6 +22,7 @@ pub fn routes() -> Routes {
         .get("/account", show)
         .post("/account/password", change_password)
         .post("/account/erase", erase)
+        .get("/account/erased", async |_: Visitor| page(account::erased()))
         .get("/recovery/{token}", recovery)
         .post("/recovery/{token}", recover)
 }
@@ -57,7 +58,7 @@ async fn change_password(owner: Owner, Form(typed): Form<PasswordForm>) -> PageR
 
 async fn erase(owner: Owner, Form(typed): Form<Credentials>) -> PageResult {
     match owner.visitor.database().erase_account(&owner.account, &typed.password).await {
-        Ok(()) => owner.visitor.sign_out().await.and_then(|()| page(account::erased())),
+        Ok(()) => owner.visitor.sign_out().await.and_then(|()| redirect(&Href::to("account").join("erased"))),
         Err(error) => explain(owner, error).await,
     }
 }

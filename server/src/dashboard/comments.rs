@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use annals_model::{Amendment, CommentId, DocId, PageRequest, governance::DocThread};
+use annals_model::{Amendment, CommentId, DocId, PageRequest, Thread, governance::DocThread};
 use annals_store::{
     CollabStorage, Error,
     postgres::{ThreadOrder, ThreadScope},
@@ -73,14 +73,24 @@ async fn of_document(
 ) -> PageResult {
     let doc = member.storage().info(&id).await?.ok_or(Error::DocNotFound)?;
     let found = listing(&member, ThreadScope::Doc(&id), view.show, paging).await?;
+    let embedded = member.documents().await?.threads_in_document(&id).await?;
     let view = Viewpoint { from: Place::Tab, person: None, ..view };
     let frame = member.frame().clone();
-    large_page(None, move |_| comments::of_document(&frame, &doc, &view, found)).await
+    large_page(None, move |_| comments::of_document(&frame, &doc, &view, found, embedded)).await
 }
 
 #[derive(Deserialize)]
 struct Editing {
     edit: Option<usize>,
+    key: Option<String>,
+}
+
+/// Where the message is now that was at `index` when its page was drawn. Past the end if it is gone.
+fn locate(thread: Option<&Thread>, index: Option<usize>, key: Option<&str>) -> Option<usize> {
+    let (index, Some((thread, key))) = (index?, thread.zip(key)) else { return index };
+    let keys = Vec::from_iter(thread.messages().iter().map(|message| message.key()));
+    let found = (0..keys.len()).filter(|at| keys[*at] == key).min_by_key(|at| at.abs_diff(index));
+    Some(found.unwrap_or(usize::MAX))
 }
 
 async fn alone(
@@ -88,14 +98,17 @@ async fn alone(
     Path(id): Path<DocId>,
     Path(comment): Path<CommentId>,
     Query(view): Query<Viewpoint>,
-    Query(Editing { edit }): Query<Editing>,
+    Query(Editing { edit, key }): Query<Editing>,
 ) -> PageResult {
     let thread = member.storage().comment(&id, &comment).await?;
     let thread =
         thread.ok_or_else(|| Error::NotFound("no such thread; it may have been deleted".into()))?;
-    let draft = Draft { message: edit, ..Draft::default() };
     let frame = member.frame().clone();
-    large_page(None, move |_| comments::alone(&frame, &id, Some(&thread), &view, draft)).await
+    large_page(None, move |_| {
+        let draft = Draft { message: locate(Some(&thread), edit, key.as_deref()), ..Draft::default() };
+        comments::alone(&frame, &id, Some(&thread), &view, draft)
+    })
+    .await
 }
 
 /// One of a thread's forms, as it was posted.
@@ -153,7 +166,7 @@ impl Posted {
         let frame = frame.clone();
         large_page(Some(error.into()), move |why| {
             let draft = Draft {
-                message: form.message,
+                message: locate(thread.as_ref(), form.message, form.key.as_deref()),
                 text: Some(form.text).filter(|text| !text.is_empty()),
                 refusal: plainer.map(str::to_owned).or(why),
             };

@@ -1,11 +1,11 @@
 //! The pages of erasures and their receipts.
 
 use annals_model::{
-    InputError, Page, PageRequest, ReceiptId,
-    governance::{Erased, ErasureKind, ErasureOutcome, ErasureRequest, Receipt, ReceiptOrder},
+    DocId, InputError, Page, PageRequest, ReceiptId,
+    governance::{Action, Erased, ErasureKind, ErasureOutcome, ErasureRequest, Hold, Receipt, ReceiptOrder, Subject},
     signature::Signed,
 };
-use annals_store::Error;
+use annals_store::{Error, postgres::{Event, holds_on, name_remains}};
 use annals_web::pages::erasures::{self, ErasureForm, Obstacle, Search};
 use futures_util::stream;
 
@@ -13,6 +13,7 @@ use super::{
     Routes,
     extract::{Admin, Form, Member, Paging, Path, Query, Reader},
     reply::{PageResult, page, redirect, refused},
+    wording,
 };
 use crate::http::{download::attachment, erasures::carry_out, problem::Problem};
 
@@ -50,6 +51,7 @@ async fn list(
 fn request(typed: &ErasureForm, dry_run: bool) -> Result<ErasureRequest, Error> {
     let kind = typed.kind.ok_or_else(|| Error::invalid("choose what to erase"))?;
     let comments = typed.comments.filter(|_| kind == ErasureKind::User);
+    wording::name::<DocId>("Id", &typed.id)?;
     // A reason that is refused must not keep the dry run, and so its own field, from being shown.
     let reason = (!dry_run).then(|| typed.reason.clone());
     Ok(ErasureRequest { kind, id: typed.id.clone(), reason, dry_run, comments })
@@ -72,7 +74,7 @@ async fn dry_run<R>(
     let frame = member.frame();
     let error = match async { member.storage().erase(&request(&typed, true)?).await }.await {
         Ok(ErasureOutcome::Previewed(dry)) => {
-            let draw = |why| erasures::confirm(frame, dry.kind, typed, dry.counts, why);
+            let draw = |why| erasures::confirm(frame, dry, typed, why);
             return match refusal {
                 None => page(draw(None)),
                 Some(problem) => refused(problem, |why| draw(Some(why))),
@@ -81,14 +83,31 @@ async fn dry_run<R>(
         Ok(ErasureOutcome::Erased(_)) => Error::backend("a dry run gave a receipt"),
         Err(error) => error,
     };
-    let is_held = matches!(error, Error::LegalHold);
+    let mut holds = Vec::new();
+    if let Error::LegalHold = error {
+        holds = held(member, &typed, refusal.is_none()).await?;
+    }
     let mut earlier = Vec::new();
     if let Error::DocNotFound | Error::NotFound(_) = error {
         let first = PageRequest::first(EARLIER_RECEIPTS);
         let receipts = member.storage().receipts(None, Some(&typed.id), first).await?;
         earlier.extend(receipts.items.into_iter().map(|signed| signed.statement));
     }
-    refused(error, |why| erasures::choose(frame, typed, Some(Obstacle { why, is_held, earlier })))
+    refused(error, |why| erasures::choose(frame, typed, Some(Obstacle { why, holds, earlier })))
+}
+
+/// The holds that stop a dry run. An admin's goes no further, so it is audited as their attempt.
+async fn held<R>(member: &Member<R>, typed: &ErasureForm, is_first_try: bool) -> PageResult<Vec<Hold>> {
+    let (doc, user) = (typed.id.parse()?, typed.id.parse()?);
+    let (subject, attempt) = match typed.kind {
+        Some(ErasureKind::User) => (Subject::User(&user), Event::new(Action::UserErase).user(&user)),
+        Some(ErasureKind::History) => (Subject::Document(&doc), Event::new(Action::HistoryErase).doc(&doc)),
+        _ => (Subject::Document(&doc), Event::new(Action::DocumentErase).doc(&doc)),
+    };
+    if is_first_try && member.frame().is_admin() {
+        member.storage().audit(attempt.detail("dryRun", true).refused("legal_hold")).await?;
+    }
+    Ok(holds_on(member.storage(), subject).await?)
 }
 
 /// White space around a name is hard to see, and comes along when one is copied.
@@ -120,7 +139,8 @@ async fn erase(member: Member<Admin>, Form(typed): Form<ErasureForm>) -> PageRes
 }
 
 async fn show(member: Member<Reader>, Path(id): Path<ReceiptId>) -> PageResult {
-    let (signed, signer) = member.storage().receipt(id).await?;
+    let (mut signed, signer) = member.storage().receipt(id).await?;
+    name_remains(member.storage(), &mut signed.statement.remains).await?;
     page(erasures::receipt(member.frame(), signed, signer))
 }
 

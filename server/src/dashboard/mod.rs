@@ -5,7 +5,9 @@ mod account;
 mod assets;
 mod audit;
 mod comments;
+mod damaged;
 mod demo;
+mod devices;
 mod document;
 mod erasures;
 mod extract;
@@ -65,7 +67,10 @@ pub fn listed() -> Vec<(&'static str, &'static str)> {
 
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     let pages = match app.tenancy.database() {
-        Ok(database) => all().router().layer(sessions::layer(database.clone(), &app.public_url)),
+        Ok(database) => (all().router())
+            .layer(middleware::from_fn_with_state(app.clone(), damaged::explain))
+            .layer(sessions::layer(database.clone(), &app.public_url))
+            .layer(middleware::from_fn_with_state(app.clone(), devices::carry)),
         Err(_) => all().router(),
     };
     // A proxy may rewrite `Host`, and browsers send `Sec-Fetch-Site` only to https and localhost.

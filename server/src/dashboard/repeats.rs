@@ -116,8 +116,9 @@ impl Sending {
 
     async fn first(&self, request: Request, next: Next) -> Response {
         let response = next.run(request).await;
+        let outcome = self.outcome(&response);
         let recorded = async {
-            let Some(outcome) = self.outcome(&response) else {
+            let Some(outcome) = outcome else {
                 return self.submission.release().await;
             };
             self.submission.finish(&serde_json::to_vec(&outcome).map_err(Error::backend)?).await

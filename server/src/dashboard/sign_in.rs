@@ -1,5 +1,7 @@
 //! Signing in and out, and accepting an invitation.
 
+use annals_model::governance::Action;
+use annals_store::postgres::{Event, Login};
 use annals_web::{
     Flash, Href,
     pages::sign_in::{self, Credentials},
@@ -81,7 +83,11 @@ async fn as_member(
     Query(onward): Query<Onward>,
     Form(typed): Form<Credentials>,
 ) -> PageResult {
-    let check = async { visitor.database().sign_in(&typed.email.parse()?, &typed.password).await };
+    let check = async {
+        let (database, email) = (visitor.database(), typed.email.parse()?);
+        let account = database.sign_in(&email, &typed.password, visitor.device(&email)).await?;
+        database.audit_in_tenants(&account, Event::new(Action::AccountSignIn)).await.map(|()| account)
+    };
     match check.await {
         Ok(account) => {
             visitor.sign_in(&account).await?;
@@ -117,7 +123,10 @@ async fn accept(
     Form(typed): Form<Credentials>,
 ) -> PageResult {
     let database = visitor.database();
-    match database.accept_invitation(&token, &typed.email, &typed.password).await {
+    let email = database.invitation(&token).await?.email.or(typed.email.parse().ok());
+    let device = email.and_then(|email| visitor.device(&email));
+    let login = Login { password: &typed.password, device, wants_own_account: typed.own };
+    match database.accept_invitation(&token, &typed.email, login).await {
         Ok((account, tenant)) => {
             visitor.sign_in(&account).await?;
             redirect(&Href::tenant(tenant))

@@ -27,11 +27,12 @@ const TENANT: &str = "Tidewater (demo)";
 /// A document's id, its editor and its [script]. The link opens the first.
 type Source = (&'static str, fn() -> Box<dyn Editor>, &'static str);
 
-const DOCUMENTS: [Source; 7] = [
+const DOCUMENTS: [Source; 8] = [
     ("plans/night-ferry", slate::editor, include_str!("scripts/night-ferry.txt")),
     ("legal/berth-agreement", slate::editor, include_str!("scripts/berth-agreement.txt")),
     ("ops/fog-runbook.md", editors::text, include_str!("scripts/fog-runbook.txt")),
     ("ops/weekly-notes", editors::yjs, include_str!("scripts/weekly-notes.txt")),
+    ("plans/winter-timetable", editors::yjs, include_str!("scripts/winter-timetable.txt")),
     ("press/launch-notice", editors::opaque, include_str!("scripts/launch-notice.txt")),
     ("support/passenger-questions", slate::editor, include_str!("scripts/passenger-questions.txt")),
     ("tickets/fares.json", editors::data, include_str!("scripts/fares.txt")),
@@ -116,8 +117,8 @@ mod tests {
             });
             patches.for_each(|patches| replica.apply(&patches).unwrap());
             if !played.text.is_empty() {
-                let outline = (replayer.lens().unwrap().content)(&replica);
-                assert_eq!(outline.plain_text().trim_end(), played.text, "{id}");
+                let content = (replayer.lens().unwrap().content)(&replica);
+                assert_eq!(content.plain_text().trim_end(), played.text, "{id}");
             }
         }
     }

@@ -8,6 +8,7 @@
 //! | `= name` | Names the version |
 //! | `? text`, `: text`, `!` | Begins a thread, replies to the last one, resolves it |
 //! | `{…}` | A patch, as it is |
+//! | `+ a,b c` | Edits that a real editor made, each of one or more Yjs updates |
 //! | anything else | Is typed: a line of Markdown, where `*` marks bold and `_` italic |
 
 use annals_model::{
@@ -54,6 +55,7 @@ pub fn play(id: &str, editor: Box<dyn Editor>, script: &str, now: Timestamp) -> 
                 let (old, new) = rest.split_once(" => ").expect("the old words and the new");
                 typist.replace(old, new);
             }
+            "+" => rest.split(' ').for_each(|edit| typist.recorded(edit.split(',').map(Value::from).collect())),
             "=" => typist.name_version(rest),
             "?" | ":" => {
                 let at = typist.pause(2 * MINUTE).millis();

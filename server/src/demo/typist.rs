@@ -81,6 +81,11 @@ impl Typist {
         self.send(vec![patch]);
     }
 
+    pub fn recorded(&mut self, patches: Vec<Value>) {
+        self.pause(300);
+        self.send(patches);
+    }
+
     pub fn write_line(&mut self, markdown: &str) {
         let (line, text) = Line::parse(markdown, self.editor.has_styles());
         let mut at = Cursor { line: self.next_line, offset: 0 };

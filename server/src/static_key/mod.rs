@@ -1,24 +1,54 @@
 //! Keys that a setting gives, such as the operator's.
 
+mod guesses;
+
+use std::sync::Arc;
+
 use annals_model::chain::{Hash, Hasher};
+use annals_store::Error;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
+use self::guesses::{Guesses, LONGEST_WAIT};
+
+/// Nobody guesses a key of so many bytes, so it need not wait behind wrong ones.
+const STRONG: usize = 32;
+
 /// A key that a setting gives. Digests are compared, so that timing shows nothing, not even length.
 #[derive(Clone)]
-pub struct StaticKey([u8; 32]);
+pub struct StaticKey {
+    digest: [u8; 32],
+    is_strong: bool,
+    guesses: Arc<Guesses>,
+}
 
 impl StaticKey {
     pub fn new(key: &str) -> Self {
-        Self(Sha256::digest(key).into())
+        Self { digest: Sha256::digest(key).into(), is_strong: key.len() >= STRONG, guesses: Arc::default() }
     }
 
     /// A value that only a holder of the key can make from `challenge`.
     pub fn proof(&self, challenge: &[u8]) -> Hash {
-        Hasher::new("annals.key-proof.1").fixed(&self.0).bytes(challenge).finish()
+        Hasher::new("annals.key-proof.1").fixed(&self.digest).bytes(challenge).finish()
     }
 
+    /// For a caller that limits guesses by itself.
     pub fn matches(&self, key: &str) -> bool {
-        self.0.ct_eq(&Self::new(key).0).into()
+        self.digest.ct_eq(&<[u8; 32]>::from(Sha256::digest(key))).into()
+    }
+
+    /// As [`StaticKey::matches`], but after many wrong keys the answers come one a second.
+    pub async fn check(&self, key: &str) -> Result<bool, Error> {
+        if self.is_strong && self.matches(key) {
+            return Ok(true);
+        }
+        let (is_right, wait) = self.guesses.admit(|| self.matches(key)).ok_or_else(|| Error::RateLimited {
+            reason: "too many wrong keys were sent; try again shortly".into(),
+            retry_after_seconds: LONGEST_WAIT.as_secs() as u32,
+        })?;
+        if !wait.is_zero() {
+            tokio::time::sleep(wait).await;
+        }
+        Ok(is_right)
     }
 }

@@ -10,6 +10,7 @@ mod snapshots;
 mod state;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod trail;
 mod turns;
 mod versions;
@@ -18,6 +19,8 @@ use std::sync::Arc;
 
 use annals_model::{Budget, DocId, DocInfo, FormatName, Json, Seq, Slice, Snapshot, TenantId, Uid};
 
+#[cfg(feature = "postgres")]
+pub(crate) use self::threads::threads_in;
 pub use self::{
     append::{Append, Stored},
     attribution::{Method, Tracked},

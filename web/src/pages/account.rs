@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Href, Html, Signed,
-    ui::{Card, Confirm, Empty, Field, Header, Table, Tone, lobby},
+    ui::{PostForm, Card, Confirm, Empty, Field, Header, Table, Tone, lobby},
 };
 
 #[derive(Default, Deserialize)]
@@ -60,7 +60,7 @@ fn password(email: &Email) -> AnyView {
     let email = email.to_string();
     view! {
         <Card title="Change your password">
-            <form method="post" action="/account/password" class="stack">
+            <PostForm action="/account/password" class="stack">
                 <input value=email autocomplete="username" hidden />
                 <Field label="Current password">
                     <input type="password" name="current" autocomplete="current-password" required />
@@ -71,7 +71,7 @@ fn password(email: &Email) -> AnyView {
                 </Field>
                 <p class="muted">"This signs you out everywhere else."</p>
                 <div><button class="button primary">"Change password"</button></div>
-            </form>
+            </PostForm>
         </Card>
     }
     .into_any()
@@ -104,13 +104,14 @@ pub fn erased() -> Html {
 /// What the link of `annals admin recover` shows.
 pub fn recovery(email: &Email, refusal: Option<String>) -> Html {
     lobby("Set a new password", || {
+        let email = email_field(email.as_str(), true);
         view! {
             {Tone::refusal(refusal)}
-            <form method="post" class="stack">
-                {email_field(email.as_str(), true)}
+            <PostForm class="stack">
+                {email}
                 {new_password_field("New password")}
                 <button class="button primary">"Set password and sign in"</button>
-            </form>
+            </PostForm>
         }
         .into_any()
     })

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::{
     Frame, Html, Listing,
     islands::copy::Copyable,
-    ui::{Card, Confirm, Empty, Field, Header, Notice, Pager, Section, Table, Time, Tone},
+    ui::{PostForm, Card, Confirm, Empty, Field, Header, Notice, Pager, Section, Table, Time, Tone},
     words,
 };
 
@@ -117,7 +117,7 @@ fn form(frame: &Frame, typed: KeyForm) -> AnyView {
     let action = frame.at("keys").to_string();
     view! {
         <Card title="Create a key">
-            <form method="post" action=action class="stack">
+            <PostForm action=action class="stack">
                 <div class="fields">
                     <Field label="Name" hint="What will use it."><input name="name" value=typed.name required /></Field>
                     <Field label="Days until it expires" hint="Leave empty for a key that does not expire.">
@@ -126,7 +126,7 @@ fn form(frame: &Frame, typed: KeyForm) -> AnyView {
                 </div>
                 <fieldset><legend>"Scopes"</legend>{scopes}</fieldset>
                 <div><button class="button primary">"Create key"</button></div>
-            </form>
+            </PostForm>
         </Card>
     }
     .into_any()

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::{
     Html,
-    ui::{Field, Tone, lobby},
+    ui::{PostForm, Field, Tone, lobby},
 };
 
 /// What each of these forms posts. The operator's has no email.
@@ -15,17 +15,20 @@ use crate::{
 pub struct Credentials {
     pub email: String,
     pub password: String,
+    /// With an invitation: the account that has this email is someone else's.
+    pub own: bool,
 }
 
 pub fn member(email: &str, refusal: Option<String>) -> Html {
     lobby("Sign in", || {
+        let email = email_field(email, false);
         view! {
             {Tone::refusal(refusal)}
-            <form method="post" class="stack">
-                {email_field(email, false)}
+            <PostForm class="stack">
+                {email}
                 {password_field("Password")}
                 <button class="button primary">"Sign in"</button>
-            </form>
+            </PostForm>
             <p class="muted">
                 "Accounts are made by invitation. If you have lost your password, ask whoever runs this server. "
                 <a href="/operator/sign-in">"Sign in as the operator"</a>
@@ -39,10 +42,10 @@ pub fn operator(refusal: Option<String>) -> Html {
     lobby("Sign in as the operator", || {
         view! {
             {Tone::refusal(refusal)}
-            <form method="post" class="stack">
+            <PostForm class="stack">
                 {password_field("Operator key")}
                 <button class="button primary">"Sign in"</button>
-            </form>
+            </PostForm>
             <p class="muted">
                 "The key is the server's " <code>"ANNALS_OPERATOR_KEY"</code> ". "
                 <a href="/sign-in">"Sign in as a member"</a>
@@ -56,21 +59,29 @@ pub fn operator(refusal: Option<String>) -> Html {
 pub fn invitation(welcome: &Welcome, typed: &str, refusal: Option<String>) -> Html {
     let email = welcome.email.as_ref().map_or(typed, |email| email.as_str());
     lobby("Accept your invitation", || {
+        let (email, has_account) = (email_field(email, welcome.email.is_some()), welcome.has_account);
         view! {
             <p>
                 "You are invited to " <strong><bdi>{welcome.tenant.to_string()}</bdi></strong>
                 {format!(" as an {}.", welcome.role)}
             </p>
             {Tone::refusal(refusal)}
-            <form method="post" class="stack">
-                {email_field(email, welcome.email.is_some())}
-                {if welcome.has_account {
-                    password_field("Your existing password")
+            <PostForm class="stack">
+                {email}
+                {if has_account {
+                    view! {
+                        {password_field("Your existing password")}
+                        <label class="option">
+                            <input type="checkbox" name="own" value="true" />
+                            <span>"That account is not mine"<small>"Make me one of my own, with the password above."</small></span>
+                        </label>
+                    }
+                    .into_any()
                 } else {
                     new_password_field("Choose a password")
                 }}
                 <button class="button primary">"Accept and sign in"</button>
-            </form>
+            </PostForm>
         }
         .into_any()
     })

@@ -49,6 +49,11 @@ pub fn Dialog(
     .into_any()
 }
 
+/// It closes the [`Dialog`] with this id.
+pub fn close_button(id: &str) -> AnyView {
+    dialog_button(id, "close", "hide", "Cancel")
+}
+
 fn dialog_button(
     id: &str,
     command: &'static str,
@@ -107,7 +112,7 @@ pub fn Confirm(
 ) -> impl IntoView {
     let (class, title) =
         (if danger { "button danger" } else { "button primary" }, question.clone());
-    let cancel = dialog_button(&id, "close", "hide", "Cancel");
+    let cancel = close_button(&id);
     view! {
         <Dialog id label title>
             <PostForm action=action.to_string() class="stack">

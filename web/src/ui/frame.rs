@@ -135,10 +135,10 @@ impl Frame {
     fn visit(&self) -> AnyView {
         let leave = operator::href(self.here.tenant_id).join("leave").to_string();
         view! {
-            <form method="post" action=leave class="notice warning row">
+            <PostForm action=leave class="notice warning row">
                 <span>"You are here as the operator. The audit log shows what you read and do."</span>
                 <button class="button small">"Leave"</button>
-            </form>
+            </PostForm>
         }
         .into_any()
     }
@@ -205,7 +205,7 @@ impl Signed {
                 <div id="menu" popover="auto">
                     {self.memberships.iter().map(tenant).collect_view()}
                     <a href=own_page>{own_label}</a>
-                    <form method="post" action="/sign-out"><button>"Sign out"</button></form>
+                    <PostForm action="/sign-out"><button>"Sign out"</button></PostForm>
                 </div>
             </div>
         }

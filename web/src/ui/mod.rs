@@ -12,7 +12,7 @@ mod shell;
 pub(crate) use self::{
     browse::{Avatar, Search, Stat, Switch},
     facts::{exact, facts, figures, link_to},
-    form::{Confirm, Dialog, Field, PostForm, Textarea, tenant_named},
+    form::{Confirm, Dialog, Field, PostForm, Textarea, close_button, tenant_named},
     frame::Section,
     icon::Icon,
     parts::{Card, Empty, Header, Notice, Pager, Table, Time, Tone},

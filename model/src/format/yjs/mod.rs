@@ -14,6 +14,7 @@ mod restore;
 mod stretches;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod touched;
 mod tracker;
 mod tree;
@@ -34,7 +35,7 @@ use self::{
     stretches::Stretches,
     wire::{Content, Dialect, Stretch, Update},
 };
-use super::{Format, Legible, Purpose, Restoring, Tracker};
+use super::{Format, Legible, Purpose, Restoring, Tracker, legible::ThreadReader};
 use crate::{InputError, Json, Limit, Patches, content};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -223,6 +224,8 @@ impl Format for Yjs {
 }
 
 impl Legible for Yjs {
+    const THREADS: Option<ThreadReader> = Some(threads::read);
+
     fn content(&self) -> content::Content {
         let state = self.engine.state().expect("yrs writes back what it was given");
         tracker::content(&History::new(state, Purpose::Blame))

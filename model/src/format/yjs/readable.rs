@@ -38,7 +38,7 @@ pub fn plain_value(piece: &Piece, unit: u32) -> Result<Option<String>, InputErro
 }
 
 /// The JSON of the value of a key.
-fn field(layout: &Layout, piece: &Piece) -> Result<String, InputError> {
+pub fn field(layout: &Layout, piece: &Piece) -> Result<String, InputError> {
     let mut out = String::new();
     write_field(layout, piece, &mut out)?;
     Ok(out)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     bindings::Binding,
     layout::{Layout, Members, Piece},
-    restore::threads,
+    threads,
     wire::{Content, Id, Shape},
 };
 use crate::{

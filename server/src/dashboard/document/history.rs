@@ -1,7 +1,7 @@
 //! A version under its timeline, and restoring it.
 
-use annals_model::{At, UserId};
-use annals_store::{Error, Sight};
+use annals_model::{At, UserId, governance::Subject};
+use annals_store::{Error, Sight, postgres::holds_on};
 use annals_web::{
     pages::document::history::{self, History, Survey},
     reading::{Cast, Ink, Position, Saved, Scene, Surroundings, write},
@@ -73,11 +73,12 @@ impl<R> Opened<R> {
         self.doc.head_seq = self.doc.head_seq.max(sight.seq);
         let survey = self.survey(only.clone()).await?;
         let scene = self.scene(sight, survey.cast.clone(), only).await?;
-        let is_held = self.member.storage().is_held(&self.doc.id).await?;
+        let holds = holds_on(self.member.storage(), Subject::Document(&self.doc.id)).await?;
         let threads = comments::beside(&self.member, &self.doc.id).await?;
+        let embedded = self.member.documents().await?.threads_in_document(&self.doc.id).await?;
         let frame = self.member.frame().clone();
         large_page(refusal, move |refusal| {
-            history::page(&frame, History { survey, scene, is_following, threads, is_held, refusal })
+            history::page(&frame, History { survey, scene, is_following, threads, embedded, holds, refusal })
         })
         .await
     }

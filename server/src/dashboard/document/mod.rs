@@ -42,6 +42,7 @@ pub fn routes() -> Routes {
         .post("/t/{tenantId}/docs/{id}/versions/{name}/restore", versions::restore)
         .post("/t/{tenantId}/docs/{id}/versions/{name}/delete", versions::delete)
         .get("/t/{tenantId}/docs/{id}/verify", proofs::verify)
+        .post("/t/{tenantId}/docs/{id}/verify", proofs::verify_against)
         .post("/t/{tenantId}/docs/{id}/rebuild", proofs::rebuild)
         .get("/t/{tenantId}/docs/{id}/checkpoint", proofs::checkpoint)
         .get("/t/{tenantId}/docs/{id}/export", proofs::export)
@@ -59,18 +60,22 @@ impl<R: Needs + Send + Sync> FromRequestParts<Arc<App>> for Opened<R> {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> PageResult<Self> {
         let member = Member::from_request_parts(parts, app).await?;
         let Path(id) = Path::<DocId>::from_request_parts(parts, app).await?;
-        if let Some(doc) = member.storage().info(&id).await? {
-            return Ok(Self { member, doc });
+        Ok(Self { doc: Self::find(&member, &id).await?, member })
+    }
+}
+
+impl<R> Opened<R> {
+    async fn find(member: &Member<R>, id: &DocId) -> PageResult<DocInfo> {
+        if let Some(doc) = member.storage().info(id).await? {
+            return Ok(doc);
         }
-        let detail = match member.storage().erased_among(&[id]).await?.is_empty() {
+        let detail = match member.storage().erased_among(std::slice::from_ref(id)).await?.is_empty() {
             true => "no document has this id; look for it under Documents",
             false => "this document has been erased; its receipt is under Erasures",
         };
         Err(Problem::new(Code::DocNotFound, detail).into())
     }
-}
 
-impl<R> Opened<R> {
     async fn authors(&self) -> PageResult<(Vec<Author>, Cast)> {
         let page = self.member.storage().authors(&self.doc.id, PageRequest::first(Cast::MOST));
         let authors = page.await?.ok_or(Error::DocNotFound)?.items;

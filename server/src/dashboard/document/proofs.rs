@@ -1,6 +1,6 @@
 //! Verifying a document, rebuilding its snapshots, and taking away a checkpoint or an archive of it.
 
-use annals_model::{governance::Checkpoint, input, signature::Signed};
+use annals_model::{DocId, governance::{Checkpoint, FindingKind}, input, signature::Signed};
 use annals_store::{
     Error,
     archive::{self, Selection},
@@ -15,10 +15,11 @@ use serde::Deserialize;
 use super::Opened;
 use crate::{
     dashboard::{
-        extract::{Admin, Query, Reader},
-        reply::{PageResult, page, refused},
+        extract::{Admin, Form, Member, Path, Reader},
+        holds,
+        reply::{Failure, PageResult, page, refused},
     },
-    http::{archive::MEDIA_TYPE, download::attachment},
+    http::{archive::MEDIA_TYPE, download::{attachment, file_name}, problem::Code},
 };
 
 #[derive(Default, Deserialize)]
@@ -27,26 +28,42 @@ pub struct Against {
     checkpoint: String,
 }
 
-pub async fn verify(
-    Opened { member, doc }: Opened<Reader>,
-    Query(Against { checkpoint: typed }): Query<Against>,
-) -> PageResult {
+pub async fn verify(member: Member<Reader>, Path(id): Path<DocId>) -> PageResult {
+    verified(member, id, String::new()).await
+}
+
+/// It only reads. A checkpoint is too long for an address.
+pub async fn verify_against(member: Member<Reader>, Path(id): Path<DocId>, Form(typed): Form<Against>) -> PageResult {
+    verified(member, id, typed.checkpoint).await
+}
+
+async fn verified(member: Member<Reader>, id: DocId, typed: String) -> PageResult {
+    let doc = match Opened::find(&member, &id).await {
+        Err(Failure::Problem(problem)) if problem.code() == Code::CorruptData => None,
+        found => Some(found?),
+    };
+    let draw = |outcome| verify::page(member.frame(), (&id, doc.as_ref()), typed.clone(), outcome);
     let text = Some(typed.trim_start_matches('\u{feff}').trim()).filter(|text| !text.is_empty());
     let parsed = text.map(|text| input::parse::<Signed<Checkpoint>>(text.as_bytes())).transpose();
     let Ok(checkpoint) = parsed else {
-        let error = Error::invalid("that is not a checkpoint; paste the whole of the file");
-        return refused(error, |why| verify::page(member.frame(), &doc, typed, Err(why)));
+        return refused(Error::invalid("that is not a checkpoint; paste the whole of the file"), |why| draw(Err(why)));
     };
-    let outcome = member.storage().verify(&doc.id, checkpoint.as_ref()).await?;
-    page(verify::page(member.frame(), &doc, typed, Ok(outcome)))
+    let outcome = member.storage().verify(&id, checkpoint.as_ref()).await?;
+    match &outcome.problem {
+        // That says nothing against the history.
+        Some(finding) if matches!(finding.kind, FindingKind::OtherDocument | FindingKind::InvalidCheckpoint) => {
+            refused(Error::invalid(&finding.detail), |why| draw(Err(why)))
+        }
+        _ => page(draw(Ok(outcome))),
+    }
 }
 
 pub async fn rebuild(Opened { member, doc }: Opened<Admin>) -> PageResult {
     let rebuilt = match member.storage().rebuild_snapshots(&doc.id).await {
         Ok(rebuilt) => rebuilt,
         Err(error) => {
-            return refused(error, |why| {
-                verify::page(member.frame(), &doc, String::new(), Err(why))
+            return refused(holds::explained(&member, &doc.id, error).await?, |why| {
+                verify::page(member.frame(), (&doc.id, Some(&doc)), String::new(), Err(why))
             });
         }
     };
@@ -61,10 +78,12 @@ pub async fn rebuild(Opened { member, doc }: Opened<Admin>) -> PageResult {
 pub async fn checkpoint(Opened { member, doc }: Opened<Reader>) -> PageResult {
     let checkpoint = member.storage().checkpoint(&doc.id).await?;
     let text = serde_json::to_vec_pretty(&checkpoint).map_err(Error::backend)?;
-    Ok(attachment("checkpoint.json", "application/json", stream::iter([Ok(text.into())])))
+    let name = file_name("checkpoint", &format!("{}-{}", doc.id, checkpoint.statement.seq), "json");
+    Ok(attachment(&name, "application/json", stream::iter([Ok(text.into())])))
 }
 
 pub async fn export(Opened { member, doc }: Opened<Reader>) -> PageResult {
+    let name = file_name("document", doc.id.as_str(), "jsonl");
     let pieces = archive::export(member.documents().await?, Selection::One(doc.id)).await?;
-    Ok(attachment("document.jsonl", MEDIA_TYPE, pieces))
+    Ok(attachment(&name, MEDIA_TYPE, pieces))
 }

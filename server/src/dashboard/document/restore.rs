@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Opened, moment};
 use crate::{
-    dashboard::{extract::Admin, reply::PageResult},
+    dashboard::{extract::Admin, reply::PageResult, wording},
     http::problem::{Code, Problem},
 };
 
@@ -38,9 +38,8 @@ impl Opened<Admin> {
         let documents = member.documents().await?;
         let restored = async {
             let user = typed.user.as_deref().map(str::trim).filter(|user| !user.is_empty());
-            let user = user.map(str::parse).transpose();
             let mut request = Restore::of(version);
-            request.user_id = user.map_err(|why| Error::invalid(format!("the user {why}")))?;
+            request.user_id = user.map(|user| wording::name("User", user)).transpose()?;
             (request.uid, request.if_head) = (typed.uid, Some(typed.if_head));
             documents.restore_with(&doc.id, &request).await
         };

@@ -1,6 +1,6 @@
 //! Naming versions, reading them and deleting them.
 
-use annals_model::{At, Budget, Seq, VersionInfo, VersionName};
+use annals_model::{At, Budget, Seq, VersionInfo, VersionName, snapshots::sketch};
 use annals_store::{CollabStorage, Error, fair::memory::cost, storage::Range};
 use annals_web::{
     Listing,
@@ -14,7 +14,9 @@ use annals_web::{
 use super::{Opened, drawn, moment, restore::RestoreForm};
 use crate::dashboard::{
     extract::{Admin, Form, Paging, Path, Reader},
+    holds,
     reply::{PageResult, page, refused},
+    wording,
 };
 
 impl<R> Opened<R> {
@@ -45,7 +47,7 @@ pub async fn show(
     cost::make_room_to_draw(&doc.format, &version.state).await?;
     let frame = member.frame().clone();
     let draw =
-        move || versions::one(&frame, &doc, &version.info(), &annals_model::snapshots::sketch(&doc.format, &version.state));
+        move || versions::one(&frame, &doc, &version.info(), &sketch(&doc.format, &version.state));
     page(drawn(draw).await?)
 }
 
@@ -60,8 +62,7 @@ pub async fn name(
     let (documents, asked) = (member.documents().await?, moment::version(&typed.seq));
     let at = asked.as_ref().map_or(At::Head, |seq| At::Seq(*seq));
     let named = async {
-        let name: VersionName =
-            typed.name.trim().parse().map_err(|why| Error::invalid(format!("the name {why}")))?;
+        let name: VersionName = wording::name("Name", typed.name.trim())?;
         let seq = opened.nameable(asked?).await?;
         if let Some(taken) = member.storage().named_version(&doc.id, &name).await?
             && taken.seq != seq
@@ -114,7 +115,7 @@ pub async fn delete(
         return member.done("The named version is deleted.", &list).await;
     };
     let listing = opened.listing(paging).await?;
-    refused(error, |why| {
+    refused(holds::explained(member, &doc.id, error).await?, |why| {
         versions::page(member.frame(), doc, listing, Some((why, NameForm::default())))
     })
 }

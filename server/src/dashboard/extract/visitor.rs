@@ -5,11 +5,11 @@ use std::sync::Arc;
 use annals_model::{
     MemberId, TenantId,
     chain::Hash,
-    governance::{Membership, Role},
+    governance::{Action, Email, Membership, Role},
 };
 use annals_store::{
     Error,
-    postgres::{Account, Database},
+    postgres::{Account, Database, Event},
 };
 use annals_web::{Flash, Href, Signed};
 use axum::{
@@ -21,6 +21,7 @@ use tower_sessions::Session;
 
 use crate::{
     dashboard::{
+        devices::Device,
         flash,
         reply::{Failure, PageResult, redirect},
         routes::nearest_page,
@@ -32,6 +33,8 @@ use crate::{
 };
 
 const CLAIM: &str = "claim";
+/// The name that the operator signs in under. It is no email.
+const OPERATOR: &str = "operator";
 
 /// What a session stores. It is checked again on every request.
 #[derive(Serialize, Deserialize)]
@@ -57,6 +60,7 @@ pub struct Visitor {
     pub(super) app: Arc<App>,
     database: Database,
     session: Session,
+    device: Device,
     identity: Option<Identity>,
     /// The page that was asked for, or that a form came from.
     page: Option<String>,
@@ -139,7 +143,13 @@ impl Visitor {
         flash::leave(&self.session, &self.database, address, flash).await
     }
 
+    /// This browser's id, if it has signed in with `email` before.
+    pub fn device(&self, email: &Email) -> Option<&str> {
+        self.device.known_as(&self.database, email.as_str())
+    }
+
     pub async fn sign_in(&self, account: &Account) -> PageResult<()> {
+        self.device.remember(&self.database, account.email.as_str())?;
         self.start_afresh().await?;
         Ok(self
             .session
@@ -161,10 +171,14 @@ impl Visitor {
         let key = self.app.operator_key.as_ref().ok_or_else(|| {
             Error::invalid("this server has no operator; start it with ANNALS_OPERATOR_KEY")
         })?;
-        let attempt = self.database.attempt_sign_in("operator").await?;
+        let (database, event) = (&self.database, Event::new(Action::OperatorSignIn));
+        let attempt = database.attempt_sign_in(OPERATOR, self.device.known_as(database, OPERATOR)).await?;
         if !key.matches(typed.trim()) {
+            database.audit_operator(event.refused("unauthenticated")).await?;
             return Err(Error::invalid("that is not the operator's key; check it and try again"));
         }
+        database.audit_operator(event).await?;
+        self.device.remember(database, OPERATOR)?;
         attempt.succeed().await
     }
 
@@ -216,6 +230,7 @@ impl FromRequestParts<Arc<App>> for Visitor {
             app: app.clone(),
             database: database.clone(),
             session: session.clone(),
+            device: parts.extensions.get().cloned().unwrap_or_default(),
             identity,
             page: page_of(parts),
             sent_form: parts.method == Method::POST,

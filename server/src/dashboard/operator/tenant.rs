@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use annals_model::{TenantId, governance::TenantChange};
+use annals_model::{InvitationId, TenantId, governance::TenantChange};
 use annals_store::Error;
 use annals_web::{
     Href, Html,
@@ -31,6 +31,7 @@ pub fn routes() -> Routes {
         .post("/operator/tenants/{tenantId}/quota", set_quota)
         .post("/operator/tenants/{tenantId}/suspension", suspend)
         .post("/operator/tenants/{tenantId}/invitations", invite)
+        .post("/operator/tenants/{tenantId}/invitations/{invitationId}/withdraw", withdraw)
         .post("/operator/tenants/{tenantId}/join", join)
         .post("/operator/tenants/{tenantId}/leave", leave)
 }
@@ -42,8 +43,8 @@ pub(super) async fn drawing(
 ) -> PageResult<impl FnOnce(Outcome) -> Html + use<>> {
     let storage = operator.tenant(id);
     let (tenant, usage) = (storage.tenant().await?, storage.usage(Some(30)).await?);
-    let signed = operator.visitor().signed().await?;
-    Ok(move |outcome| operator::tenant(&signed, tenant, usage, outcome))
+    let (pending, signed) = (storage.invitations().await?, operator.visitor().signed().await?);
+    Ok(move |outcome| operator::tenant(&signed, tenant, usage, pending, outcome))
 }
 
 async fn show(operator: Operator, Path(id): Path<TenantId>) -> PageResult {
@@ -116,9 +117,17 @@ async fn invite(
     match issued {
         Ok(issued) => page(draw(Outcome { issued: Some(issued), ..rest })),
         Err(error) => {
-            refused(error, |why| draw(Outcome { refusal: Some(why), invitation, ..rest }))
+            refused(error, |why| draw(Outcome { refusal: Some(why), invitation: Some(invitation), ..rest }))
         }
     }
+}
+
+async fn withdraw(operator: Operator, Path(id): Path<TenantId>, Path(invitation): Path<InvitationId>) -> PageResult {
+    let Err(error) = operator.tenant(id).withdraw_invitation(invitation).await else {
+        return operator.visitor().done("The invitation is withdrawn.", &href(id)).await;
+    };
+    let draw = drawing(&operator, id).await?;
+    refused(error, |why| draw(Outcome { refusal: Some(why), ..Outcome::default() }))
 }
 
 async fn join(

@@ -134,7 +134,7 @@ impl FromRequestParts<Arc<App>> for Operator {
         let key = app.operator_key.as_ref().ok_or_else(|| {
             unauthenticated("operator routes are off; start the server with ANNALS_OPERATOR_KEY")
         })?;
-        if !key.matches(bearer(parts)?) {
+        if !key.check(bearer(parts)?).await? {
             return Err(unauthenticated("this route takes ANNALS_OPERATOR_KEY; send that key"));
         }
         Ok(Self(app.clone()))

@@ -1,17 +1,37 @@
 //! The transaction that changes an account, and tells each of its tenants' audit logs.
 //!
 //! Locks come in the order of every other transaction: tenants, then the account, then audit logs.
+//! It holds several tenants' locks at once, so it waits only briefly for each and then starts over.
+//! Otherwise one tenant that keeps it waiting would stall the others.
+
+use std::time::Duration;
 
 use annals_model::{TenantId, governance::Principal};
+use tokio::time::{Instant, sleep};
 
 use super::{Account, just_changed};
 use crate::{
-    Result,
+    Error, Result,
     postgres::{
         Database, Event,
         transaction::{Mode, NOBODY, Tx},
     },
 };
+
+const PATIENCE: Duration = Duration::from_secs(10);
+/// Much longer than a wait for a lock, so that the other tenants' locks are mostly free.
+const PAUSE: Duration = Duration::from_millis(400);
+
+/// Runs a change again for as long as a lock is taken.
+pub(super) async fn persistently<T, F: Future<Output = Result<T>>>(change: impl Fn() -> F) -> Result<T> {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        match change().await {
+            Err(Error::Unavailable(_)) if Instant::now() < deadline => sleep(PAUSE).await,
+            outcome => return outcome,
+        }
+    }
+}
 
 pub(super) struct Change {
     pub tx: Tx,
@@ -20,12 +40,14 @@ pub(super) struct Change {
 }
 
 impl Database {
-    /// Fails unless the account is still as `account` has it.
-    pub(super) async fn begin_change(&self, account: &Account, by: Principal) -> Result<Change> {
+    /// Fails unless the account is still as `account` has it. Only a change that `ends_memberships`
+    /// locks the tenants.
+    pub(super) async fn begin_change(&self, account: &Account, by: Principal, ends_memberships: bool) -> Result<Change> {
         let nowhere = self.storage(NOBODY).acting_as(by);
         let mut tx = nowhere.begin(Mode::Write).await?;
+        sqlx::query("SET LOCAL lock_timeout = '100ms'").execute(tx.sql()).await?;
         let locked = tx.tenants_of(account).await?;
-        for &tenant in &locked {
+        for &tenant in locked.iter().filter(|_| ends_memberships) {
             tx.move_to(tenant).await?;
             tx.lock_out_deletions().await?;
         }
@@ -36,7 +58,7 @@ impl Database {
             .await?
             .ok_or_else(just_changed)?;
         let tenants = tx.tenants_of(account).await?;
-        if tenants.iter().any(|tenant| locked.binary_search(tenant).is_err()) {
+        if ends_memberships && tenants.iter().any(|tenant| locked.binary_search(tenant).is_err()) {
             return Err(just_changed());
         }
         Ok(Change { tx, tenants })

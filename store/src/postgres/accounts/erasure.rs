@@ -5,7 +5,7 @@ use annals_model::{
     governance::{Action, Email, Principal},
 };
 
-use super::{Account, change::Change};
+use super::{Account, change::{Change, persistently}};
 use crate::{
     Error, Result,
     postgres::{Database, Event, transaction::Tx},
@@ -15,8 +15,12 @@ impl Database {
     /// Takes the email out of every tenant, or changes nothing. Audit logs keep the account's id.
     pub async fn erase_account(&self, account: &Account, password: &str) -> Result<()> {
         self.confirm_password(account, password).await?;
+        persistently(|| self.try_erasing(account)).await
+    }
+
+    async fn try_erasing(&self, account: &Account) -> Result<()> {
         let id = account.member_id;
-        let Change { mut tx, tenants } = self.begin_change(account, Principal::Member(id)).await?;
+        let Change { mut tx, tenants } = self.begin_change(account, Principal::Member(id), true).await?;
         for &tenant in &tenants {
             tx.move_to(tenant).await?;
             // The account is what gives a name to rows of the audit log.

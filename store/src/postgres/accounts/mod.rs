@@ -7,11 +7,11 @@ mod renewal;
 mod sessions;
 mod throttle;
 
-use annals_model::{MemberId, governance::Email};
+use annals_model::{MemberId, governance::{Action, Email, Principal}};
 
 pub use self::{renewal::RECOVERY_HOURS, throttle::Attempt};
 use super::{
-    Database,
+    Database, Event,
     telemetry::spans::{self, Traced},
     transaction::Tx,
 };
@@ -30,6 +30,16 @@ struct Guarded {
     #[sqlx(flatten)]
     account: Account,
     password: String,
+}
+
+/// What someone gives to accept an invitation.
+#[derive(Clone, Copy)]
+pub struct Login<'a> {
+    pub password: &'a str,
+    /// As [`Database::sign_in`] takes it.
+    pub device: Option<&'a str>,
+    /// Any account that has their email is someone else's.
+    pub wants_own_account: bool,
 }
 
 /// Someone who has proved their account, or is about to get one.
@@ -52,71 +62,118 @@ impl Database {
             .await
     }
 
-    /// An unknown email and a wrong password take as long and fail alike.
-    pub async fn sign_in(&self, email: &Email, password: &str) -> Result<Account> {
-        let attempt = self.attempt_sign_in(email.as_str()).await?;
-        let (account, hash) =
-            self.guarded(email).await?.map(|it| (it.account, it.password)).unzip();
-        let is_right = passwords::matches(password, hash).await?;
-        let account = account.filter(|_| is_right).ok_or_else(|| {
-            Error::invalid("the email or the password is wrong; check both and try again")
-        })?;
+    /// An unknown email and a wrong password take as long and fail alike. `device` is the id of a
+    /// browser that has signed in with this email before.
+    pub async fn sign_in(&self, email: &Email, password: &str, device: Option<&str>) -> Result<Account> {
+        let attempt = self.attempt_sign_in(email.as_str(), device).await?;
+        let accounts = self.guarded(email).await?;
+        let Some(account) = opened_by(password, &accounts).await? else {
+            // The caller does not wait for this, or the time would tell that there is an account.
+            let database = self.clone();
+            tokio::spawn(async move {
+                for guarded in accounts {
+                    let refused = Event::new(Action::AccountSignIn).refused("unauthenticated");
+                    if let Err(error) = database.audit_in_tenants(&guarded.account, refused).await {
+                        tracing::warn!(error = %error.for_log(), "a failed sign-in was not audited");
+                    }
+                }
+            });
+            return Err(Error::invalid("the email or the password is wrong; check both and try again"));
+        };
         attempt.succeed().await?;
         Ok(account)
     }
 
-    /// Guards what someone at an unattended screen must not do. Guesses count as at sign-in.
+    /// Each log in a transaction of its own, so that no tenant waits for another.
+    pub async fn audit_in_tenants(&self, account: &Account, event: Event) -> Result<()> {
+        for membership in self.memberships(account.member_id).await? {
+            let storage = self.storage(membership.tenant_id).acting_as(Principal::Member(account.member_id));
+            storage.audit(event.clone()).await?;
+        }
+        Ok(())
+    }
+
+    /// Guards what someone at an unattended screen must not do. Their guesses are counted apart.
     async fn confirm_password(&self, account: &Account, password: &str) -> Result<()> {
-        match self.sign_in(&account.email, password).await {
-            Err(Error::Invalid(_)) => {
-                Err(Error::invalid("that is not your current password; check it and try again"))
-            }
-            signed => signed.map(drop),
+        let attempt = self.attempt_sign_in(&format!("session of {}", account.member_id), None).await?;
+        let mut own = self.guarded(&account.email).await?;
+        own.retain(|it| it.account.member_id == account.member_id);
+        match opened_by(password, &own).await? {
+            Some(_) => attempt.succeed().await,
+            None => Err(Error::invalid("that is not your current password; check it and try again")),
         }
     }
 
     pub(super) async fn has_account(&self, email: &Email) -> Result<bool> {
-        Ok(self.guarded(email).await?.is_some())
+        Ok(!self.guarded(email).await?.is_empty())
     }
 
-    /// An invitation never sets the password of an account that exists: any admin can make one.
-    pub(super) async fn applicant(&self, email: Email, password: &str) -> Result<Applicant> {
+    /// An invitation never sets the password of an account that exists: any admin can make one. For
+    /// the same reason that account may be someone else's, so the invited can ask for their own.
+    pub(super) async fn applicant(&self, email: Email, login: Login<'_>) -> Result<Applicant> {
+        let Login { password, device, wants_own_account } = login;
         if self.has_account(&email).await? {
-            return self.sign_in(&email, password).await.map(Applicant::Known);
+            match self.sign_in(&email, password, device).await {
+                Err(Error::Invalid(_) | Error::RateLimited { .. }) if wants_own_account => {}
+                signed => return signed.map(Applicant::Known),
+            }
         }
         Ok(Applicant::New { email, password_hash: passwords::hash(password).await? })
     }
 
-    async fn guarded(&self, email: &Email) -> Result<Option<Guarded>> {
-        let query = "SELECT * FROM annals.accounts WHERE email = $1";
-        sqlx::query_as(query)
-            .bind(email)
-            .fetch_optional(self.pool())
-            .traced(spans::call("read account"))
-            .await
+    /// Newest first.
+    async fn guarded(&self, email: &Email) -> Result<Vec<Guarded>> {
+        let query = "SELECT member_id, email, epoch, password FROM annals.accounts WHERE email = $1 ORDER BY created_at DESC";
+        sqlx::query_as(query).bind(email).fetch_all(self.pool()).traced(spans::call("read account")).await
     }
+
+    /// The accounts that have this email, newest first. As a rule there is one, or none.
+    pub async fn accounts_of(&self, email: &Email) -> Result<Vec<Account>> {
+        Ok(self.guarded(email).await?.into_iter().map(|it| it.account).collect())
+    }
+}
+
+/// It takes as long with no account as with one.
+async fn opened_by(password: &str, accounts: &[Guarded]) -> Result<Option<Account>> {
+    if accounts.is_empty() {
+        passwords::matches(password, None).await?;
+    }
+    for guarded in accounts {
+        if passwords::matches(password, Some(guarded.password.clone())).await? {
+            return Ok(Some(guarded.account.clone()));
+        }
+    }
+    Ok(None)
 }
 
 impl Tx {
     /// The applicant's account, which is not erased before the commit.
     pub(super) async fn enrol(&mut self, applicant: Applicant) -> Result<Account> {
+        let is_new = matches!(applicant, Applicant::New { .. });
         let query = match applicant {
             Applicant::Known(account) => {
                 sqlx::query_as("SELECT * FROM annals.accounts WHERE member_id = $1 FOR SHARE")
                     .bind(account.member_id)
             }
             Applicant::New { email, password_hash } => sqlx::query_as(
-                "INSERT INTO annals.accounts (member_id, created_at, email, password)
-                 VALUES ($1, $2, $3, $4)
+                "INSERT INTO annals.accounts (member_id, created_at, email, password, invited_to)
+                 VALUES ($1, $2, $3, $4, $5)
                  ON CONFLICT DO NOTHING
                  RETURNING *",
             )
             .bind(MemberId(world::random_uuid()))
             .bind(world::now())
             .bind(email)
-            .bind(password_hash),
+            .bind(password_hash)
+            .bind(self.tenant),
         };
         let account = query.fetch_optional(self.sql()).await?;
-        account.ok_or_else(just_changed)
+        account.ok_or_else(|| match is_new {
+            true => Error::invalid(
+                "an account with this email was made in this tenant already; give its password, \
+                 or ask the operator for a link that sets it",
+            ),
+            false => just_changed(),
+        })
     }
 }

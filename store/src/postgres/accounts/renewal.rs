@@ -3,11 +3,11 @@
 use annals_model::{
     MemberId,
     chain::{Hash, Hasher},
-    governance::{Action, Email, Principal},
+    governance::{Action, Principal},
     millis,
 };
 
-use super::{Account, passwords};
+use super::{Account, change::persistently, passwords};
 use crate::{
     Error, Result,
     postgres::{
@@ -43,15 +43,16 @@ impl Database {
         self.set_password(account, new, None).await
     }
 
-    /// The token of a link that sets the account's password, in place of any earlier link. `None`
-    /// if there is no such account. The old password works until the link is used.
-    pub async fn issue_recovery(&self, email: &Email) -> Result<Option<String>> {
-        let Some(account) = self.guarded(email).await?.map(|it| it.account) else {
-            return Ok(None);
-        };
+    /// The token of a link that sets the account's password, in place of any earlier link. The old
+    /// password works until the link is used.
+    pub async fn issue_recovery(&self, account: &Account) -> Result<String> {
+        persistently(|| self.try_issuing(account)).await
+    }
+
+    async fn try_issuing(&self, account: &Account) -> Result<String> {
         let id = account.member_id;
         let token = token::mint(id.0);
-        let mut change = self.begin_change(&account, Principal::System).await?;
+        let mut change = self.begin_change(account, Principal::System, false).await?;
         sqlx::query(
             "UPDATE annals.accounts SET recovery_hash = $2, recovery_expires_at = $3
              WHERE member_id = $1",
@@ -61,9 +62,9 @@ impl Database {
         .bind(world::now().plus_millis(RECOVERY_HOURS * millis::HOUR))
         .execute(change.tx.sql())
         .await?;
-        change.tx.forget_attempts(email).await?;
-        change.commit(&account, Event::new(Action::AccountRecover).detail("memberId", id)).await?;
-        Ok(Some(token))
+        change.tx.forget_attempts(&account.email).await?;
+        change.commit(account, Event::new(Action::AccountRecover).detail("memberId", id)).await?;
+        Ok(token)
     }
 
     /// The account that a link is for. Reading it does not use the link up.
@@ -95,7 +96,11 @@ impl Database {
         link: Option<Hash>,
     ) -> Result<Account> {
         let password_hash = passwords::hash(new).await?;
-        let mut change = self.begin_change(account, Principal::Member(account.member_id)).await?;
+        persistently(|| self.store_password(account, &password_hash, link)).await
+    }
+
+    async fn store_password(&self, account: &Account, password_hash: &str, link: Option<Hash>) -> Result<Account> {
+        let mut change = self.begin_change(account, Principal::Member(account.member_id), false).await?;
         let renewed = sqlx::query_as(
             "UPDATE annals.accounts
              SET password = $2, epoch = epoch + 1, recovery_hash = NULL, recovery_expires_at = NULL

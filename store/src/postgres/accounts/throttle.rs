@@ -32,9 +32,10 @@ pub struct Attempt<'a> {
 }
 
 impl Database {
-    /// Refuses after too many failures for `name`, whether or not anyone has that name.
-    pub async fn attempt_sign_in(&self, name: &str) -> Result<Attempt<'_>> {
-        let (now, name_hash) = (world::now(), hash(name));
+    /// Refuses after too many failures for `name`, whether or not anyone has that name. Those of
+    /// a `device` that has signed in with it before are counted apart from all others.
+    pub async fn attempt_sign_in(&self, name: &str, device: Option<&str>) -> Result<Attempt<'_>> {
+        let (now, name_hash) = (world::now(), device.map_or_else(|| hash(name), |id| hash(&format!("device {id}"))));
         sqlx::query("DELETE FROM annals.sign_in_attempts WHERE since < $1")
             .bind(now.plus_millis(-WINDOW_MINUTES * millis::MINUTE))
             .execute(self.pool())
@@ -54,7 +55,7 @@ impl Database {
         .await?;
         if counted.rows_affected() == 0 {
             return Err(Error::RateLimited {
-                reason: format!("too many failed attempts; try again in {WINDOW_MINUTES} minutes"),
+                reason: format!("too many failed attempts; try again in {WINDOW_MINUTES} minutes, or from a browser that has signed in before"),
                 retry_after_seconds: WINDOW_MINUTES as u32 * 60,
             });
         }

@@ -14,11 +14,13 @@ use crate::{
 };
 
 impl PostgresStorage {
-    pub(super) async fn write_comment(
+    /// `change` says what the dashboard did to it.
+    pub(in crate::postgres) async fn write_comment(
         &self,
         id: &DocId,
         thread: &Thread,
         condition: &IfMatch,
+        change: Option<&str>,
     ) -> Result<()> {
         let received = world::now();
         let mut tx = self.begin(Mode::Write).await?;
@@ -31,7 +33,8 @@ impl PostgresStorage {
         tx.add_comment(&mut row, thread).await?;
         tx.save_doc(&mut row).await?;
         if let Some(old) = old.filter(|old| old != thread) {
-            tx.audit(Event::new(Action::CommentReplace).doc(id).thread(&old)).await?;
+            let event = Event::new(Action::CommentReplace).doc(id).thread(&old);
+            tx.audit(change.into_iter().fold(event, |event, change| event.detail("change", change))).await?;
         }
         tx.commit_if_admitted().await
     }

@@ -166,7 +166,7 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn save_comment(&self, id: &DocId, thread: &Thread, condition: &IfMatch) -> Result<()> {
-        self.write_comment(id, thread, condition).await
+        self.write_comment(id, thread, condition, None).await
     }
 
     async fn delete_comment(&self, id: &DocId, comment: &CommentId) -> Result<()> {

@@ -10,14 +10,17 @@ pub(super) mod in_flight;
 mod preview;
 mod progress;
 mod receipts;
+pub(super) mod reindex;
+mod remains;
 mod replay;
 pub(super) mod stale;
 mod threads;
 mod user;
 
-use annals_model::governance::{ErasureOutcome, ErasureRequest, ErasureTarget};
+use annals_model::{UserId, governance::{CommentFate, ErasureOutcome, ErasureRequest, ErasureTarget}};
 
-pub use self::replay::Replayed;
+use self::remains::Remains;
+pub use self::{remains::name_remains, replay::Replayed};
 pub(super) use self::{
     progress::Unfinished,
     receipts::{parse_receipt, receipts_since},
@@ -25,16 +28,25 @@ pub(super) use self::{
 use super::PostgresStorage;
 use crate::{Error, Result};
 
-fn unknown_user() -> Error {
-    Error::NotFound(
-        "no entry or thread names that user; check the id, or look for an earlier receipt".into(),
-    )
+/// The refusal for a user whom no entry and no stored thread names.
+async fn unknown_user(storage: &PostgresStorage, user: &UserId) -> Error {
+    Error::NotFound(match Remains::of(storage, user, CommentFate::Anonymize).await.map(|it| it.count()) {
+        Err(error) => return error,
+        Ok(0) => "no entry or thread names that user; check the id, or look for an earlier receipt".into(),
+        Ok(count) => format!(
+            "nothing is left that Annals can erase, but that id is still in {count} of the comment \
+             threads, in their text or inside a Yjs document; change those in the editor"
+        ),
+    })
 }
 
 impl PostgresStorage {
     /// Returns once the erasure is done. One that has begun comes to its end whatever happens.
     pub async fn erase(&self, request: &ErasureRequest) -> Result<ErasureOutcome> {
         let (target, reason) = (request.target()?, request.lasting_reason()?);
+        if let ErasureTarget::User(..) = target {
+            reindex::finish(self).await?;
+        }
         if request.dry_run {
             return preview::preview(self, request.kind, &target)
                 .await

@@ -8,6 +8,7 @@ use annals_model::{
 };
 
 use super::{
+    remains::Remains,
     threads, unknown_user,
     user::{Departure, unless_corrupt},
 };
@@ -27,6 +28,7 @@ pub(super) async fn preview(
     target: &ErasureTarget,
 ) -> Result<ErasurePreview> {
     let mut tx = storage.begin(Mode::Read).await?;
+    let mut remains = Remains::default();
     let (subject, counts) = match target {
         ErasureTarget::Document(id) | ErasureTarget::History(id) => {
             let mut counts = tx.count_doc(id).await?;
@@ -39,16 +41,20 @@ pub(super) async fn preview(
             (tx.hash_of(Subject::Document(id)), counts)
         }
         ErasureTarget::User(user, fate) => {
-            tx.next_doc_of(user, None).await?.ok_or_else(unknown_user)?;
+            if tx.next_doc_of(user, None).await?.is_none() {
+                tx.commit().await?;
+                return Err(unknown_user(storage, user).await);
+            }
             if tx.is_user_held(user).await? {
                 return Err(Error::LegalHold);
             }
             let subject = tx.hash_of(Subject::User(user));
             tx.commit().await?;
-            (subject, count_user(storage, user, *fate).await?)
+            remains = Remains::of(storage, user, *fate).await?;
+            (subject, ErasureCounts { remaining: remains.count(), ..count_user(storage, user, *fate).await? })
         }
     };
-    Ok(ErasurePreview { dry_run: true, kind, subject, counts })
+    Ok(ErasurePreview { dry_run: true, kind, subject, counts, remains: remains.listed() })
 }
 
 /// Each document is read at a moment of its own, as the erasure would meet it.

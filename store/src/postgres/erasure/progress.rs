@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use annals_model::{
     ReceiptId, Timestamp, UserId,
-    governance::{Action, CommentFate, ErasureKind, Principal, Receipt, Subject, SubjectHash},
+    governance::{Action, CommentFate, ErasureKind, Principal, Receipt, Remainder, Subject, SubjectHash},
     signature::{Signed, Statement},
 };
 use serde::{Deserialize, Serialize};
 
-use super::{in_flight::lock_marks, unknown_user, user::Departure};
+use super::{in_flight::lock_marks, remains::Remains, unknown_user, user::Departure};
 use crate::{
     Error, Result,
     postgres::{
@@ -59,13 +59,15 @@ impl PostgresStorage {
         reason: Option<String>,
     ) -> Result<Signed<Receipt>> {
         let erasure = self.start_erasure(user, fate, reason).await?;
-        while self.step_erasure(erasure).await? {}
+        let mut remains = None;
+        while self.step_erasure(erasure, &mut remains).await? {}
         self.begin(Mode::Read).await?.receipt(erasure.receipt_id).await
     }
 
     pub(in crate::postgres) async fn resume_erasure(&self, erasure: Unfinished) -> Result<Next> {
+        let mut remains = None;
         for _ in 0..DOCUMENTS_PER_JOB_STEP {
-            if !self.step_erasure(erasure).await? {
+            if !self.step_erasure(erasure, &mut remains).await? {
                 return Ok(Next::Done);
             }
         }
@@ -97,7 +99,8 @@ impl PostgresStorage {
                 }
                 // An erasure may have ended while this waited for its lock, so it looks again.
                 None if !is_known || tx.next_doc_of(user, None).await?.is_none() => {
-                    return Err(unknown_user());
+                    drop(tx);
+                    return Err(unknown_user(self, user).await);
                 }
                 None => {}
             }
@@ -119,8 +122,9 @@ impl PostgresStorage {
         }
     }
 
-    /// Does one document, or else issues the receipt. Returns whether there is more to do.
-    async fn step_erasure(&self, erasure: Unfinished) -> Result<bool> {
+    /// Does one document, or else looks for what `remains`, or else issues the receipt. Returns
+    /// whether there is more to do.
+    async fn step_erasure(&self, erasure: Unfinished, remains: &mut Option<Remains>) -> Result<bool> {
         let mut tx = self.begin(Mode::Write).await?;
         tx.lock_tenant_for_deletion().await?;
         let progress = tx.lock_progress(erasure.subject).await?;
@@ -128,7 +132,15 @@ impl PostgresStorage {
         else {
             return Ok(false);
         };
+        let fate = progress.receipt.comments.unwrap_or_default();
         let Some(doc) = tx.next_doc_of(&progress.user, progress.last_doc).await? else {
+            let Some(remains) = remains.take() else {
+                tx.commit().await?;
+                *remains = Some(Remains::of(self, &progress.user, fate).await?);
+                return Ok(true);
+            };
+            progress.receipt.counts.remaining = remains.count();
+            progress.receipt.remains = remains.listed().into_iter().map(|it| Remainder { doc_id: None, ..it }).collect();
             tx.save_progress(erasure, None).await?;
             tx.dequeue(&Job::UserErasure(erasure)).await?;
             tx.principal = progress.asked_by;
@@ -136,7 +148,6 @@ impl PostgresStorage {
             tx.issue_receipt(progress.receipt, event).await?;
             return tx.commit().await.map(|()| false);
         };
-        let fate = progress.receipt.comments.unwrap_or_default();
         let removed = tx.remove_user(doc, Departure::of_everything(&progress.user, fate)).await?;
         tx.mark_times(&progress.receipt, removed.times).await?;
         progress.receipt.counts += removed.counts;

@@ -125,6 +125,7 @@ impl Tx {
             link: None,
             comments: None,
             reason: None,
+            remains: Vec::new(),
         }
     }
 

@@ -150,5 +150,5 @@ pub(super) async fn rewrite(tx: &mut Tx, doc: DocKey, change: &Change) -> Result
     .bind(rest.json())
     .execute(tx.sql())
     .await?;
-    tx.index_commenters(doc, rest).await
+    tx.index_commenters(doc, rest).await.map(drop)
 }

@@ -7,7 +7,7 @@ use super::coverage::doc_is_held;
 use crate::{
     Result,
     postgres::{
-        log::{DocRow, examine, stored_thread},
+        log::{DocKey, DocRow, examine, stored_thread},
         transaction::Tx,
     },
     world,
@@ -32,23 +32,12 @@ impl Tx {
         else {
             return Ok(taken);
         };
-        let commenters = examine(thread, Thread::commenters).await?;
-        sqlx::query(
-            "INSERT INTO annals.kept_commenters (tenant_id, doc_key, user_id)
-             SELECT tenant_id, $2, user_id FROM annals.tenants, unnest($3::text[]) AS user_id
-             WHERE tenant_id = $1
-             ON CONFLICT DO NOTHING",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(commenters.keys().map(UserId::as_str).collect::<Vec<_>>())
-        .execute(self.sql())
-        .await?;
+        self.index_kept_commenters(row.key, thread).await?;
         sqlx::query(
             "INSERT INTO annals.kept_threads (
-                 tenant_id, doc_key, revision, kept_at, is_deleted, comment_id, thread
+                 tenant_id, doc_key, revision, kept_at, is_deleted, comment_id, thread, is_indexed
              )
-             VALUES ($1, $2, $3, $4, $5, $6, $7)",
+             VALUES ($1, $2, $3, $4, $5, $6, $7, true)",
         )
         .bind(self.tenant)
         .bind(row.key)
@@ -61,6 +50,22 @@ impl Tx {
         .await?;
         row.stored_bytes += thread.json().size() as i64;
         Ok(taken)
+    }
+
+    pub(in crate::postgres) async fn index_kept_commenters(&mut self, doc: DocKey, thread: &Thread) -> Result<()> {
+        let commenters = examine(thread, Thread::commenters).await?;
+        sqlx::query(
+            "INSERT INTO annals.kept_commenters (tenant_id, doc_key, user_id)
+             SELECT tenant_id, $2, user_id FROM annals.tenants, unnest($3::text[]) AS user_id
+             WHERE tenant_id = $1
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(self.tenant)
+        .bind(doc)
+        .bind(commenters.keys().map(UserId::as_str).collect::<Vec<_>>())
+        .execute(self.sql())
+        .await?;
+        Ok(())
     }
 
     /// The first few kept threads after the revision `after`, oldest first.

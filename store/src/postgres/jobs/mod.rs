@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{PostgresStorage, erasure::Unfinished, retention::Sweep};
+use super::{PostgresStorage, erasure::{Unfinished, reindex}, retention::Sweep};
 use crate::Result;
 
 /// What is to be done for a tenant, and how far it has come.
@@ -22,6 +22,7 @@ pub(super) enum Job {
     Retention(Sweep),
     UserErasure(Unfinished),
     Offboarding,
+    ThreadIndex,
 }
 
 /// What follows a step.
@@ -38,6 +39,7 @@ impl Job {
             Self::Retention(_) => "retention".into(),
             Self::UserErasure(erasure) => format!("erasure:{}", erasure.receipt_id),
             Self::Offboarding => "offboarding".into(),
+            Self::ThreadIndex => "threadIndex".into(),
         }
     }
 
@@ -47,6 +49,7 @@ impl Job {
             Self::Retention(sweep) => storage.sweep_in_background(sweep).await,
             Self::UserErasure(erasure) => storage.resume_erasure(erasure).await,
             Self::Offboarding => storage.offboard_in_background().await,
+            Self::ThreadIndex => reindex::job_step(storage).await,
         }
     }
 }

@@ -14,7 +14,7 @@ pub(in crate::postgres) fn thread((id, json): (CommentId, Json)) -> Result<Threa
     Thread::new(id, json).map_err(|_| Error::Corrupt("a comment thread is unreadable".into()))
 }
 
-/// Makes a pass over the messages of `thread`, which can take seconds.
+/// Makes a pass over the messages of `thread`, which can take a while.
 pub(in crate::postgres) async fn examine<T: Send + 'static>(
     thread: &Thread,
     pass: impl FnOnce(&Thread) -> T + Send + 'static,
@@ -83,16 +83,17 @@ impl Tx {
         row: &mut DocRow,
         thread: &Thread,
     ) -> Result<bool> {
+        let is_closed = examine(thread, Thread::is_closed).await?;
         let inserted = sqlx::query(
-            "INSERT INTO annals.comments (tenant_id, doc_key, id, created_at, is_resolved, thread)
-             VALUES ($1, $2, $3, $4, $5, $6)
+            "INSERT INTO annals.comments (tenant_id, doc_key, id, created_at, is_resolved, thread, is_indexed)
+             VALUES ($1, $2, $3, $4, $5, $6, true)
              ON CONFLICT DO NOTHING",
         )
         .bind(self.tenant)
         .bind(row.key)
         .bind(thread.id())
         .bind(thread.key().created_at)
-        .bind(thread.is_resolved())
+        .bind(is_closed)
         .bind(thread.json())
         .execute(self.sql())
         .await?;
@@ -105,11 +106,12 @@ impl Tx {
         Ok(is_added)
     }
 
+    /// Returns who they are.
     pub(in crate::postgres) async fn index_commenters(
         &mut self,
         doc: DocKey,
         thread: &Thread,
-    ) -> Result<()> {
+    ) -> Result<Vec<UserId>> {
         let commenters = examine(thread, Thread::commenters).await?;
         sqlx::query(
             "INSERT INTO annals.commenters (tenant_id, doc_key, comment_id, user_id, messages)
@@ -124,7 +126,7 @@ impl Tx {
         .bind(commenters.values().map(|count| *count as i32).collect::<Vec<_>>())
         .execute(self.sql())
         .await?;
-        Ok(())
+        Ok(commenters.into_keys().collect())
     }
 
     /// Deletes a thread, and with it its rows in `commenters`, and returns it.
@@ -155,14 +157,14 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_short_but_deep_thread_is_examined_off_the_async_threads() {
+    async fn a_long_thread_is_examined_off_the_async_threads() {
         let here = std::thread::current().id();
-        for (depth, is_inline) in [(2, true), (250, false)] {
-            let replies = r#""replies":[{"#.repeat(depth) + &"}]".repeat(depth);
+        for (count, is_inline) in [(2, true), (20_000, false)] {
+            let replies = format!(r#""replies":[{}{{}}]"#, "{},".repeat(count));
             let json = Json::parse(&format!(r#"{{"createdAt":1,{replies}}}"#)).unwrap();
             let nested = thread(("t".parse().unwrap(), json)).unwrap();
             let there = examine(&nested, |_| std::thread::current().id()).await.unwrap();
-            assert_eq!(there == here, is_inline, "{depth} deep");
+            assert_eq!(there == here, is_inline, "{count} replies");
         }
     }
 }

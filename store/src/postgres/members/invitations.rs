@@ -9,7 +9,7 @@ use annals_model::{
 
 use crate::{
     Error, Result,
-    postgres::{Account, Database, Event, PostgresStorage, TokenSeed, token, transaction::Mode},
+    postgres::{Account, Database, Event, Login, PostgresStorage, TokenSeed, token, transaction::Mode},
     world,
 };
 
@@ -93,17 +93,17 @@ impl Database {
         Ok(Welcome { tenant, email, role, has_account })
     }
 
-    /// Makes an account with `password`, or checks it against the one that exists. `typed_email`
+    /// Makes an account with the password, or checks it against the one that exists. `typed_email`
     /// counts only if the invitation names none. An admin stays one.
     pub async fn accept_invitation(
         &self,
         token: &str,
         typed_email: &str,
-        password: &str,
+        login: Login<'_>,
     ) -> Result<(Account, TenantId)> {
         let Welcome { email, role, .. } = self.invitation(token).await?;
         let applicant =
-            self.applicant(email.map_or_else(|| typed_email.parse(), Ok)?, password).await?;
+            self.applicant(email.map_or_else(|| typed_email.parse(), Ok)?, login).await?;
 
         let mut tx = self.storage(tenant_of(token)?).begin(Mode::Write).await?;
         tx.lock_out_deletions().await?;

@@ -19,6 +19,12 @@ use crate::{
 const MAX_PENDING: i64 = 200;
 
 impl Database {
+    /// The operator belongs to no tenant, so the first one's log has their sign-ins, while it exists.
+    pub async fn audit_operator(&self, event: Event) -> Result<()> {
+        let Some(tenant) = self.tenant_named(FIRST_TENANT).await? else { return Ok(()) };
+        self.storage(tenant.tenant_id).acting_as(Principal::Operator).audit(event).await
+    }
+
     /// A token that makes its holder an admin of the first tenant, while that has no member.
     pub async fn invite_first_admin(&self) -> Result<Option<String>> {
         let Some(tenant) = self.tenant_named(FIRST_TENANT).await? else { return Ok(None) };

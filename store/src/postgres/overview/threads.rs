@@ -114,7 +114,8 @@ impl PostgresStorage {
             at: world::now(),
             fresh_id: world::random_uuid(),
         };
+        let change = amendment.name();
         let amended = examine(&stored, move |stored| stored.amended(&amendment, &by)).await??;
-        self.save_comment(id, &amended, &IfMatch::OneOf(vec![seen])).await
+        self.write_comment(id, &amended, &IfMatch::OneOf(vec![seen]), Some(change)).await
     }
 }

@@ -32,6 +32,7 @@ impl PostgresStorage {
         format: DossierFormat,
     ) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
         let turn = fair::transfer().await?;
+        crate::postgres::erasure::reindex::finish(self).await?;
         let (person, mut page) = self.person(&user, PageRequest::after(None)).await?;
         let event = Event::new(Action::UserExport).user(&user).detail("format", format);
         self.audit(event).await?;

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use annals_model::{
     DocId,
+    chain::Hash,
     governance::{Action, Retention, RetentionOutcome as Outcome, RetentionReport, RetentionRun},
 };
 use serde::{Deserialize, Serialize};
@@ -35,6 +36,8 @@ pub(in crate::postgres) struct Sweep {
 struct Survey {
     verdicts: Vec<(Sweep, DocId, Outcome)>,
     rest: Option<Sweep>,
+    /// The fingerprint of the rules that judged them.
+    rules: Hash,
 }
 
 impl PostgresStorage {
@@ -46,10 +49,25 @@ impl PostgresStorage {
                  them in the settings first",
             ));
         }
+        self.sweep(run, None).await
+    }
+
+    /// Applies the saved rules, for as long as they are those with the fingerprint that was `seen`.
+    pub async fn apply_retention(&self, seen: Hash) -> Result<RetentionReport> {
+        self.sweep(RetentionRun::default(), Some(seen)).await
+    }
+
+    async fn sweep(&self, run: RetentionRun, seen: Option<Hash>) -> Result<RetentionReport> {
         let mut report = RetentionReport::default();
         let mut rest = Some(Sweep::default());
         while let Some(sweep) = rest {
             let survey = self.survey(sweep, run.retention.as_ref()).await?;
+            if seen.is_some_and(|seen| seen != survey.rules) {
+                return Err(Error::invalid(match report.documents {
+                    0 => "the rules have changed since the preview, so nothing was done; check it again",
+                    _ => "the rules have changed since the preview, so this stopped part of the way; check it again",
+                }));
+            }
             rest = match run.dry_run {
                 true => survey.preview(&mut report),
                 false => self.carry_out(survey, &mut report).await,
@@ -84,7 +102,7 @@ impl PostgresStorage {
         let has_caps = retention.rules().iter().any(|rule| rule.has_cap());
         let rows = if has_caps { tx.documents_after(sweep).await? } else { Vec::new() };
         let now = database_time(&mut tx).await?;
-        let mut survey = Survey { verdicts: Vec::new(), rest: None };
+        let mut survey = Survey { verdicts: Vec::new(), rest: None, rules: retention.fingerprint() };
         for stored in &rows {
             let here = Sweep { after: stored.try_get("doc_key")? };
             survey.rest = Some(here).filter(|_| rows.len() == DOCUMENTS_PER_STEP);

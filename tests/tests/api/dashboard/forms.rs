@@ -163,7 +163,8 @@ fn no_refusal_speaks_in_the_words_of_the_api() {
 
 #[test]
 fn two_nodes_behind_an_https_proxy_serve_one_browser() {
-    let (db, port) = (Database::fresh(), free_port());
+    let db = Database::fresh();
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let public_url = format!("https://localhost:{port}");
     let nodes = [(); 2].map(|()| db.node_with(&[("ANNALS_PUBLIC_URL", &public_url)]));
     let t = nodes[0].tenant();

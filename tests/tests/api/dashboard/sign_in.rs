@@ -56,6 +56,80 @@ fn guesses_are_throttled_alike_for_known_and_unknown_emails() {
     }
 }
 
+/// The browser that got `signed_in`, once its session is over.
+fn known_browser(stranger: &Person, signed_in: &Reply) -> Client {
+    let cookies = signed_in.headers.get_all("set-cookie").iter().map(|it| it.to_str().unwrap());
+    let device = cookies.filter_map(|it| it.split(';').next()).find(|it| it.contains("-device="));
+    (stranger.with_header("cookie", device.unwrap()))
+        .with_header("content-type", "application/x-www-form-urlencoded")
+        .with_header("origin", &stranger.url())
+}
+
+#[test]
+fn a_strangers_guesses_never_keep_the_owner_out_of_their_browser() {
+    let t = Database::fresh().node().tenant();
+    let (ann, bo, stranger) = (t.member("admin"), t.member("admin"), Person::stranger(t.node()));
+    let browser_of = |door, email, password| {
+        let signed_in = stranger.submit(door, &[("email", email), ("password", password)]);
+        known_browser(&stranger, &signed_in.assert_status(303))
+    };
+    let another_account = browser_of("/sign-in", &bo.email, PASSWORD);
+    for (door, password) in [("/sign-in", PASSWORD), ("/operator/sign-in", OPERATOR_KEY)] {
+        let own = browser_of(door, &ann.email, password);
+        let typed = |password| format!("email={}&password={}", encode(&ann.email), encode(password));
+        race(12, |_| stranger.submit(door, &[("email", &ann.email), ("password", "a guess")]));
+        another_account.post(door, typed(password)).assert_status(429);
+        own.post(door, typed(password)).assert_status(303);
+
+        // A stolen cookie is no licence to guess.
+        race(12, |_| own.post(door, typed("a guess")));
+        own.post(door, typed(password)).assert_status(429);
+    }
+}
+
+#[test]
+fn guesses_at_a_short_operator_key_are_slow_as_a_bearer_token_too() {
+    let node = Database::fresh().node_with(&[("ANNALS_OPERATOR_KEY", "correct horse battery")]);
+    let guess = |key: &str| {
+        node.anonymous().with_header("authorization", &format!("Bearer {key}")).get("/v1/tenants")
+    };
+    let statuses = race(100, |index| guess(&format!("guess number {index:08}")).status);
+    let looked_at = statuses.iter().filter(|status| **status == 401).count();
+    assert!(statuses.iter().all(|status| [401, 429].contains(status)), "{statuses:?}");
+    assert!((20..60).contains(&looked_at), "{statuses:?}");
+    guess("correct horse battery").ok();
+}
+
+#[test]
+fn signing_in_is_audited_in_each_tenant_of_the_account() {
+    let a = Database::fresh().node().tenant();
+    let b = a.node().tenant();
+    let ann = a.member("admin").join(&b, "auditor");
+    let rows = |t: &Tenant, action| t.list(&format!("/v1/audit?action={action}")).len();
+    let before = [&a, &b].map(|t| rows(t, "account.signin"));
+    ann.enter("/sign-in", &[("email", &ann.email), ("password", PASSWORD)]);
+    assert_eq!([&a, &b].map(|t| rows(t, "account.signin")), before.map(|count| count + 1));
+
+    Person::operator(a.node());
+    let count = "SELECT count(*)::text FROM annals.audit WHERE action = 'operator.signin'";
+    assert_eq!(a.node().database().sql(count), ["1"]);
+}
+
+#[test]
+fn whoever_took_an_email_by_inviting_it_does_not_keep_its_owner_out() {
+    let (a, b) = (tenant(), tenant());
+    let squatter = a.member("admin");
+    let (owner, link) = (Person::stranger(a.node()), b.invite(&squatter.email, "admin"));
+    let password = ("password", "the real owner's password");
+    owner.enter(&link, &[password, ("own", "true")]);
+
+    let owner = owner.enter("/sign-in", &[("email", &squatter.email), password]);
+    owner.get(&b.page("/keys")).ok();
+    owner.get(&a.page("/keys")).assert_status(404);
+    squatter.get(&a.page("/keys")).ok();
+    squatter.get(&b.page("/keys")).assert_status(404);
+}
+
 #[test]
 fn a_session_ends_by_signing_in_again_signing_out_or_age() {
     let t = Database::fresh().node().tenant();

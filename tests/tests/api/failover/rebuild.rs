@@ -87,8 +87,11 @@ fn the_verify_page_offers_an_admin_the_rebuild() {
     let (admin, verify) = (t.member("admin"), t.page("/docs/a/verify"));
     t.member("auditor").get(&verify).assert_shows(&["An admin can"]).assert_hides(&["/rebuild"]);
     admin.get(&verify).assert_shows(&["does not verify", "/rebuild"]);
+    let form = admin.form(&verify, "/rebuild");
     admin.survey(&[("rebuild", verify)]);
-    admin
-        .act(&t.page("/docs/a/rebuild"), &[])
+    let [first, second] = [(); 2].map(|()| admin.send_form(&form).assert_status(303));
+    assert_eq!(first.header("location"), second.header("location"));
+    assert_eq!(audited(&t).len(), 1);
+    (admin.get(first.header("location")).ok())
         .assert_shows(&["rebuilt 2 snapshots and 1 named version", "This history is intact"]);
 }

@@ -79,10 +79,20 @@ fn actor_label(actor: Principal, name: Option<&str>) -> String {
     }
 }
 
+fn label(action: Action, row: &AuditRow) -> &'static str {
+    let details: serde_json::Value = serde_json::from_str(row.details.as_str()).unwrap_or_default();
+    match (action, details["change"].as_str()) {
+        (Action::CommentReplace, Some("reply")) => "Reply to a comment thread",
+        (Action::CommentReplace, Some("edit")) => "Edit a comment",
+        (Action::CommentReplace, Some("resolve")) => "Resolve a comment thread",
+        (Action::CommentReplace, Some("reopen")) => "Reopen a comment thread",
+        _ => action.label(),
+    }
+}
+
 /// A forged row can have any actor and any action, and is shown as it is.
 fn row(frame: &Frame, known: &Known, row: AuditRow) -> AnyView {
-    let what =
-        row.action.parse().map_or(row.action.clone(), |action: Action| action.label().to_owned());
+    let what = row.action.parse().map_or(row.action.clone(), |action| label(action, &row).to_owned());
     let refusal = row.refusal.as_deref().map(|code| {
         let why = match code {
             "legal_hold" => "Refused: under a hold".to_owned(),

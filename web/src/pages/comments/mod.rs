@@ -96,6 +96,8 @@ pub struct ThreadForm {
     pub text: String,
     /// Which message to edit.
     pub message: Option<usize>,
+    /// What finds that message again if the thread has changed.
+    pub key: Option<String>,
 }
 
 /// The form that is open on a thread's own page.
@@ -123,7 +125,7 @@ pub fn page(frame: &Frame, view: &Viewpoint, found: Listing<DocThread>) -> Html 
         view! {
             <Header title="Comments" about="The threads of every document, newest first." />
             {person}
-            {list(frame, frame.at("comments"), view, found)}
+            {list(frame, frame.at("comments"), view, found, None)}
         }
         .into_any()
     })
@@ -135,14 +137,28 @@ pub fn of_document(
     doc: &DocInfo,
     view: &Viewpoint,
     found: Listing<DocThread>,
+    embedded: Vec<Thread>,
 ) -> Html {
     let base = document::href(frame, &doc.id).join("comments");
-    document::page(frame, doc, Tab::Comments, || list(frame, base, view, found))
+    document::page(frame, doc, Tab::Comments, || {
+        let embedded = in_document(frame, &doc.id, view, embedded, usize::MAX).filter(|_| found.is_first);
+        list(frame, base, view, found, embedded)
+    })
+}
+
+/// The newest of the threads that the editor keeps in the document, if `view` shows any.
+fn in_document(frame: &Frame, doc: &DocId, view: &Viewpoint, mut threads: Vec<Thread>, most: usize) -> Option<AnyView> {
+    threads.retain(|thread| view.show.resolved().is_none_or(|resolved| thread.is_closed() == resolved));
+    let card = |thread| ThreadCard::new(frame, doc, thread, view, None).in_document().draw();
+    let cards = Vec::from_iter(threads.iter().rev().take(most).map(card));
+    let about = "The editor keeps these threads inside the document, so only it can change them.";
+    (!cards.is_empty()).then(|| view! { <p class="muted">{about}</p> {cards} }.into_any())
 }
 
 /// The first of a document's open threads, for a column beside its text.
-pub fn threads(frame: &Frame, doc: &DocId, open: Listing<DocThread>) -> AnyView {
+pub fn threads(frame: &Frame, doc: &DocId, open: Listing<DocThread>, embedded: Vec<Thread>) -> AnyView {
     let view = Viewpoint { from: Place::Beside, ..Viewpoint::default() };
+    let embedded = in_document(frame, doc, &view, embedded, 20);
     let tab = frame.at("docs").join(doc).join("comments");
     let (label, href) = match open.next {
         Some(cursor) => ("More open comments", tab.with("cursor", cursor)),
@@ -151,8 +167,9 @@ pub fn threads(frame: &Frame, doc: &DocId, open: Listing<DocThread>) -> AnyView 
     view! {
         <section class="threads beside" aria-label="Open comments">
             <div class="row spread"><h2>"Open comments"</h2><a href=href.to_string()>{label}</a></div>
-            {open.items.is_empty().then(|| view! { <p class="muted">"Nothing is open."</p> })}
+            {(open.items.is_empty() && embedded.is_none()).then(|| view! { <p class="muted">"Nothing is open."</p> })}
             {cards(frame, &view, &open.items)}
+            {embedded}
         </section>
     }
     .into_any()
@@ -192,12 +209,12 @@ fn cards(frame: &Frame, view: &Viewpoint, threads: &[DocThread]) -> Vec<AnyView>
     threads.iter().map(card).collect()
 }
 
-fn list(frame: &Frame, base: Href, view: &Viewpoint, found: Listing<DocThread>) -> AnyView {
+fn list(frame: &Frame, base: Href, view: &Viewpoint, found: Listing<DocThread>, embedded: Option<AnyView>) -> AnyView {
     let choices = [(Show::Open, "Open"), (Show::Resolved, "Resolved"), (Show::All, "All")];
     let choices = choices.map(|(show, label)| {
         (label.to_owned(), Viewpoint { show, ..view.clone() }.filters(&base), show == view.show)
     });
-    let empty = found.items.is_empty().then(|| {
+    let empty = (found.items.is_empty() && embedded.is_none()).then(|| {
         let title = match view.show {
             Show::Open => "No open comments",
             Show::Resolved => "No resolved comments",
@@ -210,6 +227,7 @@ fn list(frame: &Frame, base: Href, view: &Viewpoint, found: Listing<DocThread>) 
             <Switch label="Which threads" choices=choices.into() />
             {empty}
             {cards(frame, view, &found.items)}
+            {embedded}
             <Pager base=view.filters(&base) next=found.next is_first=found.is_first />
         </div>
     }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::{Draft, Place, Viewpoint};
 use crate::{
     Frame, Href,
-    ui::{Avatar, Confirm, Field, Textarea, Time},
+    ui::{PostForm, Avatar, Confirm, Field, Textarea, Time},
     words,
 };
 
@@ -20,9 +20,12 @@ pub(super) struct Card<'a> {
     thread: &'a Thread,
     messages: Vec<Message>,
     etag: String,
+    is_deleted: bool,
     view: &'a Viewpoint,
     /// Only on the thread's own page, which leaves nothing out.
     draft: Option<&'a Draft>,
+    /// It has no page of its own, and cannot be changed here.
+    is_in_document: bool,
 }
 
 impl<'a> Card<'a> {
@@ -34,12 +37,25 @@ impl<'a> Card<'a> {
         draft: Option<&'a Draft>,
     ) -> Self {
         let (messages, etag) = (thread.messages(), thread.etag().to_string());
-        Self { frame, doc, thread, messages, etag, view, draft }
+        Self { frame, doc, thread, messages, etag, is_deleted: thread.deleted_at().is_some(), view, draft, is_in_document: false }
+    }
+
+    pub fn in_document(self) -> Self {
+        Self { is_in_document: true, ..self }
+    }
+
+    fn is_whole(&self) -> bool {
+        self.draft.is_some() || self.is_in_document
+    }
+
+    fn may_edit(&self, message: &Message) -> bool {
+        let is_deleted = message.deleted_at.is_some() || self.is_deleted;
+        self.frame.is_admin() && !self.is_in_document && message.text.is_some() && !is_deleted
     }
 
     pub fn has_place_for_draft(&self) -> bool {
         match self.draft.and_then(|draft| draft.message) {
-            Some(index) => self.messages.get(index).is_some_and(|it| it.text.is_some()),
+            Some(index) => self.messages.get(index).is_some_and(|it| self.may_edit(it)),
             None => self.thread.takes_replies(),
         }
     }
@@ -50,7 +66,7 @@ impl<'a> Card<'a> {
     }
 
     pub fn draw(&self) -> AnyView {
-        let shown = if self.draft.is_some() { usize::MAX } else { LISTED_MESSAGES };
+        let shown = if self.is_whole() { usize::MAX } else { LISTED_MESSAGES };
         let messages = self.messages.iter().take(shown).enumerate();
         let messages = messages.map(|(index, message)| self.message(index, message)).collect_view();
         let more = self.messages.len().checked_sub(shown).filter(|more| *more > 0).map(|more| {
@@ -67,7 +83,7 @@ impl<'a> Card<'a> {
         view! {
             <article class="card thread">
                 {self.heading()} {messages} {more} {unknown} {stored}
-                {self.frame.is_admin().then(|| self.actions())}
+                {(self.frame.is_admin() && !self.is_in_document).then(|| self.actions())}
             </article>
         }
         .into_any()
@@ -80,15 +96,20 @@ impl<'a> Card<'a> {
             view! { <a class="about" href=href><bdi>{self.doc.to_string()}</bdi></a> }
         });
         let (class, state) = match self.thread.is_resolved() {
+            _ if self.is_deleted => ("badge", "Deleted"),
             true => ("badge success", "Resolved"),
             false => ("badge warning", "Open"),
         };
         let begun = self.thread.key().created_at;
+        let begun = match self.is_in_document {
+            true => (begun.millis() > 0).then(|| view! { <span class="begun">{words::date(begun)}</span> }).into_any(),
+            false => view! { <a class="begun" href=self.href().to_string()>{words::date(begun)}</a> }.into_any(),
+        };
         view! {
             <header>
                 {doc}
                 <span class=class>{state}</span>
-                <a class="begun" href=self.href().to_string()>{words::date(begun)}</a>
+                {begun}
             </header>
         }
         .into_any()
@@ -107,14 +128,15 @@ impl<'a> Card<'a> {
             }
             None => view! { <bdi class="author muted">{name}</bdi> }.into_any(),
         };
-        let edited =
-            message.edited_at.map(|at| view! { <small title=words::minute(at)>"edited"</small> });
-        let may_edit = self.frame.is_admin() && message.text.is_some();
+        let changed = message.deleted_at.map(|at| (at, "deleted")).or(message.edited_at.map(|at| (at, "edited")));
+        let edited = changed.map(|(at, how)| view! { <small title=words::minute(at)>{how}</small> });
+        let may_edit = self.may_edit(message);
         let draft = self.draft.filter(|draft| may_edit && draft.message == Some(index));
         let edit = (may_edit && draft.is_none()).then(|| {
-            view! { <a class="edit" href=self.href().with("edit", index).to_string()>"Edit"</a> }
+            view! { <a class="edit" href=self.href().with("edit", index).with("key", message.key()).to_string()>"Edit"</a> }
         });
         let body = match (&message.text, draft) {
+            _ if message.deleted_at.is_some() => view! { <p class="muted">"This message was deleted."</p> }.into_any(),
             (Some(_), Some(Draft { text: None, .. })) => ().into_any(),
             (Some(text), _) => {
                 let (text, rest) = self.clip(text);
@@ -122,7 +144,7 @@ impl<'a> Card<'a> {
             }
             (None, _) => self.json(&message.json),
         };
-        let form = draft.map(|draft| self.edit(index, draft.text.clone().or(message.text.clone())));
+        let form = draft.map(|draft| self.edit(index, message, draft.text.clone().or(message.text.clone())));
         view! {
             <div class="message">
                 <Avatar name=avatar />
@@ -139,7 +161,7 @@ impl<'a> Card<'a> {
 
     /// What is shown of `text`, and a link to the rest if there is any.
     fn clip(&self, text: &str) -> (String, AnyView) {
-        if self.draft.is_some() || text.len() <= LISTED_BYTES {
+        if self.is_whole() || text.len() <= LISTED_BYTES {
             return (text.to_owned(), ().into_any());
         }
         let link = view! { <a href=self.href().to_string()>"Read all of it"</a> };
@@ -155,20 +177,26 @@ impl<'a> Card<'a> {
         view! { <input type="hidden" name="etag" value=self.etag.clone() /> }.into_any()
     }
 
-    fn edit(&self, index: usize, text: Option<String>) -> AnyView {
+    fn edit(&self, index: usize, message: &Message, text: Option<String>) -> AnyView {
+        let (action, seen, key) = (self.href().join("edit").to_string(), self.seen(), message.key());
+        let hint = match message.is_rich() {
+            true => "It keeps its author, and is marked as edited. A line that you change loses its formatting and mentions.",
+            false => "It keeps its author, and is marked as edited.",
+        };
         let cancel = self.view.back(self.frame, self.doc, Some(self.thread.id())).to_string();
         view! {
-            <form method="post" action=self.href().join("edit").to_string() class="compose">
-                {self.seen()}
+            <PostForm action class="compose">
+                {seen}
+                <input type="hidden" name="key" value=key />
                 <input type="hidden" name="message" value=index />
-                <Field label="Edit the message" hint="It keeps its author, and is marked as edited.">
+                <Field label="Edit the message" hint>
                     <Textarea name="text" text=text.unwrap_or_default() autofocus=true />
                 </Field>
                 <div class="row">
                     <button class="button primary small">"Save"</button>
                     <a class="button small" href=cancel>"Cancel"</a>
                 </div>
-            </form>
+            </PostForm>
         }
         .into_any()
     }
@@ -176,26 +204,30 @@ impl<'a> Card<'a> {
     fn actions(&self) -> AnyView {
         let draft = self.draft.filter(|draft| draft.message.is_none());
         let text = draft.and_then(|draft| draft.text.clone()).unwrap_or_default();
-        let reply = self.thread.takes_replies().then(|| view! {
-            <details open=draft.is_some()>
-                <summary class="button small">"Reply"</summary>
-                <form method="post" action=self.href().join("reply").to_string() class="compose">
-                    {self.seen()}
-                    <Field label="Your reply"><Textarea name="text" text /></Field>
-                    <div><button class="button primary small">"Send reply"</button></div>
-                </form>
-            </details>
+        let reply = self.thread.takes_replies().then(|| {
+            let (action, seen) = (self.href().join("reply").to_string(), self.seen());
+            view! {
+                <details open=draft.is_some()>
+                    <summary class="button small">"Reply"</summary>
+                    <PostForm action class="compose">
+                        {seen}
+                        <Field label="Your reply"><Textarea name="text" text /></Field>
+                        <div><button class="button primary small">"Send reply"</button></div>
+                    </PostForm>
+                </details>
+            }
         });
-        let (verb, label) =
-            if self.thread.is_resolved() { ("reopen", "Reopen") } else { ("resolve", "Resolve") };
+        let resolve = (!self.is_deleted).then(|| {
+            let (verb, label) = if self.thread.is_resolved() { ("reopen", "Reopen") } else { ("resolve", "Resolve") };
+            let (action, seen) = (self.href().join(verb).to_string(), self.seen());
+            view! { <PostForm action>{seen} <button class="button small">{label}</button></PostForm> }
+        });
         let (delete, seen) = (self.href().join("delete"), self.seen());
         let id = format!("delete-{delete}");
         view! {
             <footer>
                 {reply}
-                <form method="post" action=self.href().join(verb).to_string()>
-                    {self.seen()} <button class="button small">{label}</button>
-                </form>
+                {resolve}
                 <Confirm id label="Delete" question="Delete this thread?" action=delete danger=true>
                     {seen}
                     <p>"All its messages go, in the editor too. Only a legal hold keeps a copy."</p>

@@ -1,7 +1,7 @@
 //! Any version of a document, coloured by who wrote it, under the timeline that leads to the others.
 
 use annals_model::{
-    Author, DocInfo, Seq, UserId, VersionInfo, activity::Activity, governance::DocThread,
+    Author, DocInfo, Seq, Thread, UserId, VersionInfo, activity::Activity, governance::{DocThread, Hold},
 };
 use leptos::prelude::*;
 
@@ -9,9 +9,9 @@ use super::{Tab, chart, href, paper, restore};
 use crate::{
     Frame, Href, Html, Listing,
     islands::scrubber::{Scrubber, Setup},
-    pages::comments,
+    pages::{comments, holds},
     reading::{Cast, FIRST_PASSAGE, Position, Saved, Scene, Surroundings},
-    ui::{Confirm, Field, Notice, Tone},
+    ui::{Confirm, Dialog, Field, Tone, close_button},
     words,
 };
 
@@ -36,13 +36,16 @@ pub struct History {
     pub is_following: bool,
     /// The open ones.
     pub threads: Listing<DocThread>,
-    pub is_held: bool,
+    /// The threads that the editor keeps in the document.
+    pub embedded: Vec<Thread>,
+    /// Those that cover the document.
+    pub holds: Vec<Hold>,
     /// Why another version is shown than was asked for, or why a form was refused.
     pub refusal: Option<String>,
 }
 
 pub fn page(frame: &Frame, history: History) -> Html {
-    let History { survey, scene, is_following, threads, is_held, refusal } = history;
+    let History { survey, scene, is_following, threads, embedded, holds, refusal } = history;
     let (doc, home, seq) = (&survey.doc, href(frame, &survey.doc.id), scene.position.seq);
     let text = paper::html(&scene.blocks);
     let is_replayable = scene.position.saved.is_none();
@@ -76,8 +79,8 @@ pub fn page(frame: &Frame, history: History) -> Html {
             <div class="desk">
                 <div id="paper" class=class role="region" aria-label="The document" tabindex="0" inner_html=text></div>
                 <div id="beside" class="stack" tabindex="-1">
-                    {notes(frame, &survey, is_held, scene.position.saved)}
-                    {comments::threads(frame, &doc.id, threads)}
+                    {notes(frame, &survey, holds, scene.position.saved)}
+                    {comments::threads(frame, &doc.id, threads, embedded)}
                 </div>
             </div>
         }
@@ -143,15 +146,16 @@ fn go_to(home: &Href, survey: &Survey) -> AnyView {
     };
     let floor = survey.doc.earliest_seq.get();
     let by_number = view! { <Field label="Version"><input type="number" name="seq" min=floor required /></Field> };
+    let (by_time, by_number) = (form(by_time.into_any()), form(by_number.into_any()));
     view! {
-        <button type="button" class="button" popovertarget="go-to">"Go to…"</button>
-        <div id="go-to" popover="auto" class="card dialog" role="dialog" aria-label="Go to">
+        <Dialog id="go-to" label="Go to…" title="Go to">
             <div class="stack">
                 <h2>"Go to a moment"</h2>
-                {form(by_time.into_any())}
-                {form(by_number.into_any())}
+                {by_time}
+                {by_number}
+                <div class="row end">{close_button("go-to")}</div>
             </div>
-        </div>
+        </Dialog>
     }
     .into_any()
 }
@@ -180,11 +184,8 @@ fn changes(home: &Href, doc: &DocInfo, position: &Position) -> AnyView {
     .into_any()
 }
 
-fn notes(frame: &Frame, survey: &Survey, is_held: bool, saved: Option<Saved>) -> AnyView {
-    let holds = frame.at("holds").to_string();
-    let held = is_held.then(|| view! {
-        <Notice tone=Tone::Warning>"A " <a href=holds>"legal hold"</a> " keeps this document from being erased."</Notice>
-    });
+fn notes(frame: &Frame, survey: &Survey, holds: Vec<Hold>, saved: Option<Saved>) -> AnyView {
+    let held = holds::notice(frame, "A legal hold keeps this document from being erased:", holds);
     let floor = survey.doc.earliest_seq.get();
     let pruned = (floor > 0).then(|| {
         format!(

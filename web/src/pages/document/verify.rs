@@ -1,7 +1,7 @@
 //! Whether a document was changed outside Annals.
 
 use annals_model::{
-    DocInfo,
+    DocId, DocInfo,
     governance::{Checked, Comparison, Finding, FindingKind, Verification},
 };
 use leptos::prelude::*;
@@ -9,28 +9,28 @@ use leptos::prelude::*;
 use super::{Tab, href};
 use crate::{
     Frame, Html,
-    ui::{Card, Confirm, Field, Notice, Textarea, Tone},
+    ui::{Card, Confirm, Field, Notice, PostForm, Textarea, Tone},
     words,
 };
 
 /// In place of the outcome, it may show why the `checkpoint` that was pasted cannot be read, or
-/// why a rebuild was refused.
+/// why a rebuild was refused. `doc` is `None` where the damage is in that.
 pub fn page(
     frame: &Frame,
-    doc: &DocInfo,
+    (id, doc): (&DocId, Option<&DocInfo>),
     checkpoint: String,
     outcome: Result<Verification, String>,
 ) -> Html {
-    super::page(frame, doc, Tab::Verify, || {
+    super::page_of(frame, id, doc, Some(Tab::Verify), || {
         let outcome = match outcome {
             Ok(Verification { problem: Some(finding), .. }) => {
-                let remedy = can_rebuild(doc, &finding).then(|| rebuild(frame, doc));
+                let remedy = doc.filter(|doc| can_rebuild(doc, &finding)).map(|doc| rebuild(frame, doc));
                 view! { {fault(finding)} {remedy} }.into_any()
             }
             Ok(Verification { checked, .. }) => checked.map(sound).into_any(),
             Err(why) => Tone::refusal(Some(why)),
         };
-        let home = href(frame, &doc.id);
+        let home = href(frame, id);
         let (action, download) =
             (home.join("verify").to_string(), home.join("checkpoint").to_string());
         view! {
@@ -40,7 +40,7 @@ pub fn page(
                     "A database that was put back to an earlier day would still pass. Only a checkpoint shows "
                     "that: download this small signed file, keep it outside Annals, and paste it here later."
                 </p>
-                <form method="get" action=action class="stack">
+                <PostForm action=action class="stack">
                     <Field label="An earlier checkpoint">
                         <Textarea name="checkpoint" text=checkpoint />
                     </Field>
@@ -48,7 +48,7 @@ pub fn page(
                         <button class="button primary">"Verify against it"</button>
                         <a class="button" href=download>"Download a checkpoint"</a>
                     </div>
-                </form>
+                </PostForm>
             </Card>
         }
         .into_any()

@@ -8,7 +8,7 @@ use super::{Tab, href, paper, restore};
 use crate::{
     Frame, Html, Listing,
     reading::{Cast, Ink, write},
-    ui::{Card, Confirm, Empty, Field, Pager, Table, Time, Tone},
+    ui::{PostForm, Card, Confirm, Empty, Field, Pager, Table, Time, Tone},
     words,
 };
 
@@ -103,12 +103,12 @@ fn form(frame: &Frame, doc: &DocInfo, typed: NameForm) -> AnyView {
     let (action, uid) = (href(frame, &doc.id).join("versions").to_string(), doc.uid.to_string());
     view! {
         <Card title="Name a version">
-            <form method="post" action=action class="filters">
+            <PostForm action=action class="filters">
                 <input type="hidden" name="uid" value=uid />
                 <Field label="Name"><input name="name" value=typed.name required /></Field>
                 <Field label="Version"><input type="number" name="seq" min="0" value=typed.seq required /></Field>
                 <button class="button primary">"Name it"</button>
-            </form>
+            </PostForm>
         </Card>
     }
     .into_any()

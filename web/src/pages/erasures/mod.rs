@@ -3,7 +3,7 @@
 mod receipt;
 mod request;
 
-use annals_model::governance::{Erased, ErasureCounts, ErasureKind, Receipt};
+use annals_model::governance::{Erased, ErasureCounts, ErasureKind, Receipt, Remainder};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -13,7 +13,7 @@ pub use self::{
 };
 use crate::{
     Frame, Html, Listing,
-    ui::{Empty, Field, Header, Pager, Section, Table, Time, Tone, figures, select},
+    ui::{Empty, Field, Header, Notice, Pager, Section, Table, Time, Tone, figures, select},
     words,
 };
 
@@ -61,7 +61,33 @@ fn shortfall(counts: ErasureCounts) -> Option<&'static str> {
 }
 
 /// What an erasure leaves, and someone might have expected to go.
-fn leftovers(counts: ErasureCounts) -> Option<String> {
+fn leftovers(frame: &Frame, counts: ErasureCounts, remains: Vec<Remainder>) -> AnyView {
+    let kept = kept(counts).map(|text| view! { <Notice tone=Tone::Warning>{text}</Notice> });
+    let place = |Remainder { doc_id, threads, threads_in_document, .. }| {
+        let doc = match doc_id {
+            Some(id) => {
+                let href = frame.at("docs").join(&id).join("comments").with("show", "all").to_string();
+                view! { <a href=href><bdi>{id.to_string()}</bdi></a> }.into_any()
+            }
+            None => "A document that has since been erased".into_any(),
+        };
+        let count = |count, place| (count > 0).then(|| format!("{} {place}", words::count(count, "thread", "threads")));
+        let places = [count(threads, "in their text or an unknown field"), count(threads_in_document, "inside the document")];
+        view! { <li>{doc} ": " {Vec::from_iter(places.into_iter().flatten()).join(", and ")}</li> }
+    };
+    let remaining = (counts.remaining > 0).then(|| {
+        let what = format!(
+            "Their id is still in {}, where Annals does not change it. Edit or delete those under \
+             Comments, or in the editor if they are inside a document.",
+            words::count(counts.remaining, "comment thread", "comment threads")
+        );
+        let places = remains.into_iter().map(place).collect_view();
+        view! { <Notice tone=Tone::Warning><p>{what}</p><ul class="points">{places}</ul></Notice> }
+    });
+    (kept, remaining).into_any()
+}
+
+fn kept(counts: ErasureCounts) -> Option<String> {
     match (counts.held, counts.kept) {
         (0, 0) => None,
         (0, kept) => Some(format!(

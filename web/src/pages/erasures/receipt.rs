@@ -24,7 +24,7 @@ pub fn receipt(frame: &Frame, signed: Signed<Receipt>, signer: Option<PublicKey>
                 "The signature does not match: this receipt was changed outside Annals and proves nothing. Tell the operator."
             </Notice>
         });
-        let left = leftovers(receipt.counts).map(|text| view! { <Notice tone=Tone::Warning>{text}</Notice> });
+        let left = leftovers(frame, receipt.counts, receipt.remains.clone());
         let title = format!("{} was erased", shortfall(receipt.counts).unwrap_or(subject(receipt.kind)));
         let (totals, particulars) = (totals(receipt.kind, receipt.counts), particulars(receipt, signer.is_some()));
         let back = ("Erasures", frame.at("erasures"));

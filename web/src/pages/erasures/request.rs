@@ -1,13 +1,13 @@
 //! Asking for an erasure: choosing its subject, then its dry run and the typed confirmation.
 
-use annals_model::governance::{CommentFate, ErasureCounts, ErasureKind, Receipt};
+use annals_model::governance::{CommentFate, ErasurePreview, ErasureKind, Hold, Receipt};
 use leptos::prelude::*;
 use serde::Deserialize;
 
 use super::{KINDS, leftovers, list, shortfall, subject, totals};
 use crate::{
     Frame, Html,
-    ui::{Card, Field, Header, Notice, Section, Tone, exact},
+    ui::{PostForm, Card, Field, Header, Section, Tone, exact, tenant_named},
 };
 
 #[derive(Default, Deserialize)]
@@ -25,7 +25,8 @@ pub struct ErasureForm {
 /// Why there is no dry run to show.
 pub struct Obstacle {
     pub why: String,
-    pub is_held: bool,
+    /// Those that are in the way.
+    pub holds: Vec<Hold>,
     /// For the same id.
     pub earlier: Vec<Receipt>,
 }
@@ -75,27 +76,23 @@ pub fn choose(frame: &Frame, typed: ErasureForm, obstacle: Option<Obstacle>) -> 
     })
 }
 
-fn explain(frame: &Frame, Obstacle { why, is_held, earlier }: Obstacle) -> AnyView {
-    let holds = is_held.then(
-        || view! { <p><a href=frame.at("holds").to_string()>"See the holds in force"</a></p> },
-    );
+fn explain(frame: &Frame, Obstacle { why, holds, earlier }: Obstacle) -> AnyView {
+    let holds = crate::pages::holds::notice(frame, "These holds are in the way:", holds);
     let earlier = (!earlier.is_empty())
         .then(|| view! { <h2>"Earlier receipts for this id"</h2>{list(frame, earlier)} });
     (Tone::refusal(Some(why)), holds, earlier).into_any()
 }
 
-/// The dry run of an erasure of `kind`.
 pub fn confirm(
     frame: &Frame,
-    kind: ErasureKind,
+    ErasurePreview { kind, counts, remains, .. }: ErasurePreview,
     typed: ErasureForm,
-    counts: ErasureCounts,
     refusal: Option<String>,
 ) -> Html {
     let title = format!("Erase {}", subject(kind).to_lowercase());
     frame.page(Section::Erasures, &title, || {
         let comments = (kind == ErasureKind::User).then(|| comments(frame, &typed));
-        let left = leftovers(counts).map(|text| view! { <Notice tone=Tone::Warning>{text}</Notice> });
+        let left = leftovers(frame, counts, remains);
         let outcome = shortfall(counts).map_or("What would happen".to_owned(), |text| format!("{text} would be erased"));
         let (id, back) = (exact(&typed.id), ("Erasures", frame.at("erasures")));
         let last_step = match frame.is_admin() {
@@ -142,9 +139,10 @@ fn comments(frame: &Frame, typed: &ErasureForm) -> AnyView {
 fn last_step(frame: &Frame, kind: ErasureKind, typed: ErasureForm) -> AnyView {
     let ErasureForm { id, comments, reason, confirm, .. } = typed;
     let comments = (comments == Some(CommentFate::Delete)).then_some("delete");
+    let erasures = frame.at("erasures").to_string();
     view! {
-        <form method="post" action=frame.at("erasures").to_string() class="card grave stack">
-            <h2>"This cannot be undone"</h2>
+        <PostForm action=erasures.clone() class="card grave stack">
+            <div><h2>"This cannot be undone"</h2>{tenant_named()}</div>
             <input type="hidden" name="kind" value=kind.as_str() />
             <input type="hidden" name="id" value=id />
             <input type="hidden" name="comments" value=comments />
@@ -156,9 +154,9 @@ fn last_step(frame: &Frame, kind: ErasureKind, typed: ErasureForm) -> AnyView {
             </Field>
             <div class="row">
                 <button class="button danger">"Erase for good"</button>
-                <a class="button" href=frame.at("erasures").to_string()>"Cancel"</a>
+                <a class="button" href=erasures>"Cancel"</a>
             </div>
-        </form>
+        </PostForm>
     }
     .into_any()
 }

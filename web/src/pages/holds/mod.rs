@@ -9,7 +9,7 @@ use serde::Deserialize;
 pub use self::detail::{detail, released};
 use crate::{
     Frame, Html, Listing,
-    ui::{Card, Empty, Field, Header, Notice, Pager, Section, Table, Time, Tone, exact, select},
+    ui::{PostForm, Card, Empty, Field, Header, Notice, Pager, Section, Table, Time, Tone, exact, select},
 };
 
 const KINDS: [(HoldKind, &str, &str); 4] = [
@@ -104,7 +104,7 @@ fn form(frame: &Frame, HoldForm { kind, id, reason }: HoldForm) -> AnyView {
     let action = frame.at("holds").to_string();
     view! {
         <Card title="Place a hold">
-            <form method="post" action=action class="stack">
+            <PostForm action=action class="stack">
                 <div class="fields">
                     <Field label="What to hold" hint="It also covers what comes to match it later.">{kinds}</Field>
                     <Field label="Id" hint="Of the document or the person, or how the ids start. Empty for every document.">
@@ -113,7 +113,7 @@ fn form(frame: &Frame, HoldForm { kind, id, reason }: HoldForm) -> AnyView {
                 </div>
                 <Field label="Reason" hint="Such as the name of the case."><input name="reason" value=reason required /></Field>
                 <div><button class="button primary">"Place hold"</button></div>
-            </form>
+            </PostForm>
         </Card>
     }
     .into_any()

@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use super::{meaning, role_badge};
 use crate::{
-    Frame, Href,
+    Href,
     islands::copy::Copyable,
-    ui::{Card, Confirm, Field, Notice, Table, Time, Tone},
+    ui::{PostForm, Card, Confirm, Field, Notice, Table, Time, Tone},
 };
 
 #[derive(Deserialize)]
@@ -53,7 +53,7 @@ pub(in crate::pages) fn form(action: &Href, typed: InvitationForm) -> AnyView {
     let action = action.to_string();
     view! {
         <Card title="Invite someone">
-            <form method="post" action=action class="stack">
+            <PostForm action=action class="stack">
                 <div class="fields">
                     <Field label="Email" hint="Annals sends no mail. You get a link to pass on.">
                         <input type="email" name="email" value=typed.email autocomplete="off" required />
@@ -61,17 +61,18 @@ pub(in crate::pages) fn form(action: &Href, typed: InvitationForm) -> AnyView {
                     <fieldset><legend>"Role"</legend>{roles}</fieldset>
                 </div>
                 <div><button class="button primary">"Create invitation"</button></div>
-            </form>
+            </PostForm>
         </Card>
     }
     .into_any()
 }
 
-pub(super) fn list(frame: &Frame, pending: Vec<Invitation>) -> AnyView {
+/// Each can be withdrawn under `managed`, by whoever is given that.
+pub(in crate::pages) fn list(managed: Option<Href>, pending: Vec<Invitation>) -> AnyView {
     if pending.is_empty() {
         return ().into_any();
     }
-    let rows = pending.into_iter().map(|invitation| row(frame, invitation)).collect_view();
+    let rows = pending.into_iter().map(|invitation| row(managed.as_ref(), invitation)).collect_view();
     view! {
         <h2>"Open invitations"</h2>
         <div class="records">
@@ -81,12 +82,11 @@ pub(super) fn list(frame: &Frame, pending: Vec<Invitation>) -> AnyView {
     .into_any()
 }
 
-fn row(frame: &Frame, invitation: Invitation) -> AnyView {
+fn row(managed: Option<&Href>, invitation: Invitation) -> AnyView {
     let id = invitation.invitation_id;
     let whom =
         invitation.email.map_or("Whoever has the link".to_owned(), |email| email.to_string());
-    let action = frame.at("invitations").join(id).join("withdraw");
-    let withdraw = frame.is_admin().then(|| view! {
+    let withdraw = managed.map(|at| at.join(id).join("withdraw")).map(|action| view! {
         <Confirm id=id.to_string() label="Withdraw" question="Withdraw this invitation?" action danger=true>
             <p>"Its link stops working. You can invite the same person again."</p>
         </Confirm>

@@ -52,7 +52,7 @@ pub fn page(
             {Tone::refusal(outcome.refusal)}
             {list(frame, members.items)}
             <Pager base=frame.at("members") next=members.next is_first=members.is_first />
-            {invitations::list(frame, pending)}
+            {invitations::list(frame.is_admin().then(|| frame.at("invitations")), pending)}
             {form}
         }
         .into_any()

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{back, href};
 use crate::{
     Html, Signed,
-    ui::{Card, Field, Header, Notice, Tone, exact, facts, figures},
+    ui::{PostForm, Card, Field, Header, Notice, Tone, exact, facts, figures},
     words,
 };
 
@@ -90,7 +90,7 @@ pub fn partly_erased(
 fn confirmation(tenant: &Tenant, typed: String) -> AnyView {
     let here = href(tenant.tenant_id);
     view! {
-        <form method="post" action=here.join("erase").to_string() class="card grave stack">
+        <PostForm action=here.join("erase").to_string() class="card grave stack">
             <h2>"This cannot be undone"</h2>
             <Field label="Type the tenant's name to confirm">
                 <input name="confirm" value=typed required autocomplete="off" spellcheck="false" autocapitalize="none" />
@@ -99,7 +99,7 @@ fn confirmation(tenant: &Tenant, typed: String) -> AnyView {
                 <button class="button danger">"Erase the tenant for good"</button>
                 <a class="button" href=here.to_string()>"Cancel"</a>
             </div>
-        </form>
+        </PostForm>
     }
     .into_any()
 }

@@ -19,7 +19,7 @@ pub use self::{
 use super::gauge::{Gauge, Level, gauges};
 use crate::{
     Href, Html, Listing, Signed,
-    ui::{Card, Empty, Field, Header, Pager, Table, Time, Tone},
+    ui::{PostForm, Card, Empty, Field, Header, Pager, Table, Time, Tone},
     words,
 };
 
@@ -118,10 +118,10 @@ fn status(tenant: &Tenant, usage: &Usage) -> AnyView {
 fn create(typed: String) -> AnyView {
     view! {
         <Card title="Create a tenant">
-            <form method="post" action="/operator/tenants" class="filters">
+            <PostForm action="/operator/tenants" class="filters">
                 <Field label="Name"><input name="name" value=typed autocomplete="off" required /></Field>
                 <button class="button primary">"Create tenant"</button>
-            </form>
+            </PostForm>
         </Card>
     }
     .into_any()

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::{
     Href,
-    ui::{Card, Field, select},
+    ui::{PostForm, Card, Field, select},
 };
 
 /// The power of 1,024 that each stands for is its place.
@@ -72,7 +72,7 @@ pub(super) fn form(action: Href, typed: QuotaForm) -> AnyView {
     view! {
         <Card title="Quota">
             <p class="muted">"Writes past a limit are refused, and nothing is deleted. Leave one empty for no limit."</p>
-            <form method="post" action=action.to_string() class="stack">
+            <PostForm action=action.to_string() class="stack">
                 <div class="fields narrow">
                     <Field label="Documents"><input name="documents" inputmode="numeric" value=documents /></Field>
                     <Field label="Storage"><input name="storage" inputmode="numeric" value=storage /></Field>
@@ -80,7 +80,7 @@ pub(super) fn form(action: Href, typed: QuotaForm) -> AnyView {
                     <Field label="Requests a second, on each node"><input name="requests" inputmode="numeric" value=requests /></Field>
                 </div>
                 <div><button class="button primary">"Save quota"</button></div>
-            </form>
+            </PostForm>
         </Card>
     }
     .into_any()

@@ -1,6 +1,6 @@
 //! One tenant, as its operator manages it.
 
-use annals_model::governance::{Role, Tenant, Usage};
+use annals_model::governance::{Invitation, Role, Tenant, Usage};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -12,7 +12,7 @@ use crate::{
         gauge::{Gauge, gauges},
         members::{InvitationForm, Issued, invitations},
     },
-    ui::{Card, Confirm, Field, Header, Notice, Stat, Tone, facts, select},
+    ui::{PostForm, Card, Confirm, Field, Header, Notice, Stat, Tone, facts, select},
     words,
 };
 
@@ -30,10 +30,12 @@ pub struct Outcome {
     pub refusal: Option<String>,
     pub name: Option<String>,
     pub quota: Option<QuotaForm>,
-    pub invitation: InvitationForm,
+    pub invitation: Option<InvitationForm>,
 }
 
-pub fn tenant(signed: &Signed, tenant: Tenant, usage: Usage, outcome: Outcome) -> Html {
+pub fn tenant(signed: &Signed, tenant: Tenant, usage: Usage, pending: Vec<Invitation>, outcome: Outcome) -> Html {
+    // Whom the operator invites is as a rule the one who will invite the rest.
+    let invitation = outcome.invitation.unwrap_or(InvitationForm { email: String::new(), role: Role::Admin });
     let (here, name) = (href(tenant.tenant_id), tenant.name.to_string());
     signed.page(&name, || {
         let key = outcome.api_key.map(|text| view! {
@@ -52,7 +54,8 @@ pub fn tenant(signed: &Signed, tenant: Tenant, usage: Usage, outcome: Outcome) -
             {Tone::refusal(outcome.refusal)}
             {figures(&usage)}
             <div class="halves">{cards}</div>
-            {invitations::form(&here.join("invitations"), outcome.invitation)}
+            {invitations::form(&here.join("invitations"), invitation)}
+            {invitations::list(Some(here.join("invitations")), pending)}
         }
         .into_any()
     })
@@ -75,10 +78,10 @@ fn particulars(tenant: &Tenant, usage: &Usage, name: String) -> AnyView {
     view! {
         <Card title="Details">
             {facts}
-            <form method="post" action=action class="filters">
+            <PostForm action=action class="filters">
                 <Field label="Name"><input name="name" value=name autocomplete="off" required /></Field>
                 <button class="button">"Rename"</button>
-            </form>
+            </PostForm>
         </Card>
     }
     .into_any()
@@ -89,18 +92,18 @@ fn content(signed: &Signed, tenant: &Tenant) -> AnyView {
     let body = match signed.memberships.iter().find(|it| it.tenant_id == id) {
         Some(joined) => view! {
             <p class="muted">{format!("You have joined as an {}, until you leave or your session ends.", joined.role)}</p>
-            <form method="post" action=here.join("leave").to_string() class="row">
+            <PostForm action=here.join("leave").to_string() class="row">
                 <a class="button primary" href=Href::tenant(id).to_string()>"Open the tenant"</a>
                 <button class="button">"Leave"</button>
-            </form>
+            </PostForm>
         }
         .into_any(),
         None => view! {
             <p class="muted">"You see none of it until you join. Its audit log will show that you did, and what you read."</p>
-            <form method="post" action=here.join("join").to_string() class="filters">
+            <PostForm action=here.join("join").to_string() class="filters">
                 <Field label="Join as">{select("role", "auditor", Role::ALL.map(|role| (role, role.label())))}</Field>
                 <button class="button">"Join"</button>
-            </form>
+            </PostForm>
         }
         .into_any(),
     };

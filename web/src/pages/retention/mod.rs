@@ -16,7 +16,7 @@ pub use self::{
 };
 use crate::{
     Frame, Html,
-    ui::{Card, Empty, Field, Header, Section, Table, Tone, exact, facts, select},
+    ui::{PostForm, Card, Empty, Field, Header, Section, Table, Tone, exact, facts, select},
     words,
 };
 
@@ -119,7 +119,7 @@ fn storage(frame: &Frame, settings: &Settings, typed: Option<SettingsForm>) -> A
     let action = frame.at("retention").join("settings").to_string();
     view! {
         <Card title="Settings">
-            <form method="post" action=action class="stack">
+            <PostForm action=action class="stack">
                 <div class="fields">
                     <Field label=EVERY hint="A snapshot is a full copy. More of them take more space and open faster.">
                         <input type="number" name="every" min="1" value=typed.every required />
@@ -127,7 +127,7 @@ fn storage(frame: &Frame, settings: &Settings, typed: Option<SettingsForm>) -> A
                     <Field label=FORMAT hint="For a new document whose editor names none.">{formats}</Field>
                 </div>
                 <div><button class="button">"Save settings"</button></div>
-            </form>
+            </PostForm>
         </Card>
     }
     .into_any()

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use super::{Edit, RuleForm, effects, reach};
 use crate::{
     Frame, Html,
-    ui::{Card, Confirm, Empty, Header, Notice, Section, Table, Tone, facts, figures, link_to},
+    ui::{PostForm, Card, Confirm, Empty, Header, Notice, Section, Table, Tone, facts, figures, link_to},
     words,
 };
 
@@ -102,7 +102,7 @@ fn decision(frame: &Frame, Proposal { typed, old, new }: Proposal, destroys: boo
     let class = if destroys { "button danger" } else { "button primary" };
     let action = frame.at("retention").join("rule").to_string();
     let save = match frame.is_admin() {
-        true => view! { <form method="post" action=action>{hidden}<button class=class>{save}</button></form> }.into_any(),
+        true => view! { <PostForm action=action>{hidden}<button class=class>{save}</button></PostForm> }.into_any(),
         false => view! { <span class="muted">"Only an admin can save it. Send them this page's address."</span> }.into_any(),
     };
     let warning = destroys.then(|| view! {

@@ -1,7 +1,6 @@
 //! The update that brings an earlier state's content back. Yjs cannot undelete, so it writes copies.
 
 mod shared;
-pub(super) mod threads;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -13,6 +12,7 @@ use super::{
     YjsPatch,
     history::History,
     layout::{Layout, Members, Piece},
+    threads,
     wire::{Address, Anchor, Block, Content, Id, Parent, Stretch, Update},
 };
 use crate::{
