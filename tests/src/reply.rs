@@ -32,7 +32,8 @@ impl Reply {
             false => (String::from_utf8(reply.bytes().await?.into()).expect("UTF-8"), None),
         };
         // Leptos leaves empty comments between the parts of a page. They are no part of its text.
-        let is_page = headers.get("content-type").is_some_and(|it| it.as_bytes().starts_with(b"text/html"));
+        let is_page =
+            headers.get("content-type").is_some_and(|it| it.as_bytes().starts_with(b"text/html"));
         let text = if is_page { text.replace("<!>", "") } else { text };
         Ok(Self { status, headers, text, request, events, json: OnceLock::new() })
     }

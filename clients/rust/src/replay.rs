@@ -31,12 +31,19 @@ impl Client {
     }
 
     /// As [`Client::diff`], where either end may be a named version, even a pruned one.
-    pub async fn diff_versions(&self, doc: &DocId, from: Option<VersionRef>, to: Option<VersionRef>) -> Result<Option<Diff>> {
+    pub async fn diff_versions(
+        &self,
+        doc: &DocId,
+        from: Option<VersionRef>,
+        to: Option<VersionRef>,
+    ) -> Result<Option<Diff>> {
         let mut request = self.call_doc(Method::GET, doc, &["diff"]);
         for (field, end) in [("from", from), ("to", to)] {
             request = match end {
                 Some(VersionRef::Seq(seq)) => request.query(&[(field, seq)]),
-                Some(VersionRef::Named(name)) => request.query(&[(format!("{field}Version"), name)]),
+                Some(VersionRef::Named(name)) => {
+                    request.query(&[(format!("{field}Version"), name)])
+                }
                 None => request,
             };
         }

@@ -9,7 +9,8 @@ impl Attribution {
         let credits = self.parts(&flat, flat.all()).map(|part| {
             let writer = self.edit(stamp_of(part.source));
             let placed = self.edit(part.placed).filter(|placed| {
-                part.placed != stamp_of(part.source) && who(placed) != writer.map(who).unwrap_or_default()
+                part.placed != stamp_of(part.source)
+                    && who(placed) != writer.map(who).unwrap_or_default()
             });
             let origin = writer.cloned().map_or(Origin::Base, Origin::Inserted);
             (part.range.end, Credit { placed: placed.cloned().map(Box::new), ..origin.into() })

@@ -26,20 +26,28 @@ impl Changes {
         Self { formats: FormatComparer::for_size(0), snapshot, removed, moved, restyled }
     }
 
-    pub fn record(&mut self, stamp: Stamp, step: &Step, Explanation { old, matches, .. }: &Explanation) {
+    pub fn record(
+        &mut self,
+        stamp: Stamp,
+        step: &Step,
+        Explanation { old, matches, .. }: &Explanation,
+    ) {
         let (before, after) = (step.before, step.after);
         let of_snapshot = |range| old.ids_in(range).filter(|(_, source)| stamp_of(*source) == 0);
         for range in (Texts { old: before, new: after }).unmatched(matches).old {
-            of_snapshot(range).for_each(|(range, source)| self.removed.set(ids(&range, source), stamp));
+            of_snapshot(range)
+                .for_each(|(range, source)| self.removed.set(ids(&range, source), stamp));
         }
 
-        let (here, put_back): (Vec<Match>, Vec<Match>) = matches.iter().partition(|it| it.old < before.text.len());
+        let (here, put_back): (Vec<Match>, Vec<Match>) =
+            matches.iter().partition(|it| it.old < before.text.len());
         // What the entry did not touch stays in its place, however little of it was read.
         let weight = |index: usize| {
             let text = &after.text[here[index].new_range()];
             text.len() as u128 + (u128::from(text.contains(SKIPPED)) << 32)
         };
-        let moved = here.iter().zip(in_place(&here, weight)).filter(|(_, stays)| !stays).map(|(it, _)| it);
+        let moved =
+            here.iter().zip(in_place(&here, weight)).filter(|(_, stays)| !stays).map(|(it, _)| it);
         for (range, source) in moved.chain(&put_back).flat_map(|it| of_snapshot(it.old_range())) {
             self.moved.set(ids(&range, source), stamp);
         }
@@ -48,13 +56,20 @@ impl Changes {
         for found in &here {
             for (range, was, is) in overlaps(before, found.old, after, found.new_range()) {
                 // Past the allowance, the diff still has the change, but not who made it.
-                let Ok(differences) = self.formats.differences((before, was), (after, is)) else { return };
+                let Ok(differences) = self.formats.differences((before, was), (after, is)) else {
+                    return;
+                };
                 let range = found.at_new(range).old_range();
                 for (whole, source) in of_snapshot(range).filter(|_| !differences.is_empty()) {
                     let earlier = self.restyled.parts(whole.clone(), source);
-                    let later = earlier.map(|(range, it)| (range, it.cloned().unwrap_or_default().with(&differences, stamp)));
+                    let later = earlier.map(|(range, it)| {
+                        (range, it.cloned().unwrap_or_default().with(&differences, stamp))
+                    });
                     for (range, restyles) in Vec::from_iter(later) {
-                        self.restyled.set(ids(&range, source + (range.start - whole.start) as u64), restyles);
+                        self.restyled.set(
+                            ids(&range, source + (range.start - whole.start) as u64),
+                            restyles,
+                        );
                     }
                 }
             }

@@ -36,15 +36,22 @@ impl Attribution {
     pub(super) fn diff(&self, changes: &Changes, latest: Reading) -> Result<Content, Limit> {
         let (old, new, last) = (&changes.snapshot.flat, &latest.flat, self.stamp());
         let shared = Texts { old, new: &self.sourced(new) }.same_ids();
-        let shared = Vec::from_iter(shared.into_iter().flat_map(|it| with_same_breaks(old, new, it)));
+        let shared =
+            Vec::from_iter(shared.into_iter().flat_map(|it| with_same_breaks(old, new, it)));
         let (text, movers): (Vec<Match>, Vec<_>) = shared
             .iter()
             .flat_map(|it| between_breaks(new, it.new_range()).map(|range| it.at_new(range)))
-            .flat_map(|it| values(&changes.moved, old, it.old_range()).map(move |(range, by)| (it.at_old(range), by.copied())))
+            .flat_map(|it| {
+                values(&changes.moved, old, it.old_range())
+                    .map(move |(range, by)| (it.at_old(range), by.copied()))
+            })
             .unzip();
         // Text that was moved and then moved back is in its place too.
-        let stays = in_place(&text, |index| (text[index].len as u128) << if movers[index].is_none() { 32 } else { 0 });
-        let mut kept = Vec::from_iter(text.iter().zip(&stays).filter(|(_, stays)| **stays).map(|(it, _)| *it));
+        let stays = in_place(&text, |index| {
+            (text[index].len as u128) << if movers[index].is_none() { 32 } else { 0 }
+        });
+        let mut kept =
+            Vec::from_iter(text.iter().zip(&stays).filter(|(_, stays)| **stays).map(|(it, _)| *it));
         kept.extend(paired_breaks(old, new, &kept));
         kept.sort_unstable();
 
@@ -56,17 +63,27 @@ impl Attribution {
         }
         for range in without(&[old.all()], shared.iter().map(Match::old_range)) {
             let removers = values(&changes.removed, old, range);
-            then.extend(removers.map(|(range, by)| (range, Fate::Changed(by.copied().unwrap_or(last)))));
+            then.extend(
+                removers.map(|(range, by)| (range, Fate::Changed(by.copied().unwrap_or(last)))),
+            );
         }
-        for part in without(&[new.all()], shared.iter().map(Match::new_range)).into_iter().flat_map(|it| self.parts(new, it)) {
-            let by = [stamp_of(part.source), part.placed].into_iter().find(|it| self.edit(*it).is_some());
+        for part in without(&[new.all()], shared.iter().map(Match::new_range))
+            .into_iter()
+            .flat_map(|it| self.parts(new, it))
+        {
+            let by = [stamp_of(part.source), part.placed]
+                .into_iter()
+                .find(|it| self.edit(*it).is_some());
             let fate = if stamp_of(part.id) == UNKNOWN { Fate::Arrived } else { Fate::Changed };
             now.push((part.range, fate(by.unwrap_or(last))));
         }
-        let then = self.credits(settle_breaks(old, then, kept.iter().map(|it| it.old), last), Origin::Deleted);
-        let now = self.credits(settle_breaks(new, now, kept.iter().map(|it| it.new), last), Origin::Inserted);
+        let then = self
+            .credits(settle_breaks(old, then, kept.iter().map(|it| it.old), last), Origin::Deleted);
+        let now = self
+            .credits(settle_breaks(new, now, kept.iter().map(|it| it.new), last), Origin::Inserted);
 
-        let mut kept_ends = Vec::from_iter(kept.iter().map(|it| (it.old + it.len, it.new + it.len)));
+        let mut kept_ends =
+            Vec::from_iter(kept.iter().map(|it| (it.old + it.len, it.new + it.len)));
         if [old, new].iter().all(|flat| flat.breaks.first() == Some(&0)) {
             kept_ends.insert(0, (1, 1));
         }
@@ -74,7 +91,8 @@ impl Attribution {
         let mut report = Report::new(&self.edits, old.text.len() + new.text.len());
         report.formatting((old, new), &segments(changes, &shared), &later)?;
         let earlier = Earlier { text: &old.text, credits: &then, kept_ends: &kept_ends };
-        let mut nodes = weave(earlier, paint(changes.snapshot.nodes.clone(), then.iter().cloned()), later);
+        let mut nodes =
+            weave(earlier, paint(changes.snapshot.nodes.clone(), then.iter().cloned()), later);
         report.objects(&nodes, &mut Vec::new())?;
         drop_first_break(&mut nodes, &|credit| !matches!(credit.origin, Origin::Deleted(_)));
         Ok(Content { nodes, properties: report.finish() })
@@ -88,7 +106,13 @@ impl Attribution {
                 Fate::Moved(stamp) | Fate::Changed(stamp) => by(stamp),
                 Fate::Arrived(stamp) => by(stamp).map(|edit| Edit { user_id: None, ..edit }),
             };
-            (range.end, Credit { moved: matches!(fate, Fate::Moved(_)), ..edit.map_or(Origin::Base, origin).into() })
+            (
+                range.end,
+                Credit {
+                    moved: matches!(fate, Fate::Moved(_)),
+                    ..edit.map_or(Origin::Base, origin).into()
+                },
+            )
         };
         fates.into_iter().map(credit).collect()
     }
@@ -124,7 +148,9 @@ fn breaks_in(flat: &Flat, range: Range<usize>) -> &[usize] {
 
 /// `found`, less each line feed that is between blocks in one text and within a line in the other.
 fn with_same_breaks(old: &Flat, new: &Flat, found: Match) -> Vec<Match> {
-    let was = BTreeSet::from_iter(breaks_in(old, found.old_range()).iter().map(|at| at - found.old + found.new));
+    let was = BTreeSet::from_iter(
+        breaks_in(old, found.old_range()).iter().map(|at| at - found.old + found.new),
+    );
     let is = BTreeSet::from_iter(breaks_in(new, found.new_range()).iter().copied());
     let same = without(&[found.new_range()], was.symmetric_difference(&is).map(|at| *at..at + 1));
     same.into_iter().map(|range| found.at_new(range)).collect()
@@ -153,7 +179,12 @@ fn paired_breaks(old: &Flat, new: &Flat, kept: &[Match]) -> Vec<Match> {
 
 /// Puts `fates` in order and gives each break one, so that they cover the text. A break that was
 /// paired although it is new or gone passes its author on to one that was not.
-fn settle_breaks(flat: &Flat, mut fates: Fates, kept: impl Iterator<Item = usize>, last: Stamp) -> Fates {
+fn settle_breaks(
+    flat: &Flat,
+    mut fates: Fates,
+    kept: impl Iterator<Item = usize>,
+    last: Stamp,
+) -> Fates {
     fates.sort_unstable_by_key(|(range, _)| range.start);
     let kept = Vec::from_iter(kept);
     let fate_at = |at: usize| {
@@ -169,7 +200,9 @@ fn settle_breaks(flat: &Flat, mut fates: Fates, kept: impl Iterator<Item = usize
                 spare.extend(own);
                 Fate::Kept
             }
-            (Some(Fate::Changed(by)), Some(Fate::Moved(mover))) if by == mover => Fate::Moved(mover),
+            (Some(Fate::Changed(by)), Some(Fate::Moved(mover))) if by == mover => {
+                Fate::Moved(mover)
+            }
             (Some(own), _) | (None, Some(own)) => own,
             (None, None) => {
                 let changed = beside.into_iter().flatten().find(|it| *it != Fate::Kept);

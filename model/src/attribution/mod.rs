@@ -143,7 +143,8 @@ impl Attribution {
         flat.ids_in(range).flat_map(|(whole, first)| {
             self.sources.parts(whole.clone(), first).map(move |(range, source)| {
                 let id = first + (range.start - whole.start) as u64;
-                let Source { shift, placed } = source.copied().unwrap_or(Source { shift: 0, placed: stamp_of(id) });
+                let Source { shift, placed } =
+                    source.copied().unwrap_or(Source { shift: 0, placed: stamp_of(id) });
                 Part { range, id, source: id.wrapping_add(shift), placed }
             })
         })
@@ -153,7 +154,8 @@ impl Attribution {
     fn sourced(&self, flat: &Flat) -> Flat {
         let mut sourced = Flat::default();
         sourced.seams.clone_from(&flat.seams);
-        self.parts(flat, flat.all()).for_each(|part| sourced.push(&flat.text[part.range], part.source));
+        self.parts(flat, flat.all())
+            .for_each(|part| sourced.push(&flat.text[part.range], part.source));
         sourced
     }
 

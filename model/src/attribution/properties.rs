@@ -3,7 +3,14 @@
 use std::{ops::Range, sync::Arc};
 
 use super::Stamp;
-use crate::{Limit, content::{Attributes, flat::{Flat, Leaf}}, value::Value};
+use crate::{
+    Limit,
+    content::{
+        Attributes,
+        flat::{Flat, Leaf},
+    },
+    value::Value,
+};
 
 /// A mark, an attribute or a block's `type`, with its two values. Null stands for none.
 #[derive(Clone, PartialEq)]
@@ -27,7 +34,8 @@ impl Restyles {
             return self.clone();
         }
         let latest = differences.iter().map(|it| (it.name.clone(), stamp));
-        let others = self.0.iter().filter(|(name, _)| differences.iter().all(|it| it.name != *name));
+        let others =
+            self.0.iter().filter(|(name, _)| differences.iter().all(|it| it.name != *name));
         Self(latest.chain(others.cloned()).take(Self::MOST).collect())
     }
 

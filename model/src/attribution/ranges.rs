@@ -35,7 +35,11 @@ impl<T: Clone> RangeMap<T> {
     }
 
     /// Cuts `bytes`, which are numbered from `id`, where the value changes.
-    pub fn parts(&self, bytes: Range<usize>, id: u64) -> impl Iterator<Item = (Range<usize>, Option<&T>)> {
+    pub fn parts(
+        &self,
+        bytes: Range<usize>,
+        id: u64,
+    ) -> impl Iterator<Item = (Range<usize>, Option<&T>)> {
         let Range { start, end } = bytes;
         let mut at = start;
         std::iter::from_fn(move || {
@@ -58,7 +62,10 @@ pub fn ids(bytes: &Range<usize>, id: u64) -> Range<u64> {
 }
 
 /// The parts of `ranges`, which are in order, that lie outside all of `taken`.
-pub fn without(ranges: &[Range<usize>], taken: impl IntoIterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+pub fn without(
+    ranges: &[Range<usize>],
+    taken: impl IntoIterator<Item = Range<usize>>,
+) -> Vec<Range<usize>> {
     let mut taken = Vec::from_iter(taken);
     taken.sort_unstable_by_key(|range| range.start);
     ranges.iter().flat_map(|range| gaps(&taken, range.clone())).collect()

@@ -41,7 +41,8 @@ impl Letters {
         let all = ranges.iter().flat_map(|range| text[range.clone()].chars());
         all.filter(|it| !it.is_whitespace()).fold(Self::default(), |letters, next| {
             let mixed = u64::from(next).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            let one = (1, (mixed ^ mixed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(27));
+            let one =
+                (1, (mixed ^ mixed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(27));
             let (text, objects) = if is_symbol(next) { ((0, 0), one) } else { (one, (0, 0)) };
             letters.plus(Self { text, objects })
         })
@@ -130,12 +131,17 @@ impl Removals {
 
     /// The ways in which removals have just the wanted letters, the likeliest first.
     pub fn candidates(&self, wanted: &Wanted) -> Vec<Vec<Excerpt>> {
-        let mut recent = Vec::from_iter(self.short.iter().chain(self.long.iter().rev().take(MOST_SHORT)));
+        let mut recent =
+            Vec::from_iter(self.short.iter().chain(self.long.iter().rev().take(MOST_SHORT)));
         recent.retain(|it| {
-            let is_anyones = wanted.is_restore || it.left.count() >= LONG as i64 || it.number + RECENT > self.count;
+            let is_anyones = wanted.is_restore
+                || it.left.count() >= LONG as i64
+                || it.number + RECENT > self.count;
             // One letter that Backspace took is rather typed again than put back.
-            let is_key = wanted.letters.iter().all(|letters| letters.count() < 2) && it.flat.text.chars().nth(1).is_none();
-            (is_anyones || it.user.as_ref() == wanted.user) && (!is_key || wanted.is_undo || wanted.is_restore)
+            let is_key = wanted.letters.iter().all(|letters| letters.count() < 2)
+                && it.flat.text.chars().nth(1).is_none();
+            (is_anyones || it.user.as_ref() == wanted.user)
+                && (!is_key || wanted.is_undo || wanted.is_restore)
         });
         recent.sort_by_key(|it| std::cmp::Reverse(it.number));
         let mut found = Vec::new();
@@ -144,29 +150,52 @@ impl Removals {
             if let Some(run) = first.find_map(|(at, _)| run_with(&recent[at..], *letters)) {
                 // Backspace removes a word from its end, and Delete from its start.
                 found.push(run.iter().flat_map(|it| it.excerpts()).collect());
-                found.extend((run.len() > 1).then(|| run.iter().rev().flat_map(|it| it.excerpts()).collect()));
+                found.extend(
+                    (run.len() > 1)
+                        .then(|| run.iter().rev().flat_map(|it| it.excerpts()).collect()),
+                );
             }
         }
         // Yjs undoes a removal even if another copy of its text is still there.
         if wanted.is_undo {
             let whole = |it: &Removal| Excerpt { number: it.number, range: it.flat.all() };
             let own = || recent.iter().filter(|it| it.user.as_ref() == wanted.user);
-            found.extend(own().find(|it| wanted.letters.contains(&it.all)).map(|it| vec![whole(it)]));
+            found.extend(
+                own().find(|it| wanted.letters.contains(&it.all)).map(|it| vec![whole(it)]),
+            );
         }
         found
     }
 
     /// For an undo, which may bring back only some of a removal, or parts of several: where the
     /// user's removals have each line and run of `ranges`.
-    pub fn undone(&self, user: Option<&UserId>, flat: &Flat, ranges: &[Range<usize>]) -> Vec<Excerpt> {
-        let mut own = Vec::from_iter(self.short.iter().chain(&self.long).filter(|it| it.user.as_ref() == user));
+    pub fn undone(
+        &self,
+        user: Option<&UserId>,
+        flat: &Flat,
+        ranges: &[Range<usize>],
+    ) -> Vec<Excerpt> {
+        let mut own = Vec::from_iter(
+            self.short.iter().chain(&self.long).filter(|it| it.user.as_ref() == user),
+        );
         own.retain(|it| it.flat.text.len() <= MOST_SEARCHED);
         own.sort_by_key(|it| std::cmp::Reverse(it.number));
-        let runs = ranges.iter().flat_map(|range| flat.between_seams(range.clone())).map(|run| &flat.text[run]);
+        let runs = ranges
+            .iter()
+            .flat_map(|range| flat.between_seams(range.clone()))
+            .map(|run| &flat.text[run]);
         let find = |run: &str| {
             let mut bytes = 0;
-            let mut searched = own.iter().take_while(|it| { bytes += it.flat.text.len(); bytes <= MOST_SEARCHED });
-            searched.find_map(|it| it.flat.text.find(run).map(|at| Excerpt { number: it.number, range: at..at + run.len() }))
+            let mut searched = own.iter().take_while(|it| {
+                bytes += it.flat.text.len();
+                bytes <= MOST_SEARCHED
+            });
+            searched.find_map(|it| {
+                it.flat
+                    .text
+                    .find(run)
+                    .map(|at| Excerpt { number: it.number, range: at..at + run.len() })
+            })
         };
         runs.filter(|run| !run.trim().is_empty()).take(256).filter_map(find).collect()
     }
@@ -177,12 +206,19 @@ impl Removals {
         for target in ranges.iter().filter(|_| !self.index.is_empty()) {
             let mut at = target.start;
             while at + LONG <= target.end {
-                let hit = self.index.get(&key(&text.as_bytes()[at..at + LONG])).and_then(|(number, from)| {
-                    let removal = self.get(*number)?;
-                    let source = removal.gone.get(removal.gone.partition_point(|it| it.end <= *from))?;
-                    let place = source.contains(from).then_some((&*removal.flat.text, *from, source))?;
-                    Some((*number, extend(place, (text, at, target))))
-                });
+                let hit = self.index.get(&key(&text.as_bytes()[at..at + LONG])).and_then(
+                    |(number, from)| {
+                        let removal = self.get(*number)?;
+                        let source =
+                            removal.gone.get(removal.gone.partition_point(|it| it.end <= *from))?;
+                        let place = source.contains(from).then_some((
+                            &*removal.flat.text,
+                            *from,
+                            source,
+                        ))?;
+                        Some((*number, extend(place, (text, at, target))))
+                    },
+                );
                 at += 1;
                 if let Some((number, shared)) = hit.filter(|(_, shared)| shared.len >= LONG) {
                     found.entry(number).or_default().push(shared.old_range());
@@ -191,12 +227,16 @@ impl Removals {
             }
         }
         let mut excerpts = Vec::new();
-        for (removal, parts) in found.into_iter().filter_map(|(number, parts)| Some((self.get(number)?, parts))) {
+        for (removal, parts) in
+            found.into_iter().filter_map(|(number, parts)| Some((self.get(number)?, parts)))
+        {
             if bytes_in(&removal.gone) <= 4 * bytes_in(&parts) {
                 excerpts.extend(removal.excerpts());
                 continue;
             }
-            excerpts.extend(union(parts).into_iter().map(|range| Excerpt { number: removal.number, range }));
+            excerpts.extend(
+                union(parts).into_iter().map(|range| Excerpt { number: removal.number, range }),
+            );
         }
         excerpts
     }
@@ -221,9 +261,9 @@ impl Removals {
     }
 
     fn get(&self, number: u64) -> Option<&Removal> {
-        [&self.long, &self.short].into_iter().find_map(|all| {
-            all.get(all.binary_search_by_key(&number, |it| it.number).ok()?)
-        })
+        [&self.long, &self.short]
+            .into_iter()
+            .find_map(|all| all.get(all.binary_search_by_key(&number, |it| it.number).ok()?))
     }
 }
 
@@ -235,7 +275,9 @@ fn run_with<'a>(recent: &[&'a Removal], wanted: Letters) -> Option<Vec<&'a Remov
         *sum = sum.plus(it.left);
         (sum.text.0 <= wanted.text.0).then_some(*sum)
     });
-    let alike = sums.enumerate().filter(|(_, sum)| *sum == wanted || wanted.text.0 > 0 && sum.text == wanted.text);
+    let alike = sums
+        .enumerate()
+        .filter(|(_, sum)| *sum == wanted || wanted.text.0 > 0 && sum.text == wanted.text);
     let (last, _) = alike.min_by_key(|(_, sum)| *sum != wanted)?;
     Some(own().take(last + 1).collect())
 }
@@ -247,7 +289,8 @@ impl Removal {
 
     fn keys(&self) -> impl Iterator<Item = (u64, usize)> {
         let bytes = self.flat.text.as_bytes();
-        let starts = (0..(bytes.len() + 1).saturating_sub(LONG)).step_by(LONG.max(bytes.len() >> 16));
+        let starts =
+            (0..(bytes.len() + 1).saturating_sub(LONG)).step_by(LONG.max(bytes.len() >> 16));
         starts.map(|at| (key(&bytes[at..at + LONG]), at))
     }
 }
@@ -255,6 +298,9 @@ impl Removal {
 impl Excerpt {
     /// The part at `range`, counted from its start.
     pub fn part(&self, range: Range<usize>) -> Self {
-        Self { number: self.number, range: self.range.start + range.start..self.range.start + range.end }
+        Self {
+            number: self.number,
+            range: self.range.start + range.start..self.range.start + range.end,
+        }
     }
 }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     InputError, Json, Limit, Seq, UserId,
-    field::given,
     content::{Content, Edit, Origin},
+    field::given,
 };
 
 /// A run of text by one author, or one leaf of a JSON document.
@@ -101,7 +101,9 @@ pub enum Op {
 
 /// An author, or those who may have been.
 fn who(edit: Option<&Edit>) -> (Option<&UserId>, Option<&[UserId]>) {
-    edit.map_or((None, None), |edit| (edit.user_id.as_ref(), edit.candidates.as_deref().filter(|all| !all.is_empty())))
+    edit.map_or((None, None), |edit| {
+        (edit.user_id.as_ref(), edit.candidates.as_deref().filter(|all| !all.is_empty()))
+    })
 }
 
 /// A reply repeats its candidates for each span or change, so their bytes are counted.
@@ -140,7 +142,10 @@ impl Content {
                 user_id: user.cloned(),
                 first_seq: seq,
                 last_seq: seq,
-                placed: credit.placed.as_ref().map(|it| Placed { user_id: it.user_id.clone(), seq: it.seq }),
+                placed: credit
+                    .placed
+                    .as_ref()
+                    .map(|it| Placed { user_id: it.user_id.clone(), seq: it.seq }),
                 candidates: counted(candidates, &mut bytes)?,
             });
         }

@@ -38,16 +38,28 @@ type Passage = (Difference, Option<Stamp>, Range<usize>);
 impl<'e> Report<'e> {
     /// `size` is that of both flat texts.
     pub fn new(edits: &'e [Edit], size: usize) -> Self {
-        Self { edits, formats: FormatComparer::for_size(size), changes: Vec::new(), bytes: 0, at: 0 }
+        Self {
+            edits,
+            formats: FormatComparer::for_size(size),
+            changes: Vec::new(),
+            bytes: 0,
+            at: 0,
+        }
     }
 
     /// The marks and blocks that differ, around text that both versions have. `later` is painted.
-    pub fn formatting(&mut self, (old, new): (&Flat, &Flat), segments: &[Segment], later: &[Node]) -> Result<(), Limit> {
+    pub fn formatting(
+        &mut self,
+        (old, new): (&Flat, &Flat),
+        segments: &[Segment],
+        later: &[Node],
+    ) -> Result<(), Limit> {
         let later = Vec::from_iter(leaves(later));
         // Those of the run before, which the next run may continue.
         let mut open: Vec<Passage> = Vec::new();
         for Segment { shared, restyles, moved } in segments {
-            let author = |name: &str| restyles.stamp_of(name).or(restyles.stamp_of("type")).or(*moved);
+            let author =
+                |name: &str| restyles.stamp_of(name).or(restyles.stamp_of("type")).or(*moved);
             for (range, was, is) in overlaps(old, shared.old, new, shared.new_range()) {
                 let mut earlier = mem::take(&mut open);
                 for difference in self.formats.differences((old, was), (new, is))? {
@@ -58,11 +70,14 @@ impl<'e> Report<'e> {
                         continue;
                     }
                     // Far from where a very long line was touched, the author is not noted.
-                    let goes_on = |it: &Passage| it.0 == difference && (it.1 == by || it.1.and(by).is_none());
+                    let goes_on =
+                        |it: &Passage| it.0 == difference && (it.1 == by || it.1.and(by).is_none());
                     // Searching only the last few keeps this linear.
                     let same = earlier.iter().rev().take(64).position(goes_on);
                     open.push(match same.map(|back| earlier.remove(earlier.len() - 1 - back)) {
-                        Some((_, author, first)) => (difference, by.or(author), first.start..range.end),
+                        Some((_, author, first)) => {
+                            (difference, by.or(author), first.start..range.end)
+                        }
                         None => (difference, by, range.clone()),
                     });
                 }
@@ -107,7 +122,9 @@ impl<'e> Report<'e> {
             return Ok(());
         };
         let (text, name, value) = match (&object.kind, path.split_last()) {
-            (ObjectKind::Value(value), Some((key, map))) => (map.join("/"), (*key).into(), value.clone()),
+            (ObjectKind::Value(value), Some((key, map))) => {
+                (map.join("/"), (*key).into(), value.clone())
+            }
             _ => (object.text.clone(), object.name.clone(), object.attributes.to_value()),
         };
         let (mut before, mut after) = (Value::Null, value);
@@ -122,7 +139,12 @@ impl<'e> Report<'e> {
                 before = replaced.before;
             }
         }
-        self.add(self.at, Some(edit.clone()), text, Difference { name, before, after, is_of_type: false })
+        self.add(
+            self.at,
+            Some(edit.clone()),
+            text,
+            Difference { name, before, after, is_of_type: false },
+        )
     }
 
     fn add(

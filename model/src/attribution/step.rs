@@ -64,7 +64,8 @@ impl Attribution {
             Precision::Trimmed if !step.is_typing => slide(texts, same.clone()),
             _ => same.clone(),
         };
-        let mut explanation = Explanation { old: self.sourced(before), excerpts: Vec::new(), matches: kept.clone() };
+        let mut explanation =
+            Explanation { old: self.sourced(before), excerpts: Vec::new(), matches: kept.clone() };
         if !step.is_typing && !after.text.is_empty() {
             explanation.matches = texts.explain(&kept, rules);
             if !is_pruned || self.changes.is_some() {
@@ -96,11 +97,13 @@ impl Attribution {
         if added.count() < 2 && characters.take(2).count() < 2 && !is_undo && !is_restore {
             return plain;
         }
-        let mut letters = vec![left, added.minus(Letters::of(&step.before.text, &changed.old)), added];
+        let mut letters =
+            vec![left, added.minus(Letters::of(&step.before.text, &changed.old)), added];
         letters.dedup();
         letters.retain(|it| it.count() > 0 && step.rules.precision != Precision::Compared);
         let user = self.edits.last().and_then(|edit| edit.user_id.as_ref());
-        let mut candidates = self.removals.candidates(&Wanted { user, letters, is_undo, is_restore });
+        let mut candidates =
+            self.removals.candidates(&Wanted { user, letters, is_undo, is_restore });
 
         let mut several = self.removals.sharing(new, &unexplained);
         // A restore puts back what many entries removed, each in its own place.
@@ -152,16 +155,23 @@ impl Attribution {
                     let source = source + (part.range.start - new.start) as u64;
                     let is_new = was_there.parts(0..1, part.id).all(|(_, there)| there.is_none());
                     // An update that had to wait was placed by the entry that carried it.
-                    let placed = Some(stamp_of(part.id)).filter(|it| is_new && self.edit(*it).is_some());
+                    let placed =
+                        Some(stamp_of(part.id)).filter(|it| is_new && self.edit(*it).is_some());
                     if source != part.source || is_new {
-                        assignments.push((part.id, part.range.len(), source, placed.unwrap_or(stamp)));
+                        assignments.push((
+                            part.id,
+                            part.range.len(),
+                            source,
+                            placed.unwrap_or(stamp),
+                        ));
                     }
                 }
             }
         }
         // A restore writes nothing, so what no removal explains has no known writer.
         let writer = if self.cause == Cause::Edit { stamp } else { UNKNOWN };
-        let unexplained = Texts { old: &explanation.old, new: after }.unmatched(&explanation.matches).new;
+        let unexplained =
+            Texts { old: &explanation.old, new: after }.unmatched(&explanation.matches).new;
         for (whole, first) in unexplained.into_iter().flat_map(|range| after.ids_in(range)) {
             for (range, there) in was_there.parts(whole.clone(), first) {
                 let id = first + (range.start - whole.start) as u64;
@@ -185,7 +195,9 @@ impl Attribution {
         let mut returned = Vec::new();
         for found in matches.iter().filter(|it| it.old >= step.before.text.len()) {
             let first = excerpts.partition_point(|(start, it)| start + it.range.len() <= found.old);
-            for (start, excerpt) in excerpts[first..].iter().take_while(|(start, _)| *start < found.old + found.len) {
+            for (start, excerpt) in
+                excerpts[first..].iter().take_while(|(start, _)| *start < found.old + found.len)
+            {
                 let end = (found.old + found.len - start).min(excerpt.range.len());
                 returned.push(excerpt.part(found.old.saturating_sub(*start)..end));
             }
@@ -205,7 +217,11 @@ impl Attribution {
             flat.extend(old, range);
         }
         if !flat.text.is_empty() {
-            self.removals.add(self.edits.last().and_then(|edit| edit.user_id.as_ref()), flat, parts);
+            self.removals.add(
+                self.edits.last().and_then(|edit| edit.user_id.as_ref()),
+                flat,
+                parts,
+            );
         }
     }
 }

@@ -31,7 +31,8 @@ impl Log {
     }
 
     fn offset(&self, needle: &str) -> usize {
-        let at = if needle.is_empty() { self.text().len() } else { self.text().find(needle).unwrap() };
+        let at =
+            if needle.is_empty() { self.text().len() } else { self.text().find(needle).unwrap() };
         self.text()[..at].encode_utf16().count()
     }
 
@@ -39,8 +40,14 @@ impl Log {
         let mut replica = Replayer::of::<Text>().open(&Json::of(self.text()).unwrap()).unwrap();
         replica.apply(&patches).unwrap();
         self.versions.push(replica.snapshot().unwrap().to().unwrap());
-        let (seq, entry) = (Seq::ZERO.plus(self.entries.len() as u64 + 1), laws::entries(&[patches]).remove(0));
-        self.entries.push(Entry { seq, user_id: user.parse().ok(), client_id: client.parse().unwrap(), ..entry });
+        let (seq, entry) =
+            (Seq::ZERO.plus(self.entries.len() as u64 + 1), laws::entries(&[patches]).remove(0));
+        self.entries.push(Entry {
+            seq,
+            user_id: user.parse().ok(),
+            client_id: client.parse().unwrap(),
+            ..entry
+        });
         self
     }
 
@@ -71,7 +78,8 @@ impl Log {
     }
 
     fn restore(&mut self, user: &str, seq: u32, is_pruned: bool) -> &mut Self {
-        let [present, wanted] = [self.text(), &self.versions[seq as usize]].map(|it| Json::of(it).unwrap());
+        let [present, wanted] =
+            [self.text(), &self.versions[seq as usize]].map(|it| Json::of(it).unwrap());
         let restoring = Restoring { seq: seq.into(), is_pruned, ..Restoring::default() };
         self.add(user, CLIENT, Text::restore(&present, &wanted, &restoring).unwrap())
     }
@@ -120,8 +128,14 @@ fn text_that_one_entry_writes_again_keeps_its_writer() {
     log.replace("bo", "Pay in ten days", "Pay in two days");
     assert_eq!(log.blame(), "[ann@bo:Pay in ][bo:two][ann@bo: days]");
     assert_eq!(log.diff(), "Pay in [bo-ten][bo+two] days");
-    assert_eq!(Log::of("a cat").replace("bo", "cat", "**cat**").blame(), "a [bo:**][ann@bo:cat][bo:**]");
-    assert_eq!(Log::of("Titlebody").replace("bo", "Titlebody", "Tit\nlebody").blame(), "[ann@bo:Tit][bo:\n][ann@bo:lebody]");
+    assert_eq!(
+        Log::of("a cat").replace("bo", "cat", "**cat**").blame(),
+        "a [bo:**][ann@bo:cat][bo:**]"
+    );
+    assert_eq!(
+        Log::of("Titlebody").replace("bo", "Titlebody", "Tit\nlebody").blame(),
+        "[ann@bo:Tit][bo:\n][ann@bo:lebody]"
+    );
 }
 
 #[test]
@@ -144,7 +158,10 @@ fn a_paste_after_a_cut_keeps_the_writer_and_a_second_paste_is_a_copy() {
         let mut log = Log::of(&format!("{cut}end "));
         log.replace("bo", cut, "").type_keys("cy", "end", "x").insert("bo", "", cut);
         assert_eq!(log.blame(), format!("[cy:x]end [ann@bo:{cut}]"));
-        assert_eq!(log.insert("bo", "", cut).blame(), format!("[cy:x]end [ann@bo:{cut}][bo:{cut}]"));
+        assert_eq!(
+            log.insert("bo", "", cut).blame(),
+            format!("[cy:x]end [ann@bo:{cut}][bo:{cut}]")
+        );
     }
     let text = "All of this is still there.";
     assert_eq!(Log::of(text).insert("bo", "", text).blame(), format!("{text}[bo:{text}]"));
@@ -171,14 +188,19 @@ fn an_undo_of_several_keys_keeps_the_writer() {
 #[test]
 fn what_is_typed_key_by_key_is_the_typists() {
     let mut log = Log::of("the cat sat");
-    assert_eq!(log.replace("bo", "cat", "").type_keys("bo", " sat", "cat").blame(), "the [bo:cat] sat");
+    assert_eq!(
+        log.replace("bo", "cat", "").type_keys("bo", " sat", "cat").blame(),
+        "the [bo:cat] sat"
+    );
     assert_eq!(log.diff(), "the [bo-cat][bo+cat] sat");
     let batch = [(4, "cat", "c"), (5, "", "a"), (6, "", "t")];
     assert_eq!(Log::of("the cat sat").edit("bo", &batch).blame(), "the [bo:cat] sat");
     assert_eq!(Log::of("a cat").replace("bo", "a cat", "a").blame(), "[bo:a]");
     // A client that sends a word at a time, where the sentence was.
     let mut log = Log::of("so the cat sat on the mat");
-    log.replace("bo", "the cat sat on the mat", "").insert("bo", "", "the ").insert("bo", "", "cat");
+    log.replace("bo", "the cat sat on the mat", "")
+        .insert("bo", "", "the ")
+        .insert("bo", "", "cat");
     assert_eq!(log.blame(), "so [bo:the cat]");
 }
 
@@ -203,7 +225,10 @@ fn a_word_that_replaces_another_is_the_replacers_whatever_letters_they_share() {
         ("größer", "größte"),
     ] {
         let around = |word: &str| format!("All that went before {word} and all that came after");
-        assert_eq!(Log::of(&around(old)).replace("bo", old, new).blame(), around(&format!("[bo:{new}]")));
+        assert_eq!(
+            Log::of(&around(old)).replace("bo", old, new).blame(),
+            around(&format!("[bo:{new}]"))
+        );
         if old != "received" && old != "form" {
             let whole = Log::of(&around(old)).replace("bo", &around(old), &around(new)).diff();
             assert_eq!(whole, around(&format!("[bo-{old}][bo+{new}]")));
@@ -253,20 +278,31 @@ fn a_restore_by_release_0_1_0_writes_nothing() {
 #[test]
 fn a_sitting_has_only_what_was_written_in_it() {
     let mut log = Log::of("Mine. Hers. ");
-    log.replace("bo", "Mine. ", "").insert("bo", "", "Mine. ").insert("bo", "", "His.").insert("cy", "", "!");
+    log.replace("bo", "Mine. ", "")
+        .insert("bo", "", "Mine. ")
+        .insert("bo", "", "His.")
+        .insert("cy", "", "!");
     let sittings = [(1, 2), (2, 5)].map(|(from, to)| (from.into(), to.into()));
     let mut tracker = Text::track(&Json::of("").unwrap(), Purpose::Blame).unwrap();
     tracker.plan(Plan::of_sittings(sittings, "bo".parse().ok()), Seq::ZERO);
     log.entries.iter().for_each(|entry| tracker.apply(entry).unwrap());
-    let written = Vec::from_iter(tracker.written().into_iter().map(|it| (it.characters, it.passages)));
+    let written =
+        Vec::from_iter(tracker.written().into_iter().map(|it| (it.characters, it.passages)));
     assert_eq!(written, [(0, vec![]), (5, vec!["His.".to_owned()])]);
 }
 
 #[test]
 fn a_long_text_that_is_written_again_with_many_changes_keeps_its_writer() {
-    let line = |number: usize, word: &str| format!("Clause {number} says that {word} pays {}.\n", number * 7919);
-    let text = |changed| String::from_iter((0..4000).map(|it| line(it, if it % 50 == 0 { changed } else { "nobody" })));
-    let blame = Log::of(&text("somebody")).replace("bo", &text("somebody"), &text("everybody")).blame();
+    let line = |number: usize, word: &str| {
+        format!("Clause {number} says that {word} pays {}.\n", number * 7919)
+    };
+    let text = |changed| {
+        String::from_iter(
+            (0..4000).map(|it| line(it, if it % 50 == 0 { changed } else { "nobody" })),
+        )
+    };
+    let blame =
+        Log::of(&text("somebody")).replace("bo", &text("somebody"), &text("everybody")).blame();
     assert_eq!(blame.matches("[bo:").count(), 80);
     assert_eq!(blame.matches("[bo:everybody]").count(), 80);
 }

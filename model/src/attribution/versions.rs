@@ -27,7 +27,10 @@ pub struct Plan {
 
 impl Plan {
     /// Each sitting is the entries after one version, up to and including another.
-    pub fn of_sittings(sittings: impl IntoIterator<Item = (Seq, Seq)>, writer: Option<UserId>) -> Self {
+    pub fn of_sittings(
+        sittings: impl IntoIterator<Item = (Seq, Seq)>,
+        writer: Option<UserId>,
+    ) -> Self {
         let sittings = sittings.into_iter().map(|(from, to)| (to, from)).collect();
         Self { sittings, writer, ..Self::default() }
     }
@@ -133,7 +136,8 @@ impl Attribution {
             for (range, source) in version.ids_in(found.old_range()) {
                 let new = found.at_old(range).new_range();
                 let parts = self.parts(latest, new.clone());
-                let parts = parts.map(|part| (source + (part.range.start - new.start) as u64, part));
+                let parts =
+                    parts.map(|part| (source + (part.range.start - new.start) as u64, part));
                 assignments.extend(parts.filter(|(source, part)| *source != part.source));
             }
         }
@@ -154,7 +158,8 @@ fn written(content: &Content, from: Seq, writer: Option<&UserId>) -> Written {
             _ => None,
         };
         written.characters += edit.map_or(0, |_| text.chars().count() as u64);
-        let is_wanted = writer.is_some() && edit.is_some_and(|edit| edit.user_id.as_ref() == writer);
+        let is_wanted =
+            writer.is_some() && edit.is_some_and(|edit| edit.user_id.as_ref() == writer);
         match written.passages.last_mut() {
             Some(last) if is_wanted && goes_on => last.push_str(text),
             _ if is_wanted => written.passages.push(text.to_owned()),

@@ -16,7 +16,13 @@ pub struct Earlier<'a> {
 
 /// The nodes of `later`, with those of `nodes` that are deleted. Both must be painted.
 pub fn weave(earlier: Earlier, nodes: Vec<Node>, later: Vec<Node>) -> Vec<Node> {
-    let mut gatherer = Gatherer { earlier, all: VecDeque::new(), run: Vec::new(), after_break: None, has_line: false };
+    let mut gatherer = Gatherer {
+        earlier,
+        all: VecDeque::new(),
+        run: Vec::new(),
+        after_break: None,
+        has_line: false,
+    };
     gatherer.gather(nodes, 0);
     gatherer.end_run();
     Weaver { due: gatherer.all, at: 0 }.nodes(later, 0)
@@ -45,7 +51,9 @@ impl Gatherer<'_> {
     fn gather(&mut self, nodes: Vec<Node>, depth: usize) {
         for node in nodes {
             match node {
-                Node::Block(block) if !self.is_gone(&block) => self.gather(block.children, depth + 1),
+                Node::Block(block) if !self.is_gone(&block) => {
+                    self.gather(block.children, depth + 1)
+                }
                 kept if kept.piece().is_some() && !is_deleted(&kept) => {
                     self.end_run();
                     let is_break = matches!(kept, Node::Break(_));
@@ -126,7 +134,9 @@ impl Weaver {
                 continue;
             }
             woven.extend(leaves(node.as_slice()).cloned().map(|leaf| match leaf {
-                Node::Break(credit) => Node::Text(Run { text: "\n".into(), credit, ..Run::default() }),
+                Node::Break(credit) => {
+                    Node::Text(Run { text: "\n".into(), credit, ..Run::default() })
+                }
                 other => other,
             }));
         }

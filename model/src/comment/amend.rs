@@ -64,12 +64,20 @@ impl Thread {
             Amendment::Reply(text) => {
                 let foreign = || InputError::invalid("only the editor can reply to this thread");
                 let (last, style) = last_message(&thread).ok_or_else(foreign)?;
-                let reply = by.reply_like(last, style.write(&typed(text)?, None, &by.fresh_id.to_string()), now);
+                let reply = by.reply_like(
+                    last,
+                    style.write(&typed(text)?, None, &by.fresh_id.to_string()),
+                    now,
+                );
                 add_reply(&mut thread, reply).ok_or_else(foreign)?;
             }
             Amendment::Edit { message, text } => {
-                let gone = || InputError::invalid("that message is gone, or only the editor can change it");
-                let post = thread.message_mut(&mut message.clone()).filter(|it| it.get("deletedAt").is_none());
+                let gone = || {
+                    InputError::invalid("that message is gone, or only the editor can change it")
+                };
+                let post = thread
+                    .message_mut(&mut message.clone())
+                    .filter(|it| it.get("deletedAt").is_none());
                 if !by.edit(post.ok_or_else(gone)?, &typed(text)?, now).ok_or_else(gone)? {
                     return Ok(self.clone());
                 }
@@ -88,7 +96,8 @@ impl Thread {
 
 /// The last one whose text Annals can read, and so write.
 fn last_message<'n, 'a>(thread: &'n Node<'a>) -> Option<(&'n Node<'a>, Style)> {
-    let replies = thread.fields().iter().filter(|field| field.is_list()).flat_map(|list| list.value.items());
+    let replies =
+        thread.fields().iter().filter(|field| field.is_list()).flat_map(|list| list.value.items());
     replies.rev().chain([thread]).find_map(|post| Some((post, Style::of(post.body()?)?)))
 }
 
@@ -102,10 +111,15 @@ fn typed(text: &str) -> Result<String, InputError> {
 
 fn add_reply<'a>(thread: &mut Node<'a>, reply: Node<'a>) -> Option<()> {
     let lists = || thread.fields().iter().filter(|field| field.is_list() && field.name != DELETED);
-    let (name, mut items) = match lists().rfind(|list| !list.value.items().is_empty()).or_else(|| lists().next_back()) {
+    let (name, mut items) = match lists()
+        .rfind(|list| !list.value.items().is_empty())
+        .or_else(|| lists().next_back())
+    {
         Some(list) => (list.name.clone(), list.value.items().to_vec()),
         // A name that holds something else, such as a count of replies, is not taken over.
-        None => (LISTS.into_iter().rfind(|name| thread.get(name).is_none())?.to_owned(), Vec::new()),
+        None => {
+            (LISTS.into_iter().rfind(|name| thread.get(name).is_none())?.to_owned(), Vec::new())
+        }
     };
     items.push(reply);
     thread.set(&name, Node::Array(items));
@@ -114,13 +128,19 @@ fn add_reply<'a>(thread: &mut Node<'a>, reply: Node<'a>) -> Option<()> {
 
 impl Amender {
     fn time_like(&self, other: Option<&Node>) -> Node<'static> {
-        if other.is_some_and(Node::is_number) { Node::new(self.at.millis()) } else { Node::new(self.at) }
+        if other.is_some_and(Node::is_number) {
+            Node::new(self.at.millis())
+        } else {
+            Node::new(self.at)
+        }
     }
 
     /// As a whole person, where `other` is one.
     fn like(&self, other: Option<&Node>) -> Node<'static> {
         match other {
-            Some(Node::Object(_)) => Node::object([("id", Node::new(&self.id)), ("name", Node::new(self.name))]),
+            Some(Node::Object(_)) => {
+                Node::object([("id", Node::new(&self.id)), ("name", Node::new(self.name))])
+            }
             _ => Node::new(&self.id),
         }
     }
@@ -144,7 +164,9 @@ impl Amender {
             Some(match (&*field.name, &field.value) {
                 ("id", id) if id.is_number() => Node::new(self.at.millis()),
                 // Liveblocks tells a comment's id by how it starts.
-                ("id", id) if id.string().is_some_and(|id| id.starts_with("cm_")) => Node::new(format!("cm_{}", self.fresh_id.simple())),
+                ("id", id) if id.string().is_some_and(|id| id.starts_with("cm_")) => {
+                    Node::new(format!("cm_{}", self.fresh_id.simple()))
+                }
                 ("id", _) => Node::new(self.fresh_id),
                 ("type" | "threadId" | "roomId", same) => same.clone(),
                 ("createdAt" | "updatedAt", at) => self.time_like(Some(at)),
@@ -156,18 +178,28 @@ impl Amender {
                 }
                 ("data" | "metadata", _) => Node::object([]),
                 ("userId" | "authorId" | "user_id" | "author_id", _) => Node::new(&self.id),
-                ("author" | "user" | "createdBy", value) if people::named(field, other).is_some() => self.like(Some(value)),
+                ("author" | "user" | "createdBy", value)
+                    if people::named(field, other).is_some() =>
+                {
+                    self.like(Some(value))
+                }
                 ("author" | "user", value @ Node::Object(_)) => self.like(Some(value)),
                 ("author" | "user" | "authorName" | "userName", _) => Node::new(self.name),
                 _ if field.is_text() && Some(&*field.name) == other.text_name() => Node::new(""),
                 _ => return None,
             })
         };
-        Node::Object(other.fields().iter().filter_map(|field| {
-            let mut like = field.clone();
-            like.value = value(field)?;
-            Some(like)
-        }).collect())
+        Node::Object(
+            other
+                .fields()
+                .iter()
+                .filter_map(|field| {
+                    let mut like = field.clone();
+                    like.value = value(field)?;
+                    Some(like)
+                })
+                .collect(),
+        )
     }
 
     /// Whether it changed anything. `None` if Annals cannot write its shape.
@@ -202,9 +234,15 @@ impl Amender {
             vec!["resolved", "resolvedAt"]
         };
         let is_number = thread.get("resolved").is_some_and(Node::is_number);
-        let flag = if is_number { Node::new(u8::from(is_resolved)) } else { Node::new(is_resolved) };
+        let flag =
+            if is_number { Node::new(u8::from(is_resolved)) } else { Node::new(is_resolved) };
         let [at, by] = [at, by].map(|value| is_resolved.then_some(value));
-        for (name, value) in [("resolved", Some(flag)), ("resolvedAt", at), ("resolvedBy", by), ("resolvedUpdatedAt", Some(now))] {
+        for (name, value) in [
+            ("resolved", Some(flag)),
+            ("resolvedAt", at),
+            ("resolvedBy", by),
+            ("resolvedUpdatedAt", Some(now)),
+        ] {
             match value {
                 _ if !thread.has(name) && !wanted.contains(&name) => {}
                 Some(value) => thread.set(name, value),

@@ -23,10 +23,13 @@ pub struct Message {
 
 impl Message {
     fn of(post: &Node) -> Self {
-        let own = Node::Object(post.fields().iter().filter(|field| !field.is_list()).cloned().collect());
+        let own =
+            Node::Object(post.fields().iter().filter(|field| !field.is_list()).cloned().collect());
         let created_at = post.time("createdAt");
         // Of a thread that is a message too, `updatedAt` also follows its replies.
-        let updated_at = post.time("updatedAt").filter(|at| Some(*at) > created_at && own.fields().len() == post.fields().len());
+        let updated_at = post
+            .time("updatedAt")
+            .filter(|at| Some(*at) > created_at && own.fields().len() == post.fields().len());
         Self {
             author: people::authors(post).into_iter().next(),
             author_name: people::author_name(post),
@@ -34,7 +37,8 @@ impl Message {
             edited_at: post.time("editedAt").or(updated_at),
             deleted_at: post.time("deletedAt"),
             text: post.body().and_then(body::text),
-            json: Json::from_string(own.to_string()).expect("some members of an object are an object"),
+            json: Json::from_string(own.to_string())
+                .expect("some members of an object are an object"),
         }
     }
 

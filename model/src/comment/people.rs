@@ -11,11 +11,34 @@ pub(super) const PLACEHOLDER: &str = "annals:erased";
 /// Whose object it is. The other roles only have a part in it.
 const OWN_ROLES: [&str; 2] = ["user", "author"];
 const ROLES: [&str; 15] = [
-    "approver", "assignedto", "assignee", "commenter", "creator", "follower", "mention", "mentioneduser",
-    "owner", "participant", "reporter", "resolver", "reviewer", "sender", "subscriber",
+    "approver",
+    "assignedto",
+    "assignee",
+    "commenter",
+    "creator",
+    "follower",
+    "mention",
+    "mentioneduser",
+    "owner",
+    "participant",
+    "reporter",
+    "resolver",
+    "reviewer",
+    "sender",
+    "subscriber",
 ];
 /// What describes the person whose object it is.
-const PERSONAL: [&str; 9] = ["avatar", "avatarurl", "displayname", "email", "firstname", "fullname", "lastname", "name", "picture"];
+const PERSONAL: [&str; 9] = [
+    "avatar",
+    "avatarurl",
+    "displayname",
+    "email",
+    "firstname",
+    "fullname",
+    "lastname",
+    "name",
+    "picture",
+];
 
 /// `author_id` and `authorId` alike.
 fn plain(name: &str) -> String {
@@ -24,7 +47,10 @@ fn plain(name: &str) -> String {
 
 /// Such as `resolvedBy`, but not `sortBy`.
 fn is_role(name: &str) -> bool {
-    OWN_ROLES.contains(&name) || ROLES.contains(&name) || name.ends_with("edby") || ["readby", "seenby"].contains(&name)
+    OWN_ROLES.contains(&name)
+        || ROLES.contains(&name)
+        || name.ends_with("edby")
+        || ["readby", "seenby"].contains(&name)
 }
 
 /// A number stands for the id that has its digits.
@@ -45,9 +71,12 @@ pub(super) fn named(field: &Field, object: &Node) -> Option<(String, UserId)> {
         return Some((role.into(), user_id(&field.value)?));
     }
     // Beside an id, a string such as `author` is a name to show.
-    let is_name = || field.value.scalar().is_some() && object.fields().iter().take(64).any(|other| {
-        plain(&other.name).strip_suffix("id").is_some_and(|role| is_same_role(role, &name))
-    });
+    let is_name = || {
+        field.value.scalar().is_some()
+            && object.fields().iter().take(64).any(|other| {
+                plain(&other.name).strip_suffix("id").is_some_and(|role| is_same_role(role, &name))
+            })
+    };
     (is_role(&name) && !is_name()).then_some(name).zip(person(&field.value))
 }
 
@@ -63,7 +92,8 @@ pub(super) fn is_own(role: &str) -> bool {
 pub(super) fn is_list(field: &Field, in_reactions: bool) -> bool {
     let name = plain(&field.name);
     let role = name.strip_suffix("ids").or(name.strip_suffix('s')).unwrap_or(&name);
-    matches!(field.value, Node::Array(_)) && (is_role(role) || in_reactions && !field.name.is_ascii())
+    matches!(field.value, Node::Array(_))
+        && (is_role(role) || in_reactions && !field.name.is_ascii())
 }
 
 pub(super) fn is_reactions(name: &str) -> bool {
@@ -79,10 +109,15 @@ pub(super) fn describes(field: &Field, role: &str, in_node: bool) -> bool {
             letters > role.len()
         });
         let (start, rest) = field.name.split_at(end.unwrap_or(field.name.len()));
-        plain(start) == role && (rest == "name" || start.ends_with(['_', '-']) || !rest.starts_with(char::is_lowercase))
+        plain(start) == role
+            && (rest == "name"
+                || start.ends_with(['_', '-'])
+                || !rest.starts_with(char::is_lowercase))
     };
     match is_own(role) {
-        true => OWN_ROLES.into_iter().any(starts) || in_node && PERSONAL.contains(&&*plain(&field.name)),
+        true => {
+            OWN_ROLES.into_iter().any(starts) || in_node && PERSONAL.contains(&&*plain(&field.name))
+        }
         false => starts(role),
     }
 }
@@ -119,7 +154,8 @@ pub(super) fn authors(post: &Node) -> Vec<UserId> {
 /// What the editor calls a post's author.
 pub(super) fn author_name(post: &Node) -> Option<String> {
     let holder = author_holder(post).unwrap_or(post);
-    let of_person = ["author", "user", "createdBy"].into_iter().find_map(|role| holder.get(role)?.get("name"));
+    let of_person =
+        ["author", "user", "createdBy"].into_iter().find_map(|role| holder.get(role)?.get("name"));
     of_person.or(holder.get("authorName")).or(holder.get("userName"))?.string()
 }
 
@@ -143,14 +179,21 @@ pub(super) fn has_trace(node: &Node, user: &UserId) -> bool {
     let is_distinct = id.len() > 2 && id.contains(char::is_alphabetic);
     let has_word = |text: &str| {
         let joins = |side: Option<char>| side.is_some_and(|it| it.is_ascii_alphanumeric());
-        text == id || is_distinct && text.match_indices(id).any(|(at, _)| {
-            !joins(text[..at].chars().next_back()) && !joins(text[at + id.len()..].chars().next())
-        })
+        text == id
+            || is_distinct
+                && text.match_indices(id).any(|(at, _)| {
+                    !joins(text[..at].chars().next_back())
+                        && !joins(text[at + id.len()..].chars().next())
+                })
     };
-    let is_structural = |field: &&Field| !is_distinct && ["id", "threadId", "roomId", "type"].contains(&&*field.name);
+    let is_structural = |field: &&Field| {
+        !is_distinct && ["id", "threadId", "roomId", "type"].contains(&&*field.name)
+    };
     node.string().is_some_and(|text| text != PLACEHOLDER && has_word(&text))
         || node.items().iter().any(|item| has_trace(item, user))
-        || node.fields().iter().filter(|field| !is_structural(field)).any(|field| {
-            is_distinct && has_word(&field.name) || has_trace(&field.value, user)
-        })
+        || node
+            .fields()
+            .iter()
+            .filter(|field| !is_structural(field))
+            .any(|field| is_distinct && has_word(&field.name) || has_trace(&field.value, user))
 }

@@ -19,7 +19,10 @@ impl Thread {
     /// As [`Thread::without_authors`], but their messages go too. `None` if those were all that it
     /// had. Replies by others stay, under what is left of the message: its `id` and `createdAt`.
     #[doc(hidden)]
-    pub fn without_messages(&self, is_chosen: impl Fn(&UserId, Option<Timestamp>) -> bool) -> Option<Self> {
+    pub fn without_messages(
+        &self,
+        is_chosen: impl Fn(&UserId, Option<Timestamp>) -> bool,
+    ) -> Option<Self> {
         let (mut thread, mut deleted) = (self.tree(), 0);
         delete(&mut thread, true, &is_chosen, &mut deleted);
         let rest = self.redacted(thread, &is_chosen);
@@ -27,8 +30,13 @@ impl Thread {
     }
 
     fn redacted(&self, mut thread: Node, is_chosen: Chooser) -> Self {
-        anonymize(&mut thread, Place { time: None, is_reactions: false, is_data: false, is_post: true }, is_chosen);
-        let json = Json::from_string(thread.to_string()).expect("whole members and items were taken out");
+        anonymize(
+            &mut thread,
+            Place { time: None, is_reactions: false, is_data: false, is_post: true },
+            is_chosen,
+        );
+        let json =
+            Json::from_string(thread.to_string()).expect("whole members and items were taken out");
         Self { key: self.key.clone(), json }
     }
 }
@@ -37,12 +45,14 @@ type Chooser<'a> = &'a dyn Fn(&UserId, Option<Timestamp>) -> bool;
 
 /// Whether there is text, or anything in a list, be it of an unknown shape.
 fn has_content(post: &Node) -> bool {
-    post.is_message() || post.fields().iter().any(|field| field.is_list() && !field.value.items().is_empty())
+    post.is_message()
+        || post.fields().iter().any(|field| field.is_list() && !field.value.items().is_empty())
 }
 
 /// Returns whether anything is left of the post.
 fn delete(post: &mut Node, is_thread: bool, is_chosen: Chooser, deleted: &mut usize) -> bool {
-    let is_deleted = people::authors(post).iter().any(|author| is_chosen(author, post.time("createdAt")));
+    let is_deleted =
+        people::authors(post).iter().any(|author| is_chosen(author, post.time("createdAt")));
     *deleted += usize::from(is_deleted && post.is_message());
     let Node::Object(fields) = post else { return true };
     fields.retain(|field| match (is_deleted, is_thread) {
@@ -94,7 +104,8 @@ fn anonymize(node: &mut Node, place: Place, is_chosen: Chooser) -> bool {
             is_emptied &= people.is_empty();
         }
         was_theirs |= is_emptied;
-        let (is_reactions, is_data) = (people::is_reactions(&field.name), place.is_post && field.name == "data");
+        let (is_reactions, is_data) =
+            (people::is_reactions(&field.name), place.is_post && field.name == "data");
         let inner = Place { is_reactions, is_data, is_post: field.is_list(), ..inner };
         !((anonymize(&mut field.value, inner, is_chosen) || is_emptied) && place.is_reactions)
     });
@@ -107,7 +118,9 @@ fn remove_people(object: &mut Node, place: Place, is_chosen: Chooser) -> bool {
     let chosen = Vec::from_iter(named.iter().map(|named| {
         let (role, user) = named.as_ref()?;
         let acted = match &**role {
-            "resolvedby" | "resolver" => object.time("resolvedAt").or(object.time("resolvedUpdatedAt")),
+            "resolvedby" | "resolver" => {
+                object.time("resolvedAt").or(object.time("resolvedUpdatedAt"))
+            }
             _ => None,
         };
         is_chosen(user, acted.or(place.time)).then_some(&**role)
@@ -118,7 +131,9 @@ fn remove_people(object: &mut Node, place: Place, is_chosen: Chooser) -> bool {
     }
     // Liveblocks and BlockNote require a message's `userId`, and BlockNote that in Tiptap's data.
     let needs_id = object.is("comment") || object.is("mention") || place.is_data;
-    let is_shared = named.iter().zip(&chosen).any(|(named, chosen)| chosen.is_none() && named.as_ref().is_some_and(|(role, _)| people::is_own(role)));
+    let is_shared = named.iter().zip(&chosen).any(|(named, chosen)| {
+        chosen.is_none() && named.as_ref().is_some_and(|(role, _)| people::is_own(role))
+    });
     let Node::Object(fields) = object else { return false };
     let mut fates = named.iter().zip(&chosen);
     fields.retain_mut(|field: &mut Field| match fates.next().expect("one for each field") {
@@ -140,10 +155,15 @@ fn remove_people(object: &mut Node, place: Place, is_chosen: Chooser) -> bool {
 /// A mention stays in its sentence, with nothing of whom it was.
 fn blank_mention(mention: &mut Node, holder: Option<&str>) {
     let blank = |node: &mut Node| {
-        ["label", "name", "user", "userName", "email", "avatar", "avatarUrl"].into_iter().for_each(|name| node.remove(name));
+        ["label", "name", "user", "userName", "email", "avatar", "avatarUrl"]
+            .into_iter()
+            .for_each(|name| node.remove(name));
         node.set("id", Node::new(PLACEHOLDER));
     };
-    let Some((name, mut inner)) = holder.and_then(|name| Some((name, mention.get(name)?.clone()))) else { return blank(mention) };
+    let Some((name, mut inner)) = holder.and_then(|name| Some((name, mention.get(name)?.clone())))
+    else {
+        return blank(mention);
+    };
     blank(&mut inner);
     mention.set(name, inner);
 }

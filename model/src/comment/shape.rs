@@ -13,7 +13,8 @@ const TEXTS: [&str; 3] = ["text", "body", "content"];
 impl Field<'_> {
     /// Whether it is a list of messages.
     pub fn is_list(&self) -> bool {
-        (LISTS.contains(&&*self.name) || self.name == DELETED) && matches!(self.value, Node::Array(_))
+        (LISTS.contains(&&*self.name) || self.name == DELETED)
+            && matches!(self.value, Node::Array(_))
     }
 
     pub fn is_text(&self) -> bool {
@@ -44,7 +45,11 @@ impl<'a> Node<'a> {
         }
         let Self::Object(fields) = self else { return None };
         let lists = fields.iter_mut().filter(|field| field.is_list());
-        let mut replies = lists.filter_map(|list| if let Self::Array(items) = &mut list.value { Some(items) } else { None }).flatten();
+        let mut replies = lists
+            .filter_map(
+                |list| if let Self::Array(items) = &mut list.value { Some(items) } else { None },
+            )
+            .flatten();
         replies.find_map(|reply| reply.message_mut(before))
     }
 
@@ -58,7 +63,8 @@ impl<'a> Node<'a> {
 
     /// An object that only wraps a list is no message, though it may name who began the thread.
     pub fn is_message(&self) -> bool {
-        self.body().is_some() || !people::authors(self).is_empty() && !self.fields().iter().any(Field::is_list)
+        self.body().is_some()
+            || !people::authors(self).is_empty() && !self.fields().iter().any(Field::is_list)
     }
 
     /// Whether the thread is Tiptap's, which has no `resolved` and reads none.

@@ -96,15 +96,39 @@ fn whoever_began_or_resolved_a_thread_is_taken_out_too() {
 #[test]
 fn a_person_is_found_in_any_role_and_at_any_depth() {
     for (members, rest) in [
-        (r#""notes":[{"userId":"ann","n":1}],"\ud800":"ann""#, r#""notes":[{"n":1}],"\ud800":"ann""#),
-        (r#""data":{"user":{"id":"ann","name":"Ann"},"pin":2},"comments":[]"#, r#""data":{"pin":2},"comments":[]"#),
-        (r#""createdBy":"ann","createdByName":"Ann","name":"Title","comments":[]"#, r#""name":"Title","comments":[]"#),
-        (r#""m":{"assignee_id":"ann","assignee_name":"Ann","owner":"bob"}"#, r#""m":{"owner":"bob"}"#),
-        (r#""subscribers":["bob","ann"],"sortBy":"ann""#, r#""subscribers":["bob"],"sortBy":"ann""#),
-        (r#""reactions":[{"emoji":"a","users":[{"id":"ann"},{"id":"bob"}]}]"#, r#""reactions":[{"emoji":"a","users":[{"id":"bob"}]}]"#),
-        (r#""reactions":[{"emoji":"a","userIds":["ann"]},{"emoji":"b","userId":"ann"}]"#, r#""reactions":[]"#),
+        (
+            r#""notes":[{"userId":"ann","n":1}],"\ud800":"ann""#,
+            r#""notes":[{"n":1}],"\ud800":"ann""#,
+        ),
+        (
+            r#""data":{"user":{"id":"ann","name":"Ann"},"pin":2},"comments":[]"#,
+            r#""data":{"pin":2},"comments":[]"#,
+        ),
+        (
+            r#""createdBy":"ann","createdByName":"Ann","name":"Title","comments":[]"#,
+            r#""name":"Title","comments":[]"#,
+        ),
+        (
+            r#""m":{"assignee_id":"ann","assignee_name":"Ann","owner":"bob"}"#,
+            r#""m":{"owner":"bob"}"#,
+        ),
+        (
+            r#""subscribers":["bob","ann"],"sortBy":"ann""#,
+            r#""subscribers":["bob"],"sortBy":"ann""#,
+        ),
+        (
+            r#""reactions":[{"emoji":"a","users":[{"id":"ann"},{"id":"bob"}]}]"#,
+            r#""reactions":[{"emoji":"a","users":[{"id":"bob"}]}]"#,
+        ),
+        (
+            r#""reactions":[{"emoji":"a","userIds":["ann"]},{"emoji":"b","userId":"ann"}]"#,
+            r#""reactions":[]"#,
+        ),
         (r#""reactions":{"👍":["ann"],"🎉":["ann","bob"]}"#, r#""reactions":{"🎉":["bob"]}"#),
-        (r#""reactionsByUser":{"ann-a":{"userId":"ann"},"bob-a":{"userId":"bob"}}"#, r#""reactionsByUser":{"bob-a":{"userId":"bob"}}"#),
+        (
+            r#""reactionsByUser":{"ann-a":{"userId":"ann"},"bob-a":{"userId":"bob"}}"#,
+            r#""reactionsByUser":{"bob-a":{"userId":"bob"}}"#,
+        ),
         (
             r#""userId":"bob","userName":"Bob","body":[{"type":"mention","attrs":{"id":"ann","label":"Ann"}},{"type":"mention","id":"ann"}]"#,
             r#""userId":"bob","userName":"Bob","body":[{"type":"mention","attrs":{"id":"annals:erased"}},{"type":"mention","id":"annals:erased"}]"#,
@@ -119,8 +143,14 @@ fn a_person_is_found_in_any_role_and_at_any_depth() {
 #[test]
 fn a_shape_that_requires_an_id_gets_one_that_is_nobodys() {
     for (message, rest) in [
-        (r#""type":"comment","userId":"ann","body":"a""#, r#""type":"comment","userId":"annals:erased","body":"a""#),
-        (r#""data":{"userId":"ann","userName":"Ann"},"content":"a""#, r#""data":{"userId":"annals:erased"},"content":"a""#),
+        (
+            r#""type":"comment","userId":"ann","body":"a""#,
+            r#""type":"comment","userId":"annals:erased","body":"a""#,
+        ),
+        (
+            r#""data":{"userId":"ann","userName":"Ann"},"content":"a""#,
+            r#""data":{"userId":"annals:erased"},"content":"a""#,
+        ),
     ] {
         let [members, rest] = [message, rest].map(|it| format!(r#""comments":[{{{it}}}]"#));
         check(&members, &rest, None);
@@ -129,7 +159,8 @@ fn a_shape_that_requires_an_id_gets_one_that_is_nobodys() {
 
 #[test]
 fn user_1_is_not_message_1() {
-    let json = r#"{"createdAt":1,"comments":[{"id":"1","threadId":1,"userId":"2","text":"See page 1"}]}"#;
+    let json =
+        r#"{"createdAt":1,"comments":[{"id":"1","threadId":1,"userId":"2","text":"See page 1"}]}"#;
     let (thread, user) = (thread(json).unwrap(), "1".parse().unwrap());
     assert_eq!(thread.without_authors(|it, _| *it == user), thread);
     assert!(!thread.has_trace_of(&user));
@@ -137,8 +168,17 @@ fn user_1_is_not_message_1() {
 
 #[test]
 fn an_id_in_a_text_or_an_unknown_field_is_a_trace() {
-    let has_trace = |members| thread(&format!(r#"{{"createdAt":1,{members}}}"#)).unwrap().has_trace_of(&"ann".parse().unwrap());
-    for members in [r#""text":"Ask @ann.""#, r#""pinnedFor":["ann"]"#, r#""votes":{"ann":1}"#, r#""k":"\u0061nn""#] {
+    let has_trace = |members| {
+        thread(&format!(r#"{{"createdAt":1,{members}}}"#))
+            .unwrap()
+            .has_trace_of(&"ann".parse().unwrap())
+    };
+    for members in [
+        r#""text":"Ask @ann.""#,
+        r#""pinnedFor":["ann"]"#,
+        r#""votes":{"ann":1}"#,
+        r#""k":"\u0061nn""#,
+    ] {
         assert!(has_trace(members), "{members}");
     }
     assert!(!has_trace(r#""text":"See the annex","userId":"annals:erased""#));
@@ -282,8 +322,18 @@ fn an_edit_changes_one_text_and_says_so() {
     check_amended(old, edit(4, "z"), Err("is gone"));
 
     let line = |text| format!(r#"{{"type":"paragraph","children":[{text}]}}"#);
-    let rich = |last, rest| format!(r#""comments":[{{"body":{{"version":1,"content":[{},{}]}}{rest}}}]"#, line(r#"{"text":"a","bold":true}"#), line(last));
-    check_amended(&rich(r#"{"text":"b"}"#, ""), edit(0, "a\nc"), Ok(&rich(r#"{"text":"c"}"#, r#","editedAt":9"#)));
+    let rich = |last, rest| {
+        format!(
+            r#""comments":[{{"body":{{"version":1,"content":[{},{}]}}{rest}}}]"#,
+            line(r#"{"text":"a","bold":true}"#),
+            line(last)
+        )
+    };
+    check_amended(
+        &rich(r#"{"text":"b"}"#, ""),
+        edit(0, "a\nc"),
+        Ok(&rich(r#"{"text":"c"}"#, r#","editedAt":9"#)),
+    );
 }
 
 #[test]

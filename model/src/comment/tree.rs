@@ -30,7 +30,12 @@ impl<'a> Node<'a> {
     }
 
     fn read(rest: &mut &'a str) -> Self {
-        let Some(end) = rest.chars().next().and_then(|first| [('{', '}'), ('[', ']')].into_iter().find(|it| it.0 == first)).map(|it| it.1) else {
+        let Some(end) = rest
+            .chars()
+            .next()
+            .and_then(|first| [('{', '}'), ('[', ']')].into_iter().find(|it| it.0 == first))
+            .map(|it| it.1)
+        else {
             return Self::Scalar(scalar(rest).into());
         };
         let (mut fields, mut items) = (Vec::new(), Vec::new());
@@ -87,7 +92,11 @@ impl<'a> Node<'a> {
         let Self::Object(fields) = self else { return };
         match fields.iter_mut().rfind(|field| field.name == name) {
             Some(field) => field.value = value,
-            None => fields.push(Field { name: name.into(), key: Self::new(name).to_string().into(), value }),
+            None => fields.push(Field {
+                name: name.into(),
+                key: Self::new(name).to_string().into(),
+                value,
+            }),
         }
     }
 
@@ -106,7 +115,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_number(&self) -> bool {
-        self.scalar().is_some_and(|json| json.starts_with(|first: char| first == '-' || first.is_ascii_digit()))
+        self.scalar().is_some_and(|json| {
+            json.starts_with(|first: char| first == '-' || first.is_ascii_digit())
+        })
     }
 
     /// Whether its `type` is `name`.
@@ -143,7 +154,9 @@ impl fmt::Display for Node<'_> {
             Self::Scalar(json) => f.write_str(json),
             Self::Array(items) => {
                 f.write_str("[")?;
-                items.iter().enumerate().try_for_each(|(index, item)| f.write_str(comma(index)).and_then(|()| item.fmt(f)))?;
+                items.iter().enumerate().try_for_each(|(index, item)| {
+                    f.write_str(comma(index)).and_then(|()| item.fmt(f))
+                })?;
                 f.write_str("]")
             }
             Self::Object(fields) => {

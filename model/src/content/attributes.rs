@@ -102,7 +102,11 @@ impl Attributes {
     pub(crate) fn wrapped(&self, name: &str, attributes: &Self) -> Self {
         let value = if attributes.is_empty() { Value::Bool(true) } else { attributes.to_value() };
         // Each run has its own list of marks, so their number is bounded.
-        if self.0.len() < Self::MOST_MARKS { self.with([(name.into(), value)]) } else { self.clone() }
+        if self.0.len() < Self::MOST_MARKS {
+            self.with([(name.into(), value)])
+        } else {
+            self.clone()
+        }
     }
 
     /// As a JSON object.

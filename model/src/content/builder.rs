@@ -128,7 +128,8 @@ impl Builder {
         match self.siblings().last_mut() {
             Some(Node::Text(last)) if !is_apart && last.marks == *marks => last.text.push_str(text),
             _ => {
-                let run = Run { text: text.into(), marks: marks.clone(), credit: Credit::default() };
+                let run =
+                    Run { text: text.into(), marks: marks.clone(), credit: Credit::default() };
                 self.siblings().push(Node::Text(run));
             }
         }
@@ -146,7 +147,14 @@ impl Builder {
         self.seam();
     }
 
-    pub fn object(&mut self, name: &str, attributes: Attributes, marks: &Attributes, is_inline: bool, id: u64) {
+    pub fn object(
+        &mut self,
+        name: &str,
+        attributes: Attributes,
+        marks: &Attributes,
+        is_inline: bool,
+        id: u64,
+    ) {
         let (kind, text) = ObjectKind::named(name, &attributes);
         let is_inline = kind == ObjectKind::Mention || is_inline && kind != ObjectKind::Rule;
         let (name, marks, credit) = (name.into(), marks.clone(), Credit::default());

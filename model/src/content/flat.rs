@@ -67,7 +67,8 @@ impl Flat {
                     let (name, attributes) = (block.name.clone(), block.attributes.clone());
                     self.blocks.push(Parent { name, attributes, parent });
                     let parent = Some(self.blocks.len() - 1);
-                    let path = if let Kind::Field(key) = &block.kind { hash((path, key)) } else { path };
+                    let path =
+                        if let Kind::Field(key) = &block.kind { hash((path, key)) } else { path };
                     self.add(&block.children, parent, path);
                     self.add_empty_line(start, parent);
                     continue;
@@ -100,7 +101,10 @@ impl Flat {
     /// A block with no text has formatting too, which the line feed before it carries.
     fn add_empty_line(&mut self, start: usize, parent: Option<usize>) {
         let is_free = self.leaves.last().is_none_or(|last| last.range.end < start);
-        if start == self.text.len() && is_free && self.breaks.last().is_some_and(|at| at + 1 == start) {
+        if start == self.text.len()
+            && is_free
+            && self.breaks.last().is_some_and(|at| at + 1 == start)
+        {
             let (marks, attributes) = Default::default();
             self.leaves.push(Leaf { range: start - 1..start, marks, attributes, parent });
         }

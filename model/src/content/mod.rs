@@ -7,10 +7,13 @@ mod kind;
 
 use std::sync::Arc;
 
-pub(crate) use self::{builder::{Builder, NODE_IDS, Reading, drop_first_break}, kind::plain_name};
 pub use self::{
     attributes::{Attributes, Style},
     kind::{Kind, ObjectKind},
+};
+pub(crate) use self::{
+    builder::{Builder, NODE_IDS, Reading, drop_first_break},
+    kind::plain_name,
 };
 use crate::{Entry, Seq, Timestamp, UserId, value::Value};
 

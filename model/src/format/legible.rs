@@ -1,7 +1,10 @@
 //! What a built-in format can do beyond replay: be drawn, blamed, compared and restored.
 
 use super::{Format, Replica, Restoring};
-use crate::{Change, Entry, InputError, Json, Patches, Plan, Property, Seq, Span, Thread, Written, content::Content};
+use crate::{
+    Change, Entry, InputError, Json, Patches, Plan, Property, Seq, Span, Thread, Written,
+    content::Content,
+};
 
 /// A format whose content people can read.
 pub trait Legible: Format {

@@ -139,7 +139,8 @@ impl ErasureCounts {
     pub fn erased(&self) -> Erased {
         let removed = [self.entries, self.snapshots, self.versions, self.comments];
         // A user's name can go from a document whose entries by them were pruned or are unreadable.
-        let has_removed = removed != [0; 4] || (self.held + self.remaining > 0 && self.documents > 0);
+        let has_removed =
+            removed != [0; 4] || (self.held + self.remaining > 0 && self.documents > 0);
         match (self.held + self.kept + self.remaining, has_removed) {
             (0, _) => Erased::All,
             (_, true) => Erased::Part,

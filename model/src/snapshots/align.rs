@@ -2,7 +2,11 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use crate::{Limit, attribution::{Match, gaps}, format::compare::{Comparer, Hunk}};
+use crate::{
+    Limit,
+    attribution::{Match, gaps},
+    format::compare::{Comparer, Hunk},
+};
 
 /// A shared stretch of up to so many bytes, between two much longer changes, is there by chance.
 const LONGEST_STRAY: usize = 8;
@@ -48,7 +52,8 @@ fn changed_lines(
         old: old_bounds[old.start]..old_bounds[old.end],
         new: new_bounds[new.start]..new_bounds[new.end],
     };
-    let mut hunks = Vec::from_iter(comparer.items(&old_lines, &new_lines).into_iter().map(in_bytes));
+    let mut hunks =
+        Vec::from_iter(comparer.items(&old_lines, &new_lines).into_iter().map(in_bytes));
     // One blank line is like another, so it is no reason to keep two changes apart.
     join(&mut hunks, |hunk, next| old[hunk.old.end..next.old.start].trim().is_empty());
     keep_between(&hunks, Hunk { old: 0..old.len(), new: 0..new.len() }, found);
@@ -143,7 +148,9 @@ fn slide_to_sentence(old: &str, new: &str, hunk: &mut Hunk, floor: usize) {
         text.get(..at).is_some_and(|before| at == 0 || ends.iter().any(|it| before.ends_with(it)))
     };
     let mut slides = (0..=hunk.old.start - floor).take_while(can_slide);
-    if let Some(by) = slides.find(|by| [range.start, range.end].iter().all(|at| starts_sentence(at - by))) {
+    if let Some(by) =
+        slides.find(|by| [range.start, range.end].iter().all(|at| starts_sentence(at - by)))
+    {
         let back = |range: &Range<usize>| range.start - by..range.end - by;
         *hunk = Hunk { old: back(&hunk.old), new: back(&hunk.new) };
     }

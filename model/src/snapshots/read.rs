@@ -104,7 +104,8 @@ fn read_node(node: &Value, around: &Attributes, out: &mut Vec<Node>) -> Option<(
     let (empty, is_in) = (Array::default(), |names: &[&str]| names.contains(&tag.as_str()));
     let children = children.unwrap_or(&empty);
     let is_inline = is_in(&INLINE)
-        || Style::of(name, &Value::Null).is_some_and(|it| it != Style::Mention) && attributes.get("language").is_none();
+        || Style::of(name, &Value::Null).is_some_and(|it| it != Style::Mention)
+            && attributes.get("language").is_none();
     if is_in(&["br", "hardbreak", "hard_break", "linebreak"]) {
         out.push(run("\n", marks));
     } else if is_inline || is_in(&ROW_GROUPS) {

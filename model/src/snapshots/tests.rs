@@ -104,7 +104,8 @@ fn table(rows: &[[&str; 2]]) -> Tree {
 
 #[test]
 fn a_word_belongs_to_whoever_last_changed_it() {
-    let [blame, diff] = texts(&["Pay in ten days", "Pay in full in ten days", "Pay in full in two days."]);
+    let [blame, diff] =
+        texts(&["Pay in ten days", "Pay in full in ten days", "Pay in full in two days."]);
     assert_eq!(blame, "Pay in [+ann:full in ][+bo:two] days[+bo:.]");
     assert_eq!(diff, "Pay in [-bo:ten][+ann:full in ][+bo:two] days[+bo:.]");
     assert_eq!(texts(&["a", "a 🌊 b", "a"])[1], "a");
@@ -128,11 +129,17 @@ fn splitting_or_joining_lines_writes_no_word() {
 
 #[test]
 fn moved_text_keeps_its_writer() {
-    let [blame, diff] = texts(&["Item one is red\nItem two\nItem three\n", "Item two\nItem three\nItem one is red\n"]);
+    let [blame, diff] = texts(&[
+        "Item one is red\nItem two\nItem three\n",
+        "Item two\nItem three\nItem one is red\n",
+    ]);
     assert_eq!(blame, "Item two\nItem three\n[@ann:Item one is red\n]");
     assert_eq!(diff, "[-ann~:Item one is red\n]Item two\nItem three\n[+ann~:Item one is red\n]");
 
-    let (clause, rest) = ("unless agreed otherwise in writing", "Rent is due monthly, and is paid by transfer to us");
+    let (clause, rest) = (
+        "unless agreed otherwise in writing",
+        "Rent is due monthly, and is paid by transfer to us",
+    );
     let [blame, _] = texts(&["", &format!("{rest} {clause}"), &format!("{clause} {rest}")]);
     assert_eq!(blame, format!("[+ann@bo:{clause}][+bo: ][+ann:{rest}]"));
 }
@@ -142,7 +149,10 @@ fn what_is_put_back_keeps_its_writer_and_a_copy_does_not() {
     let text = "All of this was written by the first author.";
     assert_eq!(texts(&["", text, "", text])[0], format!("[+ann@cy:{text}]"));
     assert_eq!(texts(&[text, "Oops", text])[1], text);
-    assert_eq!(texts(&["", text, &format!("{text}\n{text}")])[0], format!("[+ann:{text}][+bo:\n{text}]"));
+    assert_eq!(
+        texts(&["", text, &format!("{text}\n{text}")])[0],
+        format!("[+ann:{text}][+bo:\n{text}]")
+    );
 }
 
 #[test]
@@ -167,14 +177,17 @@ fn formatting_changes_no_author_and_is_listed() {
             r#"cy " here" a: {"href":"/a"} > {"href":"/b"}"#,
         ]
     );
-    let [_, diff] = check(&["ul", "ol"].map(|name| page([tag(name, [line("li", "a"), line("li", "b")])])));
+    let [_, diff] =
+        check(&["ul", "ol"].map(|name| page([tag(name, [line("li", "a"), line("li", "b")])])));
     assert_eq!(properties(&diff), [r#"ann "a\nb" type: "ul" > "ol""#]);
 }
 
 #[test]
 fn an_image_has_an_author_and_a_swap_is_one_change() {
-    let image = |attrs: Tree| page([tag("p", [json!({"tag": "img", "attrs": attrs, "children": []})])]);
-    let states = [json!({"src": "a"}), json!({"src": "b"}), json!({"src": "b", "width": 9})].map(image);
+    let image =
+        |attrs: Tree| page([tag("p", [json!({"tag": "img", "attrs": attrs, "children": []})])]);
+    let states =
+        [json!({"src": "a"}), json!({"src": "b"}), json!({"src": "b", "width": 9})].map(image);
     let [blame, diff] = check(&states);
     assert_eq!(marked(&blame.nodes), "<p>[+ann:(img)]</>");
     assert_eq!(properties(&diff), [r#"ann "" img: {"src":"a"} > {"src":"b","width":9}"#]);
@@ -186,7 +199,8 @@ fn what_is_deleted_stays_in_its_own_block() {
     let diff = |before: &[[&str; 2]], after: &[[&str; 2]]| {
         marked(&check(&[before, after].map(|rows| page([table(rows), line("p", "End")])))[1].nodes)
     };
-    let (kept, gone) = ("<tr><td>a</>|<td>1</></>", "<tr><td>[-ann:b]</>[-ann:|]<td>[-ann:2]</></>");
+    let (kept, gone) =
+        ("<tr><td>a</>|<td>1</></>", "<tr><td>[-ann:b]</>[-ann:|]<td>[-ann:2]</></>");
     let (a, b) = (["a", "1"], ["b", "2"]);
     assert_eq!(diff(&[a, b], &[a]), format!("<table>{kept}[-ann:|]{gone}</>|<p>End</>"));
     assert_eq!(diff(&[b, a], &[a]), format!("<table>{gone}[-ann:|]{kept}</>|<p>End</>"));
@@ -214,7 +228,12 @@ fn a_step_by_several_has_candidates_and_no_user() {
 #[test]
 fn trees_are_read_as_their_editors_show_them() {
     let br = || tag("br", []);
-    let jodit = page([line("h1", "Hi"), json!({"text": "\n"}), tag("p", [br()]), tag("p", [json!("a"), br(), line("span", "b")])]);
+    let jodit = page([
+        line("h1", "Hi"),
+        json!({"text": "\n"}),
+        tag("p", [br()]),
+        tag("p", [json!("a"), br(), line("span", "b")]),
+    ]);
     assert_eq!(text_of(&jodit), "Hi\n\na\nb");
     let tiptap = json!({"type": "doc", "content": [{"type": "paragraph"}, {"type": "paragraph", "content": [
         {"type": "text", "text": "To ", "marks": [{"type": "bold"}]}, {"type": "mention", "attrs": {"label": "Kim"}}]}]});
@@ -227,17 +246,30 @@ fn trees_are_read_as_their_editors_show_them() {
 #[test]
 fn formatting_that_every_line_inherits_is_refused_once_it_outweighs_the_snapshot() {
     let state = |value: u32| {
-        let attrs = serde_json::Map::from_iter((0..3000).map(|key| (key.to_string(), json!(value))));
+        let attrs =
+            serde_json::Map::from_iter((0..3000).map(|key| (key.to_string(), json!(value))));
         let lines = Vec::from_iter((0..3000).map(|number| line("p", &number.to_string())));
         page([json!({"tag": "blockquote", "attrs": attrs, "children": lines})])
     };
     assert!(sequence(&[state(0), state(1)], Purpose::Blame).is_ok());
-    assert_eq!(sequence(&[state(0), state(1)], Purpose::Diff).unwrap().finish().err(), Some(Limit::StateNodes));
+    assert_eq!(
+        sequence(&[state(0), state(1)], Purpose::Diff).unwrap().finish().err(),
+        Some(Limit::StateNodes)
+    );
 }
 
 fn any_page() -> impl Strategy<Value = Tree> {
-    const WORDS: [&str; 9] =
-        ["a", "bé ", " ", "\n", ". ", "🌊", "\u{10ffff}", "\u{40000}", "a passage long enough to move "];
+    const WORDS: [&str; 9] = [
+        "a",
+        "bé ",
+        " ",
+        "\n",
+        ". ",
+        "🌊",
+        "\u{10ffff}",
+        "\u{40000}",
+        "a passage long enough to move ",
+    ];
     let text = prop::collection::vec(prop::sample::select(&WORDS[..]), 0..5);
     let leaf = prop_oneof![
         6 => text.prop_map(|words| json!({"text": words.concat()})),

@@ -100,7 +100,11 @@ impl Server {
     }
 }
 
-async fn account_of(database: &Database, email: &Email, tenant: Option<&str>) -> anyhow::Result<Account> {
+async fn account_of(
+    database: &Database,
+    email: &Email,
+    tenant: Option<&str>,
+) -> anyhow::Result<Account> {
     let mut accounts = Vec::new();
     let wanted = match tenant {
         Some(_) => Some(choose(database, tenant).await?.tenant_id),
@@ -115,7 +119,9 @@ async fn account_of(database: &Database, email: &Email, tenant: Option<&str>) ->
     match accounts.len() {
         0 => bail!("no account has the email {email}; `annals admin invite` makes one"),
         1 => Ok(accounts.remove(0)),
-        _ => bail!("several accounts have the email {email}; choose one by its tenant, with --tenant"),
+        _ => bail!(
+            "several accounts have the email {email}; choose one by its tenant, with --tenant"
+        ),
     }
 }
 

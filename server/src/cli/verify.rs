@@ -144,10 +144,27 @@ fn describe_remainder(counts: &ErasureCounts) -> Option<String> {
         Erased::Nothing => "Nothing",
     };
     let left = [
-        (counts.kept, format!("{} after the latest snapshot", count(counts.kept, "entry", "entries"))),
-        (counts.held, format!("the user's name in {} under a hold", count(counts.held, "document", "documents"))),
-        (counts.remaining, format!("the user's id in {}", count(counts.remaining, "comment thread", "comment threads"))),
+        (
+            counts.kept,
+            format!("{} after the latest snapshot", count(counts.kept, "entry", "entries")),
+        ),
+        (
+            counts.held,
+            format!(
+                "the user's name in {} under a hold",
+                count(counts.held, "document", "documents")
+            ),
+        ),
+        (
+            counts.remaining,
+            format!(
+                "the user's id in {}",
+                count(counts.remaining, "comment thread", "comment threads")
+            ),
+        ),
     ];
-    let left = Vec::from_iter(left.into_iter().filter(|(count, _)| *count > 0).map(|(_, what)| what)).join(", and ");
+    let left =
+        Vec::from_iter(left.into_iter().filter(|(count, _)| *count > 0).map(|(_, what)| what))
+            .join(", and ");
     Some(format!("{extent} was erased. It left {left}."))
 }

@@ -58,7 +58,11 @@ async fn change_password(owner: Owner, Form(typed): Form<PasswordForm>) -> PageR
 
 async fn erase(owner: Owner, Form(typed): Form<Credentials>) -> PageResult {
     match owner.visitor.database().erase_account(&owner.account, &typed.password).await {
-        Ok(()) => owner.visitor.sign_out().await.and_then(|()| redirect(&Href::to("account").join("erased"))),
+        Ok(()) => owner
+            .visitor
+            .sign_out()
+            .await
+            .and_then(|()| redirect(&Href::to("account").join("erased"))),
         Err(error) => explain(owner, error).await,
     }
 }

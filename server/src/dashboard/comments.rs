@@ -105,7 +105,8 @@ async fn alone(
         thread.ok_or_else(|| Error::NotFound("no such thread; it may have been deleted".into()))?;
     let frame = member.frame().clone();
     large_page(None, move |_| {
-        let draft = Draft { message: locate(Some(&thread), edit, key.as_deref()), ..Draft::default() };
+        let draft =
+            Draft { message: locate(Some(&thread), edit, key.as_deref()), ..Draft::default() };
         comments::alone(&frame, &id, Some(&thread), &view, draft)
     })
     .await

@@ -21,7 +21,11 @@ use crate::http::{
 };
 
 /// Whichever of a document's pages finds the damage, it keeps its heading and leads to Verify.
-pub async fn explain(State(app): State<Arc<App>>, request: Request, next: Next) -> PageResult<Response> {
+pub async fn explain(
+    State(app): State<Arc<App>>,
+    request: Request,
+    next: Next,
+) -> PageResult<Response> {
     let accepts = request.headers().get(header::ACCEPT).and_then(|value| value.to_str().ok());
     let is_page = accepts.is_some_and(|accepts| accepts.contains("text/html"));
     if !is_page || !request.uri().path().contains("/docs/") {
@@ -34,5 +38,7 @@ pub async fn explain(State(app): State<Arc<App>>, request: Request, next: Next) 
     }
     let member = Member::<Reader>::from_request_parts(&mut parts, &app).await?;
     let Path(id) = Path::<DocId>::from_request_parts(&mut parts, &app).await?;
-    refused(Problem::new(Code::CorruptData, "the document is damaged"), |_| document::damaged(member.frame(), &id))
+    refused(Problem::new(Code::CorruptData, "the document is damaged"), |_| {
+        document::damaged(member.frame(), &id)
+    })
 }

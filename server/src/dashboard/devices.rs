@@ -29,7 +29,8 @@ pub struct Device {
 }
 
 fn token(database: &Database, name: &str, id: &str) -> Result<String> {
-    let proof: Hash = database.keyed_hash(Hasher::new("annals.device.1").text(name).text(id).finish())?;
+    let proof: Hash =
+        database.keyed_hash(Hasher::new("annals.device.1").text(name).text(id).finish())?;
     Ok(format!("{id}-{proof}"))
 }
 
@@ -38,7 +39,8 @@ impl Device {
     pub fn known_as(&self, database: &Database, name: &str) -> Option<&str> {
         self.tokens.iter().find_map(|own| {
             let (id, _) = own.split_once('-')?;
-            bool::from(token(database, name, id).ok()?.as_bytes().ct_eq(own.as_bytes())).then_some(id)
+            bool::from(token(database, name, id).ok()?.as_bytes().ct_eq(own.as_bytes()))
+                .then_some(id)
         })
     }
 
@@ -47,7 +49,9 @@ impl Device {
         let fresh = world::random_uuid().simple().to_string();
         let own = token(database, name, self.known_as(database, name).unwrap_or(&fresh))?;
         let others = self.tokens.iter().filter(|other| **other != own).map(String::as_str);
-        _ = self.renewed.set(Vec::from_iter([&*own].into_iter().chain(others).take(MOST)).join("."));
+        _ = self
+            .renewed
+            .set(Vec::from_iter([&*own].into_iter().chain(others).take(MOST)).join("."));
         Ok(())
     }
 }
@@ -55,9 +59,16 @@ impl Device {
 pub async fn carry(State(app): State<Arc<App>>, mut request: Request, next: Next) -> Response {
     let is_https = app.public_url.scheme() == "https";
     let name = if is_https { "__Host-annals-device" } else { "annals-device" };
-    let headers = request.headers().get_all(header::COOKIE).iter().filter_map(|value| value.to_str().ok());
-    let cookie = headers.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == name);
-    let tokens = cookie.iter().flat_map(|cookie| cookie.value().split('.')).filter(|token| token.bytes().all(|it| it.is_ascii_hexdigit() || it == b'-')).take(MOST).map(str::to_owned);
+    let headers =
+        request.headers().get_all(header::COOKIE).iter().filter_map(|value| value.to_str().ok());
+    let cookie =
+        headers.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == name);
+    let tokens = cookie
+        .iter()
+        .flat_map(|cookie| cookie.value().split('.'))
+        .filter(|token| token.bytes().all(|it| it.is_ascii_hexdigit() || it == b'-'))
+        .take(MOST)
+        .map(str::to_owned);
     let device = Device { tokens: tokens.collect(), ..Device::default() };
     request.extensions_mut().insert(device.clone());
 
@@ -65,7 +76,9 @@ pub async fn carry(State(app): State<Arc<App>>, mut request: Request, next: Next
     if let Some(tokens) = device.renewed.get() {
         let cookie = Cookie::build((name, tokens)).path("/").http_only(true).secure(is_https);
         let cookie = cookie.same_site(SameSite::Lax).max_age(Duration::days(400)).to_string();
-        response.headers_mut().append(header::SET_COOKIE, HeaderValue::try_from(cookie).expect("a cookie is ASCII"));
+        response
+            .headers_mut()
+            .append(header::SET_COOKIE, HeaderValue::try_from(cookie).expect("a cookie is ASCII"));
     }
     response
 }

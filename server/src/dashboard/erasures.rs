@@ -2,10 +2,16 @@
 
 use annals_model::{
     DocId, InputError, Page, PageRequest, ReceiptId,
-    governance::{Action, Erased, ErasureKind, ErasureOutcome, ErasureRequest, Hold, Receipt, ReceiptOrder, Subject},
+    governance::{
+        Action, Erased, ErasureKind, ErasureOutcome, ErasureRequest, Hold, Receipt, ReceiptOrder,
+        Subject,
+    },
     signature::Signed,
 };
-use annals_store::{Error, postgres::{Event, holds_on, name_remains}};
+use annals_store::{
+    Error,
+    postgres::{Event, holds_on, name_remains},
+};
 use annals_web::pages::erasures::{self, ErasureForm, Obstacle, Search};
 use futures_util::stream;
 
@@ -97,11 +103,19 @@ async fn dry_run<R>(
 }
 
 /// The holds that stop a dry run. An admin's goes no further, so it is audited as their attempt.
-async fn held<R>(member: &Member<R>, typed: &ErasureForm, is_first_try: bool) -> PageResult<Vec<Hold>> {
+async fn held<R>(
+    member: &Member<R>,
+    typed: &ErasureForm,
+    is_first_try: bool,
+) -> PageResult<Vec<Hold>> {
     let (doc, user) = (typed.id.parse()?, typed.id.parse()?);
     let (subject, attempt) = match typed.kind {
-        Some(ErasureKind::User) => (Subject::User(&user), Event::new(Action::UserErase).user(&user)),
-        Some(ErasureKind::History) => (Subject::Document(&doc), Event::new(Action::HistoryErase).doc(&doc)),
+        Some(ErasureKind::User) => {
+            (Subject::User(&user), Event::new(Action::UserErase).user(&user))
+        }
+        Some(ErasureKind::History) => {
+            (Subject::Document(&doc), Event::new(Action::HistoryErase).doc(&doc))
+        }
         _ => (Subject::Document(&doc), Event::new(Action::DocumentErase).doc(&doc)),
     };
     if is_first_try && member.frame().is_admin() {

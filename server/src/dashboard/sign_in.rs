@@ -85,8 +85,11 @@ async fn as_member(
 ) -> PageResult {
     let check = async {
         let (database, email) = (visitor.database(), typed.email.parse()?);
-        let account = database.sign_in(&email, &typed.password, visitor.device(&email)).await?;
-        database.audit_in_tenants(&account, Event::new(Action::AccountSignIn)).await.map(|()| account)
+        let account = database.sign_in(&email, &typed.password, &|id| visitor.device(id)).await?;
+        database
+            .audit_in_tenants(&account, Event::new(Action::AccountSignIn))
+            .await
+            .map(|()| account)
     };
     match check.await {
         Ok(account) => {
@@ -123,8 +126,7 @@ async fn accept(
     Form(typed): Form<Credentials>,
 ) -> PageResult {
     let database = visitor.database();
-    let email = database.invitation(&token).await?.email.or(typed.email.parse().ok());
-    let device = email.and_then(|email| visitor.device(&email));
+    let device = &|id| visitor.device(id);
     let login = Login { password: &typed.password, device, wants_own_account: typed.own };
     match database.accept_invitation(&token, &typed.email, login).await {
         Ok((account, tenant)) => {

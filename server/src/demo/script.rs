@@ -55,7 +55,9 @@ pub fn play(id: &str, editor: Box<dyn Editor>, script: &str, now: Timestamp) -> 
                 let (old, new) = rest.split_once(" => ").expect("the old words and the new");
                 typist.replace(old, new);
             }
-            "+" => rest.split(' ').for_each(|edit| typist.recorded(edit.split(',').map(Value::from).collect())),
+            "+" => rest
+                .split(' ')
+                .for_each(|edit| typist.recorded(edit.split(',').map(Value::from).collect())),
             "=" => typist.name_version(rest),
             "?" | ":" => {
                 let at = typist.pause(2 * MINUTE).millis();

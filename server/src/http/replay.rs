@@ -103,7 +103,9 @@ struct Versions {
 impl Versions {
     fn ends(self) -> ApiResult<[Option<VersionRef>; 2]> {
         let end = |field, seq: Option<Seq>, name| match (seq, name) {
-            (Some(_), Some(_)) => Err(Problem::invalid(format!("give `{field}` or `{field}Version`, not both"))),
+            (Some(_), Some(_)) => {
+                Err(Problem::invalid(format!("give `{field}` or `{field}Version`, not both")))
+            }
             (_, Some(name)) => Ok(Some(VersionRef::Named(name))),
             (seq, None) => Ok(seq.map(VersionRef::Seq)),
         };

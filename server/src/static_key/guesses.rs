@@ -20,9 +20,11 @@ pub struct Guesses(Mutex<Option<Instant>>);
 impl Guesses {
     /// Whether the key is right, and how long to keep that back. `None` if too many wait already.
     pub fn admit(&self, is_right: impl FnOnce() -> bool) -> Option<(bool, Duration)> {
-        let (mut paid_at, now) = (self.0.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
+        let (mut paid_at, now) =
+            (self.0.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
         let owed = paid_at.map_or(Duration::ZERO, |at| at.saturating_duration_since(now));
-        let wait = Some(owed.saturating_sub(INTERVAL * FREE)).filter(|wait| *wait <= LONGEST_WAIT)?;
+        let wait =
+            Some(owed.saturating_sub(INTERVAL * FREE)).filter(|wait| *wait <= LONGEST_WAIT)?;
         let is_right = is_right();
         if !is_right {
             *paid_at = Some(now + owed + INTERVAL);

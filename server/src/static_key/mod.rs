@@ -24,7 +24,11 @@ pub struct StaticKey {
 
 impl StaticKey {
     pub fn new(key: &str) -> Self {
-        Self { digest: Sha256::digest(key).into(), is_strong: key.len() >= STRONG, guesses: Arc::default() }
+        Self {
+            digest: Sha256::digest(key).into(),
+            is_strong: key.len() >= STRONG,
+            guesses: Arc::default(),
+        }
     }
 
     /// A value that only a holder of the key can make from `challenge`.
@@ -42,10 +46,11 @@ impl StaticKey {
         if self.is_strong && self.matches(key) {
             return Ok(true);
         }
-        let (is_right, wait) = self.guesses.admit(|| self.matches(key)).ok_or_else(|| Error::RateLimited {
-            reason: "too many wrong keys were sent; try again shortly".into(),
-            retry_after_seconds: LONGEST_WAIT.as_secs() as u32,
-        })?;
+        let (is_right, wait) =
+            self.guesses.admit(|| self.matches(key)).ok_or_else(|| Error::RateLimited {
+                reason: "too many wrong keys were sent; try again shortly".into(),
+                retry_after_seconds: LONGEST_WAIT.as_secs() as u32,
+            })?;
         if !wait.is_zero() {
             tokio::time::sleep(wait).await;
         }

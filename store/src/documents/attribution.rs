@@ -46,8 +46,15 @@ impl Documents {
     /// Replays all that is kept up to that version. Without replay, it compares the snapshots.
     pub async fn blame(&self, id: &DocId, at: At) -> Result<Blame> {
         match self.find_blame(id, at).await? {
-            Found::Replayed(trail) => trail.finish(|it| Ok(Blame::new(it.to, it.tracker.blame(it.from)?))).await,
-            Found::Compared(it) => work::blocking(move || Ok(Blame::new(it.to, it.content.spans(it.from).map_err(Error::TooLarge)?))).await?,
+            Found::Replayed(trail) => {
+                trail.finish(|it| Ok(Blame::new(it.to, it.tracker.blame(it.from)?))).await
+            }
+            Found::Compared(it) => {
+                work::blocking(move || {
+                    Ok(Blame::new(it.to, it.content.spans(it.from).map_err(Error::TooLarge)?))
+                })
+                .await?
+            }
         }
     }
 
@@ -59,9 +66,13 @@ impl Documents {
     /// As [`Documents::diff`], where either end may be a named version, even a pruned one.
     pub async fn diff_versions(&self, id: &DocId, ends: [Option<VersionRef>; 2]) -> Result<Diff> {
         match self.find_diff(id, ends, false).await? {
-            Found::Replayed(trail) => trail.finish(|it| Ok(Diff::new(it.from, it.to, it.tracker.diff()?))).await,
+            Found::Replayed(trail) => {
+                trail.finish(|it| Ok(Diff::new(it.from, it.to, it.tracker.diff()?))).await
+            }
             Found::Compared(Tracked { from, to, content, .. }) => {
-                let changes = move || Ok((content.changes().map_err(Error::TooLarge)?, content.changed_properties()?));
+                let changes = move || {
+                    Ok((content.changes().map_err(Error::TooLarge)?, content.changed_properties()?))
+                };
                 Ok(Diff::new(from, to, work::blocking::<Result<_>>(changes).await??))
             }
         }
@@ -86,19 +97,29 @@ impl Documents {
 
     /// What each of the plan's sittings wrote, the last of which ends at `to`. `None` on a format
     /// with no text. It is part of a longer read, which its caller audits.
-    pub(crate) async fn written(&self, reader: &mut dyn DocReader, plan: Plan, to: Seq) -> Result<Option<Vec<Written>>> {
+    pub(crate) async fn written(
+        &self,
+        reader: &mut dyn DocReader,
+        plan: Plan,
+        to: Seq,
+    ) -> Result<Option<Vec<Written>>> {
         let lens = Binding::Service.replayer(reader.doc())?.and_then(|it| it.lens());
         if lens.is_none_or(|lens| !lens.has_text) {
             return Ok(None);
         }
-        let (turn, ends) = (self.sequencers.turns.take(self.tenant).await?, (reader.doc().earliest_seq, to));
+        let (turn, ends) =
+            (self.sequencers.turns.take(self.tenant).await?, (reader.doc().earliest_seq, to));
         let trail = Trail::read(turn, reader, Purpose::Blame, ends, plan).await?;
         trail.finish(|it| Ok(Some(it.tracker.written()))).await
     }
 
     /// A diff within a longer read, which its caller audits.
     #[cfg(feature = "postgres")]
-    pub(crate) async fn changes(&self, reader: &mut dyn DocReader, ends: (Seq, Seq)) -> Result<Vec<annals_model::Change>> {
+    pub(crate) async fn changes(
+        &self,
+        reader: &mut dyn DocReader,
+        ends: (Seq, Seq),
+    ) -> Result<Vec<annals_model::Change>> {
         let turn = self.sequencers.turns.take(self.tenant).await?;
         let trail = Trail::read(turn, reader, Purpose::Diff, ends, Plan::default()).await?;
         trail.finish(|it| Ok(it.tracker.diff()?.0)).await
@@ -121,7 +142,12 @@ impl Documents {
     }
 
     /// With `is_rough`, the last snapshot up to a seq stands in for it where nothing is replayed.
-    async fn find_diff(&self, id: &DocId, ends: [Option<VersionRef>; 2], is_rough: bool) -> Result<Found> {
+    async fn find_diff(
+        &self,
+        id: &DocId,
+        ends: [Option<VersionRef>; 2],
+        is_rough: bool,
+    ) -> Result<Found> {
         let is_named = ends.iter().any(|end| matches!(end, Some(VersionRef::Named(_))));
         let before = if is_named { self.storage.info(id).await? } else { None };
         let (mut seqs, mut named) = ([None; 2], [None, None]);
@@ -129,7 +155,11 @@ impl Documents {
             seqs[index] = match end {
                 Some(VersionRef::Named(name)) => {
                     let version = self.stored_version(id, &name).await?;
-                    Some(named[index].insert(Snapshot { seq: version.seq, state: version.state }).seq)
+                    Some(
+                        named[index]
+                            .insert(Snapshot { seq: version.seq, state: version.state })
+                            .seq,
+                    )
                 }
                 Some(VersionRef::Seq(seq)) => Some(seq),
                 None => None,
@@ -149,14 +179,22 @@ impl Documents {
             for ((seq, named), asked) in [from, to].into_iter().zip(named).zip(seqs) {
                 both.push(match (named, replayer) {
                     (Some(named), _) => named,
-                    (None, Some(replayer)) => Snapshot { seq, state: state_at(&mut *reader, replayer, seq).await? },
-                    (None, None) => snapshot(&mut *reader, seq, is_rough || asked != Some(seq)).await?,
+                    (None, Some(replayer)) => {
+                        Snapshot { seq, state: state_at(&mut *reader, replayer, seq).await? }
+                    }
+                    (None, None) => {
+                        snapshot(&mut *reader, seq, is_rough || asked != Some(seq)).await?
+                    }
                 });
             }
             let both: [Snapshot; 2] = both.try_into().expect("two ends");
             match replayer.filter(|it| it.lens().is_some_and(|lens| !lens.has_text)) {
-                _ if from >= doc.earliest_seq => Found::Compared(snapshots::follow(turn, &mut *reader, Purpose::Diff, both).await?),
-                Some(replayer) => Found::Replayed(Box::new(Trail::between(turn, &doc, replayer, both).await?)),
+                _ if from >= doc.earliest_seq => Found::Compared(
+                    snapshots::follow(turn, &mut *reader, Purpose::Diff, both).await?,
+                ),
+                Some(replayer) => {
+                    Found::Replayed(Box::new(Trail::between(turn, &doc, replayer, both).await?))
+                }
                 None => Found::Compared(snapshots::compare(turn, &doc, both).await?),
             }
         };
@@ -167,8 +205,15 @@ impl Documents {
 }
 
 impl Found {
-    async fn replayed(turn: Turn, reader: &mut dyn DocReader, purpose: Purpose, ends: (Seq, Seq)) -> Result<Self> {
-        Ok(Self::Replayed(Box::new(Trail::read(turn, reader, purpose, ends, Plan::default()).await?)))
+    async fn replayed(
+        turn: Turn,
+        reader: &mut dyn DocReader,
+        purpose: Purpose,
+        ends: (Seq, Seq),
+    ) -> Result<Self> {
+        Ok(Self::Replayed(Box::new(
+            Trail::read(turn, reader, purpose, ends, Plan::default()).await?,
+        )))
     }
 
     fn ends(&self) -> (Seq, Seq) {
@@ -181,7 +226,16 @@ impl Found {
     async fn drawn(self) -> Result<Tracked> {
         match self {
             Self::Replayed(trail) => {
-                trail.finish(|it| Ok(Tracked { from: it.from, to: it.to, content: it.tracker.content()?, method: it.method })).await
+                trail
+                    .finish(|it| {
+                        Ok(Tracked {
+                            from: it.from,
+                            to: it.to,
+                            content: it.tracker.content()?,
+                            method: it.method,
+                        })
+                    })
+                    .await
             }
             Self::Compared(tracked) => Ok(tracked),
         }

@@ -106,7 +106,11 @@ impl Documents {
     /// How many characters each sitting of `activity` wrote that were still there at its end.
     /// `None` on a format with no text. It tells no content, and so is not audited.
     #[doc(hidden)]
-    pub async fn characters_written(&self, id: &DocId, activity: &Activity) -> Result<Option<Vec<u64>>> {
+    pub async fn characters_written(
+        &self,
+        id: &DocId,
+        activity: &Activity,
+    ) -> Result<Option<Vec<u64>>> {
         let mut reader = self.reader(id).await?;
         let (_, to) = Range::new(activity.from, activity.to).resolve(reader.doc())?;
         let plan = Plan::of_sittings(activity.sittings.iter().map(|it| (it.from, it.to)), None);

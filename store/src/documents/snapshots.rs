@@ -17,14 +17,23 @@ use crate::{
 };
 
 /// A diff of two states of any format, with no log between them.
-pub(super) async fn compare(turn: Turn, doc: &DocInfo, [first, last]: [Snapshot; 2]) -> Result<Tracked> {
+pub(super) async fn compare(
+    turn: Turn,
+    doc: &DocInfo,
+    [first, last]: [Snapshot; 2],
+) -> Result<Tracked> {
     cost::make_room_to_compare(&doc.format, [&first.state, &last.state]).await?;
     let (format, step) = (doc.format.clone(), Step::unknown(doc.updated_at));
     let compare = move || {
         let (_turn, read) = (turn, |state| snapshots::sketch(&format, state));
         let mut sequence = Sequence::new(read(&first.state), first.state.size(), Purpose::Diff);
         sequence.add(last.seq, read(&last.state), last.state.size(), step)?;
-        Ok(Tracked { from: first.seq, to: last.seq, content: sequence.finish()?, method: Method::Contents })
+        Ok(Tracked {
+            from: first.seq,
+            to: last.seq,
+            content: sequence.finish()?,
+            method: Method::Contents,
+        })
     };
     work::blocking(compare).await?.map_err(Error::TooLarge)
 }
@@ -62,7 +71,8 @@ pub(super) async fn follow(
             follower = follower.add(snapshot).await?;
         }
         if is_last {
-            let content = work::blocking(move || follower.finish()).await?.map_err(Error::TooLarge)?;
+            let content =
+                work::blocking(move || follower.finish()).await?.map_err(Error::TooLarge)?;
             return Ok(Tracked { from, to: end, content, method: Method::Snapshots });
         }
     }
@@ -77,7 +87,12 @@ struct Log {
 
 impl Log {
     /// Gives `step` the next entries, up to and including `seq`.
-    async fn record(&mut self, reader: &mut dyn DocReader, seq: Seq, step: &mut Step) -> Result<()> {
+    async fn record(
+        &mut self,
+        reader: &mut dyn DocReader,
+        seq: Seq,
+        step: &mut Step,
+    ) -> Result<()> {
         loop {
             let due = self.page.partition_point(|entry| entry.seq <= seq);
             self.page.drain(..due).for_each(|entry| step.record(&entry));

@@ -3,12 +3,7 @@
 use annals_model::{DocId, Thread};
 
 use super::{Documents, trail::state_at};
-use crate::{
-    Result,
-    fair::memory::cost,
-    room::work,
-    storage::DocReader,
-};
+use crate::{Result, fair::memory::cost, room::work, storage::DocReader};
 
 impl Documents {
     /// As they are now, oldest first.
@@ -21,7 +16,9 @@ impl Documents {
 pub(crate) async fn threads_in(reader: &mut dyn DocReader) -> Result<Vec<Thread>> {
     let doc = reader.doc().clone();
     let replayer = doc.format.replayer()?;
-    let Some((replayer, read)) = replayer.zip(replayer.and_then(|it| it.lens()?.threads)) else { return Ok(Vec::new()) };
+    let Some((replayer, read)) = replayer.zip(replayer.and_then(|it| it.lens()?.threads)) else {
+        return Ok(Vec::new());
+    };
     let state = state_at(reader, replayer, doc.head_seq).await?;
     cost::make_room_to_read(&doc.format, &state).await?;
     Ok(work::compute(state.size(), move || read(&state)).await??)

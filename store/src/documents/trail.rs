@@ -8,7 +8,10 @@ use annals_model::{
 use super::{Method, turns::Turn};
 use crate::{
     Error, Result,
-    fair::memory::{self, Extent, Reservation, cost::{self, Tracking}},
+    fair::memory::{
+        self, Extent, Reservation,
+        cost::{self, Tracking},
+    },
     room::{Binding, Version, gap_after, work},
     storage::{DocReader, next_entries},
 };
@@ -30,12 +33,21 @@ pub(super) struct Trail {
 
 impl Trail {
     /// Both versions must be ones that the reader's document keeps.
-    pub async fn read(turn: Turn, reader: &mut dyn DocReader, purpose: Purpose, (from, to): (Seq, Seq), mut plan: Plan) -> Result<Self> {
+    pub async fn read(
+        turn: Turn,
+        reader: &mut dyn DocReader,
+        purpose: Purpose,
+        (from, to): (Seq, Seq),
+        mut plan: Plan,
+    ) -> Result<Self> {
         let doc = reader.doc().clone();
         let replayer = Binding::Service.replayer(&doc)?.filter(|it| it.lens().is_some());
         let replayer = replayer.ok_or(Error::NotReplayable(doc.format))?;
         let base = Snapshot { seq: from, state: state_at(reader, replayer, from).await? };
-        let trail = Self::start(turn, replayer, purpose, base, plan.clone()).await?.follow(reader, to).await?;
+        let trail = Self::start(turn, replayer, purpose, base, plan.clone())
+            .await?
+            .follow(reader, to)
+            .await?;
         if !trail.tracker.has_missed_a_version() {
             return Ok(trail);
         }
@@ -52,18 +64,31 @@ impl Trail {
     }
 
     /// A diff of two states with no log between them, as if one entry by nobody had made the later.
-    pub async fn between(turn: Turn, doc: &DocInfo, replayer: Replayer, [first, last]: [Snapshot; 2]) -> Result<Self> {
+    pub async fn between(
+        turn: Turn,
+        doc: &DocInfo,
+        replayer: Replayer,
+        [first, last]: [Snapshot; 2],
+    ) -> Result<Self> {
         let lens = replayer.lens().ok_or_else(|| Error::NotReplayable(doc.format.clone()))?;
         cost::make_room_to_restore(&doc.format, [&first.state, &last.state]).await?;
         let earlier = first.state.clone();
-        let patches = work::blocking(move || (lens.restore)(&earlier, &last.state, &Restoring::default())).await??;
+        let patches =
+            work::blocking(move || (lens.restore)(&earlier, &last.state, &Restoring::default()))
+                .await??;
         let (seq, client_id) = (first.seq.plus(1), ClientId::erased());
         let entry = Entry { seq, client_id, user_id: None, created_at: doc.updated_at, patches };
         let trail = Self::start(turn, replayer, Purpose::Diff, first, Plan::default()).await?;
         Ok(Self { to: last.seq, method: Method::Contents, ..trail.advance(vec![entry]).await? })
     }
 
-    async fn start(turn: Turn, replayer: Replayer, purpose: Purpose, base: Snapshot, plan: Plan) -> Result<Self> {
+    async fn start(
+        turn: Turn,
+        replayer: Replayer,
+        purpose: Purpose,
+        base: Snapshot,
+        plan: Plan,
+    ) -> Result<Self> {
         let (format, from) = (replayer.name(), base.seq);
         let lens = replayer.lens().ok_or_else(|| Error::NotReplayable(format.clone()))?;
         let cost = Tracking::new(&format, purpose, Extent::of_state(&format, &base.state).await?);
@@ -72,7 +97,16 @@ impl Trail {
         work::blocking(move || {
             let mut tracker = (lens.track)(&base.state, purpose).map_err(stopped_at(from))?;
             tracker.plan(plan, from);
-            Ok(Self { from, to: from, tracker, method: Method::Replay, replayer, cost, memory, turn })
+            Ok(Self {
+                from,
+                to: from,
+                tracker,
+                method: Method::Replay,
+                replayer,
+                cost,
+                memory,
+                turn,
+            })
         })
         .await?
     }
@@ -82,7 +116,8 @@ impl Trail {
         let mut page = Vec::new();
         while self.to < to && !self.tracker.has_missed_a_version() {
             let fetched = self.to.plus(page.len() as u64);
-            (self, page) = tokio::try_join!(self.advance(page), next_entries(&mut *reader, fetched, to))?;
+            (self, page) =
+                tokio::try_join!(self.advance(page), next_entries(&mut *reader, fetched, to))?;
             if self.cost.is_due_a_measure(self.to == to) {
                 let state = state_at(&mut *reader, self.replayer, self.to).await?;
                 self.cost.measured(Extent::of_state(&self.replayer.name(), &state).await?);
@@ -127,7 +162,11 @@ impl Trail {
     }
 }
 
-pub(super) async fn state_at(reader: &mut dyn DocReader, replayer: Replayer, seq: Seq) -> Result<Json> {
+pub(super) async fn state_at(
+    reader: &mut dyn DocReader,
+    replayer: Replayer,
+    seq: Seq,
+) -> Result<Json> {
     let snapshot = reader.snapshot_at(seq).await?;
     if snapshot.seq == seq {
         return Ok(snapshot.state);

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Href, Html, Signed,
-    ui::{PostForm, Card, Confirm, Empty, Field, Header, Table, Tone, lobby},
+    ui::{Card, Confirm, Empty, Field, Header, PostForm, Table, Tone, lobby},
 };
 
 #[derive(Default, Deserialize)]

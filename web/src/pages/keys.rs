@@ -7,7 +7,9 @@ use serde::Deserialize;
 use crate::{
     Frame, Html, Listing,
     islands::copy::Copyable,
-    ui::{PostForm, Card, Confirm, Empty, Field, Header, Notice, Pager, Section, Table, Time, Tone},
+    ui::{
+        Card, Confirm, Empty, Field, Header, Notice, Pager, PostForm, Section, Table, Time, Tone,
+    },
     words,
 };
 

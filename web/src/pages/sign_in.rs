@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::{
     Html,
-    ui::{PostForm, Field, Tone, lobby},
+    ui::{Field, PostForm, Tone, lobby},
 };
 
 /// What each of these forms posts. The operator's has no email.
@@ -59,7 +59,8 @@ pub fn operator(refusal: Option<String>) -> Html {
 pub fn invitation(welcome: &Welcome, typed: &str, refusal: Option<String>) -> Html {
     let email = welcome.email.as_ref().map_or(typed, |email| email.as_str());
     lobby("Accept your invitation", || {
-        let (email, has_account) = (email_field(email, welcome.email.is_some()), welcome.has_account);
+        let (email, has_account) =
+            (email_field(email, welcome.email.is_some()), welcome.has_account);
         view! {
             <p>
                 "You are invited to " <strong><bdi>{welcome.tenant.to_string()}</bdi></strong>

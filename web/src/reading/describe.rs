@@ -1,6 +1,9 @@
 //! Attributes and their values in words. The results are text, still to be escaped.
 
-use std::{hash::{DefaultHasher, Hasher}, sync::Arc};
+use std::{
+    hash::{DefaultHasher, Hasher},
+    sync::Arc,
+};
 
 use annals_model::{content::Edit, value::Value};
 
@@ -55,10 +58,7 @@ fn is_full(text: &str) -> bool {
     text.len() > LONGEST * char::MAX.len_utf8()
 }
 
-fn write_members<'a>(
-    members: impl Iterator<Item = (&'a Arc<str>, &'a Value)>,
-    out: &mut String,
-) {
+fn write_members<'a>(members: impl Iterator<Item = (&'a Arc<str>, &'a Value)>, out: &mut String) {
     for (index, (name, value)) in members.enumerate() {
         if is_full(out) {
             return;

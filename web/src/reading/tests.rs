@@ -63,7 +63,8 @@ fn html(blocks: &[Block]) -> String {
 }
 
 fn sketched(state: &str) -> String {
-    let content = annals_model::snapshots::sketch(&FormatName::OPAQUE, &Json::parse(state).unwrap());
+    let content =
+        annals_model::snapshots::sketch(&FormatName::OPAQUE, &Json::parse(state).unwrap());
     html(&write(&content, &Cast::default(), Ink::Blame(None)))
 }
 
@@ -107,7 +108,9 @@ fn what_is_unknown_is_named_with_its_attributes() {
     ];
     let callout = block("callout", &[("tone", string("warning"))], inside);
     let html = html(&drawn(Kind::Quote, vec![callout], Ink::Changes));
-    for part in ["<b>callout</b> tone: warning", "marks=\"comment: c7\">a<", "<b>formula</b> tex: x^2"] {
+    for part in
+        ["<b>callout</b> tone: warning", "marks=\"comment: c7\">a<", "<b>formula</b> tex: x^2"]
+    {
         assert!(html.contains(part), "{html}");
     }
 }

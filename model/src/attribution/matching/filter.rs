@@ -17,7 +17,12 @@ const LONG: usize = 20;
 const REACH: usize = 64;
 
 /// The part of `found` that is no coincidence. Dropping one match can expose its neighbours.
-pub fn meaningful(texts: Texts, changed: &Unmatched, mut found: Vec<Match>, rules: Rules) -> Vec<Match> {
+pub fn meaningful(
+    texts: Texts,
+    changed: &Unmatched,
+    mut found: Vec<Match>,
+    rules: Rules,
+) -> Vec<Match> {
     let text = |it: &Match| &texts.new.text[it.new_range()];
     let is_all = changed.less(&found);
     let is_all = is_all.old.is_empty() && is_all.new.is_empty();
@@ -40,8 +45,15 @@ pub fn meaningful(texts: Texts, changed: &Unmatched, mut found: Vec<Match>, rule
 
 /// Whether a part of one word, and of one other word, is all that lies between two matches.
 fn is_word_swapped(Texts { old, new }: Texts, first: &Match, next: &Match) -> bool {
-    let between = [old.text.get(first.old + first.len..next.old), new.text.get(first.new + first.len..next.new)];
-    between.iter().all(|text| text.is_some_and(|it| (1..REACH).contains(&it.len()) && it.chars().all(char::is_alphanumeric)))
+    let between = [
+        old.text.get(first.old + first.len..next.old),
+        new.text.get(first.new + first.len..next.new),
+    ];
+    between.iter().all(|text| {
+        text.is_some_and(|it| {
+            (1..REACH).contains(&it.len()) && it.chars().all(char::is_alphanumeric)
+        })
+    })
 }
 
 /// What has no match beside one end of a match, in one text.
@@ -61,10 +73,13 @@ impl Beside {
             false => free[..next].last().filter(|range| range.end == at),
         };
         let hunk = hunk.cloned().unwrap_or(at..at);
-        let [from, to] = [hunk.start + 1, hunk.end].map(|at| flat.seams.partition_point(|seam| *seam < at));
+        let [from, to] =
+            [hunk.start + 1, hunk.end].map(|at| flat.seams.partition_point(|seam| *seam < at));
         let inside = flat.seams.get(from..to).unwrap_or_default();
         let text = &flat.text;
-        let is_edge = flat.seams.binary_search(&at).is_ok() || text[..at].ends_with('\n') || text[at..].starts_with('\n');
+        let is_edge = flat.seams.binary_search(&at).is_ok()
+            || text[..at].ends_with('\n')
+            || text[at..].starts_with('\n');
         let gap = match is_after {
             _ if is_edge => 0,
             true => letters(text[at..*inside.first().unwrap_or(&hunk.end)].chars()),
@@ -125,13 +140,15 @@ fn judge(Texts { old, new }: Texts, free: &Unmatched, found: Match, rules: Rules
             Beside::of(new, &free.new, found.new + offset, is_after),
         ])
     };
-    let (text, [front, back]) = (&new.text[found.new_range()], [end(0, false), end(found.len, true)]);
+    let (text, [front, back]) =
+        (&new.text[found.new_range()], [end(0, false), end(found.len, true)]);
     // A join or a split writes the rest of a line again, from anywhere in a word. The start of a
     // line usually stays where it is, so a match with that needs more to go on.
     let may_cut = |end: &End, other: &End, is_front: bool| {
         let is_whole = found.len >= LONG || other.is_closed();
         let is_usual = is_front || end.replaced() == 0;
-        let signs = [has_nodes, end.crosses_seam(), is_usual].into_iter().filter(|sign| *sign).count();
+        let signs =
+            [has_nodes, end.crosses_seam(), is_usual].into_iter().filter(|sign| *sign).count();
         precision != Precision::Compared && is_whole && signs > 1
     };
     let cuts = [may_cut(&front, &back, true), may_cut(&back, &front, false)];
@@ -144,7 +161,9 @@ fn judge(Texts { old, new }: Texts, free: &Unmatched, found: Match, rules: Rules
     };
     let stop = match back.is_between_words() || cuts[1] {
         true => text.len(),
-        false => (text.len().saturating_sub(REACH)..text.len()).rfind(inner).or(is_long.then_some(text.len()))?,
+        false => (text.len().saturating_sub(REACH)..text.len())
+            .rfind(inner)
+            .or(is_long.then_some(text.len()))?,
     };
     if (start, stop) != (0, text.len()) {
         let words = text.get(start..stop).filter(|words| !words.trim().is_empty())?;
@@ -155,13 +174,21 @@ fn judge(Texts { old, new }: Texts, free: &Unmatched, found: Match, rules: Rules
         let size = letters(text.chars().filter(|it| *it != '\n'));
         let is_word = text.chars().filter(|it| it.is_alphanumeric()).nth(1).is_some();
         match [front.is_exact(), back.is_exact()] {
-            _ if precision == Precision::Compared => is_line(old, found.old_range()) && is_line(new, found.new_range()),
+            _ if precision == Precision::Compared => {
+                is_line(old, found.old_range()) && is_line(new, found.new_range())
+            }
             [true, true] => true,
             _ if cuts.contains(&true) => {
                 text.contains(char::is_alphanumeric) || front.replaced() + back.replaced() == 0
             }
-            [true, false] | [false, true] => is_word && 2 * size >= front.replaced().max(back.replaced()),
-            [false, false] => is_word && size >= front.replaced().max(back.replaced()) && 2 * size >= front.changed().min(back.changed()),
+            [true, false] | [false, true] => {
+                is_word && 2 * size >= front.replaced().max(back.replaced())
+            }
+            [false, false] => {
+                is_word
+                    && size >= front.replaced().max(back.replaced())
+                    && 2 * size >= front.changed().min(back.changed())
+            }
         }
     };
     is_kept.then_some(found)
@@ -170,7 +197,10 @@ fn judge(Texts { old, new }: Texts, free: &Unmatched, found: Match, rules: Rules
 /// Whether `range` is one or more whole lines, with or without the line feeds at its ends.
 fn is_line(flat: &Flat, range: Range<usize>) -> bool {
     let is_edge = |at: usize| {
-        at == 0 || at == flat.text.len() || flat.text[..at].ends_with('\n') || flat.text[at..].starts_with('\n')
+        at == 0
+            || at == flat.text.len()
+            || flat.text[..at].ends_with('\n')
+            || flat.text[at..].starts_with('\n')
     };
     is_edge(range.start) && is_edge(range.end)
 }

@@ -125,7 +125,8 @@ impl Texts<'_> {
     /// `kept`, and what was written again, in the order of the new text. No byte is in two of them.
     pub fn explain(self, kept: &[Match], rules: Rules) -> Vec<Match> {
         let rewritten = self.rewritten(&self.unmatched(kept), Vec::new(), rules);
-        let is_doubtful = rules.precision == Precision::Trimmed && (rules.has_nodes || !rewritten.is_empty());
+        let is_doubtful =
+            rules.precision == Precision::Trimmed && (rules.has_nodes || !rewritten.is_empty());
         let all = joined(kept.iter().copied().chain(rewritten));
         if is_doubtful { reuse::correct(self, kept, all, rules) } else { all }
     }
@@ -167,12 +168,14 @@ fn push(matches: &mut Vec<Match>, next: Match) {
 
 /// The length of their common prefix.
 fn common_after(old: &[u8], new: &[u8]) -> usize {
-    let quick = 64 * old.chunks_exact(64).zip(new.chunks_exact(64)).take_while(|(a, b)| a == b).count();
+    let quick =
+        64 * old.chunks_exact(64).zip(new.chunks_exact(64)).take_while(|(a, b)| a == b).count();
     quick + old[quick..].iter().zip(&new[quick..]).take_while(|(a, b)| a == b).count()
 }
 
 fn common_before(old: &[u8], new: &[u8]) -> usize {
-    let quick = 64 * old.rchunks_exact(64).zip(new.rchunks_exact(64)).take_while(|(a, b)| a == b).count();
+    let quick =
+        64 * old.rchunks_exact(64).zip(new.rchunks_exact(64)).take_while(|(a, b)| a == b).count();
     let (old, new) = (&old[..old.len() - quick], &new[..new.len() - quick]);
     quick + old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count()
 }
@@ -186,7 +189,8 @@ pub fn extend((old, from, source): Place, (new, at, target): Place) -> Match {
     let after = common_after(&was[from..source.end], &is[at..target.end]);
     // Going back without limit would take quadratic time on a text that repeats itself.
     let most = if at == target.end { at } else { after.max(1024) };
-    let before = common_before(&was[source.start..from], &is[target.start.max(at.saturating_sub(most))..at]);
+    let before =
+        common_before(&was[source.start..from], &is[target.start.max(at.saturating_sub(most))..at]);
     let (start, end) = (new.ceil_char_boundary(at - before), new.floor_char_boundary(at + after));
     Match { old: from + start - at, new: start, len: end.saturating_sub(start) }
 }

@@ -22,16 +22,23 @@ pub fn slide(texts: Texts, kept: Vec<Match>) -> Vec<Match> {
     let own = |it: &Match| if is_added { it.new_range() } else { it.old_range() };
     let Some(before) = kept.iter().position(|it| own(it).end == range.start) else { return kept };
     let bytes = text.as_bytes();
-    let slides = (1..=kept[before].len).take_while(|by| bytes[range.start - by] == bytes[range.end - by]);
+    let slides =
+        (1..=kept[before].len).take_while(|by| bytes[range.start - by] == bytes[range.end - by]);
     let fit = |by: usize| start_of(text, range.start - by).min(start_of(text, range.end - by));
-    let Some(by) = slides.filter(|by| fit(*by) > fit(0)).min_by_key(|by| std::cmp::Reverse(fit(*by))) else {
+    let Some(by) =
+        slides.filter(|by| fit(*by) > fit(0)).min_by_key(|by| std::cmp::Reverse(fit(*by)))
+    else {
         return kept;
     };
     let mut kept = kept;
     kept[before].len -= by;
     let Match { old, new, len } = kept[before];
     let [old_shift, new_shift] = if is_added { [0, range.len()] } else { [range.len(), 0] };
-    joined(kept.into_iter().chain([Match { old: old + len + old_shift, new: new + len + new_shift, len: by }]))
+    joined(kept.into_iter().chain([Match {
+        old: old + len + old_shift,
+        new: new + len + new_shift,
+        len: by,
+    }]))
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -64,8 +71,12 @@ pub fn correct(texts: Texts, kept: &[Match], found: Vec<Match>, rules: Rules) ->
     }
     let old_lines = lines_around(&texts.old.text, &changed.old);
     let new_lines = lines_around(&texts.new.text, &changed.new);
-    let outside_new = kept.iter().flat_map(|it| gaps(&new_lines, it.new_range()).into_iter().map(|part| it.at_new(part)));
-    let untouched = outside_new.flat_map(|it| gaps(&old_lines, it.old_range()).into_iter().map(move |part| it.at_old(part)));
+    let outside_new = kept
+        .iter()
+        .flat_map(|it| gaps(&new_lines, it.new_range()).into_iter().map(|part| it.at_new(part)));
+    let untouched = outside_new.flat_map(|it| {
+        gaps(&old_lines, it.old_range()).into_iter().map(move |part| it.at_old(part))
+    });
     let untouched = Vec::from_iter(untouched);
 
     let touched = texts.unmatched(&untouched);
@@ -73,7 +84,9 @@ pub fn correct(texts: Texts, kept: &[Match], found: Vec<Match>, rules: Rules) ->
     let other = joined(untouched.into_iter().chain(texts.rewritten(&touched, whole, rules)));
     let letters = |matches: &[Match]| {
         let unmatched = texts.unmatched(matches).new;
-        let blank = unmatched.iter().map(|range| texts.new.text[range.clone()].matches([' ', '\n']).count());
+        let blank = unmatched
+            .iter()
+            .map(|range| texts.new.text[range.clone()].matches([' ', '\n']).count());
         bytes_in(&unmatched) - blank.sum::<usize>()
     };
     let pieces = |matches: &[Match]| -> usize {
@@ -95,7 +108,10 @@ fn lines_around(text: &str, ranges: &[Range<usize>]) -> Vec<Range<usize>> {
         }
         let start = match text[range.start..].starts_with('\n') {
             true => range.start.max(done),
-            false => text.get(done..range.start).and_then(|it| it.rfind(is_edge)).map_or(done, |at| done + at),
+            false => text
+                .get(done..range.start)
+                .and_then(|it| it.rfind(is_edge))
+                .map_or(done, |at| done + at),
         };
         let start = start + if text[start..].starts_with(SKIPPED) { SKIPPED.len() } else { 0 };
         lines.push(start..text[range.end..].find(is_edge).map_or(text.len(), |at| range.end + at));

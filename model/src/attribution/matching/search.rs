@@ -66,7 +66,8 @@ impl<'a> Search<'a> {
 
     fn edges(&self) -> Vec<Match> {
         let (old, new) = (&*self.texts.old.text, &*self.texts.new.text);
-        let reach = if self.free.old.len() * self.free.new.len() > 4096 { 1 } else { self.free.old.len() };
+        let reach =
+            if self.free.old.len() * self.free.new.len() > 4096 { 1 } else { self.free.old.len() };
         let mut candidates = Vec::new();
         for target in &self.free.new {
             let expected = self.expected(target.start);
@@ -97,10 +98,13 @@ impl<'a> Search<'a> {
                 let near = index.partition_point(|it| *it < (wanted, at.wrapping_add(shift)));
                 let nearest = &index[near.saturating_sub(NEAREST)..index.len().min(near + NEAREST)];
                 let first = candidates.len();
-                candidates.extend(nearest.iter().filter(|(key, _)| *key == wanted).map(|(_, from)| {
-                    let source = &self.free.old[self.free.old.partition_point(|it| it.end <= *from)];
-                    extend((old, *from, source), (new, at, target))
-                }));
+                candidates.extend(nearest.iter().filter(|(key, _)| *key == wanted).map(
+                    |(_, from)| {
+                        let source =
+                            &self.free.old[self.free.old.partition_point(|it| it.end <= *from)];
+                        extend((old, *from, source), (new, at, target))
+                    },
+                ));
                 at += 1;
                 if let Some(best) = candidates[first..].iter().max_by_key(|it| it.len) {
                     at = at.max((best.new + best.len + 1).saturating_sub(length));
@@ -119,7 +123,8 @@ impl<'a> Search<'a> {
 
     /// Takes the longest first, and of the others what is left if that has `least` bytes.
     fn accept(&mut self, candidates: Vec<Match>, least: usize) -> bool {
-        let by_start = |free: &[Range<usize>]| BTreeMap::from_iter(free.iter().map(|it| (it.start, it.end)));
+        let by_start =
+            |free: &[Range<usize>]| BTreeMap::from_iter(free.iter().map(|it| (it.start, it.end)));
         let (mut old, mut new) = (by_start(&self.free.old), by_start(&self.free.new));
         let rank = |it: Match, old: &Free, new: &Free| {
             let edges = edges_met(old, it.old_range()) + edges_met(new, it.new_range());
@@ -130,7 +135,8 @@ impl<'a> Search<'a> {
         let mut accepted = Vec::new();
         while let Some((.., Reverse(next))) = queue.pop() {
             let in_new = free_in(&new, next.new_range()).map(|range| next.at_new(range));
-            let in_both = in_new.flat_map(|it| free_in(&old, it.old_range()).map(move |range| it.at_old(range)));
+            let in_both = in_new
+                .flat_map(|it| free_in(&old, it.old_range()).map(move |range| it.at_old(range)));
             let left = Vec::from_iter(in_both.filter(|it| it.len >= least));
             if left == [next] {
                 take(&mut old, next.old_range());
@@ -155,18 +161,24 @@ type Free = BTreeMap<usize, usize>;
 
 fn free_in(free: &Free, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let first = free.range(..=range.start).next_back().map_or(range.start, |(start, _)| *start);
-    let parts = free.range(first..range.end).map(move |(start, end)| range.start.max(*start)..range.end.min(*end));
+    let parts = free
+        .range(first..range.end)
+        .map(move |(start, end)| range.start.max(*start)..range.end.min(*end));
     parts.filter(|part| !part.is_empty())
 }
 
 /// How many ends `range` shares with the free range around it.
 fn edges_met(free: &Free, range: Range<usize>) -> usize {
     let around = free.range(..=range.start).next_back();
-    around.map_or(0, |(start, end)| usize::from(*start == range.start) + usize::from(*end == range.end))
+    around.map_or(0, |(start, end)| {
+        usize::from(*start == range.start) + usize::from(*end == range.end)
+    })
 }
 
 fn take(free: &mut Free, range: Range<usize>) {
     let (&start, &end) = free.range(..=range.start).next_back().expect("the range is free");
     free.remove(&start);
-    free.extend([(start, range.start), (range.end, end)].into_iter().filter(|(start, end)| start < end));
+    free.extend(
+        [(start, range.start), (range.end, end)].into_iter().filter(|(start, end)| start < end),
+    );
 }

@@ -130,7 +130,9 @@ fn is_letter(character: char) -> bool {
 /// Whether `at` lies between two characters, and not inside a word.
 pub(crate) fn is_word_boundary(text: &str, at: usize) -> bool {
     let sides = text.split_at_checked(at);
-    sides.is_some_and(|(before, after)| !before.ends_with(is_letter) || !after.starts_with(is_letter))
+    sides.is_some_and(|(before, after)| {
+        !before.ends_with(is_letter) || !after.starts_with(is_letter)
+    })
 }
 
 /// The start of the word that `at` lies inside, but not before `least`. Else `at`.

@@ -4,8 +4,8 @@ use serde_json::json;
 use super::*;
 use crate::{
     Change, Patches, Replayer, Seq,
-    format::laws::{Laws, entries, restore as restored, seeded, tracked},
     content::Origin,
+    format::laws::{Laws, entries, restore as restored, seeded, tracked},
 };
 
 fn parse(text: &str) -> Json {

@@ -10,8 +10,9 @@ use super::{
     trail::{Traced, Trail},
 };
 use crate::{
-    Change, Entry, InputError, Property, Purpose, Seq, Span, Tracker, input,
+    Change, Entry, InputError, Property, Purpose, Seq, Span, Tracker,
     content::{Content, Edit},
+    input,
     value::Value,
 };
 

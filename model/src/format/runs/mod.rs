@@ -33,7 +33,13 @@ impl Runs {
     }
 
     /// Takes out `count` units at `at`, and puts `text` there with the ids from `id`.
-    pub fn splice(&mut self, at: usize, count: usize, text: &str, id: u64) -> Result<Self, InputError> {
+    pub fn splice(
+        &mut self,
+        at: usize,
+        count: usize,
+        text: &str,
+        id: u64,
+    ) -> Result<Self, InputError> {
         let after = self.split_off(at.saturating_add(count))?;
         let removed = self.split_off(at)?;
         if (1..=LONGEST_PIECE).contains(&text.len()) {

@@ -4,7 +4,9 @@ use super::*;
 use crate::format::laws;
 
 fn numbered<'a>(pieces: impl IntoIterator<Item = (&'a str, u64)>) -> Vec<(char, u64)> {
-    let each = |(text, id): (&'a str, u64)| text.char_indices().map(move |(at, char)| (char, id + at as u64));
+    let each = |(text, id): (&'a str, u64)| {
+        text.char_indices().map(move |(at, char)| (char, id + at as u64))
+    };
     pieces.into_iter().flat_map(each).collect()
 }
 

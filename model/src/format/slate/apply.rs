@@ -66,12 +66,7 @@ impl Slate {
         Ok(())
     }
 
-    fn remove_text(
-        &mut self,
-        path: &[usize],
-        at: usize,
-        text: &str,
-    ) -> Outcome<Runs> {
+    fn remove_text(&mut self, path: &[usize], at: usize, text: &str) -> Outcome<Runs> {
         let removed = leaf(&mut self.root, path)?.splice(at, text.encode_utf16().count(), "", 0)?;
         if !removed.pieces().flat_map(|(piece, _)| piece.bytes()).eq(text.bytes()) {
             return Err(InputError::Invalid(format!(

@@ -19,7 +19,12 @@ pub struct Element {
 
 impl Element {
     /// `children` reads what it holds, with the marks of the inline elements around that.
-    pub fn read(self, marks: &Attributes, out: &mut Builder, children: impl FnOnce(&Attributes, &mut Builder)) {
+    pub fn read(
+        self,
+        marks: &Attributes,
+        out: &mut Builder,
+        children: impl FnOnce(&Attributes, &mut Builder),
+    ) {
         let name = self.properties.string(&["type"]).unwrap_or("paragraph");
         let attributes = self.properties.without(&["type"]);
         let kind = Kind::named(name, &attributes);
@@ -42,7 +47,8 @@ impl Element {
             "disc" | "circle" | "square" | "todo" => Kind::BulletList,
             _ => Kind::NumberedList { start },
         });
-        let kind = if list.is_some() { Kind::Item { checked: attributes.flag("checked") } } else { kind };
+        let kind =
+            if list.is_some() { Kind::Item { checked: attributes.flag("checked") } } else { kind };
         out.within(list.map(|list| (list, "")).as_slice());
         out.open(kind, name, attributes.without(&["id"]), self.id);
         if self.is_empty {
@@ -67,18 +73,31 @@ pub fn read(root: &Node, window: &Window) -> Reading {
     out.finish()
 }
 
-fn children(parent: &Node, path: &[usize], skipped: [usize; 2], marks: &Attributes, out: &mut Builder) {
+fn children(
+    parent: &Node,
+    path: &[usize],
+    skipped: [usize; 2],
+    marks: &Attributes,
+    out: &mut Builder,
+) {
     let all = &parent.children;
     let (shown, path, skipped) = match path.split_first() {
         Some((index, rest)) => (all.get(*index..=*index), rest, skipped),
         None => (all.get(skipped[0]..all.len().saturating_sub(skipped[1])), path, [0; 2]),
     };
     for node in shown.unwrap_or_default() {
-        let properties = node.shell.iter().filter(|(name, _)| !["text", "children"].contains(&&***name));
+        let properties =
+            node.shell.iter().filter(|(name, _)| !["text", "children"].contains(&&***name));
         let properties = properties.map(|(name, value)| (name.clone(), value.clone()));
         if node.is_element() {
-            let is_empty = node.children.iter().all(|child| !child.is_element() && child.width() == 0);
-            let element = Element { properties: properties.collect(), id: node.id, is_beside_text: parent.holds_text(), is_empty };
+            let is_empty =
+                node.children.iter().all(|child| !child.is_element() && child.width() == 0);
+            let element = Element {
+                properties: properties.collect(),
+                id: node.id,
+                is_beside_text: parent.holds_text(),
+                is_empty,
+            };
             element.read(marks, out, |marks, out| children(node, path, skipped, marks, out));
         } else {
             let marks = marks.with(properties.filter(|(_, value)| *value != Value::Bool(false)));

@@ -4,8 +4,8 @@ use serde_json::{Value as Plain, json};
 use super::*;
 use crate::{
     Limit, Op, Patches, Replayer, Seq,
-    format::laws,
     content::{Kind, Node as Drawn, Origin},
+    format::laws,
 };
 
 fn paragraphs(texts: &[&str]) -> Json {
@@ -80,7 +80,9 @@ fn wrapping_a_block_changes_no_text() {
 fn a_deleted_block_is_drawn_as_a_block() {
     let log = log(json!([[{"type": "remove_node", "path": [0], "node": {"text": ""}}]]));
     let diff = diff_tracker(&paragraphs(&["a", "b"]), &log).content().unwrap();
-    let [Drawn::Block(first), Drawn::Break(_), Drawn::Block(_)] = &diff.nodes[..] else { panic!("{diff:?}") };
+    let [Drawn::Block(first), Drawn::Break(_), Drawn::Block(_)] = &diff.nodes[..] else {
+        panic!("{diff:?}")
+    };
     assert_eq!(first.kind, Kind::Paragraph);
     let gone = Origin::Deleted((&laws::entries(&log)[0]).into());
     let pieces = Vec::from_iter(diff.pieces().map(|(text, credit)| (text, &credit.origin)));
@@ -95,7 +97,10 @@ fn links_and_marks_stay_within_their_line() {
     let [Drawn::Block(line)] = &content.nodes[..] else { panic!("{content:?}") };
     let [Drawn::Text(plain), Drawn::Text(linked)] = &line.children[..] else { panic!("{line:?}") };
     assert_eq!((&line.kind, &*plain.text, plain.marks.is_empty()), (&Kind::Heading(2), "a", true));
-    assert_eq!((&*linked.text, linked.marks.link(), linked.marks.flag("bold")), ("b", Some("/a"), Some(true)));
+    assert_eq!(
+        (&*linked.text, linked.marks.link(), linked.marks.flag("bold")),
+        ("b", Some("/a"), Some(true))
+    );
 }
 
 #[test]

@@ -41,7 +41,9 @@ impl Tracker for SlateTracker {
         let operations = operations.collect::<Result<Vec<Operation>, _>>()?;
         let is_typing = cause == Cause::Edit && operations.iter().all(is_key);
         let window = (!is_typing).then(|| touched(&document.root, &operations));
-        let touched = |document: &Slate| window.as_ref().map_or_else(Flat::default, |it| read(&document.root, it).flat);
+        let touched = |document: &Slate| {
+            window.as_ref().map_or_else(Flat::default, |it| read(&document.root, it).flat)
+        };
 
         let mut before = touched(document);
         for operation in operations {
@@ -80,7 +82,8 @@ fn touched(root: &Node, operations: &[Operation]) -> Window {
     let (mut parent, mut path) = (root, Vec::new());
     while let Some(&index) = paths().next().and_then(|first| first.get(path.len()))
         && paths().all(|other| other.len() > path.len() + 1 && other[path.len()] == index)
-        && let Some(child) = parent.children.get(index).filter(|it| it.is_element() && !it.holds_text())
+        && let Some(child) =
+            parent.children.get(index).filter(|it| it.is_element() && !it.holds_text())
     {
         parent = child;
         path.push(index);
@@ -89,16 +92,22 @@ fn touched(root: &Node, operations: &[Operation]) -> Window {
     let (mut count, depth) = (parent.children.len(), path.len());
     let mut skipped = [count; 2];
     for operation in edits() {
-        let is_child = |path: &Option<Vec<usize>>| path.as_ref().is_some_and(|it| it.len() == depth + 1);
+        let is_child =
+            |path: &Option<Vec<usize>>| path.as_ref().is_some_and(|it| it.len() == depth + 1);
         let (comes, goes) = match operation.action {
             Action::InsertNode | Action::SplitNode => (is_child(&operation.path), false),
             Action::RemoveNode | Action::MergeNode => (false, is_child(&operation.path)),
             Action::MoveNode => (is_child(&operation.new_path), is_child(&operation.path)),
             _ => (false, false),
         };
-        for &index in operation.path.iter().chain(&operation.new_path).filter_map(|it| it.get(depth)) {
+        for &index in
+            operation.path.iter().chain(&operation.new_path).filter_map(|it| it.get(depth))
+        {
             // A merge changes the block before too, and a move shifts its own target.
-            skipped = [skipped[0].min(index.saturating_sub(1)), skipped[1].min(count.saturating_sub(index.saturating_add(1)))];
+            skipped = [
+                skipped[0].min(index.saturating_sub(1)),
+                skipped[1].min(count.saturating_sub(index.saturating_add(1))),
+            ];
         }
         count = (count + usize::from(comes)).saturating_sub(usize::from(goes));
     }

@@ -16,8 +16,9 @@ use super::{
     runs::{inside_a_pair, past_the_end},
 };
 use crate::{
-    InputError, Json, Limit, Patches, input,
+    InputError, Json, Limit, Patches,
     content::{Content, Kind, Node, Run},
+    input,
 };
 
 /// Plain text.

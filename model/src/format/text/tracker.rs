@@ -43,7 +43,8 @@ impl Tracker for TextTracker {
             // Its record, which inserts a note and deletes it.
             patches.truncate(patches.len().saturating_sub(2));
         }
-        let is_key = |patch: &TextPatch| patch.insert.iter().all(|text| text.chars().nth(1).is_none());
+        let is_key =
+            |patch: &TextPatch| patch.insert.iter().all(|text| text.chars().nth(1).is_none());
         let is_typing = cause == Cause::Edit && patches.iter().all(is_key);
 
         let (mut before, mut after) = (Flat::default(), Flat::default());
@@ -58,7 +59,10 @@ impl Tracker for TextTracker {
                 [&mut before, &mut after].into_iter().for_each(|flat| flat.push(SKIPPED, id));
             }
             if count > 0 {
-                removed.pieces().filter(|(_, id)| *id < first).for_each(|(text, id)| before.push(text, id));
+                removed
+                    .pieces()
+                    .filter(|(_, id)| *id < first)
+                    .for_each(|(text, id)| before.push(text, id));
             }
             if !is_typing {
                 after.push(&text, next_id);

@@ -28,9 +28,15 @@ pub fn json(layout: &Layout) -> Result<Json, InputError> {
 pub fn plain_value(piece: &Piece, unit: u32) -> Result<Option<String>, InputError> {
     let mut out = String::new();
     match &piece.block.content {
-        Content::Values(values) => value::write_json(&mut Reader::new(&values[unit as usize]), &mut out)?,
-        Content::Atom(tag::BINARY, body) => value::write_bytes(Reader::new(body).buffer()?, &mut out),
-        Content::Atom(tag::SUBDOCUMENT, body) => value::write_string(Reader::new(body).string()?, &mut out),
+        Content::Values(values) => {
+            value::write_json(&mut Reader::new(&values[unit as usize]), &mut out)?
+        }
+        Content::Atom(tag::BINARY, body) => {
+            value::write_bytes(Reader::new(body).buffer()?, &mut out)
+        }
+        Content::Atom(tag::SUBDOCUMENT, body) => {
+            value::write_string(Reader::new(body).string()?, &mut out)
+        }
         Content::Atom(tag::EMBED, body) => out.push_str(Reader::new(body).string()?),
         _ => return Ok(None),
     }
@@ -47,7 +53,9 @@ pub fn field(layout: &Layout, piece: &Piece) -> Result<String, InputError> {
 fn write_field(layout: &Layout, piece: &Piece, out: &mut String) -> Written {
     match &piece.block.content {
         Content::Type(shape, name) => write_type(layout, *shape, name, layout.members(piece), out)?,
-        _ => out.push_str(plain_value(piece, piece.block.units() - 1)?.as_deref().unwrap_or("null")),
+        _ => {
+            out.push_str(plain_value(piece, piece.block.units() - 1)?.as_deref().unwrap_or("null"))
+        }
     }
     Ok(())
 }

@@ -16,13 +16,23 @@ const BESIDE: usize = 128;
 const FORMATTED: usize = 4096;
 
 /// `changed`, what lies beside them as far as it matters, and the types around all those.
-pub fn touched(tree: &Tree, present: &Present, changed: &[Index], purpose: Purpose) -> BTreeSet<Index> {
+pub fn touched(
+    tree: &Tree,
+    present: &Present,
+    changed: &[Index],
+    purpose: Purpose,
+) -> BTreeSet<Index> {
     let shown = BTreeSet::from_iter(changed.iter().copied());
     let mut touched = Touched { tree, present, shown, within: Vec::new() };
     for &index in changed {
         let (item, parent) = (tree.item(index), tree.parent(tree.item(index)));
         if item.key.is_none() && item.text().is_some() && parent.binding.trims_edits() {
-            touched.around(index, BESIDE, |item| item.text().is_none_or(|text| text.len() < 32), |_| false);
+            touched.around(
+                index,
+                BESIDE,
+                |item| item.text().is_none_or(|text| text.len() < 32),
+                |_| false,
+            );
         }
         if purpose == Purpose::Diff {
             touched.formatted(index, changed);
@@ -30,7 +40,9 @@ pub fn touched(tree: &Tree, present: &Present, changed: &[Index], purpose: Purpo
     }
     touched.shown.extend(touched.within);
     for mut index in changed.iter().copied() {
-        while let Some(outer) = tree.parent(tree.item(index)).item.filter(|it| touched.shown.insert(*it)) {
+        while let Some(outer) =
+            tree.parent(tree.item(index)).item.filter(|it| touched.shown.insert(*it))
+        {
             index = outer;
         }
     }
@@ -54,7 +66,11 @@ impl Touched<'_> {
         if item.key.is_some() {
             // An attribute applies to all that its type holds.
             let owner = tree.parent(item);
-            let Some(own) = owner.item.filter(|own| owner.binding != Binding::Data && !is_new_or_gone(*own)) else { return };
+            let Some(own) =
+                owner.item.filter(|own| owner.binding != Binding::Data && !is_new_or_gone(*own))
+            else {
+                return;
+            };
             self.inside(own);
             (item, index) = (tree.item(own), own);
         }
@@ -66,7 +82,8 @@ impl Touched<'_> {
             let between = self.present.items.range(index..*end.unwrap_or(&index)).take(FORMATTED);
             self.within.extend(between);
         }
-        let has_line_feed = |item: &Item| item.text().is_some_and(|text| text.contains(&b'\n'.into()));
+        let has_line_feed =
+            |item: &Item| item.text().is_some_and(|text| text.contains(&b'\n'.into()));
         match parent.binding {
             // A map gives its properties to the text after it.
             Binding::Lexical if item.own.is_none() || item.piece.shape() == Some(Shape::Map) => {
@@ -91,7 +108,13 @@ impl Touched<'_> {
     }
 
     /// Shows up to `most` neighbours on each side. A text that is not `short` counts for many.
-    fn around(&mut self, index: Index, most: usize, short: impl Fn(&Item) -> bool, is_last: impl Fn(&Item) -> bool) {
+    fn around(
+        &mut self,
+        index: Index,
+        most: usize,
+        short: impl Fn(&Item) -> bool,
+        is_last: impl Fn(&Item) -> bool,
+    ) {
         let list = self.tree.parent(self.tree.item(index)).children.clone();
         if !list.contains(&index) {
             return;

@@ -43,7 +43,8 @@ impl YjsTracker {
         let layout = self.history.layout();
         let tree = &Tree::new(&layout, self.entries.len());
         let mut present = Present::at(tree, 0);
-        let whole = |present: &Present, stamp| bindings::read(View { tree, present, shown: None, stamp });
+        let whole =
+            |present: &Present, stamp| bindings::read(View { tree, present, shown: None, stamp });
         let mut attribution = Attribution::new(self.purpose, || whole(&present, 0));
         if let Some(first) = self.entries.first() {
             attribution.plan(self.plan.clone(), first.edit.seq.minus(1), || whole(&present, 0));
@@ -59,13 +60,17 @@ impl YjsTracker {
         for (stamp, entry) in (1..).zip(&self.entries) {
             let count = events.iter().take_while(|(at, _)| *at as usize == stamp).count();
             changed.clear();
-            changed.extend(events.split_off(..count).into_iter().flatten().map(|(_, index)| *index));
+            changed
+                .extend(events.split_off(..count).into_iter().flatten().map(|(_, index)| *index));
             attribution.begin(entry.edit.clone(), entry.cause);
             let is_added = |index: &&Index| tree.item(**index).is_at(stamp);
             changed.iter().filter(is_added).for_each(|index| present.insert(tree, *index));
             let change = Change { tree, present: &present, changed: &changed, stamp };
             change.tell(&mut attribution, entry, self.purpose, &mut undos);
-            changed.iter().filter(|it| !is_added(it)).for_each(|index| present.remove(tree, *index));
+            changed
+                .iter()
+                .filter(|it| !is_added(it))
+                .for_each(|index| present.remove(tree, *index));
             attribution.end(|| whole(&present, stamp));
         }
         answer(&attribution, &|| whole(&present, self.entries.len()))
@@ -81,31 +86,59 @@ struct Change<'a> {
 }
 
 impl Change<'_> {
-    fn tell(&self, attribution: &mut Attribution, entry: &Applied, purpose: Purpose, undos: &mut Undos) {
+    fn tell(
+        &self,
+        attribution: &mut Attribution,
+        entry: &Applied,
+        purpose: Purpose,
+        undos: &mut Undos,
+    ) {
         let Self { tree, present, changed, stamp } = *self;
         let items = || changed.iter().map(|index| (*index, tree.item(*index)));
         let added = changed.iter().copied().filter(|index| tree.item(*index).is_at(stamp));
         let is_plain = items().all(|(_, item)| {
-            let ends_line = purpose == Purpose::Diff && item.text().is_some_and(|it| it.contains(&b'\n'.into()));
-            item.text().is_some() && item.key.is_none() && !ends_line && stamp_of(item.id) != UNKNOWN
+            let ends_line = purpose == Purpose::Diff
+                && item.text().is_some_and(|it| it.contains(&b'\n'.into()));
+            item.text().is_some()
+                && item.key.is_none()
+                && !ends_line
+                && stamp_of(item.id) != UNKNOWN
         });
         // One letter that comes with a change of structure may be the end of a line that was split.
-        let is_key = entry.cause == Cause::Edit && entry.keys.is_some_and(|keys| keys > 1 || is_plain);
+        let is_key =
+            entry.cause == Cause::Edit && entry.keys.is_some_and(|keys| keys > 1 || is_plain);
         let undo = undos.of(stamp, added, is_key);
         let is_typing = is_key && undo == Undo::No;
         let trims = items().any(|(_, item)| tree.parent(item).binding.trims_edits());
 
         let removed = || items().filter(|(_, item)| !item.is_at(stamp)).map(|(_, item)| item);
-        if is_typing && is_plain && (!trims || removed().map(|item| item.units.len()).sum::<usize>() < 2) {
+        if is_typing
+            && is_plain
+            && (!trims || removed().map(|item| item.units.len()).sum::<usize>() < 2)
+        {
             let mut before = Flat::default();
-            removed().for_each(|item| before.push(&String::from_utf16_lossy(item.text().unwrap_or_default()), item.id));
-            return attribution.step(Step { is_typing, undo: Some(undo), ..Step::new(&before, &Flat::default()) });
+            removed().for_each(|item| {
+                before.push(&String::from_utf16_lossy(item.text().unwrap_or_default()), item.id)
+            });
+            return attribution.step(Step {
+                is_typing,
+                undo: Some(undo),
+                ..Step::new(&before, &Flat::default())
+            });
         }
         let shown = touched(tree, present, changed, purpose);
-        let [before, after] = [stamp - 1, stamp].map(|stamp| bindings::read(View { tree, present, shown: Some(&shown), stamp }).flat);
+        let [before, after] = [stamp - 1, stamp]
+            .map(|stamp| bindings::read(View { tree, present, shown: Some(&shown), stamp }).flat);
         let precision = if trims { Precision::Trimmed } else { Precision::Exact };
-        let has_nodes = items().any(|(_, item)| item.own.is_some() || item.parent != tree.item(changed[0]).parent);
-        attribution.step(Step { before: &before, after: &after, rules: Rules { precision, has_nodes }, is_typing, undo: Some(undo) });
+        let has_nodes = items()
+            .any(|(_, item)| item.own.is_some() || item.parent != tree.item(changed[0]).parent);
+        attribution.step(Step {
+            before: &before,
+            after: &after,
+            rules: Rules { precision, has_nodes },
+            is_typing,
+            undo: Some(undo),
+        });
     }
 }
 

@@ -62,40 +62,69 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     /// Comment threads are no part of the content.
     pub fn new(layout: &'a Layout<'a>, entries: usize) -> Self {
-        let mut tree = Self { items: Vec::new(), types: Vec::new(), roots: 0, transient: Vec::new(), ids: vec![0; entries + 2], deleted: Vec::new() };
+        let mut tree = Self {
+            items: Vec::new(),
+            types: Vec::new(),
+            roots: 0,
+            transient: Vec::new(),
+            ids: vec![0; entries + 2],
+            deleted: Vec::new(),
+        };
         let mut members = Vec::new();
         for (name, root) in layout.roots().filter(|(_, root)| !threads::any_in(layout, root)) {
             let (id, binding) = (tree.number(0, NODE_IDS), Binding::of(layout, None, root, None));
-            tree.types.push(Type { name, shape: None, item: None, id, children: 0..0, keys: 0..0, binding });
+            tree.types.push(Type {
+                name,
+                shape: None,
+                item: None,
+                id,
+                children: 0..0,
+                keys: 0..0,
+                binding,
+            });
             members.push(root);
         }
         tree.roots = members.len();
         let mut parent = 0;
         while let Some(&Members { children, keys }) = members.get(parent).as_ref() {
             let first = tree.items.len() as Index;
-            let mut add = |tree: &mut Self, piece, key| members.extend(tree.add(layout, piece, key, parent as u32));
+            let mut add = |tree: &mut Self, piece, key| {
+                members.extend(tree.add(layout, piece, key, parent as u32))
+            };
             children.iter().for_each(|piece| add(&mut tree, piece, None));
             let middle = tree.items.len() as Index;
             for (key, values) in keys {
                 values.iter().for_each(|piece| add(&mut tree, piece, Some(*key)));
             }
-            (tree.types[parent].children, tree.types[parent].keys) = (first..middle, middle..tree.items.len() as Index);
+            (tree.types[parent].children, tree.types[parent].keys) =
+                (first..middle, middle..tree.items.len() as Index);
             parent += 1;
         }
-        let deleted = (0..).zip(&tree.items).filter(|(_, item)| !item.piece.is() && item.units.start == 0);
+        let deleted =
+            (0..).zip(&tree.items).filter(|(_, item)| !item.piece.is() && item.units.start == 0);
         let mut deleted = Vec::from_iter(deleted.map(|(index, _)| index));
         deleted.sort_unstable_by_key(|index| tree.item(*index).piece.block.id);
         Self { deleted, ..tree }
     }
 
     /// Returns the members of a piece that is a type.
-    fn add(&mut self, layout: &'a Layout<'a>, piece: &'a Piece, key: Option<&'a str>, parent: u32) -> Option<&'a Members<'a>> {
+    fn add(
+        &mut self,
+        layout: &'a Layout<'a>,
+        piece: &'a Piece,
+        key: Option<&'a str>,
+        parent: u32,
+    ) -> Option<&'a Members<'a>> {
         if piece.died.is_some_and(|died| died <= piece.born) {
             self.transient.extend(Some(piece).filter(|it| it.born > 0));
             return None;
         }
         // It waited in the snapshot, which names no authors.
-        let stamp = if piece.block.stamp == 0 && piece.born > 0 { UNKNOWN } else { piece.block.stamp as Stamp };
+        let stamp = if piece.block.stamp == 0 && piece.born > 0 {
+            UNKNOWN
+        } else {
+            piece.block.stamp as Stamp
+        };
         let (count, mut start) = (piece.block.units(), 0);
         if key.is_some() {
             start = count - 1;
@@ -104,7 +133,8 @@ impl<'a> Tree<'a> {
             let (end, ids) = match &piece.block.content {
                 Content::Text(text) => {
                     let end = count.min(start + LONGEST_TEXT);
-                    let end = end + u32::from(end < count && (0xdc00..0xe000).contains(&text[end as usize]));
+                    let end = end
+                        + u32::from(end < count && (0xdc00..0xe000).contains(&text[end as usize]));
                     (end, 3 * u64::from(end - start))
                 }
                 _ => (start + 1, NODE_IDS),
@@ -119,7 +149,15 @@ impl<'a> Tree<'a> {
         let (id, shape) = (self.items[item].id, Some(*shape));
         let binding = Binding::of(layout, shape, members, around);
         self.items[item].own = Some(self.types.len() as u32);
-        self.types.push(Type { name, shape, item: Some(item as Index), id, children: 0..0, keys: 0..0, binding });
+        self.types.push(Type {
+            name,
+            shape,
+            item: Some(item as Index),
+            id,
+            children: 0..0,
+            keys: 0..0,
+            binding,
+        });
         Some(members)
     }
 
@@ -135,7 +173,8 @@ impl<'a> Tree<'a> {
 
     /// The piece that starts at `id`, if some entry deletes it.
     pub fn deleted(&self, id: Id) -> Option<&'a Piece> {
-        let found = self.deleted.binary_search_by_key(&id, |index| self.item(*index).piece.block.id);
+        let found =
+            self.deleted.binary_search_by_key(&id, |index| self.item(*index).piece.block.id);
         Some(self.item(self.deleted[found.ok()?]).piece)
     }
 

@@ -22,12 +22,18 @@ pub struct Undos<'a> {
 
 impl<'a> Undos<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
-        let tidied = tree.transient.iter().filter(|piece| is_copy(tree, piece)).map(|piece| piece.born);
+        let tidied =
+            tree.transient.iter().filter(|piece| is_copy(tree, piece)).map(|piece| piece.born);
         Self { tree, tidied: tidied.collect(), copies: BTreeSet::new() }
     }
 
     /// For the entry `stamp`, which adds these items.
-    pub fn of(&mut self, stamp: usize, added: impl Iterator<Item = Index> + Clone, is_key: bool) -> Undo {
+    pub fn of(
+        &mut self,
+        stamp: usize,
+        added: impl Iterator<Item = Index> + Clone,
+        is_key: bool,
+    ) -> Undo {
         let tree = self.tree;
         let items = || added.clone().map(|index| tree.item(index));
         if items().any(|item| is_copy(tree, item.piece)) || self.tidied.contains(&stamp) {
@@ -63,7 +69,9 @@ fn is_copy(tree: &Tree, piece: &Piece) -> bool {
     let Anchor::Between(_, Some(right)) = piece.block.anchor else { return false };
     let original = tree.deleted(right).filter(|it| it.died.is_some_and(|died| died < piece.born));
     original.is_some_and(|original| match (&piece.block.content, &original.block.content) {
-        (Content::Text(copy), Content::Text(text)) => copy.iter().zip(text).all(|(one, other)| one == other),
+        (Content::Text(copy), Content::Text(text)) => {
+            copy.iter().zip(text).all(|(one, other)| one == other)
+        }
         (copy @ Content::Type(..), original) => copy == original,
         _ => false,
     })

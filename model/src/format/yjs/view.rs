@@ -79,7 +79,11 @@ impl<'a> View<'a> {
         self.among(&self.present.items, range)
     }
 
-    fn among(self, set: &'a BTreeSet<Index>, range: Range<Index>) -> impl Iterator<Item = (Index, &'a Item<'a>)> {
+    fn among(
+        self,
+        set: &'a BTreeSet<Index>,
+        range: Range<Index>,
+    ) -> impl Iterator<Item = (Index, &'a Item<'a>)> {
         let items = set.range(range).map(move |index| (*index, self.tree.item(*index)));
         items.filter(move |(_, item)| item.is_at(self.stamp))
     }
@@ -87,10 +91,14 @@ impl<'a> View<'a> {
     /// Those that the reading has something of.
     pub fn roots(self) -> impl Iterator<Item = &'a Type<'a>> {
         let roots = &self.tree.types[..self.tree.roots];
-        let (set, end) = (self.shown.unwrap_or(&self.present.items), roots.last().map_or(0, |it| it.keys.end));
-        let first_from = move |index| Some(self.tree.parent(self.tree.item(*set.range(index..end).next()?)));
+        let (set, end) =
+            (self.shown.unwrap_or(&self.present.items), roots.last().map_or(0, |it| it.keys.end));
+        let first_from =
+            move |index| Some(self.tree.parent(self.tree.item(*set.range(index..end).next()?)));
         let shown = std::iter::successors(first_from(0), move |root| first_from(root.keys.end));
-        shown.filter(move |root| !self.is_empty(root) || self.all(root.keys.clone()).next().is_some())
+        shown.filter(move |root| {
+            !self.is_empty(root) || self.all(root.keys.clone()).next().is_some()
+        })
     }
 
     pub fn is_empty(self, of: &Type) -> bool {
@@ -111,7 +119,8 @@ impl<'a> View<'a> {
             loop {
                 let index = shown.peek().map_or(end, |index| **index);
                 if self.shown.is_some()
-                    && let Some(first) = self.present.items.range(std::mem::replace(&mut next, index)..index).next()
+                    && let Some(first) =
+                        self.present.items.range(std::mem::replace(&mut next, index)..index).next()
                 {
                     marks = self.marks_before(self.tree.item(*first).parent, index);
                     let id = first_id(UNREAD) + u64::from(*first) * SKIPPED.len() as u64;
@@ -162,10 +171,15 @@ impl<'a> View<'a> {
             (Some(text), _) => return String::from_utf16_lossy(text).as_str().into(),
             (_, Some((_, "null"))) => return Value::Null,
             (_, Some((_, json))) => json.to_owned(),
-            _ => readable::plain_value(item.piece, item.units.start).ok().flatten().unwrap_or_default(),
+            _ => readable::plain_value(item.piece, item.units.start)
+                .ok()
+                .flatten()
+                .unwrap_or_default(),
         };
         // What is past the limits of a value is shown as its text.
-        let value = Json::parse(&json).and_then(|json| Value::read(&json)).unwrap_or_else(|_| json.as_str().into());
+        let value = Json::parse(&json)
+            .and_then(|json| Value::read(&json))
+            .unwrap_or_else(|_| json.as_str().into());
         if json.len() > 1024 && self.shown.is_some() {
             self.present.parsed.borrow_mut().insert(index, value.clone());
         }
@@ -174,7 +188,8 @@ impl<'a> View<'a> {
 
     /// A shared type that is the value of an attribute.
     fn plain(self, of: &Type) -> Value {
-        let children = self.all(of.children.clone()).filter(|(_, item)| item.piece.mark().is_none());
+        let children =
+            self.all(of.children.clone()).filter(|(_, item)| item.piece.mark().is_none());
         let children = children.map(|(index, _)| self.value(index));
         match of.shape {
             Some(Shape::Map | Shape::XmlHook) => self.attributes(of).to_value(),
@@ -196,9 +211,13 @@ impl<'a> View<'a> {
             let from = name.map_or((parent, "", 0), |name| (parent, name, Index::MAX));
             all.range(from..).next().filter(|next| next.0 == parent).map(|next| next.1)
         };
-        for name in std::iter::successors(after(None), |name| after(Some(name))).take(4 * Attributes::MOST_MARKS) {
+        for name in std::iter::successors(after(None), |name| after(Some(name)))
+            .take(4 * Attributes::MOST_MARKS)
+        {
             let mut earlier = all.range((parent, name, 0)..(parent, name, index)).rev();
-            if let Some((.., last)) = earlier.find(|(.., index)| self.tree.item(*index).is_at(self.stamp)) {
+            if let Some((.., last)) =
+                earlier.find(|(.., index)| self.tree.item(*index).is_at(self.stamp))
+            {
                 marks.set(name, self.value(*last));
             }
         }
@@ -220,7 +239,9 @@ impl<'a> Marks<'a> {
             Value::Null | Value::Bool(false) => drop(self.values.remove(name)),
             _ if self.values.len() >= Attributes::MOST_MARKS => {}
             // y-prosemirror gives a mark its attributes, even if it has none.
-            _ if value.as_object().is_some_and(Object::is_empty) => drop(self.values.insert(name, Value::Bool(true))),
+            _ if value.as_object().is_some_and(Object::is_empty) => {
+                drop(self.values.insert(name, Value::Bool(true)))
+            }
             _ => drop(self.values.insert(name, value)),
         }
     }

@@ -100,7 +100,8 @@ fn sitting(sitting: &Sitting) -> String {
 }
 
 fn message(message: &Message) -> String {
-    let when = message.created_at.map_or("No date".to_owned(), time) + if message.deleted_at.is_some() { ", since deleted" } else { "" };
+    let when = message.created_at.map_or("No date".to_owned(), time)
+        + if message.deleted_at.is_some() { ", since deleted" } else { "" };
     let name = message.author_name.as_deref().map(escape);
     let name = name.map(|name| format!(", as <bdi>{name}</bdi>")).unwrap_or_default();
     let (text, json) = (message.text.as_deref(), escape(message.json.as_str()));

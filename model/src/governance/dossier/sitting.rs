@@ -45,7 +45,8 @@ impl Passage {
     /// The values that `user` added in a diff. What they deleted may be someone else's, and is left out.
     pub fn values_by(user: &UserId, diff: Vec<Change>) -> Vec<Self> {
         let own = |it: &Change| it.op == Op::Insert && it.user_id.as_ref() == Some(user);
-        let passage = |change: Change| Some(Self::Value { path: change.path?, value: change.after? });
+        let passage =
+            |change: Change| Some(Self::Value { path: change.path?, value: change.after? });
         diff.into_iter().filter(own).filter_map(passage).collect()
     }
 }

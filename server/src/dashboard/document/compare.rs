@@ -45,9 +45,12 @@ async fn difference(
     });
     let tracked = match documents.compared(&doc.id, versions).await {
         Err(Error::NotReplayable(_)) => {
-            let [before, after] = ends.each_ref().map(|end| documents.sight(&doc.id, At::Seq(end.seq)));
+            let [before, after] =
+                ends.each_ref().map(|end| documents.sight(&doc.id, At::Seq(end.seq)));
             let both = [before.await?, after.await?];
-            return Ok(Difference::SideBySide(both.map(|it| (it.saved.map_or(it.seq, |saved| saved.seq), it.content))));
+            return Ok(Difference::SideBySide(
+                both.map(|it| (it.saved.map_or(it.seq, |saved| saved.seq), it.content)),
+            ));
         }
         tracked => tracked?,
     };

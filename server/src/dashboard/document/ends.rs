@@ -29,7 +29,8 @@ impl<R> Finder<'_, R> {
             }
             from => {
                 // Every change came after a day on which the document did not exist.
-                let start = |time| if time < doc.created_at { At::Seq(Seq::ZERO) } else { At::Time(time) };
+                let start =
+                    |time| if time < doc.created_at { At::Seq(Seq::ZERO) } else { At::Time(time) };
                 self.find(from, moment::time_before(from).ok().map(start)).await?
             }
         };

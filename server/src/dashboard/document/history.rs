@@ -44,7 +44,12 @@ impl<R> Opened<R> {
 
     async fn scene(&self, sight: Sight, cast: Cast, only: Option<UserId>) -> Result<Scene, Error> {
         let Sight { seq, edit, content, saved } = sight;
-        let saved = saved.map(|annals_store::Saved { seq, previous, next, has_authors }| Saved { seq, previous, next, has_authors });
+        let saved = saved.map(|annals_store::Saved { seq, previous, next, has_authors }| Saved {
+            seq,
+            previous,
+            next,
+            has_authors,
+        });
         drawn(move || {
             let blocks = write(&content, &cast, Ink::Blame(only.as_ref()));
             let made = edit.map(|edit| (edit.user_id, edit.at));
@@ -61,12 +66,7 @@ impl<R> Opened<R> {
         Ok(Survey { doc: self.doc.clone(), activity, authors, cast, named, only })
     }
 
-    async fn history(
-        mut self,
-        sight: Sight,
-        asked: Asked,
-        refusal: Option<Problem>,
-    ) -> PageResult {
+    async fn history(mut self, sight: Sight, asked: Asked, refusal: Option<Problem>) -> PageResult {
         let is_following = refusal.is_none() && matches!(asked.at(), Ok(At::Head));
         let only = asked.author;
         // Someone may have typed since the document was opened.
@@ -78,7 +78,10 @@ impl<R> Opened<R> {
         let embedded = self.member.documents().await?.threads_in_document(&self.doc.id).await?;
         let frame = self.member.frame().clone();
         large_page(refusal, move |refusal| {
-            history::page(&frame, History { survey, scene, is_following, threads, embedded, holds, refusal })
+            history::page(
+                &frame,
+                History { survey, scene, is_following, threads, embedded, holds, refusal },
+            )
         })
         .await
     }

@@ -69,7 +69,8 @@ impl<R> Opened<R> {
         if let Some(doc) = member.storage().info(id).await? {
             return Ok(doc);
         }
-        let detail = match member.storage().erased_among(std::slice::from_ref(id)).await?.is_empty() {
+        let detail = match member.storage().erased_among(std::slice::from_ref(id)).await?.is_empty()
+        {
             true => "no document has this id; look for it under Documents",
             false => "this document has been erased; its receipt is under Erasures",
         };

@@ -1,6 +1,11 @@
 //! Verifying a document, rebuilding its snapshots, and taking away a checkpoint or an archive of it.
 
-use annals_model::{DocId, governance::{Checkpoint, FindingKind}, input, signature::Signed};
+use annals_model::{
+    DocId,
+    governance::{Checkpoint, FindingKind},
+    input,
+    signature::Signed,
+};
 use annals_store::{
     Error,
     archive::{self, Selection},
@@ -19,7 +24,11 @@ use crate::{
         holds,
         reply::{Failure, PageResult, page, refused},
     },
-    http::{archive::MEDIA_TYPE, download::{attachment, file_name}, problem::Code},
+    http::{
+        archive::MEDIA_TYPE,
+        download::{attachment, file_name},
+        problem::Code,
+    },
 };
 
 #[derive(Default, Deserialize)]
@@ -33,7 +42,11 @@ pub async fn verify(member: Member<Reader>, Path(id): Path<DocId>) -> PageResult
 }
 
 /// It only reads. A checkpoint is too long for an address.
-pub async fn verify_against(member: Member<Reader>, Path(id): Path<DocId>, Form(typed): Form<Against>) -> PageResult {
+pub async fn verify_against(
+    member: Member<Reader>,
+    Path(id): Path<DocId>,
+    Form(typed): Form<Against>,
+) -> PageResult {
     verified(member, id, typed.checkpoint).await
 }
 
@@ -46,12 +59,20 @@ async fn verified(member: Member<Reader>, id: DocId, typed: String) -> PageResul
     let text = Some(typed.trim_start_matches('\u{feff}').trim()).filter(|text| !text.is_empty());
     let parsed = text.map(|text| input::parse::<Signed<Checkpoint>>(text.as_bytes())).transpose();
     let Ok(checkpoint) = parsed else {
-        return refused(Error::invalid("that is not a checkpoint; paste the whole of the file"), |why| draw(Err(why)));
+        return refused(
+            Error::invalid("that is not a checkpoint; paste the whole of the file"),
+            |why| draw(Err(why)),
+        );
     };
     let outcome = member.storage().verify(&id, checkpoint.as_ref()).await?;
     match &outcome.problem {
         // That says nothing against the history.
-        Some(finding) if matches!(finding.kind, FindingKind::OtherDocument | FindingKind::InvalidCheckpoint) => {
+        Some(finding)
+            if matches!(
+                finding.kind,
+                FindingKind::OtherDocument | FindingKind::InvalidCheckpoint
+            ) =>
+        {
             refused(Error::invalid(&finding.detail), |why| draw(Err(why)))
         }
         _ => page(draw(Ok(outcome))),

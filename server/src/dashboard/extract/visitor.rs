@@ -5,11 +5,11 @@ use std::sync::Arc;
 use annals_model::{
     MemberId, TenantId,
     chain::Hash,
-    governance::{Action, Email, Membership, Role},
+    governance::{Membership, Role},
 };
 use annals_store::{
     Error,
-    postgres::{Account, Database, Event},
+    postgres::{Account, Database},
 };
 use annals_web::{Flash, Href, Signed};
 use axum::{
@@ -144,12 +144,12 @@ impl Visitor {
     }
 
     /// This browser's id, if it has signed in with `email` before.
-    pub fn device(&self, email: &Email) -> Option<&str> {
-        self.device.known_as(&self.database, email.as_str())
+    pub fn device(&self, account: MemberId) -> Option<String> {
+        self.device.known_as(&self.database, &account.to_string()).map(str::to_owned)
     }
 
     pub async fn sign_in(&self, account: &Account) -> PageResult<()> {
-        self.device.remember(&self.database, account.email.as_str())?;
+        self.device.remember(&self.database, &account.member_id.to_string())?;
         self.start_afresh().await?;
         Ok(self
             .session
@@ -171,13 +171,14 @@ impl Visitor {
         let key = self.app.operator_key.as_ref().ok_or_else(|| {
             Error::invalid("this server has no operator; start it with ANNALS_OPERATOR_KEY")
         })?;
-        let (database, event) = (&self.database, Event::new(Action::OperatorSignIn));
-        let attempt = database.attempt_sign_in(OPERATOR, self.device.known_as(database, OPERATOR)).await?;
-        if !key.matches(typed.trim()) {
-            database.audit_operator(event.refused("unauthenticated")).await?;
+        let database = &self.database;
+        let attempt =
+            database.attempt_sign_in(OPERATOR, self.device.known_as(database, OPERATOR)).await?;
+        let is_right = key.matches(typed.trim());
+        database.audit_operator_sign_in(is_right).await?;
+        if !is_right {
             return Err(Error::invalid("that is not the operator's key; check it and try again"));
         }
-        database.audit_operator(event).await?;
         self.device.remember(database, OPERATOR)?;
         attempt.succeed().await
     }

@@ -116,13 +116,17 @@ async fn invite(
     let (draw, rest) = (drawing(&operator, id).await?, Outcome::default());
     match issued {
         Ok(issued) => page(draw(Outcome { issued: Some(issued), ..rest })),
-        Err(error) => {
-            refused(error, |why| draw(Outcome { refusal: Some(why), invitation: Some(invitation), ..rest }))
-        }
+        Err(error) => refused(error, |why| {
+            draw(Outcome { refusal: Some(why), invitation: Some(invitation), ..rest })
+        }),
     }
 }
 
-async fn withdraw(operator: Operator, Path(id): Path<TenantId>, Path(invitation): Path<InvitationId>) -> PageResult {
+async fn withdraw(
+    operator: Operator,
+    Path(id): Path<TenantId>,
+    Path(invitation): Path<InvitationId>,
+) -> PageResult {
     let Err(error) = operator.tenant(id).withdraw_invitation(invitation).await else {
         return operator.visitor().done("The invitation is withdrawn.", &href(id)).await;
     };

@@ -4,7 +4,7 @@ use annals_model::{At, content::Origin};
 use futures_util::FutureExt;
 
 use super::*;
-use crate::{documents::turns::PER_TENANT};
+use crate::documents::turns::PER_TENANT;
 
 /// Long enough to be read in three pages.
 async fn long_document() -> (Documents, Arc<Faulty>) {

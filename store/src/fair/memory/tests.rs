@@ -89,15 +89,15 @@ async fn of_two_that_wait_for_each_other_the_later_is_refused_at_once() {
     assert_eq!(growing.now_or_never(), Some(Ok(())));
 }
 
-    impl Cache for AtomicUsize {
-        fn weight(&self) -> usize {
-            self.load(Relaxed)
-        }
-
-        fn shrink_to(&self, bytes: usize) {
-            self.store(bytes, Relaxed);
-        }
+impl Cache for AtomicUsize {
+    fn weight(&self) -> usize {
+        self.load(Relaxed)
     }
+
+    fn shrink_to(&self, bytes: usize) {
+        self.store(bytes, Relaxed);
+    }
+}
 
 #[tokio::test]
 async fn the_cache_makes_way_for_work() {

@@ -23,7 +23,9 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_millis(400);
 
 /// Runs a change again for as long as a lock is taken.
-pub(super) async fn persistently<T, F: Future<Output = Result<T>>>(change: impl Fn() -> F) -> Result<T> {
+pub(super) async fn persistently<T, F: Future<Output = Result<T>>>(
+    change: impl Fn() -> F,
+) -> Result<T> {
     let deadline = Instant::now() + PATIENCE;
     loop {
         match change().await {
@@ -42,7 +44,12 @@ pub(super) struct Change {
 impl Database {
     /// Fails unless the account is still as `account` has it. Only a change that `ends_memberships`
     /// locks the tenants.
-    pub(super) async fn begin_change(&self, account: &Account, by: Principal, ends_memberships: bool) -> Result<Change> {
+    pub(super) async fn begin_change(
+        &self,
+        account: &Account,
+        by: Principal,
+        ends_memberships: bool,
+    ) -> Result<Change> {
         let nowhere = self.storage(NOBODY).acting_as(by);
         let mut tx = nowhere.begin(Mode::Write).await?;
         sqlx::query("SET LOCAL lock_timeout = '100ms'").execute(tx.sql()).await?;

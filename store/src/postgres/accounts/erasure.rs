@@ -2,10 +2,13 @@
 
 use annals_model::{
     MemberId,
-    governance::{Action, Email, Principal},
+    governance::{Action, Principal},
 };
 
-use super::{Account, change::{Change, persistently}};
+use super::{
+    Account,
+    change::{Change, persistently},
+};
 use crate::{
     Error, Result,
     postgres::{Database, Event, transaction::Tx},
@@ -20,7 +23,8 @@ impl Database {
 
     async fn try_erasing(&self, account: &Account) -> Result<()> {
         let id = account.member_id;
-        let Change { mut tx, tenants } = self.begin_change(account, Principal::Member(id), true).await?;
+        let Change { mut tx, tenants } =
+            self.begin_change(account, Principal::Member(id), true).await?;
         for &tenant in &tenants {
             tx.move_to(tenant).await?;
             // The account is what gives a name to rows of the audit log.
@@ -96,10 +100,10 @@ impl Tx {
     }
 
     async fn delete_accounts(&mut self, ids: &[MemberId]) -> Result<()> {
-        let delete = "DELETE FROM annals.accounts WHERE member_id = ANY($1) RETURNING email";
-        let emails: Vec<Email> = sqlx::query_scalar(delete).bind(ids).fetch_all(self.sql()).await?;
-        for email in &emails {
-            self.forget_attempts(email).await?;
+        let delete = "DELETE FROM annals.accounts WHERE member_id = ANY($1)";
+        sqlx::query(delete).bind(ids).execute(self.sql()).await?;
+        for &id in ids {
+            self.forget_attempts(id).await?;
         }
         Ok(())
     }

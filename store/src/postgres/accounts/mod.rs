@@ -7,7 +7,10 @@ mod renewal;
 mod sessions;
 mod throttle;
 
-use annals_model::{MemberId, governance::{Action, Email, Principal}};
+use annals_model::{
+    MemberId,
+    governance::{Action, Email, Principal},
+};
 
 pub use self::{renewal::RECOVERY_HOURS, throttle::Attempt};
 use super::{
@@ -32,12 +35,14 @@ struct Guarded {
     password: String,
 }
 
+/// Gives the id of the browser at hand, if it has signed in to that account before.
+pub type DeviceId<'a> = &'a (dyn Fn(MemberId) -> Option<String> + Sync);
+
 /// What someone gives to accept an invitation.
 #[derive(Clone, Copy)]
 pub struct Login<'a> {
     pub password: &'a str,
-    /// As [`Database::sign_in`] takes it.
-    pub device: Option<&'a str>,
+    pub device: DeviceId<'a>,
     /// Any account that has their email is someone else's.
     pub wants_own_account: bool,
 }
@@ -62,32 +67,50 @@ impl Database {
             .await
     }
 
-    /// An unknown email and a wrong password take as long and fail alike. `device` is the id of a
-    /// browser that has signed in with this email before.
-    pub async fn sign_in(&self, email: &Email, password: &str, device: Option<&str>) -> Result<Account> {
-        let attempt = self.attempt_sign_in(email.as_str(), device).await?;
+    /// An unknown email and a wrong password take as long and fail alike. Guesses are counted for
+    /// each account, so that signing in to one earns none at another with the same email.
+    pub async fn sign_in(
+        &self,
+        email: &Email,
+        password: &str,
+        device: DeviceId<'_>,
+    ) -> Result<Account> {
         let accounts = self.guarded(email).await?;
-        let Some(account) = opened_by(password, &accounts).await? else {
-            // The caller does not wait for this, or the time would tell that there is an account.
-            let database = self.clone();
-            tokio::spawn(async move {
-                for guarded in accounts {
-                    let refused = Event::new(Action::AccountSignIn).refused("unauthenticated");
-                    if let Err(error) = database.audit_in_tenants(&guarded.account, refused).await {
-                        tracing::warn!(error = %error.for_log(), "a failed sign-in was not audited");
-                    }
+        let mut refusal =
+            Error::invalid("the email or the password is wrong; check both and try again");
+        if accounts.is_empty() {
+            let _failed = self.attempt_sign_in(email.as_str(), None).await?;
+            passwords::matches(password, None).await?;
+        }
+        let mut tried = Vec::new();
+        for Guarded { account, password: hash } in accounts {
+            let id = account.member_id;
+            match self.attempt_sign_in(&id.to_string(), device(id).as_deref()).await {
+                Ok(attempt) if passwords::matches(password, Some(hash)).await? => {
+                    return attempt.succeed().await.map(|()| account);
                 }
-            });
-            return Err(Error::invalid("the email or the password is wrong; check both and try again"));
-        };
-        attempt.succeed().await?;
-        Ok(account)
+                Ok(_) => tried.push(account),
+                Err(error) => refusal = error,
+            }
+        }
+        // The caller does not wait for this, or the time would tell that there is an account.
+        let database = self.clone();
+        tokio::spawn(async move {
+            for account in tried {
+                let refused = Event::new(Action::AccountSignIn).refused("unauthenticated");
+                if let Err(error) = database.audit_in_tenants(&account, refused).await {
+                    tracing::warn!(error = %error.for_log(), "a failed sign-in was not audited");
+                }
+            }
+        });
+        Err(refusal)
     }
 
     /// Each log in a transaction of its own, so that no tenant waits for another.
     pub async fn audit_in_tenants(&self, account: &Account, event: Event) -> Result<()> {
         for membership in self.memberships(account.member_id).await? {
-            let storage = self.storage(membership.tenant_id).acting_as(Principal::Member(account.member_id));
+            let storage =
+                self.storage(membership.tenant_id).acting_as(Principal::Member(account.member_id));
             storage.audit(event.clone()).await?;
         }
         Ok(())
@@ -95,13 +118,17 @@ impl Database {
 
     /// Guards what someone at an unattended screen must not do. Their guesses are counted apart.
     async fn confirm_password(&self, account: &Account, password: &str) -> Result<()> {
-        let attempt = self.attempt_sign_in(&format!("session of {}", account.member_id), None).await?;
-        let mut own = self.guarded(&account.email).await?;
-        own.retain(|it| it.account.member_id == account.member_id);
-        match opened_by(password, &own).await? {
-            Some(_) => attempt.succeed().await,
-            None => Err(Error::invalid("that is not your current password; check it and try again")),
+        let attempt =
+            self.attempt_sign_in(&format!("session of {}", account.member_id), None).await?;
+        let own = self
+            .guarded(&account.email)
+            .await?
+            .into_iter()
+            .find(|it| it.account.member_id == account.member_id);
+        if passwords::matches(password, own.map(|it| it.password)).await? {
+            return attempt.succeed().await;
         }
+        Err(Error::invalid("that is not your current password; check it and try again"))
     }
 
     pub(super) async fn has_account(&self, email: &Email) -> Result<bool> {
@@ -124,26 +151,17 @@ impl Database {
     /// Newest first.
     async fn guarded(&self, email: &Email) -> Result<Vec<Guarded>> {
         let query = "SELECT member_id, email, epoch, password FROM annals.accounts WHERE email = $1 ORDER BY created_at DESC";
-        sqlx::query_as(query).bind(email).fetch_all(self.pool()).traced(spans::call("read account")).await
+        sqlx::query_as(query)
+            .bind(email)
+            .fetch_all(self.pool())
+            .traced(spans::call("read account"))
+            .await
     }
 
     /// The accounts that have this email, newest first. As a rule there is one, or none.
     pub async fn accounts_of(&self, email: &Email) -> Result<Vec<Account>> {
         Ok(self.guarded(email).await?.into_iter().map(|it| it.account).collect())
     }
-}
-
-/// It takes as long with no account as with one.
-async fn opened_by(password: &str, accounts: &[Guarded]) -> Result<Option<Account>> {
-    if accounts.is_empty() {
-        passwords::matches(password, None).await?;
-    }
-    for guarded in accounts {
-        if passwords::matches(password, Some(guarded.password.clone())).await? {
-            return Ok(Some(guarded.account.clone()));
-        }
-    }
-    Ok(None)
 }
 
 impl Tx {

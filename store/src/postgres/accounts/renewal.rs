@@ -62,7 +62,7 @@ impl Database {
         .bind(world::now().plus_millis(RECOVERY_HOURS * millis::HOUR))
         .execute(change.tx.sql())
         .await?;
-        change.tx.forget_attempts(&account.email).await?;
+        change.tx.forget_attempts(account.member_id).await?;
         change.commit(account, Event::new(Action::AccountRecover).detail("memberId", id)).await?;
         Ok(token)
     }
@@ -99,8 +99,14 @@ impl Database {
         persistently(|| self.store_password(account, &password_hash, link)).await
     }
 
-    async fn store_password(&self, account: &Account, password_hash: &str, link: Option<Hash>) -> Result<Account> {
-        let mut change = self.begin_change(account, Principal::Member(account.member_id), false).await?;
+    async fn store_password(
+        &self,
+        account: &Account,
+        password_hash: &str,
+        link: Option<Hash>,
+    ) -> Result<Account> {
+        let mut change =
+            self.begin_change(account, Principal::Member(account.member_id), false).await?;
         let renewed = sqlx::query_as(
             "UPDATE annals.accounts
              SET password = $2, epoch = epoch + 1, recovery_hash = NULL, recovery_expires_at = NULL
@@ -113,7 +119,7 @@ impl Database {
         .fetch_optional(change.tx.sql())
         .await?
         .ok_or_else(spent)?;
-        change.tx.forget_attempts(&account.email).await?;
+        change.tx.forget_attempts(account.member_id).await?;
         let event = Event::new(Action::AccountPassword).detail("recovered", link.is_some());
         change.commit(account, event).await?;
         Ok(renewed)

@@ -1,8 +1,8 @@
 //! Limiting guesses at a password, across all nodes.
 
 use annals_model::{
+    MemberId,
     chain::{Hash, Hasher},
-    governance::Email,
     millis,
 };
 use sqlx::PgExecutor;
@@ -35,7 +35,8 @@ impl Database {
     /// Refuses after too many failures for `name`, whether or not anyone has that name. Those of
     /// a `device` that has signed in with it before are counted apart from all others.
     pub async fn attempt_sign_in(&self, name: &str, device: Option<&str>) -> Result<Attempt<'_>> {
-        let (now, name_hash) = (world::now(), device.map_or_else(|| hash(name), |id| hash(&format!("device {id}"))));
+        let (now, name_hash) =
+            (world::now(), device.map_or_else(|| hash(name), |id| hash(&format!("device {id}"))));
         sqlx::query("DELETE FROM annals.sign_in_attempts WHERE since < $1")
             .bind(now.plus_millis(-WINDOW_MINUTES * millis::MINUTE))
             .execute(self.pool())
@@ -55,7 +56,9 @@ impl Database {
         .await?;
         if counted.rows_affected() == 0 {
             return Err(Error::RateLimited {
-                reason: format!("too many failed attempts; try again in {WINDOW_MINUTES} minutes, or from a browser that has signed in before"),
+                reason: format!(
+                    "too many failed attempts; try again in {WINDOW_MINUTES} minutes, or from a browser that has signed in before"
+                ),
                 retry_after_seconds: WINDOW_MINUTES as u32 * 60,
             });
         }
@@ -73,8 +76,8 @@ impl Attempt<'_> {
 }
 
 impl Tx {
-    pub(super) async fn forget_attempts(&mut self, email: &Email) -> Result<()> {
-        forget(self.sql(), hash(email.as_str())).await
+    pub(super) async fn forget_attempts(&mut self, account: MemberId) -> Result<()> {
+        forget(self.sql(), hash(&account.to_string())).await
     }
 }
 

@@ -34,7 +34,10 @@ impl PostgresStorage {
         tx.save_doc(&mut row).await?;
         if let Some(old) = old.filter(|old| old != thread) {
             let event = Event::new(Action::CommentReplace).doc(id).thread(&old);
-            tx.audit(change.into_iter().fold(event, |event, change| event.detail("change", change))).await?;
+            tx.audit(
+                change.into_iter().fold(event, |event, change| event.detail("change", change)),
+            )
+            .await?;
         }
         tx.commit_if_admitted().await
     }

@@ -17,27 +17,35 @@ pub(super) mod stale;
 mod threads;
 mod user;
 
-use annals_model::{UserId, governance::{CommentFate, ErasureOutcome, ErasureRequest, ErasureTarget}};
+use annals_model::{
+    UserId,
+    governance::{CommentFate, ErasureOutcome, ErasureRequest, ErasureTarget},
+};
 
 use self::remains::Remains;
-pub use self::{remains::name_remains, replay::Replayed};
 pub(super) use self::{
     progress::Unfinished,
     receipts::{parse_receipt, receipts_since},
 };
+pub use self::{remains::name_remains, replay::Replayed};
 use super::PostgresStorage;
 use crate::{Error, Result};
 
 /// The refusal for a user whom no entry and no stored thread names.
 async fn unknown_user(storage: &PostgresStorage, user: &UserId) -> Error {
-    Error::NotFound(match Remains::of(storage, user, CommentFate::Anonymize).await.map(|it| it.count()) {
-        Err(error) => return error,
-        Ok(0) => "no entry or thread names that user; check the id, or look for an earlier receipt".into(),
-        Ok(count) => format!(
-            "nothing is left that Annals can erase, but that id is still in {count} of the comment \
+    Error::NotFound(
+        match Remains::of(storage, user, CommentFate::Anonymize).await.map(|it| it.count()) {
+            Err(error) => return error,
+            Ok(0) => {
+                "no entry or thread names that user; check the id, or look for an earlier receipt"
+                    .into()
+            }
+            Ok(count) => format!(
+                "nothing is left that Annals can erase, but that id is still in {count} of the comment \
              threads, in their text or inside a Yjs document; change those in the editor"
-        ),
-    })
+            ),
+        },
+    )
 }
 
 impl PostgresStorage {

@@ -51,7 +51,13 @@ pub(super) async fn preview(
             let subject = tx.hash_of(Subject::User(user));
             tx.commit().await?;
             remains = Remains::of(storage, user, *fate).await?;
-            (subject, ErasureCounts { remaining: remains.count(), ..count_user(storage, user, *fate).await? })
+            (
+                subject,
+                ErasureCounts {
+                    remaining: remains.count(),
+                    ..count_user(storage, user, *fate).await?
+                },
+            )
         }
     };
     Ok(ErasurePreview { dry_run: true, kind, subject, counts, remains: remains.listed() })

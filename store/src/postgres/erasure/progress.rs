@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use annals_model::{
     ReceiptId, Timestamp, UserId,
-    governance::{Action, CommentFate, ErasureKind, Principal, Receipt, Remainder, Subject, SubjectHash},
+    governance::{
+        Action, CommentFate, ErasureKind, Principal, Receipt, Remainder, Subject, SubjectHash,
+    },
     signature::{Signed, Statement},
 };
 use serde::{Deserialize, Serialize};
@@ -124,7 +126,11 @@ impl PostgresStorage {
 
     /// Does one document, or else looks for what `remains`, or else issues the receipt. Returns
     /// whether there is more to do.
-    async fn step_erasure(&self, erasure: Unfinished, remains: &mut Option<Remains>) -> Result<bool> {
+    async fn step_erasure(
+        &self,
+        erasure: Unfinished,
+        remains: &mut Option<Remains>,
+    ) -> Result<bool> {
         let mut tx = self.begin(Mode::Write).await?;
         tx.lock_tenant_for_deletion().await?;
         let progress = tx.lock_progress(erasure.subject).await?;
@@ -140,7 +146,8 @@ impl PostgresStorage {
                 return Ok(true);
             };
             progress.receipt.counts.remaining = remains.count();
-            progress.receipt.remains = remains.listed().into_iter().map(|it| Remainder { doc_id: None, ..it }).collect();
+            progress.receipt.remains =
+                remains.listed().into_iter().map(|it| Remainder { doc_id: None, ..it }).collect();
             tx.save_progress(erasure, None).await?;
             tx.dequeue(&Job::UserErasure(erasure)).await?;
             tx.principal = progress.asked_by;

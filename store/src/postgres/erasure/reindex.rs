@@ -50,8 +50,10 @@ async fn next_document(storage: &PostgresStorage) -> Result<bool> {
     let Some(doc) = doc else { return tx.commit().await.map(|()| false) };
     tx.principal = Principal::System;
     tx.lock_tenant_for_deletion().await?;
-    let lock = "SELECT id FROM annals.documents WHERE tenant_id = $1 AND doc_key = $2 FOR NO KEY UPDATE";
-    let id: Option<DocId> = sqlx::query_scalar(lock).bind(tx.tenant).bind(doc).fetch_optional(tx.sql()).await?;
+    let lock =
+        "SELECT id FROM annals.documents WHERE tenant_id = $1 AND doc_key = $2 FOR NO KEY UPDATE";
+    let id: Option<DocId> =
+        sqlx::query_scalar(lock).bind(tx.tenant).bind(doc).fetch_optional(tx.sql()).await?;
     let Some(id) = id else { return Ok(true) };
 
     index_kept_threads(&mut tx, doc).await?;
@@ -84,13 +86,21 @@ async fn index_threads(tx: &mut Tx, doc: DocKey) -> Result<BTreeSet<UserId>> {
              )
              RETURNING id, thread",
         );
-        let Some(stored) = next.bind(tx.tenant).bind(doc).fetch_optional(tx.sql()).await? else { return Ok(people) };
+        let Some(stored) = next.bind(tx.tenant).bind(doc).fetch_optional(tx.sql()).await? else {
+            return Ok(people);
+        };
         let Some(thread) = readable(&stored) else { continue };
         let delete = "DELETE FROM annals.commenters WHERE tenant_id = $1 AND doc_key = $2 AND comment_id = $3";
         sqlx::query(delete).bind(tx.tenant).bind(doc).bind(thread.id()).execute(tx.sql()).await?;
         let update = "UPDATE annals.comments SET is_resolved = $4 WHERE tenant_id = $1 AND doc_key = $2 AND id = $3";
         let is_closed = examine(&thread, Thread::is_closed).await?;
-        sqlx::query(update).bind(tx.tenant).bind(doc).bind(thread.id()).bind(is_closed).execute(tx.sql()).await?;
+        sqlx::query(update)
+            .bind(tx.tenant)
+            .bind(doc)
+            .bind(thread.id())
+            .bind(is_closed)
+            .execute(tx.sql())
+            .await?;
         people.extend(tx.index_commenters(doc, &thread).await?);
     }
 }
@@ -104,7 +114,9 @@ async fn index_kept_threads(tx: &mut Tx, doc: DocKey) -> Result<()> {
              )
              RETURNING comment_id, thread",
         );
-        let Some(stored) = next.bind(tx.tenant).bind(doc).fetch_optional(tx.sql()).await? else { return Ok(()) };
+        let Some(stored) = next.bind(tx.tenant).bind(doc).fetch_optional(tx.sql()).await? else {
+            return Ok(());
+        };
         if let Some(thread) = readable(&stored) {
             tx.index_kept_commenters(doc, &thread).await?;
         }

@@ -48,10 +48,20 @@ impl Remains {
     }
 
     fn at(&mut self, doc: DocKey, id: DocId, uid: Uid) -> &mut Remainder {
-        self.0.entry(doc).or_insert(Remainder { uid, doc_id: Some(id), threads: 0, threads_in_document: 0 })
+        self.0.entry(doc).or_insert(Remainder {
+            uid,
+            doc_id: Some(id),
+            threads: 0,
+            threads_in_document: 0,
+        })
     }
 
-    async fn search_threads(&mut self, storage: &PostgresStorage, user: &UserId, fate: CommentFate) -> Result<()> {
+    async fn search_threads(
+        &mut self,
+        storage: &PostgresStorage,
+        user: &UserId,
+        fate: CommentFate,
+    ) -> Result<()> {
         // As JSON spells it. One that has an escape anywhere may spell it otherwise.
         let spelt = Json::of(user)?;
         let spelt = spelt.as_str().trim_matches('"').as_bytes();
@@ -84,19 +94,25 @@ impl Remains {
                 .bind(id)
                 .fetch_one(tx.sql())
                 .await?;
-                let json = String::from_utf8(json).ok().and_then(|text| Json::from_string(text).ok());
-                let Some(Ok(thread)) = json.map(|json| Thread::new(id.clone(), json)) else { continue };
+                let json =
+                    String::from_utf8(json).ok().and_then(|text| Json::from_string(text).ok());
+                let Some(Ok(thread)) = json.map(|json| Thread::new(id.clone(), json)) else {
+                    continue;
+                };
                 // What the erasure does reach is gone by now, or is counted as held.
                 let user = user.clone();
                 let is_left = move |thread: &Thread| {
-                    redact(thread, fate, |person, _| *person == user).is_some_and(|rest| rest.has_trace_of(&user))
+                    redact(thread, fate, |person, _| *person == user)
+                        .is_some_and(|rest| rest.has_trace_of(&user))
                 };
                 if examine(&thread, is_left).await? {
                     self.at(*doc, doc_id, uid).threads += 1;
                 }
             }
             tx.commit().await?;
-            let Some((doc, id, _)) = page.into_iter().nth(SEARCHED as usize - 1) else { return Ok(()) };
+            let Some((doc, id, _)) = page.into_iter().nth(SEARCHED as usize - 1) else {
+                return Ok(());
+            };
             after = (doc, Some(id));
         }
     }
@@ -121,7 +137,9 @@ impl Remains {
             after = *last;
             for (doc, id, uid) in page {
                 let read = memory::patiently(|| async {
-                    let Some(mut reader) = storage.reader(&id).await? else { return Ok(Vec::new()) };
+                    let Some(mut reader) = storage.reader(&id).await? else {
+                        return Ok(Vec::new());
+                    };
                     threads_in(&mut *reader).await
                 });
                 for thread in unless_corrupt(read.await)?.unwrap_or_default() {
@@ -139,8 +157,10 @@ impl Remains {
 pub async fn name_remains(storage: &PostgresStorage, remains: &mut [Remainder]) -> Result<()> {
     let mut tx = storage.begin(Mode::Read).await?;
     for remainder in remains {
-        let query = sqlx::query_scalar("SELECT id FROM annals.documents WHERE tenant_id = $1 AND uid = $2");
-        remainder.doc_id = query.bind(tx.tenant).bind(remainder.uid).fetch_optional(tx.sql()).await?;
+        let query =
+            sqlx::query_scalar("SELECT id FROM annals.documents WHERE tenant_id = $1 AND uid = $2");
+        remainder.doc_id =
+            query.bind(tx.tenant).bind(remainder.uid).fetch_optional(tx.sql()).await?;
     }
     tx.commit().await
 }

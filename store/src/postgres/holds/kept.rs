@@ -52,7 +52,11 @@ impl Tx {
         Ok(taken)
     }
 
-    pub(in crate::postgres) async fn index_kept_commenters(&mut self, doc: DocKey, thread: &Thread) -> Result<()> {
+    pub(in crate::postgres) async fn index_kept_commenters(
+        &mut self,
+        doc: DocKey,
+        thread: &Thread,
+    ) -> Result<()> {
         let commenters = examine(thread, Thread::commenters).await?;
         sqlx::query(
             "INSERT INTO annals.kept_commenters (tenant_id, doc_key, user_id)

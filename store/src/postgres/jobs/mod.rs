@@ -9,7 +9,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{PostgresStorage, erasure::{Unfinished, reindex}, retention::Sweep};
+use super::{
+    PostgresStorage,
+    erasure::{Unfinished, reindex},
+    retention::Sweep,
+};
 use crate::Result;
 
 /// What is to be done for a tenant, and how far it has come.

@@ -20,7 +20,9 @@ use crate::{
 };
 
 /// Names a document in the other tables. A re-created id has a new one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, sqlx::Type)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, sqlx::Type,
+)]
 #[sqlx(transparent)]
 pub(in crate::postgres) struct DocKey(i64);
 

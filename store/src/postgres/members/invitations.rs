@@ -9,7 +9,9 @@ use annals_model::{
 
 use crate::{
     Error, Result,
-    postgres::{Account, Database, Event, Login, PostgresStorage, TokenSeed, token, transaction::Mode},
+    postgres::{
+        Account, Database, Event, Login, PostgresStorage, TokenSeed, token, transaction::Mode,
+    },
     world,
 };
 

@@ -19,8 +19,12 @@ use crate::{
 const MAX_PENDING: i64 = 200;
 
 impl Database {
-    /// The operator belongs to no tenant, so the first one's log has their sign-ins, while it exists.
-    pub async fn audit_operator(&self, event: Event) -> Result<()> {
+    /// The operator belongs to no tenant. The node's log has their sign-ins, and so does the audit
+    /// log of the first tenant, where that exists.
+    pub async fn audit_operator_sign_in(&self, is_right: bool) -> Result<()> {
+        tracing::info!(refused = !is_right, "a sign-in as the operator");
+        let event = Event::new(Action::OperatorSignIn);
+        let event = if is_right { event } else { event.refused("unauthenticated") };
         let Some(tenant) = self.tenant_named(FIRST_TENANT).await? else { return Ok(()) };
         self.storage(tenant.tenant_id).acting_as(Principal::Operator).audit(event).await
     }

@@ -105,7 +105,9 @@ impl Dossier {
         };
         for mut sitting in sittings {
             sitting.wrote = match &mut written {
-                Some(written) => written.next().map(|it| it.passages.into_iter().map(|text| Passage::Text { text }).collect()),
+                Some(written) => written
+                    .next()
+                    .map(|it| it.passages.into_iter().map(|text| Passage::Text { text }).collect()),
                 None => match self.documents.changes(reader, ends(&sitting)).await {
                     Err(Error::NotReplayable(_) | Error::TooLarge(_)) => None,
                     changes => Some(Passage::values_by(&self.user, changes?)),

@@ -64,8 +64,12 @@ impl PostgresStorage {
             let survey = self.survey(sweep, run.retention.as_ref()).await?;
             if seen.is_some_and(|seen| seen != survey.rules) {
                 return Err(Error::invalid(match report.documents {
-                    0 => "the rules have changed since the preview, so nothing was done; check it again",
-                    _ => "the rules have changed since the preview, so this stopped part of the way; check it again",
+                    0 => {
+                        "the rules have changed since the preview, so nothing was done; check it again"
+                    }
+                    _ => {
+                        "the rules have changed since the preview, so this stopped part of the way; check it again"
+                    }
                 }));
             }
             rest = match run.dry_run {
@@ -102,7 +106,8 @@ impl PostgresStorage {
         let has_caps = retention.rules().iter().any(|rule| rule.has_cap());
         let rows = if has_caps { tx.documents_after(sweep).await? } else { Vec::new() };
         let now = database_time(&mut tx).await?;
-        let mut survey = Survey { verdicts: Vec::new(), rest: None, rules: retention.fingerprint() };
+        let mut survey =
+            Survey { verdicts: Vec::new(), rest: None, rules: retention.fingerprint() };
         for stored in &rows {
             let here = Sweep { after: stored.try_get("doc_key")? };
             survey.rest = Some(here).filter(|_| rows.len() == DOCUMENTS_PER_STEP);

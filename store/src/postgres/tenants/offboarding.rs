@@ -90,7 +90,13 @@ impl PostgresStorage {
         }
         let subject = tx.hash_of(Subject::Tenant);
         tx.commit().await?;
-        Ok(ErasurePreview { dry_run: true, kind: ErasureKind::Tenant, subject, counts, remains: Vec::new() })
+        Ok(ErasurePreview {
+            dry_run: true,
+            kind: ErasureKind::Tenant,
+            subject,
+            counts,
+            remains: Vec::new(),
+        })
     }
 
     pub(in crate::postgres) async fn finish_offboarding(&self) -> Result<()> {

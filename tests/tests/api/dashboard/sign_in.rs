@@ -76,7 +76,8 @@ fn a_strangers_guesses_never_keep_the_owner_out_of_their_browser() {
     let another_account = browser_of("/sign-in", &bo.email, PASSWORD);
     for (door, password) in [("/sign-in", PASSWORD), ("/operator/sign-in", OPERATOR_KEY)] {
         let own = browser_of(door, &ann.email, password);
-        let typed = |password| format!("email={}&password={}", encode(&ann.email), encode(password));
+        let typed =
+            |password| format!("email={}&password={}", encode(&ann.email), encode(password));
         race(12, |_| stranger.submit(door, &[("email", &ann.email), ("password", "a guess")]));
         another_account.post(door, typed(password)).assert_status(429);
         own.post(door, typed(password)).assert_status(303);
@@ -110,6 +111,7 @@ fn signing_in_is_audited_in_each_tenant_of_the_account() {
     ann.enter("/sign-in", &[("email", &ann.email), ("password", PASSWORD)]);
     assert_eq!([&a, &b].map(|t| rows(t, "account.signin")), before.map(|count| count + 1));
 
+    a.node().operator().post("/v1/tenants", json!({"name": "default"})).ok();
     Person::operator(a.node());
     let count = "SELECT count(*)::text FROM annals.audit WHERE action = 'operator.signin'";
     assert_eq!(a.node().database().sql(count), ["1"]);
@@ -128,6 +130,14 @@ fn whoever_took_an_email_by_inviting_it_does_not_keep_its_owner_out() {
     owner.get(&a.page("/keys")).assert_status(404);
     squatter.get(&a.page("/keys")).ok();
     squatter.get(&b.page("/keys")).assert_status(404);
+
+    // Signing in to the one account earns no guesses at the other.
+    let typed = |password| [("email", squatter.email.as_str()), ("password", password)];
+    for _ in 0..2 {
+        race(6, |_| owner.submit("/sign-in", &typed("a guess")));
+        owner.enter("/sign-in", &typed(password.1));
+    }
+    owner.submit("/sign-in", &typed(PASSWORD)).assert_status(429);
 }
 
 #[test]

@@ -11,8 +11,18 @@ use serde::Deserialize;
 const LONGEST: u64 = 250;
 /// What every editor does besides the commands of its toolbar.
 const ACTIONS: [&str; 12] = [
-    "key", "phrase", "replace", "delete", "backspace", "join", "split", "cut", "paste", "drag",
-    "undo", "redo",
+    "key",
+    "phrase",
+    "replace",
+    "delete",
+    "backspace",
+    "join",
+    "split",
+    "cut",
+    "paste",
+    "drag",
+    "undo",
+    "redo",
 ];
 
 #[derive(Deserialize)]
@@ -49,7 +59,8 @@ impl History {
 
     /// y-quill does not store an editor's last line feed, so editors differ in how many they show.
     fn is_same(&self, one: &str, other: &str) -> bool {
-        one == other || self.editor == "quill" && one.trim_end_matches('\n') == other.trim_end_matches('\n')
+        one == other
+            || self.editor == "quill" && one.trim_end_matches('\n') == other.trim_end_matches('\n')
     }
 
     /// Says how the `spans` of a blame at `seq` differ from the editor's text and its writers.
@@ -58,7 +69,9 @@ impl History {
         for span in spans.as_array().unwrap() {
             for letter in span["text"].as_str().unwrap().chars() {
                 match self.alphabets.iter().find(|(_, letters)| letters.contains(letter)) {
-                    Some((writer, _)) if span["userId"] != **writer => shown.extend(['[', letter, ']']),
+                    Some((writer, _)) if span["userId"] != **writer => {
+                        shown.extend(['[', letter, ']'])
+                    }
                     _ => shown.push(letter),
                 }
             }
@@ -136,7 +149,8 @@ fn every_letter_has_its_writer(editor: &str) {
     // A short history of another seed may miss a few.
     if seed() == 1 || actions > LONGEST {
         let all = ACTIONS.into_iter().chain(histories[0].commands.iter().map(String::as_str));
-        let missed = Vec::from_iter(all.filter(|name| !versions.iter().any(|it| it.action == *name)));
+        let missed =
+            Vec::from_iter(all.filter(|name| !versions.iter().any(|it| it.action == *name)));
         assert!(missed.is_empty(), "{editor} never did {missed:?}");
     }
 }

@@ -105,7 +105,7 @@ fn authors_are_counted_once_beside_appends_and_each_other() {
 }
 
 #[test]
-fn an_opaque_document_has_only_authors_and_an_unknown_one_nothing() {
+fn an_unreadable_opaque_document_has_only_authors_and_an_unknown_one_nothing() {
     everywhere(|t| {
         t.create("a", "opaque", json!(0));
         t.fill("a", 1..=3);

@@ -1,10 +1,12 @@
 //! Questions put to a history, with the same answers on every storage.
 
 mod attribution;
+mod cases;
 mod clients;
 mod editors;
 mod repeats;
 mod restore;
+mod snapshots;
 mod times;
 
 use std::sync::Arc;

@@ -24,14 +24,17 @@ pub(super) fn keep(setup: Setup, dials: Dials) {
     // The first run leaves the address as the reader wrote it.
     Effect::new(move |before: Option<Option<TimeoutHandle>>| {
         let seq = pinned.get();
-        each(".legend [name=seq]", |it| _ = it.toggle_attribute_with_force("disabled", seq.is_none()));
+        each(".legend [name=seq]", |it| {
+            _ = it.toggle_attribute_with_force("disabled", seq.is_none())
+        });
         if let Some(timer) = before? {
             timer.clear();
         }
         let address = setup.at(seq).to_string();
         let replace = move || {
             let history = window().history();
-            _ = history.and_then(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(&address)));
+            _ = history
+                .and_then(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(&address)));
         };
         set_timeout_with_handle(replace, REST).ok()
     });

@@ -92,7 +92,8 @@ fn label(action: Action, row: &AuditRow) -> &'static str {
 
 /// A forged row can have any actor and any action, and is shown as it is.
 fn row(frame: &Frame, known: &Known, row: AuditRow) -> AnyView {
-    let what = row.action.parse().map_or(row.action.clone(), |action| label(action, &row).to_owned());
+    let what =
+        row.action.parse().map_or(row.action.clone(), |action| label(action, &row).to_owned());
     let refusal = row.refusal.as_deref().map(|code| {
         let why = match code {
             "legal_hold" => "Refused: under a hold".to_owned(),

@@ -141,14 +141,23 @@ pub fn of_document(
 ) -> Html {
     let base = document::href(frame, &doc.id).join("comments");
     document::page(frame, doc, Tab::Comments, || {
-        let embedded = in_document(frame, &doc.id, view, embedded, usize::MAX).filter(|_| found.is_first);
+        let embedded =
+            in_document(frame, &doc.id, view, embedded, usize::MAX).filter(|_| found.is_first);
         list(frame, base, view, found, embedded)
     })
 }
 
 /// The newest of the threads that the editor keeps in the document, if `view` shows any.
-fn in_document(frame: &Frame, doc: &DocId, view: &Viewpoint, mut threads: Vec<Thread>, most: usize) -> Option<AnyView> {
-    threads.retain(|thread| view.show.resolved().is_none_or(|resolved| thread.is_closed() == resolved));
+fn in_document(
+    frame: &Frame,
+    doc: &DocId,
+    view: &Viewpoint,
+    mut threads: Vec<Thread>,
+    most: usize,
+) -> Option<AnyView> {
+    threads.retain(|thread| {
+        view.show.resolved().is_none_or(|resolved| thread.is_closed() == resolved)
+    });
     let card = |thread| ThreadCard::new(frame, doc, thread, view, None).in_document().draw();
     let cards = Vec::from_iter(threads.iter().rev().take(most).map(card));
     let about = "The editor keeps these threads inside the document, so only it can change them.";
@@ -156,7 +165,12 @@ fn in_document(frame: &Frame, doc: &DocId, view: &Viewpoint, mut threads: Vec<Th
 }
 
 /// The first of a document's open threads, for a column beside its text.
-pub fn threads(frame: &Frame, doc: &DocId, open: Listing<DocThread>, embedded: Vec<Thread>) -> AnyView {
+pub fn threads(
+    frame: &Frame,
+    doc: &DocId,
+    open: Listing<DocThread>,
+    embedded: Vec<Thread>,
+) -> AnyView {
     let view = Viewpoint { from: Place::Beside, ..Viewpoint::default() };
     let embedded = in_document(frame, doc, &view, embedded, 20);
     let tab = frame.at("docs").join(doc).join("comments");
@@ -209,7 +223,13 @@ fn cards(frame: &Frame, view: &Viewpoint, threads: &[DocThread]) -> Vec<AnyView>
     threads.iter().map(card).collect()
 }
 
-fn list(frame: &Frame, base: Href, view: &Viewpoint, found: Listing<DocThread>, embedded: Option<AnyView>) -> AnyView {
+fn list(
+    frame: &Frame,
+    base: Href,
+    view: &Viewpoint,
+    found: Listing<DocThread>,
+    embedded: Option<AnyView>,
+) -> AnyView {
     let choices = [(Show::Open, "Open"), (Show::Resolved, "Resolved"), (Show::All, "All")];
     let choices = choices.map(|(show, label)| {
         (label.to_owned(), Viewpoint { show, ..view.clone() }.filters(&base), show == view.show)

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::{Draft, Place, Viewpoint};
 use crate::{
     Frame, Href,
-    ui::{PostForm, Avatar, Confirm, Field, Textarea, Time},
+    ui::{Avatar, Confirm, Field, PostForm, Textarea, Time},
     words,
 };
 
@@ -37,7 +37,17 @@ impl<'a> Card<'a> {
         draft: Option<&'a Draft>,
     ) -> Self {
         let (messages, etag) = (thread.messages(), thread.etag().to_string());
-        Self { frame, doc, thread, messages, etag, is_deleted: thread.deleted_at().is_some(), view, draft, is_in_document: false }
+        Self {
+            frame,
+            doc,
+            thread,
+            messages,
+            etag,
+            is_deleted: thread.deleted_at().is_some(),
+            view,
+            draft,
+            is_in_document: false,
+        }
     }
 
     pub fn in_document(self) -> Self {
@@ -102,8 +112,13 @@ impl<'a> Card<'a> {
         };
         let begun = self.thread.key().created_at;
         let begun = match self.is_in_document {
-            true => (begun.millis() > 0).then(|| view! { <span class="begun">{words::date(begun)}</span> }).into_any(),
-            false => view! { <a class="begun" href=self.href().to_string()>{words::date(begun)}</a> }.into_any(),
+            true => (begun.millis() > 0)
+                .then(|| view! { <span class="begun">{words::date(begun)}</span> })
+                .into_any(),
+            false => {
+                view! { <a class="begun" href=self.href().to_string()>{words::date(begun)}</a> }
+                    .into_any()
+            }
         };
         view! {
             <header>
@@ -128,15 +143,21 @@ impl<'a> Card<'a> {
             }
             None => view! { <bdi class="author muted">{name}</bdi> }.into_any(),
         };
-        let changed = message.deleted_at.map(|at| (at, "deleted")).or(message.edited_at.map(|at| (at, "edited")));
-        let edited = changed.map(|(at, how)| view! { <small title=words::minute(at)>{how}</small> });
+        let changed = message
+            .deleted_at
+            .map(|at| (at, "deleted"))
+            .or(message.edited_at.map(|at| (at, "edited")));
+        let edited =
+            changed.map(|(at, how)| view! { <small title=words::minute(at)>{how}</small> });
         let may_edit = self.may_edit(message);
         let draft = self.draft.filter(|draft| may_edit && draft.message == Some(index));
         let edit = (may_edit && draft.is_none()).then(|| {
             view! { <a class="edit" href=self.href().with("edit", index).with("key", message.key()).to_string()>"Edit"</a> }
         });
         let body = match (&message.text, draft) {
-            _ if message.deleted_at.is_some() => view! { <p class="muted">"This message was deleted."</p> }.into_any(),
+            _ if message.deleted_at.is_some() => {
+                view! { <p class="muted">"This message was deleted."</p> }.into_any()
+            }
             (Some(_), Some(Draft { text: None, .. })) => ().into_any(),
             (Some(text), _) => {
                 let (text, rest) = self.clip(text);
@@ -144,7 +165,8 @@ impl<'a> Card<'a> {
             }
             (None, _) => self.json(&message.json),
         };
-        let form = draft.map(|draft| self.edit(index, message, draft.text.clone().or(message.text.clone())));
+        let form = draft
+            .map(|draft| self.edit(index, message, draft.text.clone().or(message.text.clone())));
         view! {
             <div class="message">
                 <Avatar name=avatar />
@@ -178,9 +200,12 @@ impl<'a> Card<'a> {
     }
 
     fn edit(&self, index: usize, message: &Message, text: Option<String>) -> AnyView {
-        let (action, seen, key) = (self.href().join("edit").to_string(), self.seen(), message.key());
+        let (action, seen, key) =
+            (self.href().join("edit").to_string(), self.seen(), message.key());
         let hint = match message.is_rich() {
-            true => "It keeps its author, and is marked as edited. A line that you change loses its formatting and mentions.",
+            true => {
+                "It keeps its author, and is marked as edited. A line that you change loses its formatting and mentions."
+            }
             false => "It keeps its author, and is marked as edited.",
         };
         let cancel = self.view.back(self.frame, self.doc, Some(self.thread.id())).to_string();

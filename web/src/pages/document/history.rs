@@ -1,7 +1,9 @@
 //! Any version of a document, coloured by who wrote it, under the timeline that leads to the others.
 
 use annals_model::{
-    Author, DocInfo, Seq, Thread, UserId, VersionInfo, activity::Activity, governance::{DocThread, Hold},
+    Author, DocInfo, Seq, Thread, UserId, VersionInfo,
+    activity::Activity,
+    governance::{DocThread, Hold},
 };
 use leptos::prelude::*;
 
@@ -61,7 +63,8 @@ pub fn page(frame: &Frame, history: History) -> Html {
         only: survey.only.clone(),
     };
     super::page(frame, doc, Tab::History, || {
-        let is_filtered = scene.position.saved.is_none_or(|it| it.has_authors) && survey.only.is_some();
+        let is_filtered =
+            scene.position.saved.is_none_or(|it| it.has_authors) && survey.only.is_some();
         let class = paper::class(&scene.blocks) + if is_filtered { " filtered" } else { "" };
         let changing = frame.is_admin().then(|| changes(&home, doc, &scene.position));
         view! {
@@ -194,13 +197,17 @@ fn notes(frame: &Frame, survey: &Survey, holds: Vec<Hold>, saved: Option<Saved>)
         )
     });
     let meaning = match saved.map(|it| it.has_authors) {
-        None => "Colours show who wrote what. Point at a passage, or tab to it, to see who and when.",
+        None => {
+            "Colours show who wrote what. Point at a passage, or tab to it, to see who and when."
+        }
         Some(true) => {
             "Annals cannot replay this format, so it shows the snapshots that the editor saved, and \
              finds who wrote what by comparing them word by word. Where several people edited \
              between two snapshots, it names them all."
         }
-        Some(false) => "Annals cannot replay this format, so it shows the snapshots that the editor saved.",
+        Some(false) => {
+            "Annals cannot replay this format, so it shows the snapshots that the editor saved."
+        }
     };
     let person = survey.only.as_ref().map(|user| chosen(frame, survey, user));
     let comments = href(frame, &survey.doc.id).join("comments").to_string();

@@ -48,8 +48,15 @@ pub(crate) fn page(frame: &Frame, doc: &DocInfo, tab: Tab, body: impl FnOnce() -
 }
 
 /// `doc` is `None` where it cannot be read.
-fn page_of(frame: &Frame, id: &DocId, doc: Option<&DocInfo>, tab: Option<Tab>, body: impl FnOnce() -> AnyView) -> Html {
-    frame.page(Section::Documents, id.as_str(), || (heading(frame, id, doc, tab), body()).into_any())
+fn page_of(
+    frame: &Frame,
+    id: &DocId,
+    doc: Option<&DocInfo>,
+    tab: Option<Tab>,
+    body: impl FnOnce() -> AnyView,
+) -> Html {
+    frame
+        .page(Section::Documents, id.as_str(), || (heading(frame, id, doc, tab), body()).into_any())
 }
 
 /// In place of a page that found damage in what is stored.
@@ -81,7 +88,9 @@ fn heading(frame: &Frame, id: &DocId, doc: Option<&DocInfo>, current: Option<Tab
     let (title, export) = (id.to_string(), home.join("export").to_string());
     let audit = frame.at("audit").with("doc", id).to_string();
     let back = ("Documents", frame.at("docs"));
-    let about = doc.map_or(String::new(), |doc| format!("Created {} · {} format", words::date(doc.created_at), doc.format));
+    let about = doc.map_or(String::new(), |doc| {
+        format!("Created {} · {} format", words::date(doc.created_at), doc.format)
+    });
     view! {
         <Header title about back>
             <a class="button" href=audit>"Audit trail"</a>

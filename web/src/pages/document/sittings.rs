@@ -19,7 +19,13 @@ const NAMES: usize = 6;
 
 /// The last sittings of `activity`, newest first. The cursor is the version that a page ends with.
 /// `written` has the characters of each, if the format has text.
-pub fn page(frame: &Frame, doc: &DocInfo, activity: &Activity, written: &[u64], cast: &Cast) -> Html {
+pub fn page(
+    frame: &Frame,
+    doc: &DocInfo,
+    activity: &Activity,
+    written: &[u64],
+    cast: &Cast,
+) -> Html {
     super::page(frame, doc, Tab::Sittings, || {
         let Some(oldest) = activity.sittings.front() else {
             return view! { <Empty title="No edits">"Sittings appear once someone edits this document."</Empty> }
@@ -28,9 +34,17 @@ pub fn page(frame: &Frame, doc: &DocInfo, activity: &Activity, written: &[u64], 
         let home = href(frame, &doc.id);
         let next =
             Some(oldest.from).filter(|from| *from > activity.from).as_ref().map(Seq::to_string);
-        let rows = activity.sittings.iter().enumerate().rev().map(|(index, it)| row(&home, it, written.get(index).copied(), cast)).collect_view();
-        let about =
-            format!("A sitting ends when nobody edits for {} minutes. It wrote the characters that were new at its end.", PAUSE / millis::MINUTE);
+        let rows = activity
+            .sittings
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(index, it)| row(&home, it, written.get(index).copied(), cast))
+            .collect_view();
+        let about = format!(
+            "A sitting ends when nobody edits for {} minutes. It wrote the characters that were new at its end.",
+            PAUSE / millis::MINUTE
+        );
         let headings = &["When", "Who", "#Edits", "#Characters written", "_Actions"];
         view! {
             <p class="muted">{about}</p>

@@ -24,7 +24,8 @@ pub fn page(
     super::page_of(frame, id, doc, Some(Tab::Verify), || {
         let outcome = match outcome {
             Ok(Verification { problem: Some(finding), .. }) => {
-                let remedy = doc.filter(|doc| can_rebuild(doc, &finding)).map(|doc| rebuild(frame, doc));
+                let remedy =
+                    doc.filter(|doc| can_rebuild(doc, &finding)).map(|doc| rebuild(frame, doc));
                 view! { {fault(finding)} {remedy} }.into_any()
             }
             Ok(Verification { checked, .. }) => checked.map(sound).into_any(),

@@ -8,7 +8,7 @@ use super::{Tab, href, paper, restore};
 use crate::{
     Frame, Html, Listing,
     reading::{Cast, Ink, write},
-    ui::{PostForm, Card, Confirm, Empty, Field, Pager, Table, Time, Tone},
+    ui::{Card, Confirm, Empty, Field, Pager, PostForm, Table, Time, Tone},
     words,
 };
 

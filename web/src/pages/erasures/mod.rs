@@ -66,13 +66,19 @@ fn leftovers(frame: &Frame, counts: ErasureCounts, remains: Vec<Remainder>) -> A
     let place = |Remainder { doc_id, threads, threads_in_document, .. }| {
         let doc = match doc_id {
             Some(id) => {
-                let href = frame.at("docs").join(&id).join("comments").with("show", "all").to_string();
+                let href =
+                    frame.at("docs").join(&id).join("comments").with("show", "all").to_string();
                 view! { <a href=href><bdi>{id.to_string()}</bdi></a> }.into_any()
             }
             None => "A document that has since been erased".into_any(),
         };
-        let count = |count, place| (count > 0).then(|| format!("{} {place}", words::count(count, "thread", "threads")));
-        let places = [count(threads, "in their text or an unknown field"), count(threads_in_document, "inside the document")];
+        let count = |count, place| {
+            (count > 0).then(|| format!("{} {place}", words::count(count, "thread", "threads")))
+        };
+        let places = [
+            count(threads, "in their text or an unknown field"),
+            count(threads_in_document, "inside the document"),
+        ];
         view! { <li>{doc} ": " {Vec::from_iter(places.into_iter().flatten()).join(", and ")}</li> }
     };
     let remaining = (counts.remaining > 0).then(|| {

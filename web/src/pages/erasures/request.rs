@@ -1,13 +1,13 @@
 //! Asking for an erasure: choosing its subject, then its dry run and the typed confirmation.
 
-use annals_model::governance::{CommentFate, ErasurePreview, ErasureKind, Hold, Receipt};
+use annals_model::governance::{CommentFate, ErasureKind, ErasurePreview, Hold, Receipt};
 use leptos::prelude::*;
 use serde::Deserialize;
 
 use super::{KINDS, leftovers, list, shortfall, subject, totals};
 use crate::{
     Frame, Html,
-    ui::{PostForm, Card, Field, Header, Section, Tone, exact, tenant_named},
+    ui::{Card, Field, Header, PostForm, Section, Tone, exact, tenant_named},
 };
 
 #[derive(Default, Deserialize)]

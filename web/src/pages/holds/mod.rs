@@ -9,7 +9,10 @@ use serde::Deserialize;
 pub use self::detail::{detail, released};
 use crate::{
     Frame, Html, Listing,
-    ui::{PostForm, Card, Empty, Field, Header, Notice, Pager, Section, Table, Time, Tone, exact, select},
+    ui::{
+        Card, Empty, Field, Header, Notice, Pager, PostForm, Section, Table, Time, Tone, exact,
+        select,
+    },
 };
 
 const KINDS: [(HoldKind, &str, &str); 4] = [

@@ -8,7 +8,7 @@ use super::{meaning, role_badge};
 use crate::{
     Href,
     islands::copy::Copyable,
-    ui::{PostForm, Card, Confirm, Field, Notice, Table, Time, Tone},
+    ui::{Card, Confirm, Field, Notice, PostForm, Table, Time, Tone},
 };
 
 #[derive(Deserialize)]
@@ -72,7 +72,8 @@ pub(in crate::pages) fn list(managed: Option<Href>, pending: Vec<Invitation>) ->
     if pending.is_empty() {
         return ().into_any();
     }
-    let rows = pending.into_iter().map(|invitation| row(managed.as_ref(), invitation)).collect_view();
+    let rows =
+        pending.into_iter().map(|invitation| row(managed.as_ref(), invitation)).collect_view();
     view! {
         <h2>"Open invitations"</h2>
         <div class="records">

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{back, href};
 use crate::{
     Html, Signed,
-    ui::{PostForm, Card, Field, Header, Notice, Tone, exact, facts, figures},
+    ui::{Card, Field, Header, Notice, PostForm, Tone, exact, facts, figures},
     words,
 };
 

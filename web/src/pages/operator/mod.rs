@@ -19,7 +19,7 @@ pub use self::{
 use super::gauge::{Gauge, Level, gauges};
 use crate::{
     Href, Html, Listing, Signed,
-    ui::{PostForm, Card, Empty, Field, Header, Pager, Table, Time, Tone},
+    ui::{Card, Empty, Field, Header, Pager, PostForm, Table, Time, Tone},
     words,
 };
 

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::{
     Href,
-    ui::{PostForm, Card, Field, select},
+    ui::{Card, Field, PostForm, select},
 };
 
 /// The power of 1,024 that each stands for is its place.

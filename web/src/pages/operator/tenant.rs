@@ -12,7 +12,7 @@ use crate::{
         gauge::{Gauge, gauges},
         members::{InvitationForm, Issued, invitations},
     },
-    ui::{PostForm, Card, Confirm, Field, Header, Notice, Stat, Tone, facts, select},
+    ui::{Card, Confirm, Field, Header, Notice, PostForm, Stat, Tone, facts, select},
     words,
 };
 
@@ -33,9 +33,16 @@ pub struct Outcome {
     pub invitation: Option<InvitationForm>,
 }
 
-pub fn tenant(signed: &Signed, tenant: Tenant, usage: Usage, pending: Vec<Invitation>, outcome: Outcome) -> Html {
+pub fn tenant(
+    signed: &Signed,
+    tenant: Tenant,
+    usage: Usage,
+    pending: Vec<Invitation>,
+    outcome: Outcome,
+) -> Html {
     // Whom the operator invites is as a rule the one who will invite the rest.
-    let invitation = outcome.invitation.unwrap_or(InvitationForm { email: String::new(), role: Role::Admin });
+    let invitation =
+        outcome.invitation.unwrap_or(InvitationForm { email: String::new(), role: Role::Admin });
     let (here, name) = (href(tenant.tenant_id), tenant.name.to_string());
     signed.page(&name, || {
         let key = outcome.api_key.map(|text| view! {

@@ -16,7 +16,7 @@ pub use self::{
 };
 use crate::{
     Frame, Html,
-    ui::{PostForm, Card, Empty, Field, Header, Section, Table, Tone, exact, facts, select},
+    ui::{Card, Empty, Field, Header, PostForm, Section, Table, Tone, exact, facts, select},
     words,
 };
 

@@ -9,7 +9,10 @@ use leptos::prelude::*;
 use super::{Edit, RuleForm, effects, reach};
 use crate::{
     Frame, Html,
-    ui::{PostForm, Card, Confirm, Empty, Header, Notice, Section, Table, Tone, facts, figures, link_to},
+    ui::{
+        Card, Confirm, Empty, Header, Notice, PostForm, Section, Table, Tone, facts, figures,
+        link_to,
+    },
     words,
 };
 

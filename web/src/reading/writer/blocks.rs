@@ -16,8 +16,25 @@ use crate::reading::describe;
 const ALIGNMENT: [&str; 3] = ["textAlign", "textAlignment", "align"];
 /// The other attributes that the drawing shows, or that only the editor has a use for.
 const UNDERSTOOD: [&str; 19] = [
-    "checked", "colSpan", "colspan", "headerState", "id", "indent", "level", "list", "listType",
-    "header", "order", "rowSpan", "rowspan", "start", "table", "tag", "type", "value", "blockquote",
+    "checked",
+    "colSpan",
+    "colspan",
+    "headerState",
+    "id",
+    "indent",
+    "level",
+    "list",
+    "listType",
+    "header",
+    "order",
+    "rowSpan",
+    "rowspan",
+    "start",
+    "table",
+    "tag",
+    "type",
+    "value",
+    "blockquote",
 ];
 
 pub(super) struct Tag {
@@ -30,7 +47,8 @@ pub(super) struct Tag {
 /// `is_part`: its parent is regular. `has_room`: two more levels will be drawn as blocks.
 pub(super) fn nested(block: &Block, is_part: bool, has_room: bool) -> Tag {
     let is_row = |row: &Block| {
-        row.kind == Kind::Row && drawn(row).all(|it| is(it, |it| matches!(it.kind, Kind::Cell { .. })))
+        row.kind == Kind::Row
+            && drawn(row).all(|it| is(it, |it| matches!(it.kind, Kind::Cell { .. })))
     };
     let consists_of = |part: &dyn Fn(&Block) -> bool| {
         has_room && drawn(block).next().is_some() && drawn(block).all(|it| is(it, part))
@@ -71,7 +89,11 @@ pub(super) fn nested(block: &Block, is_part: bool, has_room: bool) -> Tag {
         Kind::Cell { is_header, columns, rows } if is_part => {
             let span = |name, count: u32| (count > 1).then(|| format!(r#" {name}="{count}""#));
             let spans = [span("colspan", *columns), span("rowspan", *rows)];
-            (if *is_header { "</th>" } else { "</td>" }, "td", spans.into_iter().flatten().collect())
+            (
+                if *is_header { "</th>" } else { "</td>" },
+                "td",
+                spans.into_iter().flatten().collect(),
+            )
         }
         Kind::Cell { .. } => (div, "td", String::new()),
         Kind::Indent => (div, "indent", String::new()),
@@ -94,7 +116,8 @@ fn sign(block: &Block) -> String {
         Kind::Field(name) => key(name),
         Kind::Other if !block.name.is_empty() => label(&block.name, &block.attributes),
         Kind::Item { checked: Some(is_ticked) } if !only_nests(block) => {
-            let (class, name) = if *is_ticked { ("box ticked", "Done") } else { ("box", "Not done") };
+            let (class, name) =
+                if *is_ticked { ("box ticked", "Done") } else { ("box", "Not done") };
             format!(r#"<span class="{class}" role="img" aria-label="{name}"></span>"#)
         }
         _ => String::new(),
@@ -105,7 +128,9 @@ fn sign(block: &Block) -> String {
 fn layout(Block { kind, attributes, .. }: &Block) -> String {
     let alignment = attributes.string(&ALIGNMENT);
     let alignment = alignment.filter(|it| matches!(*it, "center" | "right" | "end" | "justify"));
-    let indent = attributes.number(&["indent"]).filter(|indent| *indent > 0 && !matches!(kind, Kind::Item { .. }));
+    let indent = attributes
+        .number(&["indent"])
+        .filter(|indent| *indent > 0 && !matches!(kind, Kind::Item { .. }));
     let alignment = alignment.map(|it| format!(" align-{it}"));
     alignment.into_iter().chain(indent.map(|it| format!(" indent-{}", it.min(4)))).collect()
 }
@@ -113,7 +138,8 @@ fn layout(Block { kind, attributes, .. }: &Block) -> String {
 /// The attributes of a known block that the drawing does not show.
 fn title(block: &Block) -> String {
     let rest = block.attributes.iter().filter(|(name, value)| {
-        let is_unset = **value == Value::Bool(false) || matches!(value.as_str(), Some("" | "default"));
+        let is_unset =
+            **value == Value::Bool(false) || matches!(value.as_str(), Some("" | "default"));
         !is_unset && !UNDERSTOOD.iter().chain(&ALIGNMENT).any(|known| **known == ***name)
     });
     match describe::members(rest) {

@@ -41,7 +41,9 @@ impl<'a> Passage<'a> {
         };
         let is_coloured = match ink {
             Ink::Blame(only) => is_by(edit, only),
-            Ink::Recent { since, only } => latest > since && (is_by(edit, only) || is_by(passage.placed, only)),
+            Ink::Recent { since, only } => {
+                latest > since && (is_by(edit, only) || is_by(passage.placed, only))
+            }
             Ink::Changes => edit.is_some(),
         };
         is_coloured.then_some(passage)
@@ -50,7 +52,10 @@ impl<'a> Passage<'a> {
     /// Takes in the content that follows, if it belongs here.
     pub fn absorb(&mut self, next: &Self) -> bool {
         let written = self.written.zip(next.written).map(|((first, last), (from, to))| {
-            (std::cmp::min_by_key(first, from, |it| it.seq), std::cmp::max_by_key(last, to, |it| it.seq))
+            (
+                std::cmp::min_by_key(first, from, |it| it.seq),
+                std::cmp::max_by_key(last, to, |it| it.seq),
+            )
         });
         let kind = |it: &Self| {
             let writer = it.written.map(|(edit, _)| (&edit.user_id, &edit.candidates));
@@ -99,15 +104,18 @@ impl<'a> Passage<'a> {
         };
         let placed = self.placed.map(|edit| span("placed", edit));
         let written = self.written.map(|(_, last)| span("by fresh", last));
-        let close = if placed.is_some() && written.is_some() { "</span></span>" } else { "</span>" };
+        let close =
+            if placed.is_some() && written.is_some() { "</span></span>" } else { "</span>" };
         (placed.into_iter().chain(written).collect(), close)
     }
 
     fn tip(&self) -> String {
-        let mut tip = self.written.map_or("Written before the kept history".into(), |(first, last)| {
-            let (when, versions) = (words::span(first.at, last.at), words::versions(first.seq, last.seq));
-            format!("{}\n{when}\n{versions}", describe::author(first))
-        });
+        let mut tip =
+            self.written.map_or("Written before the kept history".into(), |(first, last)| {
+                let (when, versions) =
+                    (words::span(first.at, last.at), words::versions(first.seq, last.seq));
+                format!("{}\n{when}\n{versions}", describe::author(first))
+            });
         if let Some(edit) = self.placed {
             let (who, version) = (describe::author(edit), words::number(edit.seq.get()));
             tip += &format!("\nPlaced here by {who} in version {version}");
@@ -117,5 +125,6 @@ impl<'a> Passage<'a> {
 }
 
 fn may_have_made(edit: &Edit, user: &UserId) -> bool {
-    edit.user_id.as_ref() == Some(user) || edit.candidates.as_ref().is_some_and(|users| users.contains(user))
+    edit.user_id.as_ref() == Some(user)
+        || edit.candidates.as_ref().is_some_and(|users| users.contains(user))
 }

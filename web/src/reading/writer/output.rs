@@ -5,7 +5,10 @@ use std::{
     mem,
 };
 
-use annals_model::{content::{Attributes, Credit, Object, ObjectKind, Origin, Run}, value::Value};
+use annals_model::{
+    content::{Attributes, Credit, Object, ObjectKind, Origin, Run},
+    value::Value,
+};
 use html_escape::encode_text_to_string as escape;
 
 use super::{Block, Cast, FIRST_PASSAGE, Ink, credit::Passage, marks, objects};

@@ -41,7 +41,9 @@ fn container<'a>(view: View<'a>, of: &'a Type<'a>, out: &mut Builder) {
         let attributes = view.attributes(own);
         let list = match own.name {
             "bulletListItem" | "checkListItem" | "toggleListItem" => Some(Kind::BulletList),
-            "numberedListItem" => Some(Kind::NumberedList { start: attributes.number(&["start"]).unwrap_or(1) }),
+            "numberedListItem" => {
+                Some(Kind::NumberedList { start: attributes.number(&["start"]).unwrap_or(1) })
+            }
             _ => None,
         };
         if !is_item {
@@ -50,7 +52,12 @@ fn container<'a>(view: View<'a>, of: &'a Type<'a>, out: &mut Builder) {
         match own.name {
             _ if list.is_some() => {
                 if index == 0 {
-                    out.open(Kind::Item { checked: attributes.flag("checked") }, "", Attributes::default(), of.id);
+                    out.open(
+                        Kind::Item { checked: attributes.flag("checked") },
+                        "",
+                        Attributes::default(),
+                        of.id,
+                    );
                     is_item = true;
                 }
                 prosemirror::block(view, own, Kind::Paragraph, attributes, out);

@@ -39,7 +39,10 @@ pub fn embed(value: &Value, marks: &Attributes, id: u64, out: &mut Builder) {
     let (name, value) = only.map_or(("embed", value), |(name, value)| (name, value));
     let members = match value.as_object() {
         Some(object) => object.iter().map(|(name, value)| (name.clone(), value.clone())).collect(),
-        None => vec![(if matches!(name, "image" | "video") { "src" } else { "value" }.into(), value.clone())],
+        None => vec![(
+            if matches!(name, "image" | "video") { "src" } else { "value" }.into(),
+            value.clone(),
+        )],
     };
     let own = OWN.iter().filter_map(|name| Some(((*name).into(), marks.get(name)?.clone())));
     out.object(name, members.into_iter().chain(own).collect(), &marks.without(&OWN), true, id);

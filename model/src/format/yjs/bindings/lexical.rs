@@ -11,17 +11,43 @@ use crate::{
 
 /// By the bits of a text's `format`.
 const MARKS: [&str; 11] = [
-    "bold", "italic", "strikethrough", "underline", "code", "subscript", "superscript", "highlight",
-    "lowercase", "uppercase", "capitalize",
+    "bold",
+    "italic",
+    "strikethrough",
+    "underline",
+    "code",
+    "subscript",
+    "superscript",
+    "highlight",
+    "lowercase",
+    "uppercase",
+    "capitalize",
 ];
 /// By the number in an element's `format`.
 const ALIGNMENTS: [&str; 7] = ["", "left", "center", "right", "justify", "start", "end"];
 /// What Lexical works out by itself, or remembers for the next key.
-const DERIVED: [&str; 9] = ["isSyntaxHighlightSupported", "type", "format", "dir", "textFormat", "textStyle", "mode", "detail", "highlightType"];
+const DERIVED: [&str; 9] = [
+    "isSyntaxHighlightSupported",
+    "type",
+    "format",
+    "dir",
+    "textFormat",
+    "textStyle",
+    "mode",
+    "detail",
+    "highlightType",
+];
 
 /// `list` is the type of list that `of` is, if it is one.
-pub fn children<'a>(view: View<'a>, of: &'a Type<'a>, list: Option<&str>, around: &Attributes, out: &mut Builder) {
-    let is_line = view.begins_with(of, |item| item.text().is_some() || item.piece.shape() == Some(Shape::Map));
+pub fn children<'a>(
+    view: View<'a>,
+    of: &'a Type<'a>,
+    list: Option<&str>,
+    around: &Attributes,
+    out: &mut Builder,
+) {
+    let is_line = view
+        .begins_with(of, |item| item.text().is_some() || item.piece.shape() == Some(Shape::Map));
     let mut marks = around.clone();
     for (item, own_marks) in view.children(of) {
         let own = match item {
@@ -43,32 +69,56 @@ pub fn children<'a>(view: View<'a>, of: &'a Type<'a>, list: Option<&str>, around
                 out.line();
                 out.seam();
             }
-            Some(Shape::XmlElement) => out.object(node.name(), node.attributes(), around, of.item.is_some() || node.0.flag("inline") == Some(true), own.id),
+            Some(Shape::XmlElement) => out.object(
+                node.name(),
+                node.attributes(),
+                around,
+                of.item.is_some() || node.0.flag("inline") == Some(true),
+                own.id,
+            ),
             _ => element(view, own, &node, (list, is_line), around, out),
         }
     }
 }
 
-fn element<'a>(view: View<'a>, of: &'a Type<'a>, node: &Node, (list, is_in_line): (Option<&str>, bool), marks: &Attributes, out: &mut Builder) {
+fn element<'a>(
+    view: View<'a>,
+    of: &'a Type<'a>,
+    node: &Node,
+    (list, is_in_line): (Option<&str>, bool),
+    marks: &Attributes,
+    out: &mut Builder,
+) {
     let (name, mut attributes) = (node.name(), node.attributes());
     let kind = match name {
         "heading" => Kind::named(attributes.string(&["tag"]).unwrap_or(name), &attributes),
-        "list" if attributes.string(&["listType"]) == Some("number") => Kind::named("ol", &attributes),
+        "list" if attributes.string(&["listType"]) == Some("number") => {
+            Kind::named("ol", &attributes)
+        }
         "list" => Kind::BulletList,
         "listitem" => {
             // Its number and its depth follow from where it stands.
             attributes = attributes.without(&["value", "indent"]);
-            Kind::Item { checked: (list == Some("check")).then(|| attributes.flag("checked") == Some(true)) }
+            Kind::Item {
+                checked: (list == Some("check")).then(|| attributes.flag("checked") == Some(true)),
+            }
         }
         "tablecell" if attributes.get("headerState").is_some() => Kind::named("th", &attributes),
         _ => Kind::named(name, &attributes),
     };
-    if kind == Kind::Other && (is_in_line || matches!(name, "link" | "autolink" | "mark" | "overflow")) {
+    if kind == Kind::Other
+        && (is_in_line || matches!(name, "link" | "autolink" | "mark" | "overflow"))
+    {
         out.line();
         return children(view, of, None, &marks.wrapped(name, &attributes), out);
     }
     let own_list = node.0.string(&["listType"]);
-    out.open(kind, name, if own_list.is_some() { attributes.without(&["tag"]) } else { attributes }, of.id);
+    out.open(
+        kind,
+        name,
+        if own_list.is_some() { attributes.without(&["tag"]) } else { attributes },
+        of.id,
+    );
     if view.is_empty(of) {
         out.line();
     }
@@ -83,11 +133,16 @@ impl Node {
     fn of(view: View, of: &Type) -> Self {
         let is_set = |value: &Value| match value {
             Value::Number(number) => number.as_str() != "0",
-            other => other.as_str() != Some("") && other.as_object().is_none_or(|it| !it.is_empty()),
+            other => {
+                other.as_str() != Some("") && other.as_object().is_none_or(|it| !it.is_empty())
+            }
         };
         let all = view.attributes(of);
         let set = all.iter().filter(|(_, value)| is_set(value));
-        Self(set.map(|(name, value)| (name.strip_prefix("__").unwrap_or(name), value.clone())).collect())
+        Self(
+            set.map(|(name, value)| (name.strip_prefix("__").unwrap_or(name), value.clone()))
+                .collect(),
+        )
     }
 
     fn name(&self) -> &str {
@@ -95,7 +150,8 @@ impl Node {
     }
 
     fn attributes(&self) -> Attributes {
-        let alignment = self.0.number(&["format"]).and_then(|format| ALIGNMENTS.get(format as usize));
+        let alignment =
+            self.0.number(&["format"]).and_then(|format| ALIGNMENTS.get(format as usize));
         let alignment = alignment.copied().or(self.0.string(&["format"]));
         self.0.without(&DERIVED).with(alignment.map(|it| ("align".into(), it.into())))
     }

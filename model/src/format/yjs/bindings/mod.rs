@@ -34,9 +34,17 @@ pub enum Binding {
 
 impl Binding {
     /// For a type of `shape`, or a root. `around` is that of the type whose child it is.
-    pub fn of(layout: &Layout, shape: Option<Shape>, members: &Members, around: Option<Self>) -> Self {
+    pub fn of(
+        layout: &Layout,
+        shape: Option<Shape>,
+        members: &Members,
+        around: Option<Self>,
+    ) -> Self {
         match (around, shape) {
-            (Some(own @ (Self::ProseMirror | Self::BlockNote)), Some(Shape::XmlElement | Shape::XmlText))
+            (
+                Some(own @ (Self::ProseMirror | Self::BlockNote)),
+                Some(Shape::XmlElement | Shape::XmlText),
+            )
             | (Some(own @ Self::Lexical), Some(Shape::XmlElement | Shape::XmlText | Shape::Map))
             | (Some(own @ Self::Slate), Some(Shape::XmlText)) => return own,
             (_, Some(Shape::Map | Shape::XmlHook | Shape::Array)) => return Self::Data,
@@ -49,10 +57,16 @@ impl Binding {
             Unit::Type(shape, name) => Some((*shape, name.as_str(), layout.members(piece))),
             _ => None,
         });
-        let is_formatted = |piece: &Piece| matches!(piece.block.content, Unit::Atom(tag::MARK | tag::EMBED, _));
-        let is_text = children().any(Piece::is_textual) || matches!(shape, Some(Shape::Text | Shape::XmlText));
+        let is_formatted =
+            |piece: &Piece| matches!(piece.block.content, Unit::Atom(tag::MARK | tag::EMBED, _));
+        let is_text = children().any(Piece::is_textual)
+            || matches!(shape, Some(Shape::Text | Shape::XmlText));
         match first {
-            Some((Shape::XmlText | Shape::XmlElement, _, first)) if first.keys.contains_key("__type") => Self::Lexical,
+            Some((Shape::XmlText | Shape::XmlElement, _, first))
+                if first.keys.contains_key("__type") =>
+            {
+                Self::Lexical
+            }
             Some((Shape::XmlText, ..)) if shape != Some(Shape::XmlElement) => Self::Slate,
             _ if is_text && members.children.iter().any(is_formatted) => Self::Quill,
             _ if is_text => Self::Text,
@@ -86,7 +100,8 @@ pub fn read(view: View) -> Reading {
 
 /// A document with one root is shown without that root's name.
 pub fn without_lone_root(mut content: Content) -> Content {
-    let mut roots = content.nodes.iter().enumerate().filter(|(_, node)| matches!(node, Node::Block(_)));
+    let mut roots =
+        content.nodes.iter().enumerate().filter(|(_, node)| matches!(node, Node::Block(_)));
     if let (Some((index, _)), None) = (roots.next(), roots.next())
         && let Node::Block(root) = content.nodes.remove(index)
     {
@@ -104,7 +119,9 @@ fn shared_type<'a>(view: View<'a>, of: &'a Type<'a>, out: &mut Builder) {
         Binding::Text if view.is_empty(of) && of.shape.is_none() => {}
         Binding::Text => data::text(view, of, out),
         Binding::Quill => quill::read(view, of, out),
-        Binding::ProseMirror if of.shape == Some(Shape::XmlElement) => prosemirror::node(view, of, false, marks, out),
+        Binding::ProseMirror if of.shape == Some(Shape::XmlElement) => {
+            prosemirror::node(view, of, false, marks, out)
+        }
         Binding::ProseMirror => prosemirror::children(view, of, false, marks, out),
         Binding::BlockNote => blocknote::read(view, of, out),
         Binding::Lexical => lexical::children(view, of, None, marks, out),
@@ -113,7 +130,13 @@ fn shared_type<'a>(view: View<'a>, of: &'a Type<'a>, out: &mut Builder) {
 }
 
 /// Reads a child that its binding has no more to say about.
-fn child<'a>(view: View<'a>, child: Child<'a>, marks: &Attributes, is_in_line: bool, out: &mut Builder) {
+fn child<'a>(
+    view: View<'a>,
+    child: Child<'a>,
+    marks: &Attributes,
+    is_in_line: bool,
+    out: &mut Builder,
+) {
     match child {
         Child::Text(text, id) => out.text(&text, marks, id),
         Child::Value(value, id) if is_in_line => data::embed(&value, marks, id, out),

@@ -1,7 +1,10 @@
 //! y-quill: one text with marks and embeds, in which a line's format lies on its line feed.
 
 use super::{Child, Type, View, child};
-use crate::{content::{Attributes, Builder, Kind, Style}, value::Value};
+use crate::{
+    content::{Attributes, Builder, Kind, Style},
+    value::Value,
+};
 
 /// Marks that apply to characters, besides those that have a [`Style`].
 const INLINE: [&str; 3] = ["color", "font", "size"];
@@ -17,7 +20,10 @@ pub fn read<'a>(view: View<'a>, of: &'a Type<'a>, out: &mut Builder) {
             Child::Text(text, mut id) => {
                 for part in text.split_inclusive('\n') {
                     let words = part.strip_suffix('\n').unwrap_or(part);
-                    lines.line.extend((!words.is_empty()).then(|| (Child::Text(words.to_owned(), id), marks.clone())));
+                    lines.line.extend(
+                        (!words.is_empty())
+                            .then(|| (Child::Text(words.to_owned(), id), marks.clone())),
+                    );
                     id += part.len() as u64;
                     is_ended = false;
                     if words.len() < part.len() {
@@ -43,7 +49,9 @@ pub fn read<'a>(view: View<'a>, of: &'a Type<'a>, out: &mut Builder) {
 }
 
 fn line_format(marks: &Attributes) -> Attributes {
-    let own = marks.iter().filter(|(name, value)| Style::of(name, value).is_none() && !INLINE.contains(&&***name));
+    let own = marks
+        .iter()
+        .filter(|(name, value)| Style::of(name, value).is_none() && !INLINE.contains(&&***name));
     own.map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 
@@ -61,11 +69,25 @@ impl Lines<'_> {
         let mut groups = Vec::new();
         let mut lists = std::mem::take(&mut self.lists);
         let kind = if let Some(list) = format.string(&["list"]) {
-            lists.resize(DEEPEST.min(format.number(&["indent"]).unwrap_or(0) as usize), Kind::BulletList);
-            lists.push(if list == "ordered" { Kind::NumberedList { start: 1 } } else { Kind::BulletList });
-            groups.extend(lists.iter().flat_map(|list| [(Kind::Item { checked: None }, ""), (list.clone(), "")]).skip(1));
+            lists.resize(
+                DEEPEST.min(format.number(&["indent"]).unwrap_or(0) as usize),
+                Kind::BulletList,
+            );
+            lists.push(if list == "ordered" {
+                Kind::NumberedList { start: 1 }
+            } else {
+                Kind::BulletList
+            });
+            groups.extend(
+                lists
+                    .iter()
+                    .flat_map(|list| [(Kind::Item { checked: None }, ""), (list.clone(), "")])
+                    .skip(1),
+            );
             self.lists = lists;
-            Kind::Item { checked: matches!(list, "checked" | "unchecked").then_some(list == "checked") }
+            Kind::Item {
+                checked: matches!(list, "checked" | "unchecked").then_some(list == "checked"),
+            }
         } else if let Some(row) = format.string(&["table"]) {
             groups.extend([(Kind::Table, ""), (Kind::Row, row)]);
             Kind::Cell { is_header: false, columns: 1, rows: 1 }

@@ -11,7 +11,12 @@ pub fn children<'a>(view: View<'a>, of: &'a Type<'a>, around: &Attributes, out: 
     for (item, marks) in view.children(of) {
         match item {
             Child::Type(own) if own.binding == Binding::Slate => {
-                let element = Element { properties: view.attributes(own), id: own.id, is_beside_text, is_empty: view.is_empty(own) };
+                let element = Element {
+                    properties: view.attributes(own),
+                    id: own.id,
+                    is_beside_text,
+                    is_empty: view.is_empty(own),
+                };
                 element.read(around, out, |around, out| children(view, own, around, out));
             }
             other => child(view, other, &combined(around, marks), is_beside_text, out),

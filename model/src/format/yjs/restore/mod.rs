@@ -50,7 +50,9 @@ pub fn patches(
         if is_wanted {
             let first = writer.update.deletes.len();
             writer.revert(&Parent::Root(name.to_owned()), is, was);
-            afterwards.deletes.extend(spare_last_line_feed(is, &mut writer.update.deletes[first..]));
+            afterwards
+                .deletes
+                .extend(spare_last_line_feed(is, &mut writer.update.deletes[first..]));
         }
     }
     writer.update.deletes.retain(|stretch| stretch.start.clock < stretch.end);

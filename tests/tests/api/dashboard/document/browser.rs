@@ -27,6 +27,28 @@ fn the_browser_replays_follows_and_works_by_keyboard() {
     assert_eq!(t.get("/v1/docs/essay/versions/first").ok()["seq"], 2);
 }
 
+#[test]
+fn the_page_says_what_is_so_while_others_type_and_the_network_fails() {
+    let t = tenant();
+    essay(&t);
+    notes(&t);
+    let users = Vec::from_iter((1..=100).map(|number| format!("user-{number}")));
+    let line = |(user, number): (_, u32)| {
+        (user, number, json!({"at": 0, "insert": format!("Line {number}\n")}))
+    };
+    import(
+        &t,
+        "crowd",
+        "text",
+        json!(""),
+        &Vec::from_iter(users.iter().map(String::as_str).zip(1..).map(line)),
+    );
+    let input =
+        json!({"person": t.member("admin").for_browser(), "docs": t.page("/docs"), "key": t.key()});
+    browser_script("following.ts", &input);
+    assert_eq!(t.get("/v1/docs/essay/versions/sixth").ok()["seq"], 6);
+}
+
 /// A Slate document with one of everything, by three people.
 fn brief(t: &Tenant) -> String {
     let block = |kind: &str, children: Value| json!({"type": kind, "children": children});

@@ -44,7 +44,10 @@ fn a_comparison_takes_and_shows_dates_and_names() {
         ("to=2020-01-01", 404, "did not exist then"),
         ("from=Second", 400, r#"value="Second""#),
     ] {
-        compare(query).assert_status(status).assert_shows(&[why]).assert_hides(&["Nothing changed"]);
+        compare(query)
+            .assert_status(status)
+            .assert_shows(&[why])
+            .assert_hides(&["Nothing changed"]);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod browser;
 mod changes;
+mod drawing;
 mod feed;
 mod history;
 mod proofs;

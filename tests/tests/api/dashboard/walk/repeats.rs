@@ -100,7 +100,11 @@ impl Walk {
         );
         self.admin("/retention", "/retention/settings", &[("every", "1")]);
         self.scene.t.type_text("short-lived", "abc");
-        self.admin("/retention/preview?edit=add&prefix=short&keepSnapshots=1", "/retention/rule", &[]);
+        self.admin(
+            "/retention/preview?edit=add&prefix=short&keepSnapshots=1",
+            "/retention/rule",
+            &[],
+        );
         self.admin("/retention/preview", "/retention/run", &[]).assert_shows(&["What happened"]);
         self.admin("/erasures/new?kind=user&id={userId}", "/erasures", &[("confirm", "userplain")]);
     }
@@ -149,7 +153,10 @@ impl Walk {
             self.twice(&operator, page, &format!("{page}/{form}"), typed);
         }
         let invited = self.scene.t.list("/v1/audit?action=member.invite").remove(0);
-        self.scene.segments.insert(0, ("{invitationId}", invited["details"]["invitationId"].as_str().unwrap().into()));
+        self.scene.segments.insert(
+            0,
+            ("{invitationId}", invited["details"]["invitationId"].as_str().unwrap().into()),
+        );
         self.twice(&operator, page, &format!("{page}/invitations/{{invitationId}}/withdraw"), &[]);
         let erase = format!("{page}/erase");
         self.twice(&operator, &erase, &erase, &[("confirm", "Renamed")]);

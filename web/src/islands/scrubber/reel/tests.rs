@@ -78,8 +78,10 @@ fn a_paste_of_what_was_cut_before_the_keyframe_is_not_the_pasters() {
         Entry { user_id: "bo".parse().ok(), patches, ..entry(seq) }
     };
     let snapshot = Snapshot { seq: 2000.into(), state: Json::of(&"").unwrap() };
-    let entries =
-        vec![by_bo(2001, r#"{"at":0,"insert":"her words"}"#), by_bo(2002, r#"{"at":9,"insert":"!"}"#)];
+    let entries = vec![
+        by_bo(2001, r#"{"at":0,"insert":"her words"}"#),
+        by_bo(2002, r#"{"at":9,"insert":"!"}"#),
+    ];
     let mut reel = reel(0);
     reel.add(Window::pack(snapshot, entries), 2002.into());
     let (content, _) = reel.seek(2002.into()).unwrap();

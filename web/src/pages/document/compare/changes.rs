@@ -76,11 +76,14 @@ impl Share {
     /// `added 6 characters, removed 5, 1 other change`
     fn in_words(&self) -> String {
         let mut parts = Vec::new();
-        for (verb, count) in [("added", self.added), ("removed", self.removed), ("moved", self.moved)] {
+        for (verb, count) in
+            [("added", self.added), ("removed", self.removed), ("moved", self.moved)]
+        {
             match count {
                 0 => {}
                 _ if parts.is_empty() => {
-                    parts.push(format!("{verb} {}", words::count(count, "character", "characters")));
+                    parts
+                        .push(format!("{verb} {}", words::count(count, "character", "characters")));
                 }
                 _ => parts.push(format!("{verb} {}", words::number(count))),
             }

@@ -64,9 +64,9 @@ pub fn page(
         };
         let method = method(&difference).map(|method| view! { <p class="muted">{method}</p> });
         let body = match difference {
-            Difference::Replayed(content) | Difference::OfSnapshots(_, content) | Difference::OfContents(content) => {
-                changes::show(&content, &compared.cast)
-            }
+            Difference::Replayed(content)
+            | Difference::OfSnapshots(_, content)
+            | Difference::OfContents(content) => changes::show(&content, &compared.cast),
             Difference::SideBySide(both) => side_by_side(both),
         };
         let [from, to] = [from, to].map(|it| end(&home, &compared.doc, it));
@@ -92,11 +92,14 @@ fn method(difference: &Difference) -> Option<String> {
                  snapshots, it names them all."
             )
         }
-        Difference::OfContents(_) => "The history between these versions is no longer kept, so Annals \
+        Difference::OfContents(_) => {
+            "The history between these versions is no longer kept, so Annals \
              compared their contents word by word. It cannot tell who made each change."
-            .into(),
+                .into()
+        }
         Difference::SideBySide(_) => {
-            "Annals cannot replay this format, so it shows the last snapshot up to each version.".into()
+            "Annals cannot replay this format, so it shows the last snapshot up to each version."
+                .into()
         }
     })
 }

@@ -38,7 +38,9 @@ pub(super) fn table(changes: &[PropertyChange], cast: &Cast) -> AnyView {
 
 fn row(change: &PropertyChange, cast: &Cast) -> AnyView {
     let who = match &change.edit {
-        Some(edit) => paper::editor(cast, edit, format!("version {}", words::number(edit.seq.get()))),
+        Some(edit) => {
+            paper::editor(cast, edit, format!("version {}", words::number(edit.seq.get())))
+        }
         None => absent("Not known"),
     };
     view! {
