@@ -70,8 +70,9 @@ impl Trace {
     pub fn assert_blame(&self, blame: &Reply) {
         let (mut text, mut characters) = (String::new(), BTreeMap::new());
         for span in blame.array("spans") {
-            let [written, user] =
-                ["text", "userId"].map(|field| span[field].as_str().expect(field));
+            // The traces credit whoever put a character where it is.
+            let placed = span.get("placed").unwrap_or(span);
+            let [written, user] = [&span["text"], &placed["userId"]].map(|it| it.as_str().expect("text"));
             text.push_str(written);
             *characters.entry(user.to_owned()).or_default() += written.chars().count() as u64;
         }

@@ -171,7 +171,8 @@ fn a_paste_after_a_cut_keeps_the_writer_and_a_second_paste_is_a_copy() {
 fn a_long_part_of_what_was_removed_keeps_its_writer() {
     let (part, rest) = ("The supplier shall deliver within ten days. ", "Other words. ".repeat(40));
     let mut log = Log::of(&format!("{rest}{part}{rest}"));
-    log.replace("bo", &log.text().to_owned(), "").insert("cy", "", &format!("Note:{part}"));
+    let all = log.text().to_owned();
+    log.replace("bo", &all, "").insert("cy", "", &format!("Note:{part}"));
     assert_eq!(log.blame(), format!("[cy:Note:][ann@cy:{part}]"));
 }
 

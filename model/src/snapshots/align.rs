@@ -117,14 +117,14 @@ fn shared_words(
         is_short && [hunk, next].iter().all(|it| replaces(it) && size(it) > 2 * shared.len())
     });
     let mut floor = 0;
-    for index in 0..hunks.len() {
+    for hunk in &mut hunks {
         // Splitting a line inside a word, or joining two lines, writes no word.
-        let inner = hunks[index].less_shared_letters(old, new);
+        let inner = hunk.less_shared_letters(old, new);
         if old[inner.old.clone()].trim().is_empty() && new[inner.new.clone()].trim().is_empty() {
-            hunks[index] = inner;
+            *hunk = inner;
         }
-        slide_to_sentence(old, new, &mut hunks[index], floor);
-        floor = hunks[index].old.end;
+        slide_to_sentence(old, new, hunk, floor);
+        floor = hunk.old.end;
     }
     let first = found.len();
     keep_between(&hunks, Hunk { old: 0..old.len(), new: 0..new.len() }, found);

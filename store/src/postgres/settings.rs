@@ -105,7 +105,11 @@ impl PostgresStorage {
         .bind(retention.is_some())
         .execute(tx.sql())
         .await?;
-        let old = tx.retention(self.database.defaults().keep_snapshots).await?;
+        let old = match tx.retention(self.database.defaults().keep_snapshots).await {
+            // Saving rules is how unreadable ones are mended.
+            Err(Error::Corrupt(_)) if retention.is_some() => Retention::of_snapshots(None),
+            old => old?,
+        };
         if seen.is_some_and(|seen| old.fingerprint() != seen) {
             return Err(Error::invalid(
                 "the rules have changed since the preview, so nothing was saved; check it again",

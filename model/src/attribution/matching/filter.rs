@@ -211,7 +211,9 @@ fn without_anagrams(new: &Flat, found: Vec<Match>) -> Vec<Match> {
     let size = |it: &Match| new.text[it.new_range()].chars().take(3).count();
     let is_one_word = |one: &Match, next: &Match| {
         one.new + one.len == next.new
-            && !is_word_boundary(&new.text, next.new)
+            // Not by word boundaries, which lie between any two ideographs.
+            && new.text[..next.new].ends_with(char::is_alphanumeric)
+            && new.text[next.new..].starts_with(char::is_alphanumeric)
             && new.seams.binary_search(&next.new).is_err()
     };
     let words = found.chunk_by(is_one_word).flat_map(|word| {

@@ -41,9 +41,9 @@ impl<'a> Undos<'a> {
             Undo::Likely
         } else if is_key {
             Undo::No
-        } else if items().any(|item| self.copies.contains(&item.parent)) {
-            Undo::Possible
-        } else if added.clone().any(|index| self.follows_its_text(index, stamp)) {
+        } else if items().any(|item| self.copies.contains(&item.parent))
+            || added.clone().any(|index| self.follows_its_text(index, stamp))
+        {
             Undo::Possible
         } else {
             Undo::No

@@ -58,7 +58,7 @@ fn documents_and_people_are_searched_sorted_and_paged() {
         check(&format!("{list}prefix=ab55"), &[55]);
     }
     for list in ["/docs?", "/docs?sort=id&", "/people?"] {
-        for prefix in ["A", "%00", "a_"] {
+        for prefix in ["B", "%00", "a_"] {
             auditor
                 .get(&t.page(&format!("{list}prefix={prefix}")))
                 .ok()
@@ -97,7 +97,7 @@ fn the_overview_has_the_figures_and_says_what_needs_attention() {
 
     t.create("long", "opaque", json!(0));
     t.fill("long", 1..=1204);
-    t.create("empty", "opaque", json!(0));
+    t.create("empty", "opaque", json!(Vec::from_iter((0..10_000).map(|_| unique()))));
     for (id, resolved) in [("a", false), ("b", false), ("c", true)] {
         t.put(
             &format!("/v1/docs/long/comments/{id}"),

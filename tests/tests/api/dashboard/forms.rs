@@ -56,7 +56,7 @@ fn a_refused_form_can_be_sent_again_and_other_values_are_another_request() {
     let erase = admin.form(&t.page("/erasures/new?kind=document&id=a"), "/erasures");
     let (erase, hold) = (erase.with(&[("confirm", "a")]), t.hold("document", "a"));
     admin.send_form(&erase).assert_status(409);
-    t.delete(&hold).ok();
+    t.delete(&format!("/v1/holds/{hold}")).ok();
     admin.send_form(&erase).assert_status(303);
 
     let form =

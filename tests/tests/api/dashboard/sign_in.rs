@@ -90,15 +90,15 @@ fn a_strangers_guesses_never_keep_the_owner_out_of_their_browser() {
 
 #[test]
 fn guesses_at_a_short_operator_key_are_slow_as_a_bearer_token_too() {
-    let node = Database::fresh().node_with(&[("ANNALS_OPERATOR_KEY", "correct horse battery")]);
+    let node = Database::fresh().node_with(&[("ANNALS_OPERATOR_KEY", "correct-horse-battery")]);
     let guess = |key: &str| {
         node.anonymous().with_header("authorization", &format!("Bearer {key}")).get("/v1/tenants")
     };
-    let statuses = race(100, |index| guess(&format!("guess number {index:08}")).status);
+    let statuses = race(100, |index| guess(&format!("guess-number-{index:08}")).status);
     let looked_at = statuses.iter().filter(|status| **status == 401).count();
     assert!(statuses.iter().all(|status| [401, 429].contains(status)), "{statuses:?}");
     assert!((20..60).contains(&looked_at), "{statuses:?}");
-    guess("correct horse battery").ok();
+    guess("correct-horse-battery").ok();
 }
 
 #[test]

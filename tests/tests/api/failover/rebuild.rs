@@ -91,7 +91,7 @@ fn the_verify_page_offers_an_admin_the_rebuild() {
     admin.survey(&[("rebuild", verify)]);
     let [first, second] = [(); 2].map(|()| admin.send_form(&form).assert_status(303));
     assert_eq!(first.header("location"), second.header("location"));
-    assert_eq!(audited(&t).len(), 1);
+    assert_eq!(audited(&t).len(), 3, "one for each snapshot and named version");
     (admin.get(first.header("location")).ok())
         .assert_shows(&["rebuilt 2 snapshots and 1 named version", "This history is intact"]);
 }

@@ -41,7 +41,7 @@ fn blame_and_diff_name_who_wrote_and_who_deleted_across_snapshots() {
 }
 
 #[test]
-fn a_restore_leaves_unchanged_text_with_its_author() {
+fn a_restore_leaves_all_text_with_its_writer() {
     for t in each_storage() {
         greeting(&t);
         t.post("/v1/docs/a/restore", json!({"seq": 1, "userId": "cy"}))
@@ -50,7 +50,7 @@ fn a_restore_leaves_unchanged_text_with_its_author() {
         let spans = [
             span("Hi", None, 0, 0),
             span(" 😀 ", Some("ann"), 1, 1),
-            span("world", Some("cy"), 4, 4),
+            json!({"text": "world", "userId": "ann", "firstSeq": 1, "lastSeq": 1, "placed": {"userId": "cy", "seq": 4}}),
         ];
         assert_eq!(t.get("/v1/docs/a/blame").ok().array("spans"), spans);
     }

@@ -38,7 +38,7 @@ fn blame_names_the_author_of_each_run_that_is_kept() {
 fn a_diff_names_who_inserted_and_who_deleted() {
     everywhere(|t| {
         conversation(t);
-        let since_3 = json!({"from": 3, "to": 5, "changes": [
+        let since_3 = json!({"from": 3, "to": 5, "properties": [], "changes": [
             change("keep", "> H", None),
             change("delete", "ello", Some("cy")),
             change("insert", "i", Some("cy")),

@@ -13,7 +13,7 @@ fn a_restore_is_one_more_entry_and_spares_what_both_versions_have() {
         t.get("/v1/docs/a/blame").assert_has(json!({"seq": 6, "spans": [
             span("> ", None, 0, 0),
             span("H", Some("bo"), 1, 1),
-            span("ello", Some("di"), 6, 6),
+            {"text": "ello", "userId": "bo", "firstSeq": 1, "lastSeq": 1, "placed": {"userId": "di", "seq": 6}},
         ]}));
 
         for (head, seq) in (7..).zip([5, 7, 0, 3]) {

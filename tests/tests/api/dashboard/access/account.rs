@@ -37,6 +37,25 @@ fn a_new_password_needs_the_old_one_and_ends_every_other_session() {
 }
 
 #[test]
+fn a_new_password_waits_for_one_tenant_without_stalling_another() {
+    let node = Database::fresh().node();
+    let mut tenants = [(); 2].map(|()| node.tenant());
+    tenants.sort_by(|a, b| a.id().cmp(b.id()));
+    let [first, last] = &tenants;
+    let (ann, db) = (first.member("admin").join(last, "admin"), node.database());
+    let new = "another password, as long";
+    std::thread::scope(|scope| {
+        let busy = Gate::after(db, &format!("SELECT FROM annals.audit_heads WHERE tenant_id = '{}' FOR UPDATE", last.id()));
+        let typed = [("current", PASSWORD), ("password", new), ("again", new)];
+        let change = stall(scope, db, move || ann.submit("/account/password", &typed));
+        first.hold("tenant", "");
+        assert!(!change.is_finished());
+        drop(busy);
+        change.join().unwrap().assert_status(303);
+    });
+}
+
+#[test]
 fn guesses_from_inside_a_session_are_throttled_too() {
     let ann = tenant().member("auditor");
     race(10, |_| drop(ann.submit("/account/erase", &[("password", "a guess")]).assert_status(400)));
@@ -56,7 +75,8 @@ fn an_erased_account_leaves_no_trace_and_each_audit_log_says_so() {
     ann.submit("/account/erase", &[("password", "a wrong guess")]).assert_status(400);
     db.scan().assert_has(&[&ann.email]);
 
-    erase(&ann).ok().assert_shows(&["Your account is erased"]);
+    let erased = erase(&ann).assert_status(303);
+    ann.get(erased.header("location")).ok().assert_shows(&["Your account is erased"]);
     db.scan().assert_lacks(&[&ann.email]);
     assert_eq!(db.sql("SELECT count(*) FROM annals.sign_in_attempts"), ["0"]);
     ann.get("/account").assert_status(303);
@@ -86,7 +106,7 @@ fn a_last_admin_or_a_held_tenants_member_cannot_erase_their_account() {
 
     let mut statuses = race(2, |n| erase([&ann, &bo][n]).status);
     statuses.sort();
-    assert_eq!(statuses, [200, 400]);
+    assert_eq!(statuses, [303, 400]);
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn a_name_a_quota_and_a_suspension_take_effect() {
     let (operator, name) = (Person::operator(t.node()), unique());
     t.change(json!({"quota": {"requestsPerSecond": 1000}})).ok();
     let quota =
-        |documents, storage| [("documents", documents), ("storage", storage), ("unit", "GiB")];
+        |documents, storage| [("documents", documents), ("storage", storage), ("unit", "GiB"), ("requests", "1000")];
     operator
         .act(&operated(&t, "/quota"), &quota("1", " 5 "))
         .assert_shows(&[r#"value="5""#, "of 5.0 GiB"]);
@@ -169,4 +169,38 @@ fn erasing_a_tenant_takes_a_suspension_no_hold_and_its_name_and_leaves_a_receipt
     operator.act(&operated(&t, "/leave"), &[]);
     let receipt = t.node().operator().delete(&format!("/v1/tenants/{}", t.id())).ok();
     assert_eq!(operator.get(&operated(&t, "/receipt")).ok().json(), receipt.json());
+}
+
+#[test]
+fn an_erasure_that_a_hold_stopped_partway_says_what_is_gone() {
+    let t = Database::fresh().node().tenant();
+    let (operator, db) = (Person::operator(t.node()), t.node().database());
+    for number in 100..220 {
+        t.create(&number.to_string(), "opaque", json!(0));
+    }
+    t.change(json!({"suspended": true})).ok();
+    db.sql(
+        "CREATE TABLE obstacle (
+             tenant_id uuid, doc_key bigint, FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents
+         );
+         CALL annals.isolate('obstacle')",
+    );
+    db.sql("INSERT INTO obstacle SELECT tenant_id, doc_key FROM annals.documents WHERE id = '210'");
+    t.node().operator().delete(&format!("/v1/tenants/{}", t.id())).assert_status(500);
+    t.hold("document", "210");
+    (operator.get(&operated(&t, "/erase")).ok())
+        .assert_shows(&["stopped the erasure partway", "Erased so far", ">100<"])
+        .assert_hides(&["Nothing has been erased"]);
+}
+
+#[test]
+fn the_operator_sees_and_withdraws_an_invitation_which_is_for_an_admin_by_default() {
+    let t = tenant();
+    let (operator, page) = (Person::operator(t.node()), operated(&t, ""));
+    let invite = operator.form(&page, "/invitations").with(&[("email", "first@example.com")]);
+    operator.send_form(&invite).ok();
+    assert_eq!(audited(&t, "member.invite")[0]["details"]["role"], "admin");
+    operator.get(&page).ok().assert_shows(&["first@example.com"]);
+    operator.send_form(&operator.form(&page, "/withdraw")).assert_status(303);
+    operator.get(&page).ok().assert_hides(&["/withdraw"]);
 }

@@ -88,7 +88,7 @@ fn restoring_appends_the_old_content_once() {
         assert_eq!(paper(&restored), "Hello world");
     }
     let stale = admin.submit(&restore, &[("seq", "1"), seen]).assert_status(409);
-    stale.assert_shows(&["has been edited since version 4", r#"name="ifHead" value="5""#]);
+    stale.assert_shows(&["has changed since this page was opened", r#"name="ifHead" value="5""#]);
     assert_eq!((t.head("essay"), &t.entries("essay")[4]["userId"]), (5, &json!("cy")));
     assert_eq!(t.list("/v1/audit?action=document.restore").len(), 1);
 }

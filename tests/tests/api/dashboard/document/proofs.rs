@@ -26,10 +26,11 @@ fn a_checkpoint_can_be_pasted_back_however_it_was_saved() {
 
 #[test]
 fn a_damaged_document_keeps_its_heading_and_leads_to_verify() {
-    for damage in ["tail = '\\xff00ff'", "mac = '\\x00'"] {
+    for damage in ["snapshots", "segments"] {
         let t = tenant();
         let (page, auditor) = (essay(&t), t.member("auditor"));
-        let sql = format!("UPDATE annals.documents SET {damage} WHERE tenant_id = '{}'", t.id());
+        t.spill();
+        let sql = format!("UPDATE annals.{damage} SET data = '\\xff00ff' WHERE tenant_id = '{}'", t.id());
         t.node().database().sql(&sql);
 
         let shown = auditor.get(&format!("{page}?seq=2")).assert_status(500);

@@ -40,7 +40,7 @@ fn records_are_told_in_words_with_the_names_that_still_exist() {
         &["Read a document", "Version 4", "Key “first key”", "essay"][..],
         &["Version 2 · moved to version 3"],
         &["Version 9 · now at version 11"],
-        &["Some documents: drop edits older than 45 days"],
+        &["Added the rule for ids that start with “e”: drop edits older than 45 days"],
         &["6 edits", "history starts at version 6"],
         &["new quota: 1,200 documents", "The operator"],
         &["Erase a document", "Refused: under a hold"],
@@ -123,6 +123,8 @@ fn every_write_that_an_auditor_tries_is_recorded_as_what_it_was() {
     t.type_text("essay", "hi");
     let writes = annals::dashboard_routes().into_iter();
     let writes = writes.filter(|(method, route)| *method == "POST" && route.starts_with("/t/"));
+    // A checkpoint is posted only because it does not fit an address.
+    let writes = writes.filter(|(_, route)| !route.ends_with("/verify"));
     for (tried, (_, route)) in (1..).zip(writes) {
         let fill = |segment| match segment {
             "{tenantId}" => t.id(),

@@ -28,7 +28,7 @@ fn a_hold_protects_and_exports_what_it_covers_until_its_release() {
     auditor.get(&t.page("/holds")).ok().assert_shows(&[hold]).assert_hides(&["Place hold"]);
     auditor.get(hold).ok().assert_hides(&["/release"]);
     admin.act(&format!("{hold}/release"), &[]).assert_shows(&["is released", "No holds"]);
-    admin.get(hold).assert_status(404).assert_shows(&["may have been released"]);
+    admin.get(hold).ok().assert_shows(&["Released hold"]).assert_hides(&["/release\""]);
     t.delete("/v1/docs/case%2F1").ok();
 }
 

@@ -5,7 +5,8 @@ use annals_tests::*;
 use super::Scene;
 
 /// What a stranger may use. A token in the path is its own guard.
-const OPEN: [&str; 6] = [
+const OPEN: [&str; 7] = [
+    "/account/erased",
     "/sign-in",
     "/operator/sign-in",
     "/sign-out",
