@@ -42,12 +42,13 @@ impl Message {
         }
     }
 
-    /// Finds it again after the thread has changed: by its id, or else by what it says.
+    /// Finds it again after the thread has changed: by its author and id, or else by what it says.
+    /// An editor that numbers its messages may give the id to someone else's.
     #[doc(hidden)]
     pub fn key(&self) -> String {
         let (post, hasher) = (Node::of(self.json.as_str()), Hasher::new("annals.message.1"));
         let known_by = match post.get("id") {
-            Some(id) => id.to_string(),
+            Some(id) => format!("{:?} {id}", self.author),
             None => format!("{:?}", (&self.author, self.created_at, &self.text)),
         };
         hex::encode(&hasher.text(&known_by).finish().0[..8])

@@ -41,4 +41,5 @@ mod serve;
 mod state;
 mod telemetry;
 mod tenants;
+mod threads;
 mod versions;

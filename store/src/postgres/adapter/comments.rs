@@ -6,7 +6,7 @@ use crate::{
     Error, Result,
     postgres::{
         Event, PostgresStorage,
-        erasure::{in_flight, stale},
+        erasure::{in_flight, reindex, stale},
         transaction::Mode,
     },
     storage::IfMatch,
@@ -28,9 +28,14 @@ impl PostgresStorage {
         in_flight::share_marks(&mut tx).await?;
         let thread = stale::without_erased_users(&mut tx, &row, thread, received).await?;
         let Some(thread) = &thread else { return Ok(()) };
+        let is_marked = reindex::is_marked(&mut tx, row.key, thread.id()).await?;
         let old = tx.retire_comment(&mut row, thread.id(), Some(thread)).await?;
         condition.check(old.as_ref())?;
         tx.add_comment(&mut row, thread).await?;
+        if is_marked {
+            // It may still name someone whose erasure missed the old one.
+            reindex::mark(&mut tx, row.key, thread.id()).await?;
+        }
         tx.save_doc(&mut row).await?;
         if let Some(old) = old.filter(|old| old != thread) {
             let event = Event::new(Action::CommentReplace).doc(id).thread(&old);

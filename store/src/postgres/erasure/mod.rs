@@ -52,13 +52,13 @@ impl PostgresStorage {
     /// Returns once the erasure is done. One that has begun comes to its end whatever happens.
     pub async fn erase(&self, request: &ErasureRequest) -> Result<ErasureOutcome> {
         let (target, reason) = (request.target()?, request.lasting_reason()?);
-        if let ErasureTarget::User(..) = target {
-            reindex::finish(self).await?;
-        }
         if request.dry_run {
             return preview::preview(self, request.kind, &target)
                 .await
                 .map(ErasureOutcome::Previewed);
+        }
+        if let ErasureTarget::User(..) = target {
+            reindex::finish(self).await?;
         }
         let receipt = match &target {
             ErasureTarget::Document(id) => {

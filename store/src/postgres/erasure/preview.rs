@@ -8,6 +8,7 @@ use annals_model::{
 };
 
 use super::{
+    reindex,
     remains::Remains,
     threads, unknown_user,
     user::{Departure, unless_corrupt},
@@ -41,7 +42,7 @@ pub(super) async fn preview(
             (tx.hash_of(Subject::Document(id)), counts)
         }
         ErasureTarget::User(user, fate) => {
-            if tx.next_doc_of(user, None).await?.is_none() {
+            if reindex::next_doc_of(&mut tx, user, None).await?.is_none() {
                 tx.commit().await?;
                 return Err(unknown_user(storage, user).await);
             }
@@ -72,7 +73,9 @@ async fn count_user(
     let (mut counts, mut after) = (ErasureCounts::default(), None);
     loop {
         let mut tx = storage.begin(Mode::Read).await?;
-        let Some(doc) = tx.next_doc_of(user, after).await? else { return Ok(counts) };
+        let Some(doc) = reindex::next_doc_of(&mut tx, user, after).await? else {
+            return Ok(counts);
+        };
         counts += count_in(&mut tx, doc, Departure::of_everything(user, fate)).await?;
         tx.commit().await?;
         after = Some(doc);

@@ -1,4 +1,7 @@
 //! Indexing the threads that release 0.1.0 stored, and finishing the erasures that missed them.
+//!
+//! A thread stays marked as not indexed while a hold keeps such an erasure from it, and the release
+//! of a hold starts the job again. Whatever only reads looks into the marked threads themselves.
 
 use std::{collections::BTreeSet, time::Duration};
 
@@ -7,7 +10,7 @@ use annals_model::{
     governance::{Action, CommentFate, Principal, Subject},
 };
 
-use super::user::Departure;
+use super::{threads, user::Departure};
 use crate::{
     Result,
     postgres::{
@@ -20,54 +23,157 @@ use crate::{
 
 const DOCUMENTS_PER_JOB_STEP: usize = 100;
 
-pub(in crate::postgres) async fn job_step(storage: &PostgresStorage) -> Result<Next> {
+pub(in crate::postgres) async fn job_step(
+    storage: &PostgresStorage,
+    mut after: DocKey,
+) -> Result<Next> {
     for _ in 0..DOCUMENTS_PER_JOB_STEP {
-        if !next_document(storage).await? {
-            return Ok(Next::Done);
-        }
+        let Some(doc) = next_document(storage, after).await? else { return Ok(Next::Done) };
+        after = doc;
     }
-    Ok(Next::After(Duration::ZERO, Job::ThreadIndex))
+    Ok(Next::After(Duration::ZERO, Job::ThreadIndex { after }))
 }
 
 /// Comes before whatever must find every thread of a person. As a rule there is nothing to do.
 pub(in crate::postgres) async fn finish(storage: &PostgresStorage) -> Result<()> {
-    while next_document(storage).await? {}
+    let mut after = DocKey::default();
+    while let Some(doc) = Box::pin(next_document(storage, after)).await? {
+        after = doc;
+    }
     Ok(())
 }
 
-/// A document goes in one transaction, since any of its threads may put it under a hold.
-async fn next_document(storage: &PostgresStorage) -> Result<bool> {
-    let mut tx = storage.begin(Mode::Write).await?;
-    let doc: Option<DocKey> = sqlx::query_scalar(
+/// Has the job start from the first document, if anything is left for it.
+pub(in crate::postgres) async fn restart(tx: &mut Tx) -> Result<()> {
+    let after = DocKey::default();
+    if next_to_index(tx, after).await?.is_some() {
+        tx.enqueue(&Job::ThreadIndex { after }, Duration::ZERO).await?;
+    }
+    Ok(())
+}
+
+/// Everyone in those of a document's threads that are not indexed, kept ones too. It only reads.
+pub(in crate::postgres) async fn unindexed_people(
+    tx: &mut Tx,
+    doc: DocKey,
+) -> Result<BTreeSet<UserId>> {
+    // The stored threads come first, under a revision that no kept one has.
+    let (mut people, mut after) = (BTreeSet::new(), (-1_i64, None::<CommentId>));
+    loop {
+        let next = sqlx::query_as::<_, (i64, CommentId, Vec<u8>)>(
+            "(SELECT -1::bigint AS revision, id, thread FROM annals.comments
+              WHERE tenant_id = $1 AND doc_key = $2 AND NOT is_indexed
+                AND $3::bigint < 0 AND id > (SELECT coalesce($4, ''))
+              ORDER BY id LIMIT 1)
+             UNION ALL
+             (SELECT revision, comment_id, thread FROM annals.kept_threads
+              WHERE tenant_id = $1 AND doc_key = $2 AND NOT is_indexed AND revision > $3
+              ORDER BY revision LIMIT 1)
+             ORDER BY revision LIMIT 1",
+        );
+        let next = next.bind(tx.tenant).bind(doc).bind(after.0).bind(after.1);
+        let Some((revision, id, bytes)) = next.fetch_optional(tx.sql()).await? else {
+            return Ok(people);
+        };
+        after = (revision, Some(id.clone()));
+        if let Some(thread) = readable(&(id, bytes)) {
+            people.extend(examine(&thread, Thread::commenters).await?.into_keys());
+        }
+    }
+}
+
+/// As [`Tx::next_doc_of`] would answer after [`finish`]. It only reads.
+pub(super) async fn next_doc_of(
+    tx: &mut Tx,
+    user: &UserId,
+    after: Option<DocKey>,
+) -> Result<Option<DocKey>> {
+    let indexed = tx.next_doc_of(user, after).await?;
+    let mut after = after.unwrap_or_default();
+    while let Some(doc) = next_to_index(tx, after).await?
+        && indexed.is_none_or(|indexed| doc < indexed)
+    {
+        if unindexed_people(tx, doc).await?.contains(user) {
+            return Ok(Some(doc));
+        }
+        after = doc;
+    }
+    Ok(indexed)
+}
+
+async fn next_to_index(tx: &mut Tx, after: DocKey) -> Result<Option<DocKey>> {
+    Ok(sqlx::query_scalar(
         "SELECT least(
-             (SELECT min(doc_key) FROM annals.comments WHERE tenant_id = $1 AND NOT is_indexed),
-             (SELECT min(doc_key) FROM annals.kept_threads WHERE tenant_id = $1 AND NOT is_indexed)
+             (SELECT min(doc_key) FROM annals.comments
+              WHERE tenant_id = $1 AND doc_key > $2 AND NOT is_indexed),
+             (SELECT min(doc_key) FROM annals.kept_threads
+              WHERE tenant_id = $1 AND doc_key > $2 AND NOT is_indexed)
          )",
     )
     .bind(tx.tenant)
+    .bind(after)
     .fetch_one(tx.sql())
-    .await?;
-    let Some(doc) = doc else { return tx.commit().await.map(|()| false) };
+    .await?)
+}
+
+/// Returns which one it did. A document goes in one transaction, since any of its threads may put
+/// it under a hold.
+async fn next_document(storage: &PostgresStorage, after: DocKey) -> Result<Option<DocKey>> {
+    let mut tx = storage.begin(Mode::Write).await?;
+    let Some(doc) = next_to_index(&mut tx, after).await? else {
+        return tx.commit().await.map(|()| None);
+    };
     tx.principal = Principal::System;
     tx.lock_tenant_for_deletion().await?;
     let lock =
         "SELECT id FROM annals.documents WHERE tenant_id = $1 AND doc_key = $2 FOR NO KEY UPDATE";
     let id: Option<DocId> =
         sqlx::query_scalar(lock).bind(tx.tenant).bind(doc).fetch_optional(tx.sql()).await?;
-    let Some(id) = id else { return Ok(true) };
+    let Some(id) = id else { return Ok(Some(doc)) };
 
     index_kept_threads(&mut tx, doc).await?;
     for user in index_threads(&mut tx, doc).await? {
         for (receipt_id, until, deletes) in erasures_of(&mut tx, &user).await? {
             let fate = if deletes { CommentFate::Delete } else { CommentFate::Anonymize };
-            let counts = tx.remove_user(doc, Departure { user: &user, fate, until }).await?.counts;
-            if counts.documents > 0 {
+            let who = Departure { user: &user, fate, until };
+            let counts = tx.remove_user(doc, who).await?.counts;
+            if counts.held > 0 {
+                put_off(&mut tx, doc, who).await?;
+            } else if counts.documents > 0 {
                 let event = Event::new(Action::ErasureReplay).detail("receiptId", receipt_id);
                 tx.audit(event.doc(&id).user(&user).detail("counts", counts)).await?;
             }
         }
     }
-    tx.commit().await.map(|()| true)
+    tx.commit().await.map(|()| Some(doc))
+}
+
+/// Marks the threads that the erasure would change, so that the job comes back to them.
+async fn put_off(tx: &mut Tx, doc: DocKey, who: Departure<'_>) -> Result<()> {
+    let mut after = None;
+    while let Some(change) = threads::next_change(tx, doc, who, after).await? {
+        mark(tx, doc, &change.id).await?;
+        after = Some(change.id);
+    }
+    Ok(())
+}
+
+/// Leaves a stored thread to the job.
+pub(in crate::postgres) async fn mark(tx: &mut Tx, doc: DocKey, id: &CommentId) -> Result<()> {
+    let mark = "UPDATE annals.comments SET is_indexed = false WHERE tenant_id = $1 AND doc_key = $2 AND id = $3";
+    sqlx::query(mark).bind(tx.tenant).bind(doc).bind(id).execute(tx.sql()).await?;
+    Ok(())
+}
+
+/// Whether the job has yet to come to a stored thread.
+pub(in crate::postgres) async fn is_marked(
+    tx: &mut Tx,
+    doc: DocKey,
+    id: &CommentId,
+) -> Result<bool> {
+    let query = "SELECT NOT is_indexed FROM annals.comments WHERE tenant_id = $1 AND doc_key = $2 AND id = $3";
+    let query = sqlx::query_scalar(query).bind(tx.tenant).bind(doc).bind(id);
+    Ok(query.fetch_optional(tx.sql()).await?.unwrap_or(false))
 }
 
 /// A damaged one stays as it is.
@@ -123,11 +229,12 @@ async fn index_kept_threads(tx: &mut Tx, doc: DocKey) -> Result<()> {
     }
 }
 
-/// Those that have their receipts: its id, its time and whether it deletes messages.
+/// Of each, its receipt's id, its time and whether it deletes messages. One that is still under way
+/// counts too, since it may have passed the document already.
 async fn erasures_of(tx: &mut Tx, user: &UserId) -> Result<Vec<(ReceiptId, Timestamp, bool)>> {
     Ok(sqlx::query_as(
         "SELECT receipt_id, erased_at, deletes_messages FROM annals.erased_users
-         WHERE tenant_id = $1 AND subject = $2 AND progress IS NULL
+         WHERE tenant_id = $1 AND subject = $2
          ORDER BY erased_at",
     )
     .bind(tx.tenant)

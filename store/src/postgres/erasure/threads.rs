@@ -39,16 +39,29 @@ struct Stored {
     id: CommentId,
     thread: Vec<u8>,
     saved_at: Timestamp,
-    messages: i32,
+    is_indexed: bool,
+    /// The user's, if the index names them.
+    messages: Option<i32>,
 }
 
 impl Stored {
+    fn read(&self) -> Option<Thread> {
+        Thread::new(self.id.clone(), Json::parse(str::from_utf8(&self.thread).ok()?).ok()?).ok()
+    }
+
+    /// An index that is out of date is put right from the thread, if that can be read.
+    fn recount(&mut self, user: &UserId) {
+        if !self.is_indexed
+            && let Some(thread) = self.read()
+        {
+            self.messages = thread.commenters().get(user).map(|count| *count as i32);
+        }
+    }
+
     /// What stays, and the times of what does not. An unreadable thread can only go as a whole.
     fn without(&self, who: Departure) -> (Option<Thread>, Vec<Timestamp>) {
-        let json = str::from_utf8(&self.thread).ok().and_then(|text| Json::parse(text).ok());
-        let thread = json.and_then(|json| Thread::new(self.id.clone(), json).ok());
         let times = RefCell::new(Vec::new());
-        let rest = thread.and_then(|thread| {
+        let rest = self.read().and_then(|thread| {
             redact(&thread, who.fate, |user, time| {
                 // A message that was stored by then is covered, whatever its editor's clock said.
                 let is_chosen = user == who.user && time.min(self.saved_at) <= who.until;
@@ -79,21 +92,22 @@ pub(super) async fn next_change(
     who: Departure<'_>,
     mut after: Option<CommentId>,
 ) -> Result<Option<Change>> {
-    while let Some(stored) = next_thread_of(tx, doc, who.user, after).await? {
+    while let Some(mut stored) = next_thread_of(tx, doc, who.user, after).await? {
         let (user, Departure { fate, until, .. }) = (who.user.clone(), who);
         let ((rest, times), stored) = work::blocking(move || {
+            stored.recount(&user);
             (stored.without(Departure { user: &user, fate, until }), stored)
         })
         .await?;
-        if rest.is_some() && times.is_empty() {
+        let Some(messages) = stored.messages.filter(|_| rest.is_none() || !times.is_empty()) else {
             after = Some(stored.id);
             continue;
-        }
+        };
         let left = match &rest {
             Some(rest) => examine(rest, Thread::commenters).await?.remove(who.user),
             None => None,
         };
-        let messages = (stored.messages as u64).saturating_sub(left.unwrap_or(0).into());
+        let messages = (messages as u64).saturating_sub(left.unwrap_or(0).into());
         let counts = ErasureCounts { comments: 1, messages, ..ErasureCounts::default() };
         let freed =
             stored.thread.len() as i64 - rest.as_ref().map_or(0, |it| it.json().size() as i64);
@@ -102,6 +116,7 @@ pub(super) async fn next_change(
     Ok(None)
 }
 
+/// The next that names the user, or may do so because it is not indexed.
 async fn next_thread_of(
     tx: &mut Tx,
     doc: DocKey,
@@ -109,15 +124,21 @@ async fn next_thread_of(
     after: Option<CommentId>,
 ) -> Result<Option<Stored>> {
     Ok(sqlx::query_as(
-        "SELECT id, thread, saved_at, messages
-         FROM (
-             SELECT tenant_id, doc_key, comment_id AS id, messages FROM annals.commenters
-             WHERE tenant_id = $1 AND doc_key = $2 AND user_id = $3
-               AND comment_id > (SELECT coalesce($4, ''))
-             ORDER BY comment_id
-             LIMIT 1
-         ) AS next
-         JOIN annals.comments USING (tenant_id, doc_key, id)",
+        "SELECT id, thread, saved_at, is_indexed, (
+             SELECT messages FROM annals.commenters
+             WHERE tenant_id = $1 AND doc_key = $2 AND comment_id = stored.id AND user_id = $3
+         )
+         FROM annals.comments AS stored
+         WHERE tenant_id = $1 AND doc_key = $2 AND id = least(
+             (SELECT comment_id FROM annals.commenters
+              WHERE tenant_id = $1 AND doc_key = $2 AND user_id = $3
+                AND comment_id > (SELECT coalesce($4, ''))
+              ORDER BY comment_id LIMIT 1),
+             (SELECT id FROM annals.comments
+              WHERE tenant_id = $1 AND doc_key = $2 AND NOT is_indexed
+                AND id > (SELECT coalesce($4, ''))
+              ORDER BY id LIMIT 1)
+         )",
     )
     .bind(tx.tenant)
     .bind(doc)

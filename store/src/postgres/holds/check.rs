@@ -7,6 +7,7 @@ use crate::{
     Error, Result,
     postgres::{
         Event, PostgresStorage,
+        erasure::reindex,
         log::DocRow,
         transaction::{Mode, Tx},
     },
@@ -34,10 +35,11 @@ impl Tx {
     /// Whether a hold covers the document. The answer stands until the commit if the transaction
     /// took the locks of [`Tx::lock_doc_for_deletion`].
     pub(in crate::postgres) async fn is_held(&mut self, id: &DocId) -> Result<bool> {
-        Ok(sqlx::query_scalar(concat!(
+        let (is_held, has_hold_on_user): (bool, bool) = sqlx::query_as(concat!(
             "SELECT ",
             doc_is_held!(),
-            " FROM (
+            ", EXISTS (SELECT FROM annals.holds WHERE tenant_id = $1 AND kind = 'user')
+             FROM (
                  SELECT $2::text AS id,
                         (SELECT doc_key FROM annals.documents WHERE tenant_id = $1 AND id = $2)
              ) AS doc"
@@ -45,6 +47,29 @@ impl Tx {
         .bind(self.tenant)
         .bind(id)
         .fetch_one(self.sql())
+        .await?;
+        Ok(is_held
+            || has_hold_on_user && !Box::pin(self.unindexed_held_users(id)).await?.is_empty())
+    }
+
+    /// The held users whom a document's threads name, as far as those are not indexed yet.
+    pub(super) async fn unindexed_held_users(&mut self, id: &DocId) -> Result<Vec<String>> {
+        let doc = sqlx::query_scalar(
+            "SELECT doc_key FROM annals.documents WHERE tenant_id = $1 AND id = $2",
+        );
+        let Some(doc) = doc.bind(self.tenant).bind(id).fetch_optional(self.sql()).await? else {
+            return Ok(Vec::new());
+        };
+        let people = reindex::unindexed_people(self, doc).await?;
+        if people.is_empty() {
+            return Ok(Vec::new());
+        }
+        Ok(sqlx::query_scalar(
+            "SELECT id FROM annals.holds WHERE tenant_id = $1 AND kind = 'user' AND id = ANY($2)",
+        )
+        .bind(self.tenant)
+        .bind(people.iter().map(UserId::as_str).collect::<Vec<_>>())
+        .fetch_all(self.sql())
         .await?)
     }
 

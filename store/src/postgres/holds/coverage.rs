@@ -10,6 +10,7 @@ use crate::{
     Result,
     postgres::{
         PostgresStorage,
+        erasure::reindex,
         log::DocRow,
         transaction::{Mode, Tx},
     },
@@ -26,6 +27,7 @@ macro_rules! participants {
 }
 
 /// A condition: some hold of the tenant `$1` covers `doc`, a row with an `id` and a `doc_key`.
+/// It goes by the index of threads, to which [`Tx::is_held`] adds those that are not indexed yet.
 macro_rules! doc_is_held {
     () => {
         concat!(
@@ -58,8 +60,11 @@ impl PostgresStorage {
         hold: HoldId,
         page: PageRequest<DocId>,
     ) -> Result<Page<DocInfo, DocId>> {
+        let hold = self.hold(hold).await?;
+        if hold.user().is_some() && page.after.is_none() {
+            reindex::finish(self).await?;
+        }
         let mut tx = self.begin(Mode::Read).await?;
-        let hold = tx.hold(hold).await?;
         let docs = tx.held_docs(&hold, page).await?;
         tx.commit().await?;
         Ok(docs)

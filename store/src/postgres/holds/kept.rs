@@ -1,7 +1,9 @@
 //! Threads that were overwritten or deleted under a hold. People go on commenting, and the hold's
 //! export still shows all that they said.
 
-use annals_model::{CommentId, Json, Page, Thread, Timestamp, UserId, governance::KeptThread};
+use annals_model::{
+    CommentId, DocId, Json, Page, Thread, Timestamp, UserId, governance::KeptThread,
+};
 
 use super::coverage::doc_is_held;
 use crate::{
@@ -100,12 +102,29 @@ impl Tx {
     /// Deletes the kept threads that no hold covers, and counts them. It reads no document's MAC,
     /// so a corrupt one cannot stop a release.
     pub(super) async fn drop_unheld_threads(&mut self) -> Result<i64> {
+        let unindexed: Vec<DocId> = sqlx::query_scalar(
+            "SELECT id FROM annals.documents
+             WHERE tenant_id = $1
+               AND doc_key IN (SELECT doc_key FROM annals.kept_threads WHERE tenant_id = $1)
+               AND doc_key IN (
+                   SELECT doc_key FROM annals.comments WHERE tenant_id = $1 AND NOT is_indexed
+                   UNION
+                   SELECT doc_key FROM annals.kept_threads WHERE tenant_id = $1 AND NOT is_indexed
+               )",
+        )
+        .bind(self.tenant)
+        .fetch_all(self.sql())
+        .await?;
+        let mut held = Vec::new();
+        for id in &unindexed {
+            held.extend(self.is_held(id).await?.then_some(id.as_str()));
+        }
         let (count, bytes): (i64, i64) = sqlx::query_as(concat!(
             "WITH unheld AS MATERIALIZED (
                  SELECT doc_key
                  FROM (SELECT DISTINCT doc_key FROM annals.kept_threads WHERE tenant_id = $1) AS kept
                  JOIN annals.documents AS doc USING (doc_key)
-                 WHERE doc.tenant_id = $1 AND NOT ",
+                 WHERE doc.tenant_id = $1 AND doc.id <> ALL($2) AND NOT ",
             doc_is_held!(),
             "), names AS (
                  DELETE FROM annals.kept_commenters
@@ -123,6 +142,7 @@ impl Tx {
              SELECT count(*), coalesce(sum(bytes), 0) FROM threads"
         ))
         .bind(self.tenant)
+        .bind(held)
         .fetch_one(self.sql())
         .await?;
         self.growth.bytes -= bytes;

@@ -23,6 +23,10 @@ pub async fn holds_on(storage: &PostgresStorage, subject: Subject<'_>) -> Result
         Subject::Tenant => (None, None),
     };
     let mut tx = storage.begin(Mode::Read).await?;
+    let unindexed = match doc {
+        Some(id) => tx.unindexed_held_users(id).await?,
+        None => Vec::new(),
+    };
     let stored: Vec<Stored> = sqlx::query_as(concat!(
         "SELECT hold_id, kind, id, reason, created_at FROM annals.holds AS hold
          WHERE tenant_id = $1 AND (
@@ -30,7 +34,7 @@ pub async fn holds_on(storage: &PostgresStorage, subject: Subject<'_>) -> Result
              OR kind = 'tenant'
              OR kind = 'document' AND id = $2
              OR kind = 'prefix' AND starts_with($2, id)
-             OR kind = 'user' AND (id = $3 OR EXISTS (
+             OR kind = 'user' AND (id = $3 OR id = ANY($5) OR EXISTS (
                  SELECT FROM ",
         participants!(),
         " WHERE user_id = hold.id AND doc_key = (
@@ -45,6 +49,7 @@ pub async fn holds_on(storage: &PostgresStorage, subject: Subject<'_>) -> Result
     .bind(doc)
     .bind(user)
     .bind(NAMED)
+    .bind(unindexed)
     .fetch_all(tx.sql())
     .await?;
     tx.commit().await?;

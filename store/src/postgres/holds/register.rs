@@ -9,6 +9,7 @@ use crate::{
     Error, Result,
     postgres::{
         Event, PostgresStorage,
+        erasure::reindex,
         transaction::{Mode, Tx},
     },
     world,
@@ -108,6 +109,7 @@ impl PostgresStorage {
             .execute(tx.sql())
             .await?;
         let dropped = tx.drop_unheld_threads().await?;
+        reindex::restart(&mut tx).await?;
         tx.audit(event(Action::HoldRelease, &hold).detail("keptThreadsDropped", dropped)).await?;
         tx.commit().await
     }

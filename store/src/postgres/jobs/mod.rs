@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     PostgresStorage,
     erasure::{Unfinished, reindex},
+    log::DocKey,
     retention::Sweep,
 };
 use crate::Result;
@@ -26,7 +27,10 @@ pub(super) enum Job {
     Retention(Sweep),
     UserErasure(Unfinished),
     Offboarding,
-    ThreadIndex,
+    ThreadIndex {
+        #[serde(default)]
+        after: DocKey,
+    },
 }
 
 /// What follows a step.
@@ -43,7 +47,7 @@ impl Job {
             Self::Retention(_) => "retention".into(),
             Self::UserErasure(erasure) => format!("erasure:{}", erasure.receipt_id),
             Self::Offboarding => "offboarding".into(),
-            Self::ThreadIndex => "threadIndex".into(),
+            Self::ThreadIndex { .. } => "threadIndex".into(),
         }
     }
 
@@ -53,7 +57,7 @@ impl Job {
             Self::Retention(sweep) => storage.sweep_in_background(sweep).await,
             Self::UserErasure(erasure) => storage.resume_erasure(erasure).await,
             Self::Offboarding => storage.offboard_in_background().await,
-            Self::ThreadIndex => reindex::job_step(storage).await,
+            Self::ThreadIndex { after } => reindex::job_step(storage, after).await,
         }
     }
 }
