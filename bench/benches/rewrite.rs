@@ -13,7 +13,8 @@ const GREATEST_RATIO: f64 = 20.0;
 /// Paragraphs of 200 bytes, in words made of `letters`.
 fn paragraphs(bytes: usize, letters: &[u8]) -> Vec<String> {
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut letter = |at| if at % 6 == 5 { ' ' } else { letters[rng.usize(..letters.len())].into() };
+    let mut letter =
+        |at| if at % 6 == 5 { ' ' } else { letters[rng.usize(..letters.len())].into() };
     (0..bytes / 200).map(|_| (0..199).map(&mut letter).chain(['\n']).collect()).collect()
 }
 
@@ -22,7 +23,8 @@ fn measure(t: &Tenant, doc: &str, before: &str, after: &str, writer: &str) -> f6
     t.create(doc, "text", json!(""));
     for (seq, user, delete, insert) in [(1, "ann", 0, before), (2, "bo", before.len(), after)] {
         let patch = json!({"at": 0, "delete": delete, "insert": insert});
-        t.append(doc, [json!({"seq": seq, "clientId": user, "userId": user, "patches": [patch]})]).ok();
+        t.append(doc, [json!({"seq": seq, "clientId": user, "userId": user, "patches": [patch]})])
+            .ok();
     }
     let mut times = [(); ROUNDS].map(|()| {
         let start = Instant::now();
@@ -44,7 +46,8 @@ fn main() -> ExitCode {
     for (case, writer) in [("The same", "ann"), ("Shuffled", "ann"), ("Another", "bo")] {
         let [small, large] = SIZES.map(|size| {
             let before = paragraphs(size, b"abcdefghijklm");
-            let mut after = paragraphs(size, if writer == "bo" { b"nopqrstuvwxyz" } else { b"abcdefghijklm" });
+            let mut after =
+                paragraphs(size, if writer == "bo" { b"nopqrstuvwxyz" } else { b"abcdefghijklm" });
             if case == "Shuffled" {
                 fastrand::Rng::with_seed(2).shuffle(&mut after);
             }

@@ -56,7 +56,7 @@ await run<Input>(async (browser, { person, docs, key, hashes }) => {
     await page.screenshot({ path: `${process.env.ANNALS_TEST_SCREENSHOTS}/document-scrubbed.png` });
   }
   await page.getByRole("button", { name: "author-2" }).press("Enter");
-  await page.waitForURL("**/clownschool?seq=9999&author=author-2");
+  await page.waitForURL("**/clownschool?seq=9999&author=author-2#theirs");
   assert.equal(await textAt(page, 9999), text);
   assert.equal(await page.locator("#paper [data-tip]:not([data-tip^=author-2])").count(), 0);
 

@@ -68,7 +68,7 @@ await run<Input>(async (browser, input) => {
   assert.ok((await coloured("author-0")) > 0 && (await coloured("author-2")) > 0);
   await tabTo(auditor.getByRole("button", { name: "author-2" }));
   await auditor.keyboard.press("Enter");
-  await auditor.waitForURL("**/clownschool?seq=201&author=author-2");
+  await auditor.waitForURL("**/clownschool?seq=201&author=author-2#theirs");
   assert.equal(await textAt(auditor, 201), text);
   assert.ok((await coloured("author-0")) === 0 && (await coloured("author-2")) > 0);
 

@@ -6,7 +6,7 @@ const MENTION = ".mention, [data-type=mention]";
 const IMAGE = ".image, img[alt]:not(.ProseMirror-separator)";
 const RULE = "hr, [role=separator]";
 /** What is on the page, but not in the document. */
-const CHROME = "label, .byline, .ProseMirror-trailingBreak, br:last-child";
+const CHROME = "label, .byline, .ProseMirror-trailingBreak";
 
 /** Where a piece of content may stand. Lexical names some marks by the classes of its theme. */
 const WITHIN = {
@@ -32,6 +32,7 @@ export async function structure(root: Locator): Promise<string[][]> {
       const [objects, walker] = [`${MENTION}, ${IMAGE}, ${RULE}, br`, document.createTreeWalker(root)];
       for (let node = walker.nextNode(); node; node = walker.nextNode()) {
         const element = (node instanceof Element ? node : node.parentElement) as Element;
+        if (element.matches("br") && !element.nextSibling) continue;
         if (element.closest(CHROME) || node.parentElement?.closest(objects)) continue;
         if (node === element && !element.matches(objects)) continue;
 

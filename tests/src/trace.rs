@@ -72,7 +72,8 @@ impl Trace {
         for span in blame.array("spans") {
             // The traces credit whoever put a character where it is.
             let placed = span.get("placed").unwrap_or(span);
-            let [written, user] = [&span["text"], &placed["userId"]].map(|it| it.as_str().expect("text"));
+            let [written, user] =
+                [&span["text"], &placed["userId"]].map(|it| it.as_str().expect("text"));
             text.push_str(written);
             *characters.entry(user.to_owned()).or_default() += written.chars().count() as u64;
         }

@@ -86,7 +86,7 @@ export function open(doc: Y.Doc): Editor {
     text: () => textOf(pieces()),
     // y-quill does not store an editor's last line feed, so editors differ in the empty lines at their ends.
     json: () =>
-      quill.getContents().ops.flatMap((op, index, ops) => {
+      (quill.getContents() as Delta).ops.flatMap((op: DeltaModule.Op, index: number, ops: unknown[]) => {
         if (index < ops.length - 1 || op.attributes || typeof op.insert !== "string") return [op];
         const insert = op.insert.replace(/\n+$/, "");
         return insert ? [{ insert }] : [];

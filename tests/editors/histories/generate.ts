@@ -3,7 +3,7 @@
 import { type EditorName, load } from "../drivers/index.ts";
 import { seeded } from "../harness.ts";
 import { ALPHABETS, actions, type User } from "./actions.ts";
-import { Session, type Version } from "./session.ts";
+import { Session } from "./session.ts";
 
 /** Why an entry is no fair test, if it is not. */
 function flaw(session: Session, seq: number) {

@@ -204,6 +204,10 @@ export interface Operations {
       from?: Api.Seq;
       /** The later version. The default is the head. */
       to?: Api.Seq;
+      /** In place of `from`: a named version, even one whose history was pruned. */
+      fromVersion?: Api.VersionName;
+      /** In place of `to`: a named version. */
+      toVersion?: Api.VersionName;
     };
     reply: Api.Diff;
   };

@@ -97,11 +97,15 @@ export type Blame = {
 export type Change = {
   after?: Json | null;
   before?: Json | null;
+  /** As a span's. */
+  candidates?: UserId[];
+  /** Moved text is a `delete` and an `insert`, both with this. */
+  moved?: boolean;
   op: Op;
   /** A JSON Pointer, in place of `text` on `json-patch`. */
   path?: string | null;
   text?: string | null;
-  /** Who inserted or deleted. Null on `keep`, and where they are anonymous or erased. */
+  /** Who inserted, deleted or moved. Null on `keep`, and where they are anonymous or erased. */
   userId?: UserId | null;
 };
 
@@ -179,6 +183,8 @@ export type Contributor = {
 export type Diff = {
   changes: Change[];
   from: Seq;
+  /** What changed besides text, in reading order. */
+  properties?: Property[];
   to: Seq;
 };
 
@@ -242,6 +248,8 @@ export type ErasureCounts = {
   kept: number;
   /** For a user: their messages in those threads. */
   messages: number;
+  /** For a user: threads that still have their id. Left out if there are none. */
+  remaining?: number;
   snapshots: number;
   /** Named versions. */
   versions: number;
@@ -259,6 +267,8 @@ export type ErasurePreview = {
   /** Always true. */
   dryRun: boolean;
   kind: ErasureKind;
+  /** As on a receipt. */
+  remains?: Remainder[];
   subject: string;
 };
 
@@ -511,6 +521,8 @@ export type ListSignedReceipt = {
     link?: Hash | null;
     reason?: string | null;
     receiptId: ReceiptId;
+    /** For a user: the first 100 documents whose threads still have their id. */
+    remains?: Remainder[];
     /** For a history: the version where it now starts. */
     seq?: Seq | null;
     /** A keyed hash of the id. */
@@ -636,6 +648,12 @@ export type PersonCounts = {
   messages: number;
 };
 
+/** Who moved, pasted, restored or rewrote text that someone else wrote, and their last such entry. */
+export type Placed = {
+  seq: Seq;
+  userId?: UserId | null;
+};
+
 /** A failure, as RFC 9457 describes it. */
 export type Problem = {
   /** With `history_pruned`: the oldest version that can be read. */
@@ -677,6 +695,20 @@ export type Profile = {
   next: string | null;
 };
 
+/** A change of a mark, a block's type, an attribute, an embedded object or a map's value. */
+export type Property = {
+  after: Json;
+  /** Null where there was none. */
+  before: Json;
+  /** As a span's. */
+  candidates?: UserId[];
+  /** `type` for a block's type, and else the name of the mark, attribute, object or key. */
+  name: string;
+  /** The passage that it applies to, or the path of a map. */
+  text: string;
+  userId?: UserId | null;
+};
+
 /** Null means no limit. */
 export type Quota = {
   documents?: number | null;
@@ -711,6 +743,8 @@ export type Receipt = {
   link?: Hash | null;
   reason?: string | null;
   receiptId: ReceiptId;
+  /** For a user: the first 100 documents whose threads still have their id. */
+  remains?: Remainder[];
   /** For a history: the version where it now starts. */
   seq?: Seq | null;
   /** A keyed hash of the id. */
@@ -722,6 +756,17 @@ export type Receipt = {
 
 /** A random id. */
 export type ReceiptId = string;
+
+/** Threads of one document that have a user's id where an erasure does not reach it. */
+export type Remainder = {
+  /** Only in a dry run: a receipt is kept for good, and so names no document. */
+  docId?: DocId;
+  /** Stored threads that have it in a text, or in a field that denotes no person. */
+  threads: number;
+  /** Threads that the editor keeps in the document itself, and that only it can change. */
+  threadsInDocument: number;
+  uid: Uid;
+};
 
 export type Restore = {
   /** Restore only while this is the head. A repeat of a request that succeeded answers as the first did, and appends nothing. */
@@ -860,6 +905,8 @@ export type SignedReceipt = {
   link?: Hash | null;
   reason?: string | null;
   receiptId: ReceiptId;
+  /** For a user: the first 100 documents whose threads still have their id. */
+  remains?: Remainder[];
   /** For a history: the version where it now starts. */
   seq?: Seq | null;
   /** A keyed hash of the id. */
@@ -885,12 +932,16 @@ export type SigningKeys = {
 
 /** A run of text by one author, or one leaf of a JSON document. */
 export type Span = {
+  /** On `opaque`, where several users made the entries between two snapshots: those users. */
+  candidates?: UserId[];
   firstSeq: Seq;
   lastSeq: Seq;
   /** A JSON Pointer, in place of `text` on `json-patch`. */
   path?: string | null;
+  /** Present where another user's entry put the text in its present place. */
+  placed?: Placed;
   text?: string | null;
-  /** Null where the author is anonymous or erased, or the content is in the earliest snapshot. */
+  /** Who wrote it. Null where they are anonymous or erased, or the log does not tell. */
   userId?: UserId | null;
 };
 

@@ -13,6 +13,14 @@ const PAYLOADS: [&str; 5] = ["patches", "snapshot", "state", "thread", "message"
 /// They tell when the request was made, or are words for people.
 const PASSING: [&str; 5] = ["lastUsedAt", "exportedAt", "days", "title", "detail"];
 
+/// A request, a part of its recorded reply, and what is right instead.
+const CORRECTIONS: [(&str, &str, &str); 1] = [(
+    // A line feed that both versions have is kept.
+    "GET /v1/docs/yjs/diff?from=10&to=20",
+    r#"{"op":"insert","text":"\n213","userId":"bo"},{"op":"delete","text":"\néccbc","userId":null}"#,
+    r#"{"op":"keep","text":"\n","userId":null},{"op":"delete","text":"éccbc","userId":null},{"op":"insert","text":"213","userId":"bo"}"#,
+)];
+
 #[derive(Serialize, Deserialize)]
 pub struct Recorded {
     /// A tenant's name, or `operator`.
@@ -40,11 +48,17 @@ impl Recorded {
         }
     }
 
+    fn corrected(&self) -> String {
+        let corrections = CORRECTIONS.iter().filter(|(request, ..)| *request == self.request);
+        corrections
+            .fold(self.reply.get().to_owned(), |reply, (_, then, now)| reply.replace(then, now))
+    }
+
     pub fn assert_repeated(&self, access: &Access, node: &Node) {
         let changes = || {
             let now = Self::new(access, node, &self.caller, &self.request);
             assert_eq!(now.status, self.status, "{}: {}", self.request, now.reply);
-            changes("", self.reply.get(), now.reply.get())
+            changes("", &self.corrected(), now.reply.get())
         };
         if self.awaited {
             wait_until("the dump's job is done", || changes().is_empty());

@@ -120,6 +120,12 @@ impl Driver {
             Err(Miss::Failed) => {
                 self.dials.has_failed.set(true);
                 self.dials.is_playing.set(false);
+                let retry = move || {
+                    if !request.signal().aborted() {
+                        self.moved(seq);
+                    }
+                };
+                set_timeout(retry, std::time::Duration::from_secs(2));
             }
         }
     }

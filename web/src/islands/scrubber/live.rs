@@ -78,10 +78,6 @@ impl Live {
         }
         dials.is_live.set(name != "error");
         match name.as_str() {
-            // The network is back.
-            "start" if dials.has_failed.get_untracked() => {
-                self.driver.moved(dials.wanted.get_untracked());
-            }
             "entry" => self.take(serde_json::from_str(&message?.data().as_string()?).ok()?),
             "comment" => each("#comments-changed", |note| _ = note.remove_attribute("hidden")),
             "erased" | "diverged" => window().location().reload().ok()?,

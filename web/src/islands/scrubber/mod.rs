@@ -218,7 +218,7 @@ fn readout(setup: StoredValue<Setup>, dials: Dials) -> AnyView {
                 <span class="badge" hidden=move || !dials.is_loading.get()>"Loading history"</span>
                 <span class="badge warning">{stand_in}</span>
                 <span class="badge danger" role="alert">
-                    {move || dials.has_failed.get().then_some("The server did not answer. Try again.")}
+                    {move || dials.has_failed.get().then_some("The server did not answer. Trying again…")}
                 </span>
             </p>
             <p class="muted"><span>{when}</span><bdi>{who}</bdi></p>

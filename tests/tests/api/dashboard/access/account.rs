@@ -45,7 +45,10 @@ fn a_new_password_waits_for_one_tenant_without_stalling_another() {
     let (ann, db) = (first.member("admin").join(last, "admin"), node.database());
     let new = "another password, as long";
     std::thread::scope(|scope| {
-        let busy = Gate::after(db, &format!("SELECT FROM annals.audit_heads WHERE tenant_id = '{}' FOR UPDATE", last.id()));
+        let busy = Gate::after(
+            db,
+            &format!("SELECT FROM annals.audit_heads WHERE tenant_id = '{}' FOR UPDATE", last.id()),
+        );
         let typed = [("current", PASSWORD), ("password", new), ("again", new)];
         let change = stall(scope, db, move || ann.submit("/account/password", &typed));
         first.hold("tenant", "");

@@ -64,8 +64,9 @@ fn a_name_a_quota_and_a_suspension_take_effect() {
     let t = tenant();
     let (operator, name) = (Person::operator(t.node()), unique());
     t.change(json!({"quota": {"requestsPerSecond": 1000}})).ok();
-    let quota =
-        |documents, storage| [("documents", documents), ("storage", storage), ("unit", "GiB"), ("requests", "1000")];
+    let quota = |documents, storage| {
+        [("documents", documents), ("storage", storage), ("unit", "GiB"), ("requests", "1000")]
+    };
     operator
         .act(&operated(&t, "/quota"), &quota("1", " 5 "))
         .assert_shows(&[r#"value="5""#, "of 5.0 GiB"]);

@@ -30,7 +30,8 @@ fn a_damaged_document_keeps_its_heading_and_leads_to_verify() {
         let t = tenant();
         let (page, auditor) = (essay(&t), t.member("auditor"));
         t.spill();
-        let sql = format!("UPDATE annals.{damage} SET data = '\\xff00ff' WHERE tenant_id = '{}'", t.id());
+        let sql =
+            format!("UPDATE annals.{damage} SET data = '\\xff00ff' WHERE tenant_id = '{}'", t.id());
         t.node().database().sql(&sql);
 
         let shown = auditor.get(&format!("{page}?seq=2")).assert_status(500);

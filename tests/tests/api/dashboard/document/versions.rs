@@ -43,7 +43,10 @@ fn a_named_version_is_restored_after_its_history_was_pruned() {
         admin.get(page).ok().assert_shows(&offer);
         t.member("auditor").get(page).ok().assert_hides(&[&restore]);
     }
-    admin.submit(&restore, &[("ifHead", "3")]).assert_status(409).assert_shows(&["has changed since"]);
+    admin
+        .submit(&restore, &[("ifHead", "3")])
+        .assert_status(409)
+        .assert_shows(&["has changed since"]);
     let restored = admin.act(&restore, &[("ifHead", "4")]);
     let restored = restored.assert_shows(&["The named version is restored, as version 5."]);
     assert_eq!(paper(&restored), "Hello world");

@@ -59,7 +59,9 @@ fn the_dry_run_tells_what_a_hold_or_a_format_keeps() {
     t.create("blob", "opaque", json!(0));
     t.fill("blob", 1..=3);
     t.hold("document", "held");
-    dry_run(&t, &auditor, "history", "held").assert_status(409).assert_shows(&["These holds are in the way", "a case"]);
+    dry_run(&t, &auditor, "history", "held")
+        .assert_status(409)
+        .assert_shows(&["These holds are in the way", "a case"]);
     dry_run(&t, &auditor, "history", "blob").ok().assert_shows(&["leaves 3 edits"]);
     dry_run(&t, &auditor, "tenant", "x").assert_status(400);
     dry_run(&t, &auditor, "user", "nobody").assert_status(404).assert_shows(&[r#"value="nobody""#]);
