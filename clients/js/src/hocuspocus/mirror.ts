@@ -198,7 +198,11 @@ export class Mirror {
   #take(entries: Api.Entry[], link: string | null | undefined): void {
     if (entries[0]?.seq !== this.#head.seq + 1) return;
     // One at a time: a restore has steps that an editor shows wrongly if they come as one update.
-    for (const update of decode(entries.flatMap(({ patches }) => patches))) this.#apply([update]);
+    for (const update of decode(entries.flatMap(({ patches }) => patches))) {
+      this.#apply([update]);
+      // Version 4 would merge them.
+      (this.document as { flush?: () => void }).flush?.();
+    }
     this.#head.moveTo(this.#head.seq + entries.length, link);
   }
 

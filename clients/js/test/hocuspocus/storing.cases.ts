@@ -258,7 +258,7 @@ export function storing(stageFor: Stager, major: number) {
     ann.type("!");
     await ann.saved();
     assert.deepEqual(await stage.blame(), [
-      ["admin", "Go"],
+      ["ann", "Go"],
       ["ann", "od!"],
     ]);
     assert.deepEqual(await stage.writers(), ["ann", "ann", "ann", "admin", "ann"]);
