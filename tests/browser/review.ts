@@ -92,7 +92,7 @@ await run<Input>(async (browser, input) => {
     ["Join the tenant", "as an auditor", input.auditor.email],
     ["Read a document", "Version 201", input.auditor.email, "clownschool"],
     ["Join the tenant", "as an admin", input.admin.email],
-    ["Overwrite a comment thread", input.admin.email, "clownschool"],
+    ["Resolve a comment thread", input.admin.email, "clownschool"],
     ["Erase a user", `Receipt ${receipt.receiptId.slice(0, 8)}`, input.admin.email],
   ]) {
     const records = await auditor.getByRole("row").allInnerTexts();
