@@ -31,6 +31,8 @@ pub(super) fn told(frame: &Frame, known: &Known, row: &AuditRow) -> AnyView {
     let Ok(mut details) = row.details.to::<Map<String, Value>>() else {
         return view! { <bdi>{row.details.as_str().to_owned()}</bdi> }.into_any();
     };
+    // The row's heading tells how a thread was changed.
+    details.remove("change");
     // The changes say more than the list of all rules does.
     if details.contains_key("changedRules") {
         details.remove("retention");
