@@ -84,7 +84,8 @@ fn markup_stays_text_wherever_it_is() {
         object("image", &image, evil),
     ] {
         let html = html(&drawn(Kind::Quote, vec![node], Ink::Blame(None)));
-        assert!(!html.contains("<img") && !html.contains(r#"x/""#), "{html}");
+        let mut tags = html.split('<').filter_map(|rest| rest.split('>').next());
+        assert!(!html.contains("<img") && !tags.any(|tag| tag.contains(r#"x/""#)), "{html}");
         assert!(html.contains("&lt;img"), "{html}");
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use annals_model::Limit;
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, stream};
 use tokio::io::{AsyncReadExt, BufReader};
 use tokio_util::io::StreamReader;
 
@@ -80,7 +80,9 @@ async fn an_unknown_document_fails_before_or_within_the_stream() {
     assert!(matches!(one("b").await, Err(Error::DocNotFound)));
 
     // The export's task cannot start on this single thread until the test waits for something.
-    let pieces = one("a").await.unwrap();
+    let mut begun = Box::pin(one("a"));
+    assert!(begun.as_mut().now_or_never().is_none());
     store.0.storage().delete_doc(&id("a")).await.unwrap();
+    let pieces = begun.await.unwrap();
     assert!(matches!(pieces.collect::<Vec<_>>().await[..], [Err(Error::DocNotFound)]));
 }

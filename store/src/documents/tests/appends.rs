@@ -8,7 +8,7 @@ use crate::{Append, CollabStorage, storage::NewDoc};
 #[tokio::test]
 async fn a_warm_append_is_one_storage_call() {
     for (format, cold) in
-        [("opaque", &["info", "append"][..]), ("text", &["info", "load", "append"])]
+        [("opaque", &["info", "append"][..]), ("text", &["info", "history", "append"])]
     {
         let (documents, storage) = start(format, Policy::default()).await;
         storage.calls();
