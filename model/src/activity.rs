@@ -2,18 +2,7 @@
 
 use std::collections::VecDeque;
 
-use serde::Deserialize;
-
-use crate::{
-    Entry, Format, FormatName, Seq, Timestamp, UserId,
-    format::{
-        slate::Slate,
-        text::Text,
-        yjs::{Yjs, YjsPatch},
-    },
-    millis,
-    value::Value,
-};
+use crate::{Entry, FormatName, Seq, Timestamp, UserId, millis};
 
 /// A longer pause, in milliseconds, ends a sitting.
 pub const PAUSE: i64 = 30 * millis::MINUTE;
@@ -88,45 +77,12 @@ impl Activity {
         if self.sittings.len() > Self::SITTINGS {
             self.sittings.pop_front();
         }
-        let inserted = inserted(&self.format, entry).unwrap_or(0) as u64;
+        let inserted = self
+            .format
+            .capabilities()
+            .map_or(0, |it| entry.patches.each().map(it.inserted).sum::<usize>() as u64);
         for stretch in self.bars.last_mut().into_iter().chain(self.sittings.back_mut()) {
             stretch.extend(entry, inserted);
         }
-    }
-}
-
-fn inserted(format: &FormatName, entry: &Entry) -> Option<usize> {
-    fn sum<'a, P: Deserialize<'a>>(entry: &'a Entry, each: fn(P) -> usize) -> Option<usize> {
-        let patches: Vec<P> = serde_json::from_str(entry.patches.as_str()).ok()?;
-        Some(patches.into_iter().map(each).sum())
-    }
-    match format.as_str() {
-        Text::NAME => sum(entry, |patch: <Text as Format>::Patch| length(patch.insert.as_deref())),
-        Slate::NAME => sum(entry, |patch: SlatePatch| match patch.r#type.as_str() {
-            "insert_text" => length(patch.text.as_deref()),
-            "insert_node" => patch.node.as_ref().map_or(0, length_within),
-            _ => 0,
-        }),
-        Yjs::NAME => sum(entry, |patch: YjsPatch| patch.texts().concat().chars().count()),
-        _ => None,
-    }
-}
-
-#[derive(Deserialize)]
-struct SlatePatch {
-    r#type: String,
-    text: Option<String>,
-    node: Option<Value>,
-}
-
-fn length(text: Option<&str>) -> usize {
-    text.map_or(0, |text| text.chars().count())
-}
-
-fn length_within(node: &Value) -> usize {
-    let field = |name| node.as_object()?.get(name);
-    match field("children").and_then(Value::as_array) {
-        Some(children) => children.iter().map(length_within).sum(),
-        None => length(field("text").and_then(Value::as_str)),
     }
 }

@@ -53,9 +53,9 @@ pub use document::{DocInfo, Slice, Snapshot};
 pub use entry::{Entry, Patches, Submission};
 #[doc(inline)]
 pub use format::restore::{Restore, VersionRef};
-pub use format::{Format, FormatName, Replayer, Replica};
 #[doc(hidden)]
-pub use format::{Legible, Lens, Purpose, Tracker};
+pub use format::{Attributable, Capabilities, Purpose, Tracker};
+pub use format::{Format, FormatName, Replayer, Replica};
 #[doc(inline)]
 pub use governance::KeptThread;
 pub use id::{ClientId, CommentId, DocId, HoldId, TenantId, Uid, UserId, VersionName};

@@ -56,7 +56,7 @@ pub async fn serve(
 async fn converse(stream: TcpStream, router: Router, patience: Duration, stop: CancellationToken) {
     // This fails only on a connection that is already gone.
     _ = stream.set_nodelay(true);
-    let socket = TokioIo::new(Impatient { stream, patience, stalled: None });
+    let socket = TokioIo::new(WriteTimeout { stream, patience, stalled: None });
     // The time for a head runs from the previous reply, so it also ends an idle connection.
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(BUFFER_BYTES);
@@ -68,13 +68,13 @@ async fn converse(stream: TcpStream, router: Router, patience: Duration, stop: C
 }
 
 /// A socket whose write fails once the client has taken nothing for `patience`.
-struct Impatient {
+struct WriteTimeout {
     stream: TcpStream,
     patience: Duration,
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
-impl AsyncRead for Impatient {
+impl AsyncRead for WriteTimeout {
     fn poll_read(
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
@@ -84,7 +84,7 @@ impl AsyncRead for Impatient {
     }
 }
 
-impl AsyncWrite for Impatient {
+impl AsyncWrite for WriteTimeout {
     fn poll_write_vectored(
         self: Pin<&mut Self>,
         cx: &mut Context<'_>,

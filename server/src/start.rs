@@ -4,8 +4,9 @@ use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
 use annals_model::TenantId;
 use annals_store::{
-    Capacity, CollabStorage, Error, Opened, Secret, Sequencers, StorageChoice,
+    Capacity, CollabStorage, Error, Secret, Sequencers,
     fair::{Fairness, memory},
+    postgres::access::{members, tenants},
     world,
 };
 use tokio::{net::TcpListener, task::JoinHandle};
@@ -13,11 +14,14 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::{
     Config, ConfigError,
+    app::App,
     config::{PUBLIC_URL_RULE, is_origin},
     connections,
     dashboard::invitation_url,
     demo,
-    http::{self, App},
+    embedded::Embedded,
+    router,
+    storage::{OpenDatabase, OpenStorage, StorageChoice},
     telemetry::{self, Metrics},
     tenancy::{StaticKey, Tenancy},
     welcome::{self, FreshKey},
@@ -89,12 +93,12 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
     let listener = TcpListener::bind(config.listen).await.map_err(cannot_listen)?;
     let address = listener.local_addr().map_err(cannot_listen)?;
 
-    let (tenancy, fresh_key) = open(source, is_embedded, &config).await?;
+    let (tenancy, embedded, fresh_key) = open(source, is_embedded, &config).await?;
     let public_url = config.public_url.clone().unwrap_or_else(|| welcome::local_url(address));
     if let Some(key) = &fresh_key {
         key.show(public_url.as_str().trim_end_matches('/'));
     }
-    if is_embedded && let Some(token) = tenancy.database()?.invite_first_admin().await? {
+    if is_embedded && let Some(token) = members::invite_first_admin(tenancy.database()?).await? {
         welcome::show_invitation(&invitation_url(&public_url, &token));
     }
 
@@ -118,7 +122,7 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         let (tenancy, stop) = (tenancy.clone(), stop.clone());
         async move { tenancy.run_jobs(&stop).await }
     });
-    let router = http::router(App {
+    let router = router::build(App {
         tenancy: tenancy.clone(),
         operator_key: config.operator_key.as_deref().map(StaticKey::new),
         public_url,
@@ -138,7 +142,11 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         let ended = tokio::time::timeout(HAND_BACK, &mut jobs).await.unwrap_or(Ok(()));
         jobs.abort();
         metrics.close().await;
-        tenancy.close().await.and(ended.map_err(Error::backend))
+        let closed = tenancy.close().await;
+        if let Some(server) = embedded {
+            server.stop().await;
+        }
+        closed.and(ended.map_err(Error::backend))
     });
     Ok(Server { address, generated_key: fresh_key.map(FreshKey::into_key), running, task })
 }
@@ -152,24 +160,28 @@ async fn open(
     source: Source,
     is_embedded: bool,
     config: &Config,
-) -> Result<(Tenancy, Option<FreshKey>), Error> {
+) -> Result<(Tenancy, Option<Embedded>, Option<FreshKey>), Error> {
     let (api_key, policy) = (config.api_key.as_deref(), config.policy);
     let opened = match source {
-        Source::Adapter(adapter) => Opened::Adapter(adapter),
+        Source::Adapter(adapter) => OpenStorage::Adapter(adapter),
         Source::BuiltIn(choice) => choice.open().await?,
     };
     match opened {
-        Opened::Adapter(storage) => {
+        OpenStorage::Adapter(storage) => {
             storage.init().await?;
             let key = api_key.unwrap_or(Secret::generate().expose()).to_owned();
             let id = TenantId(world::random_uuid());
             let tenancy = Tenancy::One { id, storage, key: StaticKey::new(&key), policy };
-            Ok((tenancy, api_key.is_none().then_some(FreshKey::UntilStop(key))))
+            Ok((tenancy, None, api_key.is_none().then_some(FreshKey::UntilStop(key))))
         }
-        Opened::Database(database) => {
+        OpenStorage::Database(OpenDatabase { database, server }) => {
             let database = database.with_defaults(policy);
-            let first = if is_embedded { database.create_first_tenant().await? } else { None };
-            Ok((Tenancy::Many(database), first.map(|tenant| FreshKey::Stored(tenant.api_key))))
+            let first = if is_embedded { tenants::create_first(&database).await? } else { None };
+            Ok((
+                Tenancy::Many(database),
+                server,
+                first.map(|tenant| FreshKey::Stored(tenant.api_key)),
+            ))
         }
     }
 }

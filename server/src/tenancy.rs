@@ -4,12 +4,16 @@ use std::sync::Arc;
 
 use annals_model::{FormatName, TenantId};
 use annals_store::{
-    CollabStorage, Error, Policy, Result, Scopes, Terms,
-    postgres::{Database, Grant, PostgresStorage},
+    CollabStorage, Error, KeyTerms, Policy, Result, Scopes,
+    postgres::{
+        access::keys::{self, Grant},
+        db::Database,
+    },
 };
 use tokio_util::sync::CancellationToken;
 
 pub use crate::static_key::StaticKey;
+use crate::{jobs, tenant::Storage};
 
 #[derive(Clone)]
 pub enum Tenancy {
@@ -19,22 +23,13 @@ pub enum Tenancy {
 
 /// What a valid key opens.
 pub struct Caller {
-    pub tenant: TenantId,
-    pub terms: Terms,
-    pub storage: Arc<dyn CollabStorage>,
-    /// The same storage, where it is PostgreSQL.
-    pub postgres: Option<Arc<PostgresStorage>>,
+    pub storage: Storage,
+    pub terms: KeyTerms,
 }
 
 impl From<Grant> for Caller {
-    fn from(grant: Grant) -> Self {
-        let storage = Arc::new(grant.storage);
-        Self {
-            tenant: storage.tenant_id(),
-            terms: grant.terms,
-            storage: storage.clone(),
-            postgres: Some(storage),
-        }
+    fn from(Grant { db, terms }: Grant) -> Self {
+        Self { storage: Storage::Postgres(db), terms }
     }
 }
 
@@ -43,30 +38,28 @@ impl Tenancy {
     pub async fn authenticate(&self, presented: &str) -> Result<Option<Caller>> {
         Ok(match self {
             Self::One { id, storage, key, policy } => key.check(presented).await?.then(|| Caller {
-                tenant: *id,
-                terms: Terms {
+                storage: Storage::Adapter(*id, storage.clone()),
+                terms: KeyTerms {
                     scopes: Scopes::all(),
                     policy: *policy,
                     default_format: FormatName::OPAQUE,
                     requests_per_second: None,
                 },
-                storage: storage.clone(),
-                postgres: None,
             }),
             Self::Many(database) => {
                 database.sync_clock().await?;
-                database.authenticate(presented).await?.map(Caller::from)
+                keys::authenticate(database, presented).await?.map(Caller::from)
             }
         })
     }
 
-    /// As [`Tenancy::authenticate`], within the terms of [`Database::recognize`].
-    pub async fn recognize(&self, presented: &str) -> Result<Option<Caller>> {
+    /// As [`Tenancy::authenticate`], within the terms of [`keys::authenticate_cached`].
+    pub async fn authenticate_cached(&self, presented: &str) -> Result<Option<Caller>> {
         match self {
             Self::One { .. } => self.authenticate(presented).await,
             Self::Many(database) => {
                 database.sync_clock().await?;
-                Ok(database.recognize(presented).await?.map(Caller::from))
+                Ok(keys::authenticate_cached(database, presented).await?.map(Caller::from))
             }
         }
     }
@@ -90,7 +83,7 @@ impl Tenancy {
     /// Works on background jobs until `stop`. An adapter has none.
     pub async fn run_jobs(&self, stop: &CancellationToken) {
         if let Self::Many(database) = self {
-            database.run_jobs(stop).await;
+            jobs::run(database, stop).await;
         }
     }
 

@@ -79,7 +79,7 @@ impl From<Vec<String>> for Scopes {
 
 /// What a valid key may do, and the settings of its tenant that each request needs.
 #[derive(Clone, Debug)]
-pub struct Terms {
+pub struct KeyTerms {
     pub scopes: Scopes,
     pub policy: Policy,
     pub default_format: FormatName,

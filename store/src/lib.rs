@@ -4,14 +4,12 @@
 //! - [`Room`] is the submit path of one document, on any adapter.
 //! - [`Documents`] is what the Annals service does with one tenant's documents.
 //!
-//! What these docs show is a promised interface: a later release may add to it, and breaks none of
-//! it. Items that they hide are for the other crates of Annals, and may change in any release.
+//! The names that the manual shows are a promised interface. All others may change in any release.
 //! Structs of settings, such as [`Policy`], may gain fields: end a literal with `..Default::default()`.
 
 mod access;
 pub mod archive;
-#[cfg(feature = "postgres")]
-mod choice;
+
 pub mod contract;
 mod counts;
 mod documents;
@@ -31,11 +29,10 @@ pub mod world;
 pub use annals_model as model;
 pub use async_trait::async_trait;
 
-#[cfg(feature = "postgres")]
-#[doc(hidden)]
-pub use self::choice::{Opened, StorageChoice};
 #[doc(inline)]
 pub use self::fair::Capacity;
+#[cfg(feature = "postgres")]
+pub use self::postgres::PostgresStorage;
 pub use self::{
     access::Secret,
     documents::{Append, Documents, Event, Permit, Sequencers},
@@ -46,8 +43,6 @@ pub use self::{
 };
 #[doc(hidden)]
 pub use self::{
-    access::{Scope, Scopes, Terms},
-    documents::{LinkedEvent, Method, Saved, Sight, Stored, Tracked},
+    access::{KeyTerms, Scope, Scopes},
+    documents::{LinkedEvent, Method, Saved, Stored, Tracked, VersionView},
 };
-#[cfg(feature = "postgres")]
-pub use self::{choice::StorageSettings, postgres::PostgresStorage};

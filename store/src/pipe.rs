@@ -9,7 +9,7 @@ use tracing::Instrument;
 
 use crate::{
     Error, Result,
-    fair::{self, Overload, Share, memory},
+    fair::{self, Overload, TenantPermit, memory},
 };
 
 /// The task may hold a database connection, which a stalled consumer must not keep.
@@ -20,7 +20,7 @@ const LARGEST_PIECE: usize = 1 << 20;
 
 pub(crate) struct Pipe {
     sender: mpsc::Sender<Bytes>,
-    _turn: Option<Share>,
+    _turn: Option<TenantPermit>,
 }
 
 impl Pipe {
@@ -45,7 +45,7 @@ impl Pipe {
 ///
 /// It waits for the first piece, so that a lack of memory until then can still be told as such.
 pub(crate) async fn spawn<F: Future<Output = Result<()>> + Send + 'static>(
-    turn: Option<Share>,
+    turn: Option<TenantPermit>,
     write: impl FnOnce(Pipe) -> F,
 ) -> Result<stream::BoxStream<'static, Result<Bytes>>> {
     let (sender, mut receiver) = mpsc::channel(2);

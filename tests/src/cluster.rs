@@ -6,7 +6,7 @@ use std::{
     sync::{LazyLock, Mutex},
 };
 
-use annals_store::postgres::embedded::Embedded;
+use annals::embedded::Embedded;
 use reqwest::Url;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, Row, postgres::PgRow};
 

@@ -1,6 +1,6 @@
 //! Searching a whole database for a marker, as someone with a dump and time to spare would.
 
-use annals_store::postgres::blob_contents;
+use annals_store::postgres::log::codec::blob_contents;
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
 
 use crate::Database;

@@ -3,7 +3,7 @@
 use proptest::{collection::vec, prelude::*};
 
 use crate::{
-    Entry, Json, Legible, Op, Patches, Plan, Purpose, Replayer, Seq, UserId,
+    Attributable, Entry, Json, Op, Patches, Plan, Purpose, Replayer, Seq, UserId,
     format::{
         Restoring, laws,
         restore::CLIENT,

@@ -32,7 +32,7 @@ impl Thread {
     fn redacted(&self, mut thread: Node, is_chosen: Chooser) -> Self {
         anonymize(
             &mut thread,
-            Place { time: None, is_reactions: false, is_data: false, is_post: true },
+            Context { time: None, is_reactions: false, is_data: false, is_post: true },
             is_chosen,
         );
         let json =
@@ -70,7 +70,7 @@ fn delete(post: &mut Node, is_thread: bool, is_chosen: Chooser, deleted: &mut us
 
 /// What lies around a node.
 #[derive(Clone, Copy)]
-struct Place {
+struct Context {
     /// Of the nearest object that has one.
     time: Option<Timestamp>,
     /// It is the list or the map of reactions.
@@ -81,18 +81,18 @@ struct Place {
 }
 
 /// Returns whether the node was the chosen people's alone, as a reaction is that nobody else made.
-fn anonymize(node: &mut Node, place: Place, is_chosen: Chooser) -> bool {
+fn anonymize(node: &mut Node, place: Context, is_chosen: Chooser) -> bool {
     let time = node.time("createdAt").or(place.time);
-    let inner = Place { time, is_reactions: false, is_data: false, is_post: false };
+    let inner = Context { time, is_reactions: false, is_data: false, is_post: false };
     if let Node::Array(items) = node {
-        let inner = Place { is_post: place.is_post, ..inner };
+        let inner = Context { is_post: place.is_post, ..inner };
         items.retain_mut(|item| !(anonymize(item, inner, is_chosen) && place.is_reactions));
         return false;
     }
     if let Some((holder, _)) = people::mention(node).filter(|(_, user)| is_chosen(user, time)) {
         blank_mention(node, holder);
     }
-    let mut was_theirs = remove_people(node, Place { time, ..place }, is_chosen);
+    let mut was_theirs = remove_people(node, Context { time, ..place }, is_chosen);
     let Node::Object(fields) = node else { return false };
     fields.retain_mut(|field| {
         let mut is_emptied = false;
@@ -106,14 +106,14 @@ fn anonymize(node: &mut Node, place: Place, is_chosen: Chooser) -> bool {
         was_theirs |= is_emptied;
         let (is_reactions, is_data) =
             (people::is_reactions(&field.name), place.is_post && field.name == "data");
-        let inner = Place { is_reactions, is_data, is_post: field.is_list(), ..inner };
+        let inner = Context { is_reactions, is_data, is_post: field.is_list(), ..inner };
         !((anonymize(&mut field.value, inner, is_chosen) || is_emptied) && place.is_reactions)
     });
     was_theirs
 }
 
 /// Takes out the fields that name or describe a chosen person. Returns whether the object is theirs.
-fn remove_people(object: &mut Node, place: Place, is_chosen: Chooser) -> bool {
+fn remove_people(object: &mut Node, place: Context, is_chosen: Chooser) -> bool {
     let named = Vec::from_iter(object.fields().iter().map(|field| people::named(field, object)));
     let chosen = Vec::from_iter(named.iter().map(|named| {
         let (role, user) = named.as_ref()?;

@@ -2,7 +2,9 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{Legible, Lens, Purpose, Replayer, Replica, Restoring, Tracker, restore::CLIENT};
+use super::{
+    Attributable, Capabilities, Purpose, Replayer, Replica, Restoring, Tracker, restore::CLIENT,
+};
 use crate::{Change, ClientId, Entry, Json, Op, Patches, Plan, Seq, Timestamp, UserId};
 
 /// The same `cases` on every run.
@@ -24,7 +26,11 @@ pub fn entries(log: &[Patches]) -> Vec<Entry> {
 }
 
 /// A tracker that has followed `entries` from `snapshot`.
-pub fn tracked<F: Legible>(snapshot: &Json, entries: &[Entry], why: Purpose) -> Box<dyn Tracker> {
+pub fn tracked<F: Attributable>(
+    snapshot: &Json,
+    entries: &[Entry],
+    why: Purpose,
+) -> Box<dyn Tracker> {
     let (mut tracker, mut plan) = (F::track(snapshot, why).unwrap(), Plan::default());
     entries.iter().for_each(|entry| plan.expect(entry));
     tracker.plan(plan, entries.first().map_or(Seq::ZERO, |first| first.seq.minus(1)));
@@ -35,14 +41,14 @@ pub fn tracked<F: Legible>(snapshot: &Json, entries: &[Entry], why: Purpose) -> 
 }
 
 /// The entry that brings `start` back after `log`, as version 0.
-pub fn restore<F: Legible>(start: &Json, log: &[Patches]) -> Patches {
+pub fn restore<F: Attributable>(start: &Json, log: &[Patches]) -> Patches {
     let mut replica = Replayer::of::<F>().open(start).unwrap();
     log.iter().for_each(|patches| replica.apply(patches).unwrap());
     F::restore(&replica.snapshot().unwrap(), start, &Restoring::default()).unwrap()
 }
 
 /// Checks the default [`Laws`] on one history, and returns its last snapshot.
-pub fn check<F: Legible>(start: &Json, log: &[Patches]) -> Json {
+pub fn check<F: Attributable>(start: &Json, log: &[Patches]) -> Json {
     Laws::default().check::<F>(start, log)
 }
 
@@ -66,15 +72,15 @@ struct Version {
 }
 
 impl Version {
-    fn of(replica: &Replica, lens: Lens) -> Self {
+    fn of(replica: &Replica, capabilities: Capabilities) -> Self {
         let snapshot = replica.snapshot().unwrap();
-        let readable = (lens.readable)(&snapshot).unwrap();
-        Self { snapshot, readable, text: (lens.content)(replica).plain_text() }
+        let readable = capabilities.readable.and_then(|read| read(&snapshot).unwrap());
+        Self { snapshot, readable, text: (capabilities.content)(replica).plain_text() }
     }
 
     /// A CRDT's snapshot holds its history too, so there the readable content is compared.
-    fn assert_is_content_of(&self, replica: &Replica, lens: Lens, law: &str) {
-        let actual = Self::of(replica, lens);
+    fn assert_is_content_of(&self, replica: &Replica, capabilities: Capabilities, law: &str) {
+        let actual = Self::of(replica, capabilities);
         assert_eq!(actual.readable, self.readable, "{law}");
         let same = self.readable.is_some() || replica.matches(&self.snapshot).unwrap();
         assert!(same, "{law}: {:?}, expected {:?}", actual.snapshot, self.snapshot);
@@ -84,13 +90,14 @@ impl Version {
 impl Laws {
     /// Checks every law from every version to the last, and returns the last snapshot.
     /// The time is quadratic in the length of the log.
-    pub fn check<F: Legible>(self, start: &Json, log: &[Patches]) -> Json {
-        let (replayer, lens, entries) = (Replayer::of::<F>(), Lens::of::<F>(), entries(log));
+    pub fn check<F: Attributable>(self, start: &Json, log: &[Patches]) -> Json {
+        let (replayer, capabilities, entries) =
+            (Replayer::of::<F>(), Capabilities::of::<F>(), entries(log));
         let mut live = replayer.open(start).unwrap();
-        let mut versions = vec![Version::of(&live, lens)];
+        let mut versions = vec![Version::of(&live, capabilities)];
         for patches in log {
             live.apply(patches).unwrap_or_else(|error| panic!("{patches:?}: {error}"));
-            versions.push(Version::of(&live, lens));
+            versions.push(Version::of(&live, capabilities));
             self.size(live.size(), versions[versions.len() - 1].snapshot.size());
         }
         let last = &versions[log.len()];
@@ -99,7 +106,7 @@ impl Laws {
             let mut replica = replayer.open(&old.snapshot).unwrap();
             self.size(replica.size(), old.snapshot.size());
             later.iter().for_each(|entry| replica.apply(&entry.patches).unwrap());
-            last.assert_is_content_of(&replica, lens, &format!("replay from {seq}"));
+            last.assert_is_content_of(&replica, capabilities, &format!("replay from {seq}"));
 
             self.blame(&*tracked::<F>(&old.snapshot, later, Purpose::Blame), base, later, last);
             let tracker = tracked::<F>(&old.snapshot, later, Purpose::Diff);
@@ -110,7 +117,7 @@ impl Laws {
             let patches = F::restore(&last.snapshot, &old.snapshot, &restoring).unwrap();
             let law = format!("restore of {seq} by {patches:?}");
             replica.apply(&patches).unwrap_or_else(|error| panic!("{law}: {error}"));
-            old.assert_is_content_of(&replica, lens, &law);
+            old.assert_is_content_of(&replica, capabilities, &law);
             let entry = self::entries(&[patches]).remove(0);
             for (client_id, expected) in [
                 (CLIENT.parse().unwrap(), Some(base)),

@@ -3,12 +3,14 @@
 //! Replay is a pure function from a snapshot and patches to a state. A built-in format is one
 //! module here and one line in [`BUILT_IN`].
 
+mod attributable;
 #[doc(hidden)]
 pub mod compare;
 pub mod json_patch;
 #[cfg(test)]
 pub(crate) mod laws;
-mod legible;
+#[doc(hidden)]
+pub mod memory;
 mod name;
 mod replica;
 #[doc(hidden)]
@@ -22,7 +24,7 @@ use serde::de::DeserializeOwned;
 
 #[doc(hidden)]
 pub use self::{
-    legible::{Legible, Lens, Purpose, Tracker},
+    attributable::{Attributable, Capabilities, Purpose, Tracker},
     restore::Restoring,
 };
 pub use self::{
@@ -33,10 +35,10 @@ use crate::{InputError, Json};
 
 /// The formats that the server replays. `opaque` is not among them: it has no meaning to replay.
 pub const BUILT_IN: &[Replayer] = &[
-    Replayer::legible::<text::Text>(),
-    Replayer::legible::<slate::Slate>(),
-    Replayer::legible::<json_patch::JsonPatch>(),
-    Replayer::legible::<yjs::Yjs>(),
+    Replayer::attributable::<text::Text>(),
+    Replayer::attributable::<slate::Slate>(),
+    Replayer::attributable::<json_patch::JsonPatch>(),
+    Replayer::attributable::<yjs::Yjs>(),
 ];
 
 /// A document's state, and how patches change it. Implement it to bring your own patch type.

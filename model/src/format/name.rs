@@ -4,7 +4,7 @@ use std::{borrow::Cow, fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::{BUILT_IN, Replayer};
+use super::{BUILT_IN, Capabilities, Replayer};
 use crate::InputError;
 
 /// Any well-formed name can be stored; the service accepts only the built-in ones.
@@ -23,6 +23,12 @@ impl FormatName {
     /// `opaque`, then each of [`BUILT_IN`].
     pub fn built_in() -> impl Iterator<Item = Self> {
         std::iter::once(Self::OPAQUE).chain(BUILT_IN.iter().map(Replayer::name))
+    }
+
+    /// `None` for `opaque`, and for a format that is not built in.
+    #[doc(hidden)]
+    pub fn capabilities(&self) -> Option<Capabilities> {
+        BUILT_IN.iter().find(|replayer| replayer.name() == *self)?.capabilities()
     }
 
     /// How to replay this built-in format: `None` for `opaque`, an error for an unknown name.

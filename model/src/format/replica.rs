@@ -2,7 +2,7 @@
 
 use std::{any::Any, borrow::Cow};
 
-use super::{Format, FormatName, Legible, Lens};
+use super::{Attributable, Capabilities, Format, FormatName};
 use crate::{InputError, Json, Patches, input};
 
 /// A [`Format`] as a value.
@@ -11,7 +11,7 @@ pub struct Replayer {
     name: &'static str,
     commutes: bool,
     open: fn(&Json) -> Result<Replica, InputError>,
-    lens: Option<Lens>,
+    capabilities: Option<Capabilities>,
 }
 
 impl Replayer {
@@ -20,19 +20,19 @@ impl Replayer {
             name: F::NAME,
             commutes: F::COMMUTES,
             open: |snapshot| Ok(Replica(Box::new(F::open(snapshot)?))),
-            lens: None,
+            capabilities: None,
         }
     }
 
     #[doc(hidden)]
-    pub const fn legible<F: Legible>() -> Self {
-        Self { lens: Some(Lens::of::<F>()), ..Self::of::<F>() }
+    pub const fn attributable<F: Attributable>() -> Self {
+        Self { capabilities: Some(Capabilities::of::<F>()), ..Self::of::<F>() }
     }
 
-    /// `None` unless the format is [`Legible`], as all built-in ones are.
+    /// `None` unless the format is [`Attributable`], as all built-in ones are.
     #[doc(hidden)]
-    pub fn lens(&self) -> Option<Lens> {
-        self.lens
+    pub fn capabilities(&self) -> Option<Capabilities> {
+        self.capabilities
     }
 
     pub fn name(&self) -> FormatName {

@@ -2,12 +2,12 @@
 
 mod action;
 mod audit;
-pub mod dossier;
 mod erasure;
 mod hold;
 mod member;
 mod overview;
 mod people;
+pub mod person_export;
 mod principal;
 mod proof;
 mod receipt;

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use crate::{
-    Format, FormatName, Json, Legible,
+    Attributable, Format, FormatName, Json,
     content::{Attributes, Block, Content, Credit, Kind, Node, Object, ObjectKind, Run, Style},
     format::json_patch::JsonPatch,
     value::{Array, Value},
@@ -42,9 +42,9 @@ pub fn read(state: &Json) -> Option<Content> {
 pub fn sketch(format: &FormatName, state: &Json) -> Content {
     let replayed = || {
         let replayer = format.replayer().ok()??;
-        Some((replayer.lens()?.content)(&replayer.open(state).ok()?))
+        Some((replayer.capabilities()?.content)(&replayer.open(state).ok()?))
     };
-    let fields = || Some(Legible::content(&JsonPatch::open(state).ok()?));
+    let fields = || Some(Attributable::content(&JsonPatch::open(state).ok()?));
     replayed().or_else(|| read(state)).or_else(fields).unwrap_or_else(|| plain(state.as_str()))
 }
 

@@ -6,15 +6,23 @@ use annals_model::{
 };
 use annals_store::{
     Error,
-    postgres::{Account, Database, RECOVERY_HOURS, TokenSeed},
+    postgres::{
+        access::{
+            accounts::{self, Account, RECOVERY_HOURS},
+            members, tenants,
+            token::TokenSeed,
+        },
+        db::Database,
+    },
 };
 use anyhow::bail;
 use url::Url;
 
-use super::{database::with_database, output};
+use super::database::with_database;
 use crate::{
     config::{AddressArgs, StorageArgs},
     dashboard::{invitation_url, recovery_url},
+    terminal::output,
     welcome::local_url,
 };
 
@@ -59,10 +67,13 @@ impl Args {
                 let invite = async |database: &Database| {
                     let Tenant { tenant_id, name, .. } =
                         choose(database, tenant.as_deref()).await?;
-                    let token = database
-                        .storage(tenant_id)
-                        .invite(Some(&email), role, TokenSeed::random())
-                        .await?;
+                    let token = members::invite(
+                        &database.tenant(tenant_id),
+                        Some(&email),
+                        role,
+                        TokenSeed::random(),
+                    )
+                    .await?;
                     output::note(&format!(
                         "This link makes {email} an {role} of `{name}`. It works once, for \
                          {INVITATION_DAYS} days."
@@ -74,7 +85,7 @@ impl Args {
             Self::Recover { email, tenant, server } => {
                 let recover = async |database: &Database| {
                     let account = account_of(database, &email, tenant.as_deref()).await?;
-                    let token = database.issue_recovery(&account).await?;
+                    let token = accounts::issue_recovery(database, &account).await?;
                     output::note(&format!(
                         "This link sets the password of {email}. It works once, for \
                          {RECOVERY_HOURS} hours."
@@ -110,8 +121,8 @@ async fn account_of(
         Some(_) => Some(choose(database, tenant).await?.tenant_id),
         None => None,
     };
-    for account in database.accounts_of(email).await? {
-        let memberships = database.memberships(account.member_id).await?;
+    for account in accounts::with_email(database, email).await? {
+        let memberships = members::memberships(database, account.member_id).await?;
         if wanted.is_none_or(|id| memberships.iter().any(|it| it.tenant_id == id)) {
             accounts.push(account);
         }
@@ -128,16 +139,16 @@ async fn account_of(
 async fn choose(database: &Database, wanted: Option<&str>) -> anyhow::Result<Tenant> {
     if let Some(wanted) = wanted {
         if let Ok(id) = wanted.parse() {
-            match database.storage(id).tenant().await {
+            match tenants::get(&database.tenant(id)).await {
                 Err(Error::NotFound(_)) => {}
                 found => return Ok(found?),
             }
         }
-        if let Some(tenant) = database.tenant_named(wanted).await? {
+        if let Some(tenant) = tenants::named(database, wanted).await? {
             return Ok(tenant);
         }
     }
-    let some = database.list_tenants(PageRequest::first(10)).await?;
+    let some = tenants::list(database, PageRequest::first(10)).await?;
     let names = Vec::from_iter(some.items.iter().map(|tenant| format!("`{}`", tenant.name)));
     let names = names.join(", ") + if some.next.is_some() { " and more" } else { "" };
     match (wanted, some.items.as_slice()) {

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use annals_model::{DocId, Span};
 
-use super::{failure, moment::Moment, output, remote::Remote};
+use super::{failure, moment::Moment, remote::Remote};
+use crate::terminal::output;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -17,7 +17,7 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
-use super::{output, progress};
+use crate::terminal::{output, progress};
 
 #[derive(clap::Args)]
 pub struct Destination {

@@ -9,14 +9,20 @@ use annals_model::{
 };
 use annals_store::{
     Error,
-    postgres::{Database, Replayed},
+    postgres::{
+        access::tenants::{self, Replayed},
+        db::Database,
+    },
 };
 use anyhow::{bail, ensure};
 use bytes::Bytes;
 use futures_util::StreamExt;
 
-use super::{database::with_database, destination::Destination, input::Input, output, progress};
-use crate::config::StorageArgs;
+use super::{database::with_database, destination::Destination, input::Input};
+use crate::{
+    config::StorageArgs,
+    terminal::{output, progress},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +63,7 @@ impl Args {
 }
 
 async fn export(database: &Database, destination: Destination) -> anyhow::Result<()> {
-    let lines = database.all_receipts().map(|receipt| {
+    let lines = tenants::all_receipts(database).map(|receipt| {
         let json = serde_json::to_string(&receipt?)?;
         Ok(Bytes::from(json + "\n"))
     });
@@ -69,7 +75,7 @@ async fn replay(database: &Database, files: &[PathBuf]) -> anyhow::Result<()> {
     let bar = progress::items("Replaying", "receipts");
     let (mut erased, mut absent, mut left) = (0, 0, 0);
     for receipt in bar.wrap_iter(receipts.iter()) {
-        let cause = match database.replay_receipt(receipt).await {
+        let cause = match tenants::replay_receipt(database, receipt).await {
             Ok(Replayed::Erased) => {
                 erased += 1;
                 continue;
@@ -104,7 +110,7 @@ async fn replay(database: &Database, files: &[PathBuf]) -> anyhow::Result<()> {
 
 /// Verifies all of them, so that a bad file changes nothing.
 async fn read(database: &Database, files: &[PathBuf]) -> anyhow::Result<Vec<Signed<Receipt>>> {
-    let keys = database.receipt_keys().await?;
+    let keys = tenants::receipt_keys(database).await?;
     let mut receipts = Vec::new();
     for path in files {
         let mut input = Input::open(path)?;

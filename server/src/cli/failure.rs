@@ -6,9 +6,9 @@ use annals_client::Error;
 use annals_model::DocId;
 use anyhow::anyhow;
 
-use super::{
-    moving::Unfinished,
-    output::{self, PipeClosed},
+use crate::{
+    jodit_import::Unfinished,
+    terminal::output::{self, PipeClosed},
 };
 
 pub fn report(error: &anyhow::Error) -> ExitCode {

@@ -1,4 +1,4 @@
-//! `annals import`: streams an archive to the server, or hands over to [`moving`].
+//! `annals import`: streams an archive to the server, or hands over to [`jodit_import`].
 
 use std::{
     io,
@@ -16,12 +16,13 @@ use tokio::{
 };
 use tokio_util::io::{InspectReader, ReaderStream};
 
-use super::{
-    destination::is_gzip,
-    moving,
-    output::{self, count},
-    progress,
-    remote::Remote,
+use super::{destination::is_gzip, remote::Remote};
+use crate::{
+    jodit_import,
+    terminal::{
+        output::{self, count},
+        progress,
+    },
 };
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -40,7 +41,7 @@ pub struct Args {
     #[arg(long)]
     recreate: bool,
     #[command(flatten)]
-    moving: moving::Options,
+    jodit_import: jodit_import::Options,
     #[command(flatten)]
     remote: Remote,
 }
@@ -48,7 +49,8 @@ pub struct Args {
 impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
         if let Some(url) = &self.from_postgres {
-            return moving::run(url, self.moving, self.recreate, self.remote.client()?).await;
+            return jodit_import::run(url, self.jodit_import, self.recreate, self.remote.client()?)
+                .await;
         }
         let file = self.file.expect("one of the two is required");
         // The error for a missing file would quote the URL, and its password.

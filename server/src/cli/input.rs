@@ -10,7 +10,8 @@ use annals_model::{archive::MAX_LINE_BYTES, verify::Failure};
 use anyhow::anyhow;
 use flate2::bufread::MultiGzDecoder;
 
-use super::{destination::is_gzip, progress};
+use super::destination::is_gzip;
+use crate::terminal::progress;
 
 /// A file, unpacked, and the line that was read from it last.
 pub struct Input {

@@ -5,7 +5,8 @@ use std::{fmt::Write, pin::pin};
 use annals_model::{DocId, Entry, Seq};
 use futures_util::StreamExt;
 
-use super::{failure, output, remote::Remote};
+use super::{failure, remote::Remote};
+use crate::terminal::output;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,7 +5,8 @@ use std::{fmt::Write, pin::pin};
 use annals_client::Listed;
 use futures_util::TryStreamExt;
 
-use super::{output, remote::Remote};
+use super::remote::Remote;
+use crate::terminal::output;
 
 #[derive(clap::Args)]
 pub struct Args {

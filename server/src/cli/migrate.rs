@@ -1,9 +1,12 @@
 //! `annals migrate`: applies the migrations ahead of the nodes, and exits.
 
-use annals_store::postgres::{self, Distributed, Migrated};
+use annals_store::postgres::db::schema::{
+    self, Migrated,
+    citus::{self, Distributed},
+};
 use anyhow::Context;
 
-use super::output;
+use crate::terminal::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,11 +25,11 @@ impl Args {
              migrated when `annals serve` starts",
         )?;
         if !self.distribute {
-            report(postgres::migrate(&url).await?);
+            report(schema::migrate(&url).await?);
             return Ok(());
         }
         let Distributed { migrated, was_distributed, shards, workers, .. } =
-            postgres::distribute(&url).await?;
+            citus::distribute(&url).await?;
         report(migrated);
         let spread = format!("(shards: {shards}, workers: {workers})");
         output::note(&match was_distributed {

@@ -14,9 +14,7 @@ mod log;
 mod ls;
 mod migrate;
 mod moment;
-mod moving;
-mod output;
-mod progress;
+
 mod remote;
 mod secret;
 pub(crate) mod serve;

@@ -1,10 +1,13 @@
 //! `annals secret rotate`: moves a database to a new secret.
 
-use annals_store::{StorageChoice, postgres::Rotation};
+use annals_store::postgres::access::rotation::Rotation;
 use anyhow::bail;
 
-use super::{output, progress};
-use crate::config::StorageArgs;
+use crate::{
+    config::StorageArgs,
+    storage::StorageChoice,
+    terminal::{output, progress},
+};
 
 #[derive(clap::Subcommand)]
 pub enum Args {

@@ -1,8 +1,9 @@
 //! `annals show`: one version's content, with nothing added.
 
-use annals_model::{DocId, Format, format::text::Text};
+use annals_model::DocId;
 
-use super::{failure, moment::Moment, output, remote::Remote};
+use super::{failure, moment::Moment, remote::Remote};
+use crate::terminal::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +33,7 @@ impl Args {
         if let Ok(text) = version.state.to::<String>() {
             let seq = Some(version.seq);
             let doc = client.history(&self.doc, seq, seq).await?.ok_or_else(missing)?;
-            if doc.format.as_str() == Text::NAME {
+            if doc.format.capabilities().is_some_and(|it| it.is_plain_text) {
                 return output::content(&text);
             }
         }

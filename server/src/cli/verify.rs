@@ -10,10 +10,8 @@ use annals_model::{
 };
 use anyhow::{bail, ensure};
 
-use super::{
-    input::Input,
-    output::{self, count},
-};
+use super::input::Input;
+use crate::terminal::output::{self, count};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-use annals_store::{Capacity, CollabStorage, Policy, StorageSettings};
+use annals_store::{Capacity, CollabStorage, Policy};
 use clap::Parser;
 use url::Url;
 
@@ -20,6 +20,7 @@ pub(crate) use self::{
     settings::Settings,
     storage::StorageArgs,
 };
+use crate::storage::StorageSettings;
 
 /// What [`start`](crate::start) needs. The default is that of `annals serve` with no settings.
 #[derive(Clone)]

@@ -2,9 +2,8 @@
 
 use std::{ffi::OsString, path::PathBuf};
 
-use annals_store::StorageSettings;
-
 use super::settings::text;
+use crate::storage::StorageSettings;
 
 #[derive(clap::Args)]
 pub struct StorageArgs {

@@ -1,6 +1,6 @@
 //! One's own account, and the link that recovers one.
 
-use annals_store::Error;
+use annals_store::{Error, postgres::access::accounts};
 use annals_web::{
     Href,
     pages::{
@@ -46,7 +46,9 @@ async fn change_password(owner: Owner, Form(typed): Form<PasswordForm>) -> PageR
             .await;
     }
     let Owner { visitor, account } = &owner;
-    match visitor.database().change_password(account, &typed.current, &typed.password).await {
+    match accounts::change_password(visitor.database(), account, &typed.current, &typed.password)
+        .await
+    {
         Ok(renewed) => {
             visitor.sign_in(&renewed).await?;
             let message = "Your password is changed, and you are signed out everywhere else.";
@@ -57,7 +59,7 @@ async fn change_password(owner: Owner, Form(typed): Form<PasswordForm>) -> PageR
 }
 
 async fn erase(owner: Owner, Form(typed): Form<Credentials>) -> PageResult {
-    match owner.visitor.database().erase_account(&owner.account, &typed.password).await {
+    match accounts::erase(owner.visitor.database(), &owner.account, &typed.password).await {
         Ok(()) => owner
             .visitor
             .sign_out()
@@ -68,7 +70,7 @@ async fn erase(owner: Owner, Form(typed): Form<Credentials>) -> PageResult {
 }
 
 async fn recovery(visitor: Visitor, Path(token): Path<String>) -> PageResult {
-    page(account::recovery(&visitor.database().recovery(&token).await?.email, None))
+    page(account::recovery(&accounts::recovery(visitor.database(), &token).await?.email, None))
 }
 
 async fn recover(
@@ -76,13 +78,13 @@ async fn recover(
     Path(token): Path<String>,
     Form(typed): Form<Credentials>,
 ) -> PageResult {
-    match visitor.database().recover(&token, &typed.password).await {
+    match accounts::recover(visitor.database(), &token, &typed.password).await {
         Ok(account) => {
             visitor.sign_in(&account).await?;
             visitor.done("Your new password is set.", &Href::to("account")).await
         }
         Err(error) => {
-            let account = visitor.database().recovery(&token).await?;
+            let account = accounts::recovery(visitor.database(), &token).await?;
             refused(error, |why| account::recovery(&account.email, Some(why)))
         }
     }

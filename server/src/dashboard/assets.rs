@@ -6,7 +6,7 @@ use annals_web::assets;
 use axum::{Router, extract::Path, http::header, response::IntoResponse, routing::get};
 
 use super::reply::{Failure, PageResult};
-use crate::http::App;
+use crate::app::App;
 
 pub fn router() -> Router<Arc<App>> {
     Router::new().route("/assets/{version}/{name}", get(serve))

@@ -7,8 +7,14 @@ use annals_model::{
     chain::Hash,
     governance::{AuditFilter, AuditOrder},
 };
-use annals_store::postgres::rule_hash;
-use annals_web::pages::audit::{self, Filters, Known};
+use annals_store::postgres::{
+    access::settings::{self, rule_hash},
+    audit,
+};
+use annals_web::pages::{
+    audit as pages,
+    audit::{Filters, Known},
+};
 use serde::Deserialize;
 
 use super::{
@@ -16,7 +22,7 @@ use super::{
     extract::{Member, Paging, Query, Reader},
     reply::{PageResult, page, refused},
 };
-use crate::http::audit::download;
+use crate::api::audit::download;
 
 pub fn routes() -> Routes {
     Routes::default()
@@ -52,19 +58,19 @@ async fn list(
     paging: Paging<AuditOrder>,
     Query(typed): Query<Filters>,
 ) -> PageResult {
-    let (frame, actors) = (member.frame(), member.storage().audit_actors().await?);
+    let (frame, actors) = (member.frame(), audit::actors(member.db()).await?);
     let mut known = Known { actors, prefixes: Vec::new() };
-    for rule in member.storage().settings().await?.retention.rules() {
-        known.prefixes.push((rule_hash(member.storage(), &rule.prefix)?, rule.prefix.clone()));
+    for rule in settings::get(member.db()).await?.retention.rules() {
+        known.prefixes.push((rule_hash(member.db(), &rule.prefix)?, rule.prefix.clone()));
     }
-    match async { member.storage().audit_log(&filter(&typed)?, paging.request()).await }.await {
-        Ok(rows) => page(audit::page(frame, typed, known, Ok(paging.listing(rows, |row| row)))),
-        Err(error) => refused(error, |why| audit::page(frame, typed, known, Err(why))),
+    match async { audit::list(member.db(), &filter(&typed)?, paging.request()).await }.await {
+        Ok(rows) => page(pages::page(frame, typed, known, Ok(paging.listing(rows, |row| row)))),
+        Err(error) => refused(error, |why| pages::page(frame, typed, known, Err(why))),
     }
 }
 
 async fn csv(member: Member<Reader>, Query(typed): Query<Filters>) -> PageResult {
-    Ok(download(member.storage(), filter(&typed)?).await?)
+    Ok(download(member.db(), filter(&typed)?).await?)
 }
 
 #[derive(Default, Deserialize)]
@@ -77,8 +83,8 @@ async fn verify(member: Member<Reader>, Query(Earlier { link }): Query<Earlier>)
     let (frame, link) = (member.frame(), link.trim().to_owned());
     match field::<Hash>("the seal", &link) {
         Ok(earlier) => {
-            page(audit::verdict(frame, link, Ok(member.storage().verify_audit_log(earlier).await?)))
+            page(pages::verdict(frame, link, Ok(audit::verify(member.db(), earlier).await?)))
         }
-        Err(error) => refused(error, |why| audit::verdict(frame, link, Err(why))),
+        Err(error) => refused(error, |why| pages::verdict(frame, link, Err(why))),
     }
 }

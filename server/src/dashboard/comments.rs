@@ -6,12 +6,15 @@ use std::sync::Arc;
 use annals_model::{Amendment, CommentId, DocId, PageRequest, Thread, governance::DocThread};
 use annals_store::{
     CollabStorage, Error,
-    postgres::{ThreadOrder, ThreadScope},
+    postgres::{
+        adapter::comment_writes,
+        reports::threads::{self, ThreadOrder, ThreadScope},
+    },
     storage::IfMatch,
 };
 use annals_web::{
     Listing,
-    pages::comments::{self, Draft, Place, Show, ThreadForm, Viewpoint},
+    pages::comments::{self, Draft, ReturnTo, Show, ThreadForm, Viewpoint},
 };
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use serde::Deserialize;
@@ -21,7 +24,7 @@ use super::{
     extract::{Admin, Form, Member, Paging, Path, Query, Reader},
     reply::{Failure, PageResult, large_page},
 };
-use crate::http::App;
+use crate::app::App;
 
 /// Fewer than other lists have, since a thread may be 1 MiB.
 const THREADS: usize = 20;
@@ -45,7 +48,7 @@ async fn listing<R>(
     paging: Paging<ThreadOrder>,
 ) -> PageResult<Listing<DocThread>> {
     let request = PageRequest { limit: THREADS, ..paging.request() };
-    let threads = member.storage().browse_threads(scope, show.resolved(), request).await?;
+    let threads = threads::browse(member.db(), scope, show.resolved(), request).await?;
     Ok(paging.listing(threads, |thread| thread))
 }
 
@@ -61,7 +64,7 @@ async fn of_tenant(
 ) -> PageResult {
     let scope = view.person.as_ref().map_or(ThreadScope::Tenant, ThreadScope::Person);
     let found = listing(&member, scope, view.show, paging).await?;
-    let (frame, view) = (member.frame().clone(), Viewpoint { from: Place::Tenant, ..view });
+    let (frame, view) = (member.frame().clone(), Viewpoint { from: ReturnTo::Tenant, ..view });
     large_page(None, move |_| comments::page(&frame, &view, found)).await
 }
 
@@ -74,7 +77,7 @@ async fn of_document(
     let doc = member.storage().info(&id).await?.ok_or(Error::DocNotFound)?;
     let found = listing(&member, ThreadScope::Doc(&id), view.show, paging).await?;
     let embedded = member.documents().await?.threads_in_document(&id).await?;
-    let view = Viewpoint { from: Place::Tab, person: None, ..view };
+    let view = Viewpoint { from: ReturnTo::Tab, person: None, ..view };
     let frame = member.frame().clone();
     large_page(None, move |_| comments::of_document(&frame, &doc, &view, found, embedded)).await
 }
@@ -142,20 +145,23 @@ impl Posted {
         done: &str,
     ) -> PageResult {
         let Self { doc, comment, view, form } = self;
-        let (frame, storage) = (member.frame(), member.storage());
+        let (frame, storage) = (member.frame(), member.db());
         let back = view.back(frame, &doc, change.as_ref().map(|_| &comment));
         let applied = async {
             let seen = form.etag.parse()?;
             match change {
-                Some(amendment) => storage.amend_comment(&doc, &comment, seen, amendment).await,
+                Some(amendment) => {
+                    comment_writes::amend(storage, &doc, &comment, seen, amendment).await
+                }
                 None => {
-                    storage.delete_comment_if(&doc, &comment, &IfMatch::OneOf(vec![seen])).await
+                    comment_writes::delete(storage, &doc, &comment, &IfMatch::OneOf(vec![seen]))
+                        .await
                 }
             }
         };
         let Err(error) = applied.await else { return member.done(done, &back).await };
 
-        let thread = storage.comment(&doc, &comment).await?;
+        let thread = member.storage().comment(&doc, &comment).await?;
         let plainer = match (&error, &thread) {
             (_, None) => Some("this thread was deleted in the meantime, so nothing was saved"),
             (Error::VersionMismatch, _) => Some(

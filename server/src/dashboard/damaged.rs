@@ -15,9 +15,9 @@ use super::{
     extract::{Member, Path, Reader},
     reply::{PageResult, refused},
 };
-use crate::http::{
-    App,
-    problem::{Code, Problem},
+use crate::{
+    api::problem::{Code, Problem},
+    app::App,
 };
 
 /// Whichever of a document's pages finds the damage, it keeps its heading and leads to Verify.

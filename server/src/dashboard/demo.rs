@@ -10,7 +10,7 @@ use super::{
     extract::{Identity, Visitor},
     reply::{PageResult, redirect},
 };
-use crate::http::App;
+use crate::app::App;
 
 pub fn routes() -> Routes {
     Routes::default().get("/demo/{token}", enter)

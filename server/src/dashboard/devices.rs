@@ -6,7 +6,11 @@
 use std::sync::{Arc, OnceLock};
 
 use annals_model::chain::{Hash, Hasher};
-use annals_store::{Result, postgres::Database, world};
+use annals_store::{
+    Result,
+    postgres::db::{Database, keyring},
+    world,
+};
 use axum::{
     extract::{Request, State},
     http::{HeaderValue, header},
@@ -16,7 +20,7 @@ use axum::{
 use subtle::ConstantTimeEq;
 use tower_sessions::cookie::{Cookie, SameSite, time::Duration};
 
-use crate::http::App;
+use crate::app::App;
 
 /// A browser remembers so many accounts.
 const MOST: usize = 5;
@@ -30,7 +34,7 @@ pub struct Device {
 
 fn token(database: &Database, name: &str, id: &str) -> Result<String> {
     let proof: Hash =
-        database.keyed_hash(Hasher::new("annals.device.1").text(name).text(id).finish())?;
+        keyring::keyed_hash(database, Hasher::new("annals.device.1").text(name).text(id).finish())?;
     Ok(format!("{id}-{proof}"))
 }
 

@@ -10,7 +10,13 @@ use annals_model::{
 };
 use annals_store::{
     Error,
-    postgres::{Event, holds_on, name_remains},
+    postgres::{
+        audit::{self, AuditEvent},
+        governance::{
+            erasure::{self, name_remains},
+            holds::holds_on,
+        },
+    },
 };
 use annals_web::pages::erasures::{self, ErasureForm, Obstacle, Search};
 use futures_util::stream;
@@ -21,7 +27,7 @@ use super::{
     reply::{PageResult, page, redirect, refused},
     wording,
 };
-use crate::http::{download::attachment, erasures::carry_out, problem::Problem};
+use crate::api::{download::attachment, erasures::carry_out, problem::Problem};
 
 const EARLIER_RECEIPTS: usize = 10;
 
@@ -40,7 +46,7 @@ async fn list(
     Query(search): Query<Search>,
 ) -> PageResult {
     let found =
-        member.storage().receipts(search.kind, search.id.as_deref(), paging.request()).await;
+        erasure::receipts(member.db(), search.kind, search.id.as_deref(), paging.request()).await;
     let draw = |receipts, refusal| {
         let receipts = paging.listing(receipts, |signed: Signed<Receipt>| signed.statement);
         erasures::page(member.frame(), search, receipts, refusal)
@@ -78,7 +84,7 @@ async fn dry_run<R>(
     refusal: Option<Problem>,
 ) -> PageResult {
     let frame = member.frame();
-    let error = match async { member.storage().erase(&request(&typed, true)?).await }.await {
+    let error = match async { erasure::erase(member.db(), &request(&typed, true)?).await }.await {
         Ok(ErasureOutcome::Previewed(dry)) => {
             let draw = |why| erasures::confirm(frame, dry, typed, why);
             return match refusal {
@@ -96,7 +102,7 @@ async fn dry_run<R>(
     let mut earlier = Vec::new();
     if let Error::DocNotFound | Error::NotFound(_) = error {
         let first = PageRequest::first(EARLIER_RECEIPTS);
-        let receipts = member.storage().receipts(None, Some(&typed.id), first).await?;
+        let receipts = erasure::receipts(member.db(), None, Some(&typed.id), first).await?;
         earlier.extend(receipts.items.into_iter().map(|signed| signed.statement));
     }
     refused(error, |why| erasures::choose(frame, typed, Some(Obstacle { why, holds, earlier })))
@@ -111,17 +117,18 @@ async fn held<R>(
     let (doc, user) = (typed.id.parse()?, typed.id.parse()?);
     let (subject, attempt) = match typed.kind {
         Some(ErasureKind::User) => {
-            (Subject::User(&user), Event::new(Action::UserErase).user(&user))
+            (Subject::User(&user), AuditEvent::new(Action::UserErase).user(&user))
         }
         Some(ErasureKind::History) => {
-            (Subject::Document(&doc), Event::new(Action::HistoryErase).doc(&doc))
+            (Subject::Document(&doc), AuditEvent::new(Action::HistoryErase).doc(&doc))
         }
-        _ => (Subject::Document(&doc), Event::new(Action::DocumentErase).doc(&doc)),
+        _ => (Subject::Document(&doc), AuditEvent::new(Action::DocumentErase).doc(&doc)),
     };
     if is_first_try && member.frame().is_admin() {
-        member.storage().audit(attempt.detail("dryRun", true).refused("legal_hold")).await?;
+        audit::record_alone(member.db(), attempt.detail("dryRun", true).refused("legal_hold"))
+            .await?;
     }
-    Ok(holds_on(member.storage(), subject).await?)
+    Ok(holds_on(member.db(), subject).await?)
 }
 
 /// White space around a name is hard to see, and comes along when one is copied.
@@ -130,12 +137,12 @@ pub(super) fn confirms(typed: &str, name: &str) -> bool {
 }
 
 async fn erase(member: Member<Admin>, Form(typed): Form<ErasureForm>) -> PageResult {
-    let documents = member.documents().await?;
+    let tenant = member.tenant().await?;
     let erased = async {
         if !confirms(&typed.confirm, &typed.id) {
             return Err(Problem::invalid("nothing was erased; to confirm, type the id exactly"));
         }
-        carry_out(member.storage(), &documents, &request(&typed, false)?).await
+        carry_out(&tenant, &request(&typed, false)?).await
     };
     match erased.await {
         Ok(ErasureOutcome::Erased(signed)) => {
@@ -153,13 +160,13 @@ async fn erase(member: Member<Admin>, Form(typed): Form<ErasureForm>) -> PageRes
 }
 
 async fn show(member: Member<Reader>, Path(id): Path<ReceiptId>) -> PageResult {
-    let (mut signed, signer) = member.storage().receipt(id).await?;
-    name_remains(member.storage(), &mut signed.statement.remains).await?;
+    let (mut signed, signer) = erasure::receipt(member.db(), id).await?;
+    name_remains(member.db(), &mut signed.statement.remains).await?;
     page(erasures::receipt(member.frame(), signed, signer))
 }
 
 async fn download(member: Member<Reader>, Path(id): Path<ReceiptId>) -> PageResult {
-    receipt_file(&member.storage().receipt(id).await?.0)
+    receipt_file(&erasure::receipt(member.db(), id).await?.0)
 }
 
 pub(super) fn receipt_file(signed: &Signed<Receipt>) -> PageResult {

@@ -1,7 +1,7 @@
 //! The message that ends an action. It is shown once, and only on the page that the action led to.
 
 use annals_model::chain::{Hash, Hasher};
-use annals_store::postgres::Database;
+use annals_store::postgres::db::{Database, keyring};
 use annals_web::Flash;
 use serde::{Deserialize, Serialize};
 use tower_sessions::Session;
@@ -19,7 +19,7 @@ struct Addressed {
 
 fn page(database: &Database, address: &str) -> PageResult<Hash> {
     let path = address.split(['?', '#']).next().unwrap_or_default();
-    Ok(database.keyed_hash(Hasher::new("annals.page.1").text(path).finish())?)
+    Ok(keyring::keyed_hash(database, Hasher::new("annals.page.1").text(path).finish())?)
 }
 
 pub async fn leave(

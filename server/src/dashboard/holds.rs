@@ -7,10 +7,10 @@ use annals_model::{
 use annals_store::{
     Error,
     archive::{self, Selection},
-    postgres::{hold_released_at, holds_on},
+    postgres::governance::holds::{self, hold_released_at, holds_on},
 };
 use annals_web::{
-    pages::holds::{self, HoldForm},
+    pages::{holds as pages, holds::HoldForm},
     words,
 };
 
@@ -20,7 +20,7 @@ use super::{
     reply::{PageResult, page, refused},
     wording,
 };
-use crate::http::{
+use crate::api::{
     archive::MEDIA_TYPE,
     download::{attachment, file_name},
     problem::{Code, Problem},
@@ -40,8 +40,8 @@ async fn list(
     paging: Paging<HoldOrder>,
     Query(typed): Query<HoldForm>,
 ) -> PageResult {
-    let holds = paging.listing(member.storage().list_holds(paging.request()).await?, |hold| hold);
-    page(holds::page(member.frame(), holds, typed, None))
+    let holds = paging.listing(holds::list(member.db(), paging.request()).await?, |hold| hold);
+    page(pages::page(member.frame(), holds, typed, None))
 }
 
 /// Leads to what the hold covers, where a mistyped id shows.
@@ -50,15 +50,15 @@ async fn place(
     paging: Paging<HoldOrder>,
     Form(typed): Form<HoldForm>,
 ) -> PageResult {
-    match async { member.storage().place_hold(new_hold(&typed)?).await }.await {
+    match async { holds::place(member.db(), new_hold(&typed)?).await }.await {
         Ok(hold) => {
             let href = member.frame().at("holds").join(hold.hold_id);
             member.done("The hold is in force.", &href).await
         }
         Err(error) => {
-            let holds = member.storage().list_holds(paging.request()).await?;
+            let holds = holds::list(member.db(), paging.request()).await?;
             let holds = paging.listing(holds, |hold| hold);
-            refused(error, |why| holds::page(member.frame(), holds, typed, Some(why)))
+            refused(error, |why| pages::page(member.frame(), holds, typed, Some(why)))
         }
     }
 }
@@ -84,7 +84,7 @@ pub(super) async fn explained<R>(
     if !matches!(error, Error::LegalHold) {
         return Ok(error.into());
     }
-    let holds = holds_on(member.storage(), Subject::Document(id)).await?;
+    let holds = holds_on(member.db(), Subject::Document(id)).await?;
     let named =
         holds.iter().map(|hold| format!("“{}” ({})", hold.reason, words::short(hold.hold_id)));
     let detail = format!(
@@ -95,15 +95,15 @@ pub(super) async fn explained<R>(
 }
 
 async fn show(member: Member<Reader>, Path(id): Path<HoldId>, paging: Paging<DocId>) -> PageResult {
-    let hold = match member.storage().hold(id).await {
+    let hold = match holds::get(member.db(), id).await {
         Err(unknown @ Error::NotFound(_)) => {
-            let at = hold_released_at(member.storage(), id).await?.ok_or(unknown)?;
-            return page(holds::released(member.frame(), id, at));
+            let at = hold_released_at(member.db(), id).await?.ok_or(unknown)?;
+            return page(pages::released(member.frame(), id, at));
         }
         hold => hold?,
     };
-    let docs = member.storage().held_docs(id, paging.request()).await?;
-    page(holds::detail(member.frame(), hold, paging.listing(docs, |doc| doc)))
+    let docs = holds::documents(member.db(), id, paging.request()).await?;
+    page(pages::detail(member.frame(), hold, paging.listing(docs, |doc| doc)))
 }
 
 async fn export(member: Member<Reader>, Path(id): Path<HoldId>) -> PageResult {
@@ -112,6 +112,6 @@ async fn export(member: Member<Reader>, Path(id): Path<HoldId>) -> PageResult {
 }
 
 async fn release(member: Member<Admin>, Path(id): Path<HoldId>) -> PageResult {
-    member.storage().release_hold(id).await?;
+    holds::release(member.db(), id).await?;
     member.done("The hold is released.", &member.frame().at("holds")).await
 }

@@ -3,12 +3,15 @@
 use annals_model::{InputError, KeyId, millis};
 use annals_store::{
     Scopes,
-    postgres::{KeyOrder, NewKey},
+    postgres::access::keys::{self, KeyOrder, NewKey},
     world,
 };
 use annals_web::{
     Listing,
-    pages::keys::{self, KeyForm, KeyRow, Outcome},
+    pages::{
+        keys as pages,
+        keys::{KeyForm, KeyRow, Outcome},
+    },
 };
 
 use super::{
@@ -27,7 +30,7 @@ pub fn routes() -> Routes {
 }
 
 async fn rows<R>(member: &Member<R>, paging: Paging<KeyOrder>) -> PageResult<Listing<KeyRow>> {
-    let keys = member.storage().list_keys(paging.request()).await?;
+    let keys = keys::list(member.db(), paging.request()).await?;
     Ok(paging.listing(keys, |key| KeyRow {
         id: key.key_id,
         name: key.name,
@@ -41,7 +44,7 @@ async fn rows<R>(member: &Member<R>, paging: Paging<KeyOrder>) -> PageResult<Lis
 }
 
 async fn show(member: Member<Reader>, paging: Paging<KeyOrder>) -> PageResult {
-    page(keys::page(member.frame(), rows(&member, paging).await?, Outcome::default()))
+    page(pages::page(member.frame(), rows(&member, paging).await?, Outcome::default()))
 }
 
 /// Answers with the page itself: a redirect would have to store the secret.
@@ -51,16 +54,16 @@ async fn create(
     paging: Paging<KeyOrder>,
     Form(typed): Form<KeyForm>,
 ) -> PageResult {
-    let create = async { member.storage().create_key(new_key(&typed)?, once.seed).await.map(drop) };
+    let create = async { keys::create(member.db(), new_key(&typed)?, once.seed).await.map(drop) };
     let created = once.run(create).await;
     let (frame, rows) = (member.frame(), rows(&member, paging).await?);
     match created {
         Ok(()) => {
             let api_key = once.seed.api_key(frame.here.tenant_id);
-            page(keys::page(frame, rows, Outcome { issued: Some(api_key), refused: None }))
+            page(pages::page(frame, rows, Outcome { issued: Some(api_key), refused: None }))
         }
         Err(error) => refused(error, |why| {
-            keys::page(frame, rows, Outcome { issued: None, refused: Some((why, typed)) })
+            pages::page(frame, rows, Outcome { issued: None, refused: Some((why, typed)) })
         }),
     }
 }
@@ -81,6 +84,6 @@ fn new_key(typed: &KeyForm) -> Result<NewKey, InputError> {
 }
 
 async fn revoke(member: Member<Admin>, Path(key): Path<KeyId>) -> PageResult {
-    member.storage().revoke_key(key).await?;
+    keys::revoke(member.db(), key).await?;
     member.done("The key is revoked.", &member.frame().at("keys")).await
 }

@@ -3,10 +3,16 @@
 use std::sync::Arc;
 
 use annals_model::{InvitationId, MemberId, governance::MemberOrder};
-use annals_store::{Error, postgres::PostgresStorage};
+use annals_store::{
+    Error,
+    postgres::{access::members, db::TenantDb},
+};
 use annals_web::{
     Href, Html,
-    pages::members::{self, InvitationForm, Issued, Outcome, RoleForm},
+    pages::{
+        members as pages,
+        members::{InvitationForm, Issued, Outcome, RoleForm},
+    },
 };
 use axum::extract::State;
 
@@ -17,7 +23,7 @@ use super::{
     repeats::Once,
     reply::{PageResult, page, refused},
 };
-use crate::http::App;
+use crate::app::App;
 
 type Members = Paging<MemberOrder>;
 
@@ -35,9 +41,9 @@ async fn drawing<R>(
     member: &Member<R>,
     paging: Members,
 ) -> PageResult<impl FnOnce(Outcome) -> Html> {
-    let listed = paging.listing(member.storage().members(paging.request()).await?, |it| it);
-    let pending = member.storage().invitations().await?;
-    Ok(move |outcome| members::page(member.frame(), listed, pending, outcome))
+    let listed = paging.listing(members::list(member.db(), paging.request()).await?, |it| it);
+    let pending = members::list_invitations(member.db()).await?;
+    Ok(move |outcome| pages::page(member.frame(), listed, pending, outcome))
 }
 
 async fn show(member: Member<Reader>, paging: Members) -> PageResult {
@@ -46,12 +52,15 @@ async fn show(member: Member<Reader>, paging: Members) -> PageResult {
 
 pub(super) async fn issue(
     app: &App,
-    storage: &PostgresStorage,
+    storage: &TenantDb,
     once: Once,
     typed: &InvitationForm,
 ) -> Result<Issued, Error> {
     let email = typed.email.parse()?;
-    once.run(async { storage.invite(Some(&email), typed.role, once.seed).await.map(drop) }).await?;
+    once.run(async {
+        members::invite(storage, Some(&email), typed.role, once.seed).await.map(drop)
+    })
+    .await?;
     let token = once.seed.token(storage.tenant_id().0);
     Ok(Issued { email, url: invitation_url(&app.public_url, &token) })
 }
@@ -64,7 +73,7 @@ async fn invite(
     paging: Members,
     Form(typed): Form<InvitationForm>,
 ) -> PageResult {
-    let issued = issue(&app, member.storage(), once, &typed).await;
+    let issued = issue(&app, member.db(), once, &typed).await;
     let draw = drawing(&member, paging).await?;
     match issued {
         Ok(issued) => page(draw(Outcome { issued: Some(issued), ..Outcome::default() })),
@@ -84,7 +93,7 @@ async fn withdraw(
     paging: Members,
     Path(id): Path<InvitationId>,
 ) -> PageResult {
-    match member.storage().withdraw_invitation(id).await {
+    match members::withdraw_invitation(member.db(), id).await {
         Ok(()) => member.done("The invitation is withdrawn.", &member.frame().at("members")).await,
         Err(error) => explain(&member, paging, error).await,
     }
@@ -96,14 +105,14 @@ async fn change_role(
     Path(id): Path<MemberId>,
     Form(RoleForm { role }): Form<RoleForm>,
 ) -> PageResult {
-    match member.storage().change_role(id, role).await {
+    match members::change_role(member.db(), id, role).await {
         Ok(()) => member.done("The role is changed.", &member.frame().at("members")).await,
         Err(error) => explain(&member, paging, error).await,
     }
 }
 
 async fn remove(member: Member<Admin>, paging: Members, Path(id): Path<MemberId>) -> PageResult {
-    match member.storage().remove_member(id).await {
+    match members::remove(member.db(), id).await {
         Ok(()) if member.is(id) => {
             member.done("You have left the tenant.", &Href::to("account")).await
         }

@@ -40,7 +40,7 @@ use tower_http::{
 
 pub use self::{account::recovery_url, sign_in::invitation_url};
 use self::{reply::Failure, routes::Routes};
-use crate::http::{App, admission};
+use crate::{api::admission, app::App};
 
 fn all() -> Routes {
     Routes::default()

@@ -1,9 +1,14 @@
 //! A tenant's first page, and the list of its documents.
 
 use annals_model::PageRequest;
-use annals_store::postgres::{DocOrder, DocSort};
+use annals_store::postgres::reports::{
+    attention,
+    documents::{self, DocOrder, DocSort},
+    usage,
+};
 use annals_web::pages::{
-    documents::{self, Sort, Wanted},
+    documents as documents_page,
+    documents::{Sort, Wanted},
     overview::{self, Overview},
 };
 use serde::Deserialize;
@@ -26,12 +31,14 @@ struct Period {
 }
 
 async fn show(member: Member<Reader>, Query(Period { days }): Query<Period>) -> PageResult {
-    let (storage, days) = (member.storage(), days.unwrap_or(30));
+    let (storage, days) = (member.db(), days.unwrap_or(30));
     let overview = Overview {
         days,
-        usage: storage.usage(Some(days)).await?,
-        attention: storage.attention().await?,
-        recent: storage.browse_docs("", DocSort::Recency, PageRequest::first(RECENT)).await?.items,
+        usage: usage::read(storage, Some(days)).await?,
+        attention: attention::read(storage).await?,
+        recent: documents::browse(storage, "", DocSort::Recency, PageRequest::first(RECENT))
+            .await?
+            .items,
     };
     page(overview::page(member.frame(), overview))
 }
@@ -45,6 +52,6 @@ async fn list(
         Sort::Recent => DocSort::Recency,
         Sort::Id => DocSort::Id,
     };
-    let docs = member.storage().browse_docs(&wanted.prefix, sort, paging.request()).await?;
-    page(documents::page(member.frame(), wanted, paging.listing(docs, |doc| doc)))
+    let docs = documents::browse(member.db(), &wanted.prefix, sort, paging.request()).await?;
+    page(documents_page::page(member.frame(), wanted, paging.listing(docs, |doc| doc)))
 }

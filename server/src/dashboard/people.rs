@@ -2,10 +2,10 @@
 
 use annals_model::{
     DocId, UserId,
-    governance::{Subject, dossier::DossierFormat},
+    governance::{Subject, person_export::ExportFormat},
 };
-use annals_store::postgres::holds_on;
-use annals_web::pages::people;
+use annals_store::postgres::governance::{holds::holds_on, people};
+use annals_web::pages::people as pages;
 use serde::Deserialize;
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
     extract::{Member, Paging, Path, Query, Reader},
     reply::{PageResult, page},
 };
-use crate::http::people::dossier;
+use crate::api::people::dossier;
 
 pub fn routes() -> Routes {
     Routes::default()
@@ -33,8 +33,8 @@ async fn list(
     Query(Wanted { prefix }): Query<Wanted>,
     paging: Paging<UserId>,
 ) -> PageResult {
-    let found = member.storage().search_people(&prefix, paging.request()).await?;
-    page(people::list(member.frame(), &prefix, paging.listing(found, |person| person)))
+    let found = people::search(member.db(), &prefix, paging.request()).await?;
+    page(pages::list(member.frame(), &prefix, paging.listing(found, |person| person)))
 }
 
 async fn show(
@@ -42,14 +42,14 @@ async fn show(
     Path(user): Path<UserId>,
     paging: Paging<DocId>,
 ) -> PageResult {
-    let (person, docs) = member.storage().person(&user, paging.request()).await?;
-    let holds = holds_on(member.storage(), Subject::User(&user)).await?;
-    page(people::one(member.frame(), &person, holds, paging.listing(docs, |doc| doc)))
+    let (person, docs) = people::get(member.db(), &user, paging.request()).await?;
+    let holds = holds_on(member.db(), Subject::User(&user)).await?;
+    page(pages::one(member.frame(), &person, holds, paging.listing(docs, |doc| doc)))
 }
 
 #[derive(Deserialize)]
 struct Shape {
-    format: Option<DossierFormat>,
+    format: Option<ExportFormat>,
 }
 
 async fn export(
@@ -57,6 +57,6 @@ async fn export(
     Path(user): Path<UserId>,
     Query(Shape { format }): Query<Shape>,
 ) -> PageResult {
-    let format = format.unwrap_or(DossierFormat::Html);
-    Ok(dossier(member.storage(), member.documents().await?, user, format).await?)
+    let format = format.unwrap_or(ExportFormat::Html);
+    Ok(dossier(member.db(), member.documents().await?, user, format).await?)
 }

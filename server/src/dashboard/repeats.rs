@@ -15,7 +15,10 @@ use std::{
 use annals_model::chain::{Hash, Hasher};
 use annals_store::{
     Error,
-    postgres::{Claim, Submission, TokenSeed},
+    postgres::access::{
+        submissions::{Submission, SubmissionState},
+        token::TokenSeed,
+    },
 };
 use axum::{
     body::HttpBody,
@@ -34,11 +37,11 @@ use super::{
     reply::{Failure, PageResult},
 };
 use crate::{
-    http::{
-        App,
+    api::{
         extract::upload,
         problem::{Code, Problem},
     },
+    app::App,
     telemetry,
 };
 
@@ -99,13 +102,13 @@ impl Sending {
         let deadline = Instant::now() + PATIENCE;
         loop {
             match self.submission.claim().await? {
-                Claim::Granted => return Ok(self.first(request, next).await),
-                Claim::Finished(outcome) => {
+                SubmissionState::Granted => return Ok(self.first(request, next).await),
+                SubmissionState::Finished(outcome) => {
                     let outcome = serde_json::from_slice(&outcome).map_err(Error::backend)?;
                     return self.repeat(outcome, request, next).await;
                 }
-                Claim::Pending if Instant::now() < deadline => sleep(POLL).await,
-                Claim::Pending => {
+                SubmissionState::Pending if Instant::now() < deadline => sleep(POLL).await,
+                SubmissionState::Pending => {
                     return Err(already_sent(
                         "has not finished; reload to look again, or see the audit log",
                     ));

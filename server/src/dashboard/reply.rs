@@ -10,7 +10,7 @@ use axum::{
 };
 
 use super::{repeats::Unsent, wording};
-use crate::http::problem::{Code, Problem};
+use crate::api::problem::{Code, Problem};
 
 pub type PageResult<T = Response> = Result<T, Failure>;
 

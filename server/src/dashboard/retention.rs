@@ -4,8 +4,14 @@ use annals_model::{
     InputError,
     governance::{Retention, RetentionReport, RetentionRun, Rule, SettingsChange},
 };
-use annals_store::Error;
-use annals_web::pages::retention::{self, Edit, Proposal, RuleForm, SettingsForm};
+use annals_store::{
+    Error,
+    postgres::{access::settings, governance::retention},
+};
+use annals_web::pages::{
+    retention as pages,
+    retention::{Edit, Proposal, RuleForm, SettingsForm},
+};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -27,11 +33,11 @@ pub fn routes() -> Routes {
 }
 
 async fn show(member: Member<Reader>) -> PageResult {
-    page(retention::page(member.frame(), member.storage().settings().await?, None, None))
+    page(pages::page(member.frame(), settings::get(member.db()).await?, None, None))
 }
 
 async fn form(member: Member<Reader>, Query(typed): Query<RuleForm>) -> PageResult {
-    page(retention::form(member.frame(), typed, None))
+    page(pages::form(member.frame(), typed, None))
 }
 
 async fn preview(member: Member<Reader>, Query(typed): Query<RuleForm>) -> PageResult {
@@ -44,32 +50,32 @@ async fn show_preview<R>(
     typed: RuleForm,
     refusal: Option<Error>,
 ) -> PageResult {
-    let (frame, settings) = (member.frame(), member.storage().settings().await?);
+    let (frame, settings) = (member.frame(), settings::get(member.db()).await?);
     let (rules, proposal) = match propose(&settings.retention, &typed) {
         Ok(proposed) => proposed.unzip(),
         Err(error) if typed.edit == Some(Edit::Remove) => {
-            return refused(error, |why| retention::page(frame, settings, Some(why), None));
+            return refused(error, |why| pages::page(frame, settings, Some(why), None));
         }
-        Err(error) => return refused(error, |why| retention::form(frame, typed, Some(why))),
+        Err(error) => return refused(error, |why| pages::form(frame, typed, Some(why))),
     };
     let in_force = settings.retention.fingerprint();
     let run = RetentionRun { dry_run: true, retention: rules.or(Some(settings.retention)) };
-    let report = member.storage().run_retention(run).await?;
+    let report = retention::run(member.db(), run).await?;
     match refusal {
-        None => page(retention::preview(frame, proposal, in_force, report, None)),
+        None => page(pages::preview(frame, proposal, in_force, report, None)),
         Some(error) => {
-            refused(error, |why| retention::preview(frame, proposal, in_force, report, Some(why)))
+            refused(error, |why| pages::preview(frame, proposal, in_force, report, Some(why)))
         }
     }
 }
 
 async fn save(member: Member<Admin>, Form(typed): Form<RuleForm>) -> PageResult {
     let saved = async {
-        let (rules, _) = propose(&member.storage().settings().await?.retention, &typed)?
+        let (rules, _) = propose(&settings::get(member.db()).await?.retention, &typed)?
             .ok_or_else(|| Error::invalid("say which rule to add, change or remove"))?;
         let seen =
             typed.seen.parse().map_err(|_| Error::invalid("preview the rule, then save it"))?;
-        member.storage().replace_retention(seen, rules).await
+        settings::replace_retention(member.db(), seen, rules).await
     };
     match saved.await {
         Ok(()) => member.done("The rules are saved.", &member.frame().at("retention")).await,
@@ -83,12 +89,12 @@ async fn run(member: Member<Admin>, once: Once, Form(typed): Form<RuleForm>) -> 
     let apply = async {
         let seen =
             typed.seen.parse().map_err(|_| Error::invalid("preview the rules, then apply them"))?;
-        let mut report = member.storage().apply_retention(seen).await?;
+        let mut report = retention::apply(member.db(), seen).await?;
         outcomes = std::mem::take(&mut report.outcomes);
         Ok(report)
     };
     match once.run(apply).await {
-        Ok(totals) => page(retention::ran(member.frame(), RetentionReport { outcomes, ..totals })),
+        Ok(totals) => page(pages::ran(member.frame(), RetentionReport { outcomes, ..totals })),
         Err(error) => show_preview(&member, RuleForm::default(), Some(error)).await,
     }
 }
@@ -97,13 +103,13 @@ async fn change_settings(member: Member<Admin>, Form(typed): Form<SettingsForm>)
     let changed = async {
         let fields = json!({"defaultFormat": typed.format});
         let change: SettingsChange = with_numbers(fields, [typed.number()])?;
-        member.storage().change_settings(change).await
+        settings::change(member.db(), change).await
     };
     let Err(error) = changed.await else {
         return member.done("The settings are saved.", &member.frame().at("retention")).await;
     };
-    let settings = member.storage().settings().await?;
-    refused(error, |why| retention::page(member.frame(), settings, Some(why), Some(typed)))
+    let settings = settings::get(member.db()).await?;
+    refused(error, |why| pages::page(member.frame(), settings, Some(why), Some(typed)))
 }
 
 /// The rules as they would be after the edit, if there is one.

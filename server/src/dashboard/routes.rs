@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use axum::{Router, handler::Handler, routing};
 
 use super::reply::Failure;
-use crate::http::App;
+use crate::app::App;
 
 /// The page at `address`. Where that takes only forms, it is the closest page above.
 pub fn nearest_page(address: &str) -> Option<&str> {

@@ -3,7 +3,10 @@
 use std::fmt;
 
 use annals_model::millis;
-use annals_store::{postgres::Database, world};
+use annals_store::{
+    postgres::{access::accounts, db::Database},
+    world,
+};
 use async_trait::async_trait;
 use tower_sessions::{
     SessionManagerLayer, SessionStore,
@@ -38,16 +41,17 @@ impl SessionStore for Store {
     async fn create(&self, record: &mut Record) -> Result<()> {
         let data = serde_json::to_vec(&record.data).map_err(failed)?;
         let expires_at = world::now().plus_millis(LIFETIME_HOURS * millis::HOUR);
-        self.0.create_session(record.id.0, &data, expires_at).await.map_err(failed)
+        accounts::create_session(&self.0, record.id.0, &data, expires_at).await.map_err(failed)
     }
 
     async fn save(&self, record: &Record) -> Result<()> {
         let data = serde_json::to_vec(&record.data).map_err(failed)?;
-        self.0.update_session(record.id.0, &data).await.map_err(failed)
+        accounts::update_session(&self.0, record.id.0, &data).await.map_err(failed)
     }
 
     async fn load(&self, id: &Id) -> Result<Option<Record>> {
-        let Some((data, expires_at)) = self.0.session(id.0).await.map_err(failed)? else {
+        let Some((data, expires_at)) = accounts::session(&self.0, id.0).await.map_err(failed)?
+        else {
             return Ok(None);
         };
         Ok(Some(Record {
@@ -59,7 +63,7 @@ impl SessionStore for Store {
     }
 
     async fn delete(&self, id: &Id) -> Result<()> {
-        self.0.delete_session(id.0).await.map_err(failed)
+        accounts::delete_session(&self.0, id.0).await.map_err(failed)
     }
 }
 

@@ -1,7 +1,13 @@
 //! Signing in and out, and accepting an invitation.
 
 use annals_model::governance::Action;
-use annals_store::postgres::{Event, Login};
+use annals_store::postgres::{
+    access::{
+        accounts::{self, Login},
+        members,
+    },
+    audit::AuditEvent,
+};
 use annals_web::{
     Flash, Href,
     pages::sign_in::{self, Credentials},
@@ -72,7 +78,7 @@ async fn home(visitor: Visitor) -> PageResult {
     let Identity::Account(account) = visitor.identity()? else {
         return redirect(&Href::to("operator"));
     };
-    let memberships = visitor.database().memberships(account.member_id).await?;
+    let memberships = members::memberships(visitor.database(), account.member_id).await?;
     redirect(
         &memberships.first().map_or(Href::to("account"), |first| Href::tenant(first.tenant_id)),
     )
@@ -85,9 +91,9 @@ async fn as_member(
 ) -> PageResult {
     let check = async {
         let (database, email) = (visitor.database(), typed.email.parse()?);
-        let account = database.sign_in(&email, &typed.password, &|id| visitor.device(id)).await?;
-        database
-            .audit_in_tenants(&account, Event::new(Action::AccountSignIn))
+        let account =
+            accounts::sign_in(database, &email, &typed.password, &|id| visitor.device(id)).await?;
+        accounts::audit_in_tenants(database, &account, AuditEvent::new(Action::AccountSignIn))
             .await
             .map(|()| account)
     };
@@ -117,7 +123,7 @@ async fn sign_out(visitor: Visitor) -> PageResult {
 }
 
 async fn invitation(visitor: Visitor, Path(token): Path<String>) -> PageResult {
-    page(sign_in::invitation(&visitor.database().invitation(&token).await?, "", None))
+    page(sign_in::invitation(&members::invitation(visitor.database(), &token).await?, "", None))
 }
 
 async fn accept(
@@ -128,13 +134,13 @@ async fn accept(
     let database = visitor.database();
     let device = &|id| visitor.device(id);
     let login = Login { password: &typed.password, device, wants_own_account: typed.own };
-    match database.accept_invitation(&token, &typed.email, login).await {
+    match members::accept_invitation(database, &token, &typed.email, login).await {
         Ok((account, tenant)) => {
             visitor.sign_in(&account).await?;
             redirect(&Href::tenant(tenant))
         }
         Err(error) => {
-            let welcome = database.invitation(&token).await?;
+            let welcome = members::invitation(database, &token).await?;
             refused(error, |why| sign_in::invitation(&welcome, &typed.email, Some(why)))
         }
     }

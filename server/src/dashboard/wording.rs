@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use annals_model::InputError;
 
-use crate::http::problem::{Code, Problem};
+use crate::api::problem::{Code, Problem};
 
 /// Reads a name or an id from the field that has `label`.
 pub fn name<T: FromStr>(label: &str, typed: &str) -> Result<T, InputError> {

@@ -5,22 +5,31 @@ mod script;
 mod slate;
 mod typist;
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use annals_model::governance::{HoldKind, NewHold};
 use annals_store::{
-    CollabStorage, Documents, Error, Result, Secret, Sequencers, archive,
-    postgres::{Account, Database, Demo},
+    CollabStorage, Error, PostgresStorage, Result, Secret, Sequencers, archive,
+    postgres::{
+        access::{
+            accounts::Account,
+            settings,
+            tenants::{self, Demo},
+        },
+        db::Database,
+        governance::holds,
+    },
     world,
 };
 use annals_web::Href;
 use url::Url;
 
 use self::editors::Editor;
-use crate::{tenancy::StaticKey, welcome::say};
+use crate::{
+    tenancy::StaticKey,
+    tenant::{Storage, TenantHandle},
+    welcome::say,
+};
 
 const TENANT: &str = "Tidewater (demo)";
 
@@ -39,14 +48,14 @@ const DOCUMENTS: [Source; 8] = [
 ];
 
 /// Signs one visitor in as the demo's admin. It lives only in this process.
-pub struct Ticket {
+pub struct DemoLink {
     token: StaticKey,
     is_taken: AtomicBool,
     pub account: Account,
     pub landing: Href,
 }
 
-impl Ticket {
+impl DemoLink {
     pub fn matches(&self, token: &str) -> bool {
         self.token.matches(token)
     }
@@ -58,13 +67,13 @@ impl Ticket {
 }
 
 /// Fills the demo's tenant unless an earlier start did, and prints the link.
-pub async fn prepare(database: &Database, sequencers: &Sequencers, url: &Url) -> Result<Ticket> {
-    let demo = database.demo(TENANT).await?;
+pub async fn prepare(database: &Database, sequencers: &Sequencers, url: &Url) -> Result<DemoLink> {
+    let demo = tenants::demo(database, TENANT).await?;
     if !demo.is_filled {
         fill(&demo, sequencers).await?;
     }
-    let (best, home) = (DOCUMENTS[0].0, Href::tenant(demo.storage.tenant_id()));
-    let is_there = demo.storage.info(&best.parse()?).await?.is_some();
+    let (best, home) = (DOCUMENTS[0].0, Href::tenant(demo.db.tenant_id()));
+    let is_there = PostgresStorage::from(demo.db.clone()).info(&best.parse()?).await?.is_some();
     let landing = if is_there { home.join("docs").join(best) } else { home };
     let token = Secret::generate();
     let link = Href::to("demo").join(token.expose());
@@ -73,14 +82,14 @@ pub async fn prepare(database: &Database, sequencers: &Sequencers, url: &Url) ->
         url.origin().ascii_serialization()
     ));
     let token = StaticKey::new(token.expose());
-    Ok(Ticket { token, is_taken: AtomicBool::new(false), account: demo.account, landing })
+    Ok(DemoLink { token, is_taken: AtomicBool::new(false), account: demo.account, landing })
 }
 
 /// The edits are the same at every start, so the import goes on from where a crash left it.
 async fn fill(demo: &Demo, sequencers: &Sequencers) -> Result<()> {
-    let (storage, now) = (&demo.storage, world::now());
-    let (tenant, policy) = (storage.tenant_id(), storage.policy().await?);
-    let documents = Documents::new(Arc::new(storage.clone()), tenant, policy, sequencers.clone());
+    let (now, policy) = (world::now(), settings::policy(&demo.db).await?);
+    let documents =
+        TenantHandle::new(Storage::Postgres(demo.db.clone()), policy, sequencers).documents();
     let mut times = Vec::new();
     for (id, editor, text) in DOCUMENTS {
         let played = tokio::task::spawn_blocking(move || script::play(id, editor(), text, now));
@@ -91,7 +100,7 @@ async fn fill(demo: &Demo, sequencers: &Sequencers) -> Result<()> {
     demo.backdate(&times).await?;
     let reason = "Dispute with the harbour board over berth fees".into();
     let hold = NewHold { kind: HoldKind::Prefix, id: Some("legal/".into()), reason };
-    storage.place_hold(hold).await.map(drop)
+    holds::place(&demo.db, hold).await.map(drop)
 }
 
 #[cfg(test)]
@@ -117,7 +126,7 @@ mod tests {
             });
             patches.for_each(|patches| replica.apply(&patches).unwrap());
             if !played.text.is_empty() {
-                let content = (replayer.lens().unwrap().content)(&replica);
+                let content = (replayer.capabilities().unwrap().content)(&replica);
                 assert_eq!(content.plain_text().trim_end(), played.text, "{id}");
             }
         }

@@ -10,7 +10,16 @@ use std::{
 use annals_model::TenantId;
 use annals_store::{
     Sequencers,
-    postgres::{Cause, Census, Database, Stock},
+    postgres::{
+        db::{
+            Database,
+            removals::{self, Cause},
+        },
+        reports::{
+            load,
+            totals::{self, TenantTotals, Totals},
+        },
+    },
     world::database_clock,
 };
 use opentelemetry::{
@@ -55,7 +64,7 @@ struct Source {
     sequencers: Sequencers,
     runtime: Handle,
     /// `None` if the database did not answer.
-    census: Mutex<Option<Arc<Census>>>,
+    census: Mutex<Option<Arc<Totals>>>,
 }
 
 impl Source {
@@ -63,7 +72,7 @@ impl Source {
     fn take_census(&self, database: &Database) -> bool {
         let database = database.clone();
         let taken = self.runtime.spawn(async move {
-            let census = timeout(PATIENCE, database.census()).await;
+            let census = timeout(PATIENCE, totals::read(&database)).await;
             census.map_err(annals_store::Error::unavailable).flatten().inspect_err(|error| {
                 tracing::warn!(error = %error.for_log(), "the metrics lack the database's figures");
             })
@@ -85,7 +94,7 @@ impl Source {
         matches!(self.runtime.block_on(tried), Ok(Ok(())))
     }
 
-    fn census(&self) -> Option<Arc<Census>> {
+    fn census(&self) -> Option<Arc<Totals>> {
         self.census.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
@@ -126,16 +135,16 @@ impl Readings<'_> {
 
     fn of_the_node(&self) {
         self.gauge("annals_db_connections", "This node's open connections.", |source, gauge| {
-            let Some(load) = source.database.as_ref().map(Database::load) else { return };
+            let Some(load) = source.database.as_ref().map(load::read) else { return };
             gauge.observe(load.idle_connections as f64, &[KeyValue::new("state", "idle")]);
             gauge.observe(load.busy_connections as f64, &[KeyValue::new("state", "busy")]);
         });
         self.gauge("annals_db_connections_max", "The size of the pool.", |source, gauge| {
-            let Some(load) = source.database.as_ref().map(Database::load) else { return };
+            let Some(load) = source.database.as_ref().map(load::read) else { return };
             gauge.observe(load.max_connections as f64, &[]);
         });
         self.gauge("annals_append_queue_length", "Appends yet to be sent.", |source, gauge| {
-            let Some(load) = source.database.as_ref().map(Database::load) else { return };
+            let Some(load) = source.database.as_ref().map(load::read) else { return };
             gauge.observe(load.queued_appends as f64, &[]);
         });
         self.gauge("annals_clock_offset_seconds", "Ahead of the database by.", |source, gauge| {
@@ -145,7 +154,10 @@ impl Readings<'_> {
         self.gauge("annals_cache_bytes", "About how much a cache holds.", |source, gauge| {
             gauge.observe(source.sequencers.bytes() as f64, &[KeyValue::new("cache", "states")]);
             let Some(database) = &source.database else { return };
-            gauge.observe(database.cached_head_bytes() as f64, &[KeyValue::new("cache", "heads")]);
+            gauge.observe(
+                load::cached_head_bytes(database) as f64,
+                &[KeyValue::new("cache", "heads")],
+            );
         });
     }
 
@@ -165,12 +177,12 @@ impl Readings<'_> {
             }
         });
         self.counter("annals_removed_entries_total", "Entries deleted.", |source, counter| {
-            let Some(removed) = source.database.as_ref().map(Database::removed) else { return };
+            let Some(removed) = source.database.as_ref().map(removals::totals) else { return };
             let keys = |id| [Cause::Prune, Cause::Retention, Cause::Erasure].map(|why| (id, why));
             observe_removals(counter, source.with_zeros(removed.entries, keys));
         });
         self.counter("annals_removed_documents_total", "Documents deleted.", |source, counter| {
-            let Some(removed) = source.database.as_ref().map(Database::removed) else { return };
+            let Some(removed) = source.database.as_ref().map(removals::totals) else { return };
             let keys = |id| [(id, Cause::Retention), (id, Cause::Erasure)];
             observe_removals(counter, source.with_zeros(removed.documents, keys));
         });
@@ -198,7 +210,11 @@ fn tenant(id: TenantId) -> KeyValue {
     KeyValue::new("tenant", id.to_string())
 }
 
-fn observe_stocks(source: &Source, gauge: &dyn AsyncInstrument<f64>, amount: fn(&Stock) -> i64) {
+fn observe_stocks(
+    source: &Source,
+    gauge: &dyn AsyncInstrument<f64>,
+    amount: fn(&TenantTotals) -> i64,
+) {
     let Some(census) = source.census() else { return };
     for stock in &census.tenants {
         gauge.observe(amount(stock) as f64, &[tenant(stock.tenant_id)]);

@@ -7,7 +7,7 @@ use annals_model::{Json, NamedVersion, Replayer, Replica, Seq, archive::VersionL
 use super::{blocking, draft::Draft, target::Target};
 use crate::{
     Error, Result,
-    room::{Recipe, Version},
+    room::{Version, VersionSource},
     world,
 };
 
@@ -66,7 +66,7 @@ async fn replay(
     if let (Some(storage), Some(overlap)) = (target.stored(), &draft.overlap)
         && seq <= overlap.doc.head_seq
     {
-        let recipe = Recipe::fetch(storage, &overlap.doc.id, Some(seq)).await?;
+        let recipe = VersionSource::fetch(storage, &overlap.doc.id, Some(seq)).await?;
         return recipe.replay(storage, replayer).await;
     }
     let batch = mem::take(&mut draft.batch);

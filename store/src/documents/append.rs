@@ -44,7 +44,7 @@ pub struct Stored {
 }
 
 /// The front of one document's queue of writers on this node.
-pub(super) struct Place {
+pub(super) struct QueueFront {
     key: Key,
     slot: Slot,
     sequencer: OwnedMutexGuard<Sequencer>,
@@ -78,7 +78,7 @@ impl Documents {
         self.append_from(self.queue_for(id).await, batch).await
     }
 
-    pub(super) async fn queue_for(&self, id: &DocId) -> Place {
+    pub(super) async fn queue_for(&self, id: &DocId) -> QueueFront {
         let key = (self.tenant, id.clone());
         let slot = self.sequencers.slot(&key);
         // Waiting, even for a free lock, spends the task's budget and would split a large batch.
@@ -86,14 +86,14 @@ impl Documents {
             Ok(sequencer) => sequencer,
             Err(_) => slot.sequencer.clone().lock_owned().await,
         };
-        Place { key, slot, sequencer }
+        QueueFront { key, slot, sequencer }
     }
 
-    pub(super) async fn append_from(&self, place: Place, batch: Batch) -> Result<Stored> {
+    pub(super) async fn append_from(&self, front: QueueFront, batch: Batch) -> Result<Stored> {
         let this = self.clone();
         work::finish(async move {
             let added = AtomicU64::new(0);
-            let head = this.sequence(place, batch, &added).await;
+            let head = this.sequence(front, batch, &added).await;
             this.sequencers.appended.add(this.tenant, added.into_inner());
             head
         })
@@ -101,8 +101,8 @@ impl Documents {
     }
 
     /// It must run to its end. `added` counts the new entries of the whole request.
-    async fn sequence(&self, place: Place, batch: Batch, added: &AtomicU64) -> Result<Stored> {
-        let (Place { key, slot, mut sequencer }, storage) = (place, &*self.storage);
+    async fn sequence(&self, front: QueueFront, batch: Batch, added: &AtomicU64) -> Result<Stored> {
+        let (QueueFront { key, slot, mut sequencer }, storage) = (front, &*self.storage);
         let appended = sequencer.append(storage, self.policy, batch).await;
         // It covers the state until the cache has weighed that.
         let _claim = appended.as_ref().ok().map(|appended| appended.claim.clone());

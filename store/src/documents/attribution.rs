@@ -8,7 +8,7 @@ use annals_model::{
 use super::{
     Documents, snapshots,
     state::locate,
-    trail::{Trail, state_at},
+    tracked_replay::{TrackedReplay, state_at},
     turns::Turn,
 };
 use crate::{
@@ -38,7 +38,7 @@ pub enum Method {
 
 /// What a blame or a diff is read from.
 enum Found {
-    Replayed(Box<Trail>),
+    Replayed(Box<TrackedReplay>),
     Compared(Tracked),
 }
 
@@ -46,8 +46,8 @@ impl Documents {
     /// Replays all that is kept up to that version. Without replay, it compares the snapshots.
     pub async fn blame(&self, id: &DocId, at: At) -> Result<Blame> {
         match self.find_blame(id, at).await? {
-            Found::Replayed(trail) => {
-                trail.finish(|it| Ok(Blame::new(it.to, it.tracker.blame(it.from)?))).await
+            Found::Replayed(replay) => {
+                replay.finish(|it| Ok(Blame::new(it.to, it.tracker.blame(it.from)?))).await
             }
             Found::Compared(it) => {
                 work::blocking(move || {
@@ -66,8 +66,8 @@ impl Documents {
     /// As [`Documents::diff`], where either end may be a named version, even a pruned one.
     pub async fn diff_versions(&self, id: &DocId, ends: [Option<VersionRef>; 2]) -> Result<Diff> {
         match self.find_diff(id, ends, false).await? {
-            Found::Replayed(trail) => {
-                trail.finish(|it| Ok(Diff::new(it.from, it.to, it.tracker.diff()?))).await
+            Found::Replayed(replay) => {
+                replay.finish(|it| Ok(Diff::new(it.from, it.to, it.tracker.diff()?))).await
             }
             Found::Compared(Tracked { from, to, content, .. }) => {
                 let changes = move || {
@@ -103,14 +103,15 @@ impl Documents {
         plan: Plan,
         to: Seq,
     ) -> Result<Option<Vec<Written>>> {
-        let lens = Binding::Service.replayer(reader.doc())?.and_then(|it| it.lens());
-        if lens.is_none_or(|lens| !lens.has_text) {
+        let capabilities =
+            Binding::Service.replayer(reader.doc())?.and_then(|it| it.capabilities());
+        if capabilities.is_none_or(|capabilities| !capabilities.has_text) {
             return Ok(None);
         }
         let (turn, ends) =
             (self.sequencers.turns.take(self.tenant).await?, (reader.doc().earliest_seq, to));
-        let trail = Trail::read(turn, reader, Purpose::Blame, ends, plan).await?;
-        trail.finish(|it| Ok(Some(it.tracker.written()))).await
+        let replay = TrackedReplay::read(turn, reader, Purpose::Blame, ends, plan).await?;
+        replay.finish(|it| Ok(Some(it.tracker.written()))).await
     }
 
     /// A diff within a longer read, which its caller audits.
@@ -121,8 +122,9 @@ impl Documents {
         ends: (Seq, Seq),
     ) -> Result<Vec<annals_model::Change>> {
         let turn = self.sequencers.turns.take(self.tenant).await?;
-        let trail = Trail::read(turn, reader, Purpose::Diff, ends, Plan::default()).await?;
-        trail.finish(|it| Ok(it.tracker.diff()?.0)).await
+        let replay =
+            TrackedReplay::read(turn, reader, Purpose::Diff, ends, Plan::default()).await?;
+        replay.finish(|it| Ok(it.tracker.diff()?.0)).await
     }
 
     async fn find_blame(&self, id: &DocId, at: At) -> Result<Found> {
@@ -188,13 +190,15 @@ impl Documents {
                 });
             }
             let both: [Snapshot; 2] = both.try_into().expect("two ends");
-            match replayer.filter(|it| it.lens().is_some_and(|lens| !lens.has_text)) {
+            match replayer
+                .filter(|it| it.capabilities().is_some_and(|capabilities| !capabilities.has_text))
+            {
                 _ if from >= doc.earliest_seq => Found::Compared(
                     snapshots::follow(turn, &mut *reader, Purpose::Diff, both).await?,
                 ),
-                Some(replayer) => {
-                    Found::Replayed(Box::new(Trail::between(turn, &doc, replayer, both).await?))
-                }
+                Some(replayer) => Found::Replayed(Box::new(
+                    TrackedReplay::between(turn, &doc, replayer, both).await?,
+                )),
                 None => Found::Compared(snapshots::compare(turn, &doc, both).await?),
             }
         };
@@ -212,21 +216,21 @@ impl Found {
         ends: (Seq, Seq),
     ) -> Result<Self> {
         Ok(Self::Replayed(Box::new(
-            Trail::read(turn, reader, purpose, ends, Plan::default()).await?,
+            TrackedReplay::read(turn, reader, purpose, ends, Plan::default()).await?,
         )))
     }
 
     fn ends(&self) -> (Seq, Seq) {
         match self {
-            Self::Replayed(trail) => (trail.from, trail.to),
+            Self::Replayed(replay) => (replay.from, replay.to),
             Self::Compared(tracked) => (tracked.from, tracked.to),
         }
     }
 
     async fn drawn(self) -> Result<Tracked> {
         match self {
-            Self::Replayed(trail) => {
-                trail
+            Self::Replayed(replay) => {
+                replay
                     .finish(|it| {
                         Ok(Tracked {
                             from: it.from,

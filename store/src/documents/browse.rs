@@ -17,7 +17,7 @@ use crate::{
 
 /// One version, for a person to read.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sight {
+pub struct VersionView {
     pub seq: Seq,
     /// The entry that made it. The earliest version has none.
     pub edit: Option<Edit>,
@@ -73,7 +73,7 @@ impl Documents {
 
     /// Any format will do.
     #[doc(hidden)]
-    pub async fn sight(&self, id: &DocId, at: At) -> Result<Sight> {
+    pub async fn version_view(&self, id: &DocId, at: At) -> Result<VersionView> {
         let mut reader = self.reader(id).await?;
         let (doc, seq) = (reader.doc().clone(), locate(&mut *reader, at).await?);
         let before = seq.minus(1).max(doc.earliest_seq);
@@ -81,7 +81,7 @@ impl Documents {
         if doc.format.replayer()?.is_some() {
             drop(reader);
             let content = self.blamed(id, At::Seq(seq)).await?.content;
-            return Ok(Sight { seq, edit, content, saved: None });
+            return Ok(VersionView { seq, edit, content, saved: None });
         }
         let snapshot = reader.snapshot_at(seq).await?;
         let previous = match snapshot.seq > doc.earliest_seq {
@@ -100,7 +100,7 @@ impl Documents {
             }
             blamed => blamed?.content,
         };
-        Ok(Sight { seq, edit, content, saved: Some(saved) })
+        Ok(VersionView { seq, edit, content, saved: Some(saved) })
     }
 
     /// How many characters each sitting of `activity` wrote that were still there at its end.

@@ -11,7 +11,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod threads;
-mod trail;
+mod tracked_replay;
 mod turns;
 mod versions;
 
@@ -24,7 +24,7 @@ pub(crate) use self::threads::threads_in;
 pub use self::{
     append::{Append, Stored},
     attribution::{Method, Tracked},
-    browse::{Saved, Sight},
+    browse::{Saved, VersionView},
     events::{Event, LinkedEvent, Permit},
     sequencers::Sequencers,
 };

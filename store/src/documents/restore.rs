@@ -1,11 +1,10 @@
 //! Bringing an earlier version back, as one new entry.
 
 use annals_model::{
-    Budget, DocId, DocInfo, Format, Seq, Snapshot, Submission, Uid, UserId,
+    Budget, DocId, DocInfo, Seq, Snapshot, Submission, Uid, UserId,
     format::{
         Restoring,
         restore::{CLIENT, Restore, VersionRef},
-        yjs::Yjs,
     },
 };
 
@@ -59,7 +58,7 @@ impl Documents {
     async fn try_restore(&self, id: &DocId, request: &Restore) -> Result<Option<Seq>> {
         // This node's writers wait, or a busy document would always outrun a restore. Without
         // `ifHead` their entries can be undone too, so they need not wait until the end.
-        let place = match request.if_head {
+        let front = match request.if_head {
             Some(_) => Some(self.queue_for(id).await),
             None => None,
         };
@@ -75,14 +74,16 @@ impl Documents {
         };
         let restoring = restoring(&doc, seq, request)?;
         if let Some(if_head) = request.if_head.filter(|if_head| *if_head != doc.head_seq) {
-            drop(place);
+            drop(front);
             return self.first_answer(&doc, if_head, &restoring, request).await.map(Some);
         }
         if named.is_none() {
             check_version(&doc, seq)?;
         }
-        let legible = Binding::Service.replayer(&doc)?.and_then(|it| Some((it, it.lens()?)));
-        let (replayer, lens) = legible.ok_or_else(|| Error::NotReplayable(doc.format.clone()))?;
+        let capable =
+            Binding::Service.replayer(&doc)?.and_then(|it| Some((it, it.capabilities()?)));
+        let (replayer, capabilities) =
+            capable.ok_or_else(|| Error::NotReplayable(doc.format.clone()))?;
 
         let mut reader = self.reader(id).await?;
         check_uid(reader.doc(), Some(doc.uid))?;
@@ -93,12 +94,12 @@ impl Documents {
         let wanted = wanted.into_snapshot().await?.state;
         let mut present = Version::read(&mut *reader, replayer, doc.head_seq).await?;
         drop(reader);
-        let place = match place {
-            Some(place) => place,
+        let front = match front {
+            Some(front) => front,
             None => {
-                let place = self.queue_for(id).await;
+                let front = self.queue_for(id).await;
                 (present, link) = self.catch_up(&doc, present, link).await?;
-                place
+                front
             }
         };
 
@@ -107,7 +108,8 @@ impl Documents {
         // this seq, which counts as a retry, and more after it.
         let head = present.seq.next()?;
         cost::make_room_to_restore(&doc.format, [&present.state, &wanted]).await?;
-        let patches = work::blocking(move || (lens.restore)(&present.state, &wanted, &restoring));
+        let patches =
+            work::blocking(move || (capabilities.restore)(&present.state, &wanted, &restoring));
         let entry = Submission {
             seq: Some(head),
             client_id: CLIENT.parse()?,
@@ -115,7 +117,7 @@ impl Documents {
             patches: patches.await??,
         };
         let batch = Batch::new(Some(doc.uid), vec![entry])?.after_link(link)?;
-        match self.append_from(place, batch.restoring(seq, epoch)).await {
+        match self.append_from(front, batch.restoring(seq, epoch)).await {
             Err(Error::SeqConflict { .. }) => Ok(None),
             appended => appended.map(|_| Some(head)),
         }
@@ -167,10 +169,9 @@ impl Documents {
 
 fn restoring(doc: &DocInfo, seq: Seq, request: &Restore) -> Result<Restoring> {
     match &request.roots {
-        Some(_) if doc.format.as_str() != Yjs::NAME => Err(Error::invalid(format!(
-            "roots: a `{}` document has none; leave it out",
-            doc.format
-        ))),
+        Some(_) if doc.format.capabilities().is_none_or(|it| !it.has_roots) => Err(Error::invalid(
+            format!("roots: a `{}` document has none; leave it out", doc.format),
+        )),
         Some(roots) if roots.is_empty() => {
             Err(Error::invalid("roots: name at least one, or leave it out to restore them all"))
         }

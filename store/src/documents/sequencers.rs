@@ -13,7 +13,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 use super::turns::turns;
 use crate::{
     counts::Counts,
-    fair::{Shares, memory},
+    fair::{TenantSemaphore, memory},
     room::{Binding, Sequencer},
 };
 
@@ -31,7 +31,7 @@ pub(super) type Key = (TenantId, DocId);
 #[derive(Clone)]
 pub struct Sequencers {
     cache: Cache<Key, Slot>,
-    pub(super) turns: Arc<Shares>,
+    pub(super) turns: Arc<TenantSemaphore>,
     pub(super) appended: Arc<Counts<TenantId>>,
 }
 

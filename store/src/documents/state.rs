@@ -1,12 +1,12 @@
 //! What a document said at a seq, or at a time.
 
-use annals_model::{At, Budget, DocId, Seq, Snapshot, State, Timestamp};
+use annals_model::{At, DocId, Seq, Snapshot, State, Timestamp};
 
 use super::Documents;
 use crate::{
     Error, Result,
     fair::memory::cost,
-    room::{Recipe, check_version, gap_after, work},
+    room::{VersionSource, check_version, work},
     storage::{DocReader, check_uid},
 };
 
@@ -15,8 +15,8 @@ impl Documents {
     ///
     /// It is for Annals' own use of a state, and so is not audited.
     pub async fn state(&self, id: &DocId, seq: Option<Seq>) -> Result<Snapshot> {
-        let recipe = Recipe::fetch(&*self.storage, id, seq).await?;
-        let State { seq, state, .. } = self.replayed(recipe, false).await?;
+        let source = VersionSource::fetch(&*self.storage, id, seq).await?;
+        let State { seq, state, .. } = self.replayed(source, false).await?;
         Ok(Snapshot { seq, state })
     }
 
@@ -31,10 +31,10 @@ impl Documents {
                 (Some(locate(&mut *reader, at).await?), Some(reader.doc().uid))
             }
         };
-        let recipe = Recipe::fetch(&*self.storage, id, seq).await?;
-        check_uid(recipe.doc(), uid)?;
-        let doc = recipe.doc().clone();
-        let state = self.replayed(recipe, true).await?;
+        let source = VersionSource::fetch(&*self.storage, id, seq).await?;
+        check_uid(source.doc(), uid)?;
+        let doc = source.doc().clone();
+        let state = self.replayed(source, true).await?;
         self.witness_read(&doc, state.seq).await?;
         Ok(state)
     }
@@ -43,15 +43,15 @@ impl Documents {
         self.storage.reader(id).await?.ok_or(Error::DocNotFound)
     }
 
-    async fn replayed(&self, recipe: Recipe, with_json: bool) -> Result<State> {
-        let stored = recipe.snapshot().cloned();
-        let Ok(Some(replayer)) = recipe.doc().format.replayer() else {
+    async fn replayed(&self, source: VersionSource, with_json: bool) -> Result<State> {
+        let stored = source.snapshot().cloned();
+        let Ok(Some(replayer)) = source.doc().format.replayer() else {
             let Snapshot { seq, state } =
-                stored.ok_or_else(|| Error::NotReplayable(recipe.doc().format.clone()))?;
+                stored.ok_or_else(|| Error::NotReplayable(source.doc().format.clone()))?;
             return Ok(State::new(seq, state, None));
         };
         // A stored snapshot is replayed too, so that a corrupt one is never served as the state.
-        let version = recipe.replay(&*self.storage, replayer).await?;
+        let version = source.replay(&*self.storage, replayer).await?;
         // The replica goes first, because the readable content takes as much memory again.
         let Snapshot { seq, state } = match stored {
             Some(snapshot) => {
@@ -60,11 +60,11 @@ impl Documents {
             }
             None => version.into_snapshot().await?,
         };
-        let json = match replayer.lens().filter(|_| with_json) {
-            Some(lens) => {
+        let json = match replayer.capabilities().and_then(|it| it.readable).filter(|_| with_json) {
+            Some(readable) => {
                 cost::make_room_to_read(&replayer.name(), &state).await?;
                 let state = state.clone();
-                work::compute(state.size(), move || (lens.readable)(&state)).await??
+                work::compute(state.size(), move || readable(&state)).await??
             }
             None => None,
         };
@@ -81,7 +81,7 @@ pub(super) async fn locate(reader: &mut dyn DocReader, at: At) -> Result<Seq> {
     }
 }
 
-/// Times never run backwards in a log, so bisection finds the last of those at or before `time`.
+/// The version that the document had at `time`.
 async fn last_by(reader: &mut dyn DocReader, time: Timestamp) -> Result<Seq> {
     let doc = reader.doc().clone();
     if time < doc.created_at {
@@ -93,16 +93,7 @@ async fn last_by(reader: &mut dyn DocReader, time: Timestamp) -> Result<Seq> {
     if time >= doc.updated_at {
         return Ok(doc.head_seq);
     }
-    let (mut found, mut too_late) = (doc.earliest_seq, doc.head_seq);
-    while too_late.since(found) > 1 {
-        let middle = found.plus(too_late.since(found) / 2);
-        let probe = reader.entries(middle.minus(1), middle, Budget::entries(1)).await?.pop();
-        if probe.ok_or_else(|| gap_after(middle.minus(1)))?.created_at <= time {
-            found = middle;
-        } else {
-            too_late = middle;
-        }
-    }
+    let found = reader.last_written_by(time).await?;
     let floor_time = if found == Seq::ZERO { Some(doc.created_at) } else { reader.floor_time() };
     if found == doc.earliest_seq && floor_time.is_none_or(|floor_time| time < floor_time) {
         return Err(Error::HistoryPruned { earliest: doc.earliest_seq });

@@ -2,7 +2,7 @@
 
 use annals_model::{DocId, Thread};
 
-use super::{Documents, trail::state_at};
+use super::{Documents, tracked_replay::state_at};
 use crate::{Result, fair::memory::cost, room::work, storage::DocReader};
 
 impl Documents {
@@ -16,7 +16,8 @@ impl Documents {
 pub(crate) async fn threads_in(reader: &mut dyn DocReader) -> Result<Vec<Thread>> {
     let doc = reader.doc().clone();
     let replayer = doc.format.replayer()?;
-    let Some((replayer, read)) = replayer.zip(replayer.and_then(|it| it.lens()?.threads)) else {
+    let Some((replayer, read)) = replayer.zip(replayer.and_then(|it| it.capabilities()?.threads))
+    else {
         return Ok(Vec::new());
     };
     let state = state_at(reader, replayer, doc.head_seq).await?;

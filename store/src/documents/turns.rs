@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::fair::{Share, Shares};
+use crate::fair::{TenantPermit, TenantSemaphore};
 
 /// Fewer than the connections that PostgreSQL's long reads may hold, which exports need too.
 const PER_NODE: usize = 8;
@@ -11,8 +11,8 @@ pub(super) const PER_TENANT: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The right to run one replay.
-pub(super) type Turn = Share;
+pub(super) type Turn = TenantPermit;
 
-pub(super) fn turns() -> Shares {
-    Shares::new("replays", PER_NODE, PER_TENANT, PATIENCE)
+pub(super) fn turns() -> TenantSemaphore {
+    TenantSemaphore::new("replays", PER_NODE, PER_TENANT, PATIENCE)
 }

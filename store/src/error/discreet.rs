@@ -48,7 +48,7 @@ fn write_causes(f: &mut fmt::Formatter<'_>, cause: &(dyn StdError + 'static)) ->
 fn retold(cause: &(dyn StdError + 'static)) -> Option<String> {
     #[cfg(feature = "postgres")]
     if let Some(error) = cause.downcast_ref::<sqlx::Error>() {
-        return Some(crate::postgres::without_values(error));
+        return Some(crate::postgres::db::failure::without_values(error));
     }
     if let Some(error) = cause.downcast_ref::<serde_json::Error>() {
         return Some(format!("unexpected JSON at line {} column {}", error.line(), error.column()));

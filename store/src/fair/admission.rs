@@ -10,11 +10,11 @@ use annals_model::TenantId;
 use uuid::Uuid;
 
 use super::{
-    Cost, Share, Shares, Ticket,
-    account::{Account, Common},
+    Cost, RequestContext, TenantPermit, TenantSemaphore,
     memory::{self, Budget, Payer},
+    request::Admission,
     spend,
-    ticket::Seat,
+    tenant_load::{NodeLoad, TenantLoad},
 };
 use crate::{Error, Result, Sequencers};
 
@@ -92,22 +92,22 @@ impl From<Overload> for Error {
     }
 }
 
-/// The accounts of the tenants that use one node.
+/// The loads of the tenants that use one node.
 pub struct Fairness {
-    common: Arc<Common>,
-    transfers: Arc<Shares>,
-    accounts: Mutex<HashMap<TenantId, Arc<Account>>>,
+    common: Arc<NodeLoad>,
+    transfers: Arc<TenantSemaphore>,
+    loads: Mutex<HashMap<TenantId, Arc<TenantLoad>>>,
 }
 
 impl Fairness {
     pub fn new(capacity: Capacity) -> Self {
         let what = "imports or exports";
         let transfers =
-            Shares::new(what, TRANSFERS_PER_NODE, TRANSFERS_PER_TENANT, WAIT_FOR_TRANSFER);
+            TenantSemaphore::new(what, TRANSFERS_PER_NODE, TRANSFERS_PER_TENANT, WAIT_FOR_TRANSFER);
         Self {
-            common: Arc::new(Common::new(capacity)),
+            common: Arc::new(NodeLoad::new(capacity)),
             transfers: Arc::new(transfers),
-            accounts: Mutex::default(),
+            loads: Mutex::default(),
         }
     }
 
@@ -126,46 +126,50 @@ impl Fairness {
         memory::scope_for(Payer { budget: self.memory(), tenant: STRANGERS }, work)
     }
 
-    /// Binds the current [`Ticket`] to `tenant`, and waits for that tenant's turn.
+    /// Binds the current [`RequestContext`] to `tenant`, and waits for that tenant's turn.
     pub async fn admit(&self, tenant: TenantId, per_second: Option<u64>) -> Result<(), Overload> {
         // A request that starts over for lack of memory has been counted.
-        let is_new = |ticket: &Ticket| ticket.seat().is_none_or(|it| it.account.tenant != tenant);
-        let Some(ticket) = Ticket::current().filter(is_new) else { return Ok(()) };
-        let account = ticket.take_seat(self.seat(tenant))?;
+        let is_new = |context: &RequestContext| {
+            context.admission().is_none_or(|it| it.load.tenant != tenant)
+        };
+        let Some(context) = RequestContext::current().filter(is_new) else { return Ok(()) };
+        let load = context.admit(self.admission(tenant))?;
         // Before the quota, so that a flood of refusals is slowed as well.
         spend(Cost::Request).await;
-        account.arrive(per_second)
+        load.arrive(per_second)
     }
 
     /// Counts `bytes` of a body that the current request is about to read.
     pub async fn receive(&self, bytes: usize) -> Result<(), Overload> {
-        let Some(ticket) = Ticket::current() else { return Ok(()) };
-        if ticket.seat().is_none() {
-            ticket.take_seat(self.seat(STRANGERS))?;
+        let Some(context) = RequestContext::current() else { return Ok(()) };
+        if context.admission().is_none() {
+            context.admit(self.admission(STRANGERS))?;
         }
-        ticket.reserve(bytes)?;
+        context.reserve(bytes)?;
         spend(Cost::Bytes(bytes)).await;
         Ok(())
     }
 
-    fn seat(&self, tenant: TenantId) -> Seat {
-        let mut accounts = self.accounts.lock().unwrap_or_else(PoisonError::into_inner);
-        let account = accounts.get(&tenant).cloned().unwrap_or_else(|| {
-            if accounts.len() == accounts.capacity() {
+    fn admission(&self, tenant: TenantId) -> Admission {
+        let mut loads = self.loads.lock().unwrap_or_else(PoisonError::into_inner);
+        let load = loads.get(&tenant).cloned().unwrap_or_else(|| {
+            if loads.len() == loads.capacity() {
                 let now = Instant::now();
-                accounts.retain(|_, it| Arc::strong_count(it) > 1 || it.is_active(now));
+                loads.retain(|_, it| Arc::strong_count(it) > 1 || it.is_active(now));
             }
-            let account = Arc::new(Account::new(tenant, self.common.clone()));
-            accounts.insert(tenant, account.clone());
-            account
+            let load = Arc::new(TenantLoad::new(tenant, self.common.clone()));
+            loads.insert(tenant, load.clone());
+            load
         });
-        Seat { account, transfers: self.transfers.clone() }
+        Admission { load, transfers: self.transfers.clone() }
     }
 }
 
 /// The right to run an import or an export. Take it before the reply begins, which can then refuse.
-pub(crate) async fn transfer() -> Result<Option<Share>> {
-    let ticket = Ticket::current();
-    let Some(seat) = ticket.as_ref().and_then(Ticket::seat) else { return Ok(None) };
-    seat.transfers.take(seat.account.tenant).await.map(Some)
+pub(crate) async fn transfer() -> Result<Option<TenantPermit>> {
+    let context = RequestContext::current();
+    let Some(admission) = context.as_ref().and_then(RequestContext::admission) else {
+        return Ok(None);
+    };
+    admission.transfers.take(admission.load.tenant).await.map(Some)
 }

@@ -1,29 +1,29 @@
 //! Sharing one node among tenants: its requests, memory, threads and processor time.
 //!
-//! A request runs within a [`Ticket`], which [`Fairness::admit`] binds to a tenant. All work below
-//! finds the ticket by itself. Work without one, such as a job, counts only for its [`memory`].
+//! A request runs within a [`RequestContext`], which [`Fairness::admit`] binds to a tenant. All work below
+//! finds the context by itself. Work without one, such as a job, counts only for its [`memory`].
 
-mod account;
 mod admission;
+#[cfg(feature = "postgres")]
+mod long_transaction;
 pub mod memory;
 mod pace;
-mod shares;
-#[cfg(feature = "postgres")]
-mod sprint;
+mod request;
+mod semaphore;
+mod tenant_load;
 mod threads;
-mod ticket;
 
 #[cfg(feature = "postgres")]
-pub(crate) use self::sprint::Sprint;
+pub(crate) use self::long_transaction::LongTransaction;
 pub(crate) use self::{
     admission::transfer,
     pace::Cost,
-    shares::{Share, Shares},
+    request::{carry, spend},
+    semaphore::{TenantPermit, TenantSemaphore},
     threads::start,
-    ticket::{carry, spend},
 };
 pub use self::{
     admission::{Capacity, Fairness, Overload},
+    request::{RequestContext, is_restrained},
     threads::blocking,
-    ticket::{Ticket, is_restrained},
 };

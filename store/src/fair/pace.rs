@@ -38,14 +38,14 @@ impl Cost {
     }
 }
 
-pub(super) struct Meter {
+pub(super) struct TimeBudget {
     /// The moment until which the tenant has used up its share.
     until: Mutex<Instant>,
     /// How far off that may be before the tenant waits.
     burst: Duration,
 }
 
-impl Meter {
+impl TimeBudget {
     pub fn new(now: Instant, burst: Duration) -> Self {
         Self { until: Mutex::new(now), burst }
     }
@@ -61,11 +61,11 @@ impl Meter {
         &self,
         span: Duration,
         now: Instant,
-        has_company: impl FnOnce() -> bool,
+        must_give_way: impl FnOnce() -> bool,
     ) -> Option<Duration> {
         let mut until = self.until();
         let ahead = until.saturating_duration_since(now);
-        let gives_way = ahead > QUIET && has_company();
+        let gives_way = ahead > QUIET && must_give_way();
         let furthest = if gives_way { self.burst + LONGEST_WAIT } else { self.burst };
         *until = now + (ahead + span).min(furthest);
         gives_way.then(|| ahead.saturating_sub(self.burst))
@@ -82,9 +82,9 @@ impl Meter {
 
 /// The last two quiet tenants that made a request. For any tenant, one of them is another.
 #[derive(Default)]
-pub(super) struct Company(Mutex<[Option<(TenantId, Instant)>; 2]>);
+pub(super) struct QuietTenants(Mutex<[Option<(TenantId, Instant)>; 2]>);
 
-impl Company {
+impl QuietTenants {
     pub fn join(&self, tenant: TenantId, now: Instant) {
         let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if latest[0].is_some_and(|(last, _)| last != tenant) {
@@ -109,29 +109,31 @@ mod tests {
     const STEP: Duration = Duration::from_millis(100);
 
     /// How long 100 steps take, each as soon as it may.
-    fn run(meter: &Meter, start: Instant, has_company: bool) -> Duration {
-        let wait = |now| meter.book(STEP, now, || has_company).unwrap_or_default();
+    fn run(budget: &TimeBudget, start: Instant, must_give_way: bool) -> Duration {
+        let wait = |now| budget.book(STEP, now, || must_give_way).unwrap_or_default();
         (0..100).fold(start, |now, _| now + wait(now)) - start
     }
 
     #[test]
     fn a_tenant_keeps_to_its_share_only_in_company() {
         let start = Instant::now();
-        assert_eq!(run(&Meter::new(start, BURST), start, true), STEP * 99 - BURST);
+        assert_eq!(run(&TimeBudget::new(start, BURST), start, true), STEP * 99 - BURST);
 
-        let meter = Meter::new(start, BURST);
-        assert_eq!(run(&meter, start, false), Duration::ZERO);
-        assert!(!meter.is_quiet(start) && meter.is_quiet(start + BURST));
-        assert_eq!(run(&meter, start, true), STEP * 99);
+        let budget = TimeBudget::new(start, BURST);
+        assert_eq!(run(&budget, start, false), Duration::ZERO);
+        assert!(!budget.is_quiet(start) && budget.is_quiet(start + BURST));
+        assert_eq!(run(&budget, start, true), STEP * 99);
     }
 
     #[test]
     fn a_tenant_is_no_company_for_itself() {
         let [a, b] = [1, 2].map(|id| TenantId(Uuid::from_u128(id)));
-        let (company, now) = (Company::default(), Instant::now());
-        company.join(a, now);
-        assert!(!company.has_other_than(a, now) && company.has_other_than(b, now));
-        [b, a, a].into_iter().for_each(|tenant| company.join(tenant, now));
-        assert!(company.has_other_than(a, now) && !company.has_other_than(a, now + ACTIVE));
+        let (quiet_tenants, now) = (QuietTenants::default(), Instant::now());
+        quiet_tenants.join(a, now);
+        assert!(!quiet_tenants.has_other_than(a, now) && quiet_tenants.has_other_than(b, now));
+        [b, a, a].into_iter().for_each(|tenant| quiet_tenants.join(tenant, now));
+        assert!(
+            quiet_tenants.has_other_than(a, now) && !quiet_tenants.has_other_than(a, now + ACTIVE)
+        );
     }
 }

@@ -10,7 +10,7 @@ use tokio::{
     task::{JoinHandle, spawn_blocking},
 };
 
-use super::{Ticket, memory::Claim};
+use super::{RequestContext, memory::Claim};
 use crate::{Error, Result};
 
 /// A pool of its own, because a thread that has lowered its priority may not raise it again.
@@ -31,29 +31,29 @@ pub(crate) async fn start<T: Send + 'static>(
     // Work that is abandoned keeps its memory until it ends.
     let claim = Claim::current();
     let work = move || (work(), drop(claim)).0;
-    let ticket = Ticket::current();
-    let seated = ticket.as_ref().and_then(|it| Some((it, it.seat()?.account.clone())));
-    let Some((ticket, account)) = seated else { return spawn_blocking(work) };
+    let context = RequestContext::current();
+    let seated = context.as_ref().and_then(|it| Some((it, it.admission()?.load.clone())));
+    let Some((context, load)) = seated else { return spawn_blocking(work) };
 
-    let mut wait = account.book_heavy(Duration::ZERO);
+    let mut wait = load.book_heavy(Duration::ZERO);
     let mut thread = None;
-    // A sprint does not queue behind threads that are held for work that waits.
-    if wait.is_none() || !ticket.is_sprinting() {
+    // A long transaction does not queue behind threads that are held for work that waits.
+    if wait.is_none() || !context.in_long_transaction() {
         // Otherwise a thousand requests would each take their first step, and hold what it made,
         // before any took its second.
         let entrance =
-            if ticket.begins_computing() { account.entrance.acquire().await.ok() } else { None };
-        thread = account.threads.clone().acquire_owned().await.ok();
+            if context.begins_computing() { load.entrance.acquire().await.ok() } else { None };
+        thread = load.threads.clone().acquire_owned().await.ok();
         drop(entrance);
-        wait = account.book_heavy(Duration::ZERO);
+        wait = load.book_heavy(Duration::ZERO);
     }
-    if let Some(wait) = wait.filter(|wait| !wait.is_zero() && !ticket.is_sprinting()) {
+    if let Some(wait) = wait.filter(|wait| !wait.is_zero() && !context.in_long_transaction()) {
         tokio::time::sleep(wait).await;
     }
     let counted = move || {
         let began = Instant::now();
         let outcome = work();
-        account.book_heavy(began.elapsed());
+        load.book_heavy(began.elapsed());
         drop(thread);
         outcome
     };

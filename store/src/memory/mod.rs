@@ -24,7 +24,7 @@ use self::{document::Document, reader::MemoryReader, staging::MemoryStaging};
 use crate::{
     CollabStorage, Error, Result,
     storage::{
-        Bells, Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Pulse,
+        Created, DocReader, Entries, IfMatch, Named, NewDoc, Notifier, OnExisting, Origin, Pulse,
         Range, Stage, Staging, Topic, Watch,
     },
 };
@@ -35,7 +35,7 @@ type Docs = BTreeMap<DocId, Document>;
 #[derive(Default)]
 pub struct MemoryStorage {
     docs: RwLock<Docs>,
-    bells: Bells,
+    notifier: Notifier,
 }
 
 impl MemoryStorage {
@@ -57,7 +57,7 @@ impl MemoryStorage {
 
     fn write<T>(&self, id: &DocId, write: impl FnOnce(&mut Document) -> T) -> Option<T> {
         let outcome = self.docs_mut().get_mut(id).map(write);
-        self.bells.ring(topic(id));
+        self.notifier.notify(topic(id));
         outcome
     }
 }
@@ -137,7 +137,7 @@ impl CollabStorage for MemoryStorage {
     async fn delete_doc(&self, id: &DocId) -> Result<()> {
         // Bound to a name so that a long log is freed after the lock is released.
         let _erased = self.docs_mut().remove(id);
-        self.bells.ring(topic(id));
+        self.notifier.notify(topic(id));
         Ok(())
     }
 
@@ -198,7 +198,7 @@ impl CollabStorage for MemoryStorage {
     }
 
     fn watch(&self, id: &DocId) -> Watch {
-        self.bells.watch(topic(id))
+        self.notifier.watch(topic(id))
     }
 
     async fn pulse(&self, id: &DocId) -> Result<Option<Pulse>> {

@@ -3,7 +3,7 @@
 mod batch;
 mod feed;
 mod follow;
-mod head;
+mod open_doc;
 mod policy;
 mod sequencer;
 mod snapshots;
@@ -20,7 +20,7 @@ use tokio::sync::Mutex;
 use self::feed::Feed;
 pub(crate) use self::{
     batch::Batch,
-    head::Binding,
+    open_doc::Binding,
     sequencer::Sequencer,
     snapshots::save_snapshot,
     version::{check_version, gap_after},
@@ -28,7 +28,7 @@ pub(crate) use self::{
 pub use self::{
     feed::Subscription,
     policy::{Cadence, Policy},
-    version::{Recipe, Version},
+    version::{Version, VersionSource},
 };
 use crate::{
     CollabStorage, Error, Result,

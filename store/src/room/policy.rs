@@ -2,7 +2,9 @@
 
 use std::num::NonZeroU64;
 
-use annals_model::{Entry, Seq};
+use annals_model::{Entry, Limit, Replica, Seq};
+
+use crate::{Error, Result};
 
 const MIB: usize = 1 << 20;
 /// A tail of this size gets a snapshot, however few its entries.
@@ -51,5 +53,16 @@ impl Cadence {
         let every = policy.snapshot_every.get();
         let multiples = (self.head.get() / every).saturating_sub(self.snapshot.get() / every);
         multiples >= state_size.div_ceil(MIB).max(1) as u64 || self.tail_bytes >= LONGEST_TAIL_BYTES
+    }
+
+    /// Applies a new entry and counts it. Returns whether a snapshot is due after it. After an
+    /// error, drop the replica.
+    pub fn apply(&mut self, policy: Policy, replica: &mut Replica, entry: &Entry) -> Result<bool> {
+        replica
+            .apply(&entry.patches)
+            .map_err(|refusal| Error::refused_patch(entry.seq, refusal))?;
+        Limit::StateBytes.check(replica.size())?;
+        self.record(entry);
+        Ok(self.is_due(policy, replica.size()))
     }
 }

@@ -4,7 +4,7 @@ use std::{mem, sync::Arc, time::Duration};
 
 use annals_model::{DocId, DocInfo, Entry, Seq};
 
-use super::{Batch, Binding, Policy, Version, head::Head, snapshots::Due, work};
+use super::{Batch, Binding, Policy, Version, open_doc::OpenDoc, snapshots::Due, work};
 use crate::{
     CollabStorage, Error, Result,
     fair::memory::{self, Attempts, Claim, cost},
@@ -27,7 +27,7 @@ const MAX_RACES: u64 = 200;
 pub(crate) struct Sequencer {
     id: DocId,
     binding: Binding,
-    head: Option<Head>,
+    head: Option<OpenDoc>,
 }
 
 /// A durable append, whose snapshots wait for [`Sequencer::store_snapshots`].
@@ -152,7 +152,7 @@ impl Sequencer {
 
     /// Stores the snapshots that `appended` made due. One that fails stays due.
     pub async fn store_snapshots(&mut self, storage: &dyn CollabStorage, appended: Appended) {
-        let (Some(due), Some(Head { seen, content: Some((replayer, version)) })) =
+        let (Some(due), Some(OpenDoc { seen, content: Some((replayer, version)) })) =
             (appended.due.filter(Due::has_snapshots), &mut self.head)
         else {
             return;
@@ -167,10 +167,10 @@ impl Sequencer {
         }
     }
 
-    async fn take_head(&mut self, storage: &dyn CollabStorage) -> Result<Head> {
+    async fn take_head(&mut self, storage: &dyn CollabStorage) -> Result<OpenDoc> {
         match self.head.take() {
             Some(head) => Ok(head),
-            None => Box::pin(Head::load(storage, &self.id, self.binding)).await,
+            None => Box::pin(OpenDoc::load(storage, &self.id, self.binding)).await,
         }
     }
 
@@ -179,7 +179,7 @@ impl Sequencer {
         &mut self,
         storage: &dyn CollabStorage,
         policy: Policy,
-        mut head: Head,
+        mut head: OpenDoc,
         batch: &mut Batch,
     ) -> Result<Appended, Miss> {
         let admitted = self.admit(storage, &mut head, batch).await;
@@ -218,7 +218,7 @@ impl Sequencer {
             Err(error) => return Err(Miss::Failed(error)),
         };
         let head_seq = doc.head_seq;
-        self.head = Some(Head { seen: LinkedInfo { doc, link, epoch }, content });
+        self.head = Some(OpenDoc { seen: LinkedInfo { doc, link, epoch }, content });
         let entries = mem::take(&mut batch.entries).into();
         Ok(Appended { head_seq, link, start, entries, due, claim: Claim::current() })
     }
@@ -227,7 +227,7 @@ impl Sequencer {
     async fn admit(
         &mut self,
         storage: &dyn CollabStorage,
-        head: &mut Head,
+        head: &mut OpenDoc,
         batch: &mut Batch,
     ) -> Result<Seq> {
         let doc = &head.seen.doc;

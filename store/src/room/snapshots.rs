@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use annals_model::{DocInfo, Entry, Limit, Replayer, Replica, Seq, Snapshot};
+use annals_model::{DocInfo, Entry, Replayer, Replica, Seq, Snapshot};
 
-use super::{Cadence, Policy, Recipe, Version, work};
+use super::{Cadence, Policy, Version, VersionSource, work};
 use crate::{
     CollabStorage, Error, Result,
     storage::{
@@ -61,18 +61,15 @@ impl Due {
 
     /// Applies a new entry, and takes a snapshot if one is due. After an error, drop the replica.
     pub fn apply(&mut self, replica: &mut Replica, entry: &Entry) -> Result<()> {
-        let refused = |refusal| Error::refused_patch(entry.seq, refusal);
-        replica.apply(&entry.patches).map_err(refused)?;
-        Limit::StateBytes.check(replica.size())?;
-        self.cadence.record(entry);
-        if !self.cadence.is_due(self.policy, replica.size()) {
+        if !self.cadence.apply(self.policy, replica, entry)? {
             return Ok(());
         }
         if self.bytes >= HELD_BYTES {
             self.has_more = true;
             return Ok(());
         }
-        let state = replica.snapshot().map_err(refused)?;
+        let state =
+            replica.snapshot().map_err(|refusal| Error::refused_patch(entry.seq, refusal))?;
         self.bytes += state.size();
         self.snapshots.push(Snapshot { seq: entry.seq, state });
         self.cadence = Cadence::after(entry.seq);
@@ -137,9 +134,9 @@ pub(crate) async fn save_snapshot(
 ) -> Result<()> {
     check_snapshot(doc, None, snapshot.seq)?;
     if let Some(replayer) = replayer {
-        let recipe = Recipe::fetch(storage, &doc.id, Some(snapshot.seq)).await?;
-        check_uid(recipe.doc(), Some(doc.uid))?;
-        snapshot = check_content(recipe.replay(storage, replayer).await?, snapshot).await?;
+        let source = VersionSource::fetch(storage, &doc.id, Some(snapshot.seq)).await?;
+        check_uid(source.doc(), Some(doc.uid))?;
+        snapshot = check_content(source.replay(storage, replayer).await?, snapshot).await?;
     }
     match linked::save_snapshot(storage, doc, basis, &snapshot, existing).await {
         // Both are the replayed state, so they differ only in how they are spelt.

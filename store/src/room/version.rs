@@ -126,12 +126,12 @@ impl Version {
 }
 
 /// What one storage call tells of a version. Unless the tail is very long, that is all of it.
-pub struct Recipe {
+pub struct VersionSource {
     seq: Seq,
     slice: Slice,
 }
 
-impl Recipe {
+impl VersionSource {
     /// Fetches the version `seq`, or the head.
     pub async fn fetch(storage: &dyn CollabStorage, id: &DocId, seq: Option<Seq>) -> Result<Self> {
         let slice = match seq {

@@ -21,7 +21,7 @@ use async_trait::async_trait;
 
 pub(crate) use self::reader::next_entries;
 pub(crate) use self::staging::{Gathered, check_unmoved};
-pub(crate) use self::watch::{Bells, Topic};
+pub(crate) use self::watch::{Notifier, Topic};
 pub use self::{
     act::Act,
     reader::DocReader,

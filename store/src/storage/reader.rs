@@ -36,6 +36,23 @@ pub trait DocReader: Send {
     /// The leading entries of `(after, to]` that fit the budget.
     async fn entries(&mut self, after: Seq, to: Seq, budget: Budget) -> Result<Vec<Entry>>;
 
+    /// The last entry written at or before `time`, or the floor if no kept one was.
+    ///
+    /// Times never run backwards in a log, so the default finds it by bisection.
+    async fn last_written_by(&mut self, time: Timestamp) -> Result<Seq> {
+        let (mut found, mut too_late) = (self.doc().earliest_seq, self.doc().head_seq.plus(1));
+        while too_late.since(found) > 1 {
+            let middle = found.plus(too_late.since(found) / 2);
+            let probe = self.entries(middle.minus(1), middle, Budget::entries(1)).await?.pop();
+            if probe.ok_or_else(|| gap_after(middle.minus(1)))?.created_at <= time {
+                found = middle;
+            } else {
+                too_late = middle;
+            }
+        }
+        Ok(found)
+    }
+
     /// The ends of the document's hash chain, if the storage keeps one. Fails on forged ends.
     fn chain(&self) -> Result<Option<ChainLine>> {
         Ok(None)

@@ -27,20 +27,20 @@ pub struct Pulse {
 /// Tells a follower of one document when to read again.
 pub struct Watch {
     interval: Duration,
-    ear: Option<Ear>,
+    receiver: Option<Receiver>,
 }
 
 impl Watch {
     /// For a storage that gives no hints.
     pub const fn polling(interval: Duration) -> Self {
-        Self { interval, ear: None }
+        Self { interval, receiver: None }
     }
 
     /// Returns at a hint given since the last call, or else when it is time to poll.
     pub async fn changed(&mut self) {
         let hint = async {
-            match &mut self.ear {
-                Some(ear) => _ = ear.rings.changed().await,
+            match &mut self.receiver {
+                Some(receiver) => _ = receiver.rings.changed().await,
                 None => pending().await,
             }
         };
@@ -49,7 +49,7 @@ impl Watch {
 
     /// Hold this while reading from the storage, and never while waiting for a client.
     pub(crate) async fn turn(&self) -> Option<SemaphorePermit<'_>> {
-        self.ear.as_ref()?.bells.0.reads.acquire().await.ok()
+        self.receiver.as_ref()?.notifier.0.reads.acquire().await.ok()
     }
 }
 
@@ -66,59 +66,60 @@ impl Topic {
 
 /// Passes hints to the watches in this process. Clones share them.
 #[derive(Clone)]
-pub(crate) struct Bells(Arc<Shared>);
+pub(crate) struct Notifier(Arc<Shared>);
 
 struct Shared {
-    watched: Mutex<HashMap<Topic, Bell>>,
+    watched: Mutex<HashMap<Topic, Channel>>,
     reads: Semaphore,
 }
 
 #[derive(Default)]
-struct Bell {
+struct Channel {
     sender: watch::Sender<()>,
     ears: usize,
 }
 
-struct Ear {
-    bells: Bells,
+struct Receiver {
+    notifier: Notifier,
     topic: Topic,
     rings: watch::Receiver<()>,
 }
 
-impl Default for Bells {
+impl Default for Notifier {
     fn default() -> Self {
         let reads = Semaphore::new(CONCURRENT_READS);
         Self(Arc::new(Shared { watched: Mutex::default(), reads }))
     }
 }
 
-impl Bells {
+impl Notifier {
     pub fn watch(&self, topic: Topic) -> Watch {
         let mut watched = self.watched();
-        let bell = watched.entry(topic).or_default();
-        bell.ears += 1;
-        let ear = Ear { bells: self.clone(), topic, rings: bell.sender.subscribe() };
-        Watch { interval: POLL_BEHIND_HINTS, ear: Some(ear) }
+        let channel = watched.entry(topic).or_default();
+        channel.ears += 1;
+        let receiver =
+            Receiver { notifier: self.clone(), topic, rings: channel.sender.subscribe() };
+        Watch { interval: POLL_BEHIND_HINTS, receiver: Some(receiver) }
     }
 
     /// Call it once the change can be read.
-    pub fn ring(&self, topic: Topic) {
-        if let Some(bell) = self.watched().get(&topic) {
-            bell.sender.send_replace(());
+    pub fn notify(&self, topic: Topic) {
+        if let Some(channel) = self.watched().get(&topic) {
+            channel.sender.send_replace(());
         }
     }
 
-    fn watched(&self) -> MutexGuard<'_, HashMap<Topic, Bell>> {
+    fn watched(&self) -> MutexGuard<'_, HashMap<Topic, Channel>> {
         self.0.watched.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Drop for Ear {
+impl Drop for Receiver {
     fn drop(&mut self) {
-        let mut watched = self.bells.watched();
-        let bell = watched.get_mut(&self.topic).expect("a bell outlives its ears");
-        bell.ears -= 1;
-        if bell.ears == 0 {
+        let mut watched = self.notifier.watched();
+        let channel = watched.get_mut(&self.topic).expect("a bell outlives its ears");
+        channel.ears -= 1;
+        if channel.ears == 0 {
             watched.remove(&self.topic);
         }
     }
@@ -132,14 +133,14 @@ mod tests {
 
     #[tokio::test]
     async fn a_hint_waits_for_each_watch_of_its_topic_and_the_last_watch_frees_the_bell() {
-        let bells = Bells::default();
-        let mut watches = [1, 1, 2].map(|topic| bells.watch(Topic([topic; 3])));
+        let notifier = Notifier::default();
+        let mut watches = [1, 1, 2].map(|topic| notifier.watch(Topic([topic; 3])));
         let mut woken = || watches.each_mut().map(|it| it.changed().now_or_never().is_some());
-        bells.ring(Topic([1; 3]));
-        bells.ring(Topic([1; 3]));
+        notifier.notify(Topic([1; 3]));
+        notifier.notify(Topic([1; 3]));
         assert_eq!(woken(), [true, true, false]);
         assert_eq!(woken(), [false; 3]);
         drop(watches);
-        assert!(bells.watched().is_empty());
+        assert!(notifier.watched().is_empty());
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use annals_client::Event as Followed;
 use annals_model::format::text::Text;
 use annals_store::{
-    CollabStorage, MemoryStorage, Policy, Room, postgres::Database as Store, world::now,
+    CollabStorage, MemoryStorage, Policy, Room, postgres::db::Database as Store, world::now,
 };
 use annals_tests::*;
 use futures_util::StreamExt;
@@ -151,7 +151,8 @@ fn a_hint_from_another_node_wakes_a_watch_before_its_poll() {
     let t = tenant();
     t.create("a", "opaque", json!(0));
     let store = block_on(Store::connect(t.node().database().url(), &SECRET.parse().unwrap()));
-    let storage = store.unwrap().storage(t.id().parse().unwrap());
+    let storage =
+        annals_store::PostgresStorage::from(store.unwrap().tenant(t.id().parse().unwrap()));
     let mut watch = block_on(async { storage.watch(&"a".parse().unwrap()) });
     // Each attempt starts the poll's timer anew and gives up at once, so only a hint can end it.
     wait_until("a hint arrives", || {
@@ -214,7 +215,12 @@ pub fn check_room(storage: Arc<dyn CollabStorage>, t: &Tenant) {
 fn an_open_room_catches_up_unasked() {
     let t = tenant();
     let store = block_on(Store::connect(t.node().database().url(), &SECRET.parse().unwrap()));
-    check_room(Arc::new(store.unwrap().storage(t.id().parse().unwrap())), &t);
+    check_room(
+        Arc::new(annals_store::PostgresStorage::from(
+            store.unwrap().tenant(t.id().parse().unwrap()),
+        )),
+        &t,
+    );
 
     let storage = Arc::new(MemoryStorage::new());
     let config = annals::Config {

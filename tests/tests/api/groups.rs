@@ -3,7 +3,11 @@
 use std::thread;
 
 use annals_model::{Budget, DocId, Entry, FormatName, Json};
-use annals_store::{CollabStorage, Error, postgres::PostgresStorage, storage::NewDoc};
+use annals_store::{
+    CollabStorage, Error,
+    postgres::{PostgresStorage, log::proof},
+    storage::NewDoc,
+};
 use annals_tests::*;
 use futures_util::future::join_all;
 
@@ -110,7 +114,7 @@ fn rivals_for_one_seq_in_one_group_have_one_winner() {
             assert_eq!(winners.len(), seq);
         }
         assert_eq!(storage.load(&id, Budget::REPLY).await.unwrap().unwrap().entries, winners);
-        assert!(storage.verify(&id, None).await.unwrap().ok);
+        assert!(proof::verify(storage.db(), &id, None).await.unwrap().ok);
         storage.close().await.unwrap();
     });
     assert_eq!(db.sql("SELECT count(*) FROM annals.actors"), ["4"]);

@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, Mutex};
 
-use annals::Config;
+use annals::{Config, StorageSettings};
 use annals_model::{
     Budget, CommentId, DocId, Entry, Page, PageRequest, Seq, Slice, Snapshot, Thread, ThreadKey,
     Uid,
 };
 use annals_store::{
-    CollabStorage, Error, MemoryStorage, Result, StorageSettings, async_trait, contract,
+    CollabStorage, Error, MemoryStorage, Result, async_trait, contract,
     postgres::PostgresStorage,
     storage::{Created, IfMatch, NewDoc, OnExisting, Range},
 };

@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod appends;
+mod architecture;
 mod archive;
 mod capped;
 mod commands;

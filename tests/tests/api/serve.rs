@@ -152,7 +152,7 @@ fn with_no_settings_the_first_start_prints_a_key_and_the_data_lasts() {
     assert_eq!((t.state("a", None), node.printed_key()), (json!("durable!"), None));
 
     node.stop().ok();
-    assert_eq!(annals_store::postgres::embedded::running_url(&folder.join("annals-data")), None);
+    assert_eq!(annals::embedded::running_url(&folder.join("annals-data")), None);
     node.restart();
     assert_eq!(t.state("a", 3), "dur");
 }

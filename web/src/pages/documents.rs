@@ -69,14 +69,8 @@ pub(super) fn none_yet(frame: &Frame) -> AnyView {
 
 /// What people would call a format.
 pub(super) fn kind(format: &FormatName) -> AnyView {
-    let label = match format.as_str() {
-        "text" => "Plain text",
-        "slate" => "Rich text",
-        "json-patch" => "Data",
-        "yjs" => "Yjs",
-        "opaque" => "Snapshots",
-        other => other,
-    };
+    let other = if *format == FormatName::OPAQUE { "Snapshots" } else { format.as_str() };
+    let label = format.capabilities().map_or(other, |it| it.label);
     view! { <span class="badge" title=format!("The format {format}")>{label.to_owned()}</span> }
         .into_any()
 }

@@ -1,6 +1,6 @@
 //! A document as people read it, drawn by the same code on the server and in the browser.
 
-mod cast;
+mod authors;
 pub(crate) mod describe;
 #[cfg(test)]
 mod tests;
@@ -11,9 +11,9 @@ use annals_model::{Seq, Timestamp, UserId};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    cast::Cast,
+    authors::AuthorColours,
     window::Window,
-    writer::{Block, FIRST_PASSAGE, Ink, write},
+    writer::{Block, Colouring, FIRST_PASSAGE, write},
 };
 
 /// A version, as the server draws it.

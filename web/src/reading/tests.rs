@@ -41,8 +41,8 @@ fn object(name: &str, attributes: &[(&str, Value)], user: &str) -> Node {
     Node::Object(Box::new(Object { kind, name, text, attributes, marks, is_inline: true, credit }))
 }
 
-fn drawn(kind: Kind, nodes: Vec<Node>, ink: Ink<'_>) -> Vec<Block> {
-    write(&vec![Node::block(kind, nodes)].into(), &Cast::default(), ink)
+fn drawn(kind: Kind, nodes: Vec<Node>, ink: Colouring<'_>) -> Vec<Block> {
+    write(&vec![Node::block(kind, nodes)].into(), &AuthorColours::default(), ink)
 }
 
 /// Also checks that every tag is closed, in order.
@@ -65,7 +65,7 @@ fn html(blocks: &[Block]) -> String {
 fn sketched(state: &str) -> String {
     let content =
         annals_model::snapshots::sketch(&FormatName::OPAQUE, &Json::parse(state).unwrap());
-    html(&write(&content, &Cast::default(), Ink::Blame(None)))
+    html(&write(&content, &AuthorColours::default(), Colouring::Blame(None)))
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn markup_stays_text_wherever_it_is() {
         object("mention", &[("label", string(evil))], "ann"),
         object("image", &image, evil),
     ] {
-        let html = html(&drawn(Kind::Quote, vec![node], Ink::Blame(None)));
+        let html = html(&drawn(Kind::Quote, vec![node], Colouring::Blame(None)));
         let mut tags = html.split('<').filter_map(|rest| rest.split('>').next());
         assert!(!html.contains("<img") && !tags.any(|tag| tag.contains(r#"x/""#)), "{html}");
         assert!(html.contains("&lt;img"), "{html}");
@@ -94,7 +94,7 @@ fn markup_stays_text_wherever_it_is() {
 fn an_image_is_described_and_a_data_url_is_not_printed() {
     let source = format!("data:image/png;base64,{}", "AAAA".repeat(1024));
     let image = object("image", &[("src", string(&source)), ("alt", string("The quay"))], "ann");
-    let html = html(&drawn(Kind::Paragraph, vec![image], Ink::Blame(None)));
+    let html = html(&drawn(Kind::Paragraph, vec![image], Colouring::Blame(None)));
     for part in [">The quay<", ">embedded image/png, 3.0 KiB, #", ">added by ann<"] {
         assert!(html.contains(part), "{html}");
     }
@@ -108,7 +108,7 @@ fn what_is_unknown_is_named_with_its_attributes() {
         object("formula", &[("tex", string("x^2"))], "ann"),
     ];
     let callout = block("callout", &[("tone", string("warning"))], inside);
-    let html = html(&drawn(Kind::Quote, vec![callout], Ink::Changes));
+    let html = html(&drawn(Kind::Quote, vec![callout], Colouring::Changes));
     for part in
         ["<b>callout</b> tone: warning", "marks=\"comment: c7\">a<", "<b>formula</b> tex: x^2"]
     {
@@ -121,7 +121,7 @@ fn parts_of_lists_and_tables_that_are_out_of_place_get_no_element_of_their_own()
     let cell = || block("td", &[("colspan", string("2"))], vec![block("li", &[], vec![])]);
     let table = |row| block("table", &[], vec![block("tr", &[], row)]);
     let [regular, irregular] = [vec![cell()], vec![cell(), marked("a", &[])]]
-        .map(|row| html(&drawn(Kind::Quote, vec![table(row)], Ink::Changes)));
+        .map(|row| html(&drawn(Kind::Quote, vec![table(row)], Colouring::Changes)));
     assert!(regular.contains(r#"<td class="td" colspan="2"><div class="li">"#), "{regular}");
     assert_eq!(irregular.matches("<div").count() * 2, irregular.matches('<').count());
 }
@@ -129,20 +129,20 @@ fn parts_of_lists_and_tables_that_are_out_of_place_get_no_element_of_their_own()
 #[test]
 fn placed_text_has_its_writers_colour_and_moved_text_says_so() {
     let (ann, bo) = (edit("ann", 1, 0), edit("bo", 9, 0));
-    let cast = Cast::of([&ann.user_id, &bo.user_id]);
+    let colours = AuthorColours::of([&ann.user_id, &bo.user_id]);
     let draw = |credit: &Credit, ink| {
-        html(&write(&vec![credited("a", credit.clone())].into(), &cast, ink))
+        html(&write(&vec![credited("a", credit.clone())].into(), &colours, ink))
     };
     let placed = Credit { placed: Some(bo.clone().into()), ..Origin::Inserted(ann).into() };
-    let blamed = draw(&placed, Ink::Blame(None));
+    let blamed = draw(&placed, Colouring::Blame(None));
     assert!(blamed.contains("by hue-0") && blamed.contains("Placed here by bo in version 9"));
-    assert_eq!(draw(&placed, Ink::Blame(bo.user_id.as_ref())), "a");
+    assert_eq!(draw(&placed, Colouring::Blame(bo.user_id.as_ref())), "a");
     assert_eq!(
-        draw(&placed, Ink::Recent { since: 5.into(), only: None }),
+        draw(&placed, Colouring::Recent { since: 5.into(), only: None }),
         r#"<span class="placed hue-1" data-seq="9"><span class="by fresh hue-0" data-seq="1">a</span></span>"#
     );
     let moved = Credit { moved: true, ..Origin::Deleted(bo.clone()).into() };
-    assert!(draw(&moved, Ink::Changes).contains("Moved from here by bo"));
+    assert!(draw(&moved, Colouring::Changes).contains("Moved from here by bo"));
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn only_links_to_the_web_can_be_followed() {
         ("/sign-out", false),
     ] {
         let link = marked("a", &[("link", string(target)), ("bold", Value::Bool(true))]);
-        let html = html(&drawn(Kind::Paragraph, vec![link], Ink::Changes));
+        let html = html(&drawn(Kind::Paragraph, vec![link], Colouring::Changes));
         assert_eq!(html.contains("href="), is_followed, "{html}");
     }
 }
@@ -168,13 +168,14 @@ fn keystrokes_join_up_by_author_and_sitting() {
         let ann = [by("ann", 2, 1, "a"), by("ann", 1, 0, "b"), by("ann", 3, 45, "c")];
         ann.into_iter().chain([by("bo", 4, 45, "d\ne")]).collect()
     };
-    let blamed = drawn(Kind::Plain, typed(), Ink::Blame(None));
+    let blamed = drawn(Kind::Plain, typed(), Colouring::Blame(None));
     let text = html(&blamed);
     assert!(text.contains("ann\n1 Jan 1970, 00:00 to 00:01 UTC\nVersions 1 to 2\">ab<"), "{text}");
     assert_eq!((blamed.len(), text.matches("<span").count()), (2, 4));
 
     let ann = "ann".parse().unwrap();
-    let recent = drawn(Kind::Plain, typed(), Ink::Recent { since: 2.into(), only: Some(&ann) });
+    let recent =
+        drawn(Kind::Plain, typed(), Colouring::Recent { since: 2.into(), only: Some(&ann) });
     assert!(html(&recent).starts_with("ab<span") && html(&recent).ends_with("c</span>d\ne"));
     assert_eq!([recent[0].key, recent[1].key], [blamed[0].key, blamed[1].key]);
     assert_eq!([recent[0].latest, recent[1].latest], [Some(3.into()), None]);
@@ -186,8 +187,11 @@ fn a_change_of_marks_alone_changes_the_key() {
         let run = |(index, text): (usize, &str)| {
             marked(text, &[("bold", Value::Bool(true))][..usize::from(index >= bold_from)])
         };
-        drawn(Kind::Paragraph, ["a", "b"].into_iter().enumerate().map(run).collect(), Ink::Changes)
-            [0]
+        drawn(
+            Kind::Paragraph,
+            ["a", "b"].into_iter().enumerate().map(run).collect(),
+            Colouring::Changes,
+        )[0]
         .key
     };
     assert!(key(0) != key(1) && key(1) != key(2) && key(0) != key(2));
@@ -196,7 +200,8 @@ fn a_change_of_marks_alone_changes_the_key() {
 #[test]
 fn a_huge_version_is_cut_short_and_says_so() {
     for (kind, piece) in [(Kind::Plain, "é\n"), (Kind::Quote, "éé")] {
-        let text = html(&drawn(kind, vec![by("ann", 1, 0, &piece.repeat(3 << 20))], Ink::Changes));
+        let text =
+            html(&drawn(kind, vec![by("ann", 1, 0, &piece.repeat(3 << 20))], Colouring::Changes));
         assert!(text.len() < 9 << 20 && text.ends_with("read the rest.</p>"));
     }
 }

@@ -65,10 +65,11 @@ impl Client {
         after: Seq,
         link: Option<Hash>,
     ) -> Result<impl Stream<Item = Result<Event>> + Send + use<>> {
-        let mut place = Place { client: self.clone(), doc: doc.clone(), uid, after, link };
-        let response = self.run(Repeat::Harmless, place.request(), connect).await?;
-        place.link = reply::header(&response, "annals-link").and_then(|link| link.parse().ok());
-        let reader = Reader { response, frames: Frames::default(), place };
+        let mut position =
+            StreamPosition { client: self.clone(), doc: doc.clone(), uid, after, link };
+        let response = self.run(Repeat::Harmless, position.request(), connect).await?;
+        position.link = reply::header(&response, "annals-link").and_then(|link| link.parse().ok());
+        let reader = Reader { response, frames: Frames::default(), position };
         Ok(stream::try_unfold(Some(reader), |reader| async {
             let Some(mut reader) = reader else { return Ok(None) };
             let event = reader.next().await?;
@@ -79,7 +80,7 @@ impl Client {
 }
 
 /// How far a reader has come.
-struct Place {
+struct StreamPosition {
     client: Client,
     doc: DocId,
     uid: Uid,
@@ -88,7 +89,7 @@ struct Place {
     link: Option<Hash>,
 }
 
-impl Place {
+impl StreamPosition {
     fn request(&self) -> RequestBuilder {
         let request = self.client.call_doc(Method::GET, &self.doc, &["events"]);
         let request = request.query(&[("after", self.after)]).query(&[("link", self.link)]);
@@ -119,7 +120,7 @@ async fn connect(request: RequestBuilder) -> Result<Response> {
 }
 
 struct Reader {
-    place: Place,
+    position: StreamPosition,
     response: Response,
     frames: Frames,
 }
@@ -136,7 +137,9 @@ impl Reader {
             let Ok(Some(bytes)) = self.response.chunk().await else { break };
             self.frames.push(&bytes);
         }
-        let Some(response) = found(self.place.reconnect().await)? else { return Ok(Event::Erased) };
+        let Some(response) = found(self.position.reconnect().await)? else {
+            return Ok(Event::Erased);
+        };
         (self.response, self.frames) = (response, Frames::default());
         Ok(Event::Resumed)
     }
@@ -146,11 +149,12 @@ impl Reader {
         Ok(Some(match &frame.name[..] {
             b"entry" => {
                 let entry: Entry = data(frame)?;
-                if entry.seq != self.place.after.plus(1) {
-                    let reason = format!("entry {} follows {}", entry.seq, self.place.after);
+                if entry.seq != self.position.after.plus(1) {
+                    let reason = format!("entry {} follows {}", entry.seq, self.position.after);
                     return Err(reply::unexpected(StatusCode::OK, reason));
                 }
-                (self.place.after, self.place.link) = (entry.seq, data::<Linked>(frame)?.link);
+                (self.position.after, self.position.link) =
+                    (entry.seq, data::<Linked>(frame)?.link);
                 Event::Entry(entry)
             }
             b"comment" => {

@@ -13,7 +13,7 @@ mod trail;
 use std::sync::Arc;
 
 pub use self::{operation::Operation, pointer::Pointer};
-use super::{Format, Legible, Purpose, Restoring, Tracker};
+use super::{Attributable, Format, Purpose, Restoring, Tracker, memory::Rates};
 use crate::{
     InputError, Json, Limit, Patches,
     content::Content,
@@ -148,7 +148,10 @@ impl Format for JsonPatch {
     }
 }
 
-impl Legible for JsonPatch {
+impl Attributable for JsonPatch {
+    const LABEL: &str = "Data";
+    const MEMORY: Rates = Rates { has_copies: true, ..Rates::JSON };
+
     const HAS_TEXT: bool = false;
 
     fn content(&self) -> Content {

@@ -42,7 +42,7 @@ fn diff_law(old: &Json, changes: &[Change], new: &Json) {
 
 fn check_laws(start: &Json, log: &[Patches]) -> Json {
     let end = Laws { by_path: Some(diff_law), ..Laws::default() }.check::<JsonPatch>(start, log);
-    let text = |json| Legible::content(&JsonPatch::open(json).unwrap()).plain_text();
+    let text = |json| Attributable::content(&JsonPatch::open(json).unwrap()).plain_text();
     let outline = |purpose| tracked::<JsonPatch>(start, &entries(log), purpose).content().unwrap();
     let diff = outline(Purpose::Diff);
     let old = diff.pieces().filter(|(_, credit)| !matches!(credit.origin, Origin::Inserted(_)));

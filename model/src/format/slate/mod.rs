@@ -3,6 +3,7 @@
 //! Nothing is normalized here: an editor's normalizations are operations in its log.
 
 mod apply;
+mod inserted;
 mod node;
 mod operation;
 mod read;
@@ -17,7 +18,10 @@ use self::{
     node::{Node, Tally},
     tracker::SlateTracker,
 };
-use super::{Format, Legible, Purpose, Restoring, Tracker};
+use super::{
+    Attributable, Format, Purpose, Restoring, Tracker,
+    memory::{Rate, Rates},
+};
 use crate::{InputError, Json, Patches, content::Content, value::Value};
 
 /// A Slate document.
@@ -63,7 +67,21 @@ impl Format for Slate {
     }
 }
 
-impl Legible for Slate {
+impl Attributable for Slate {
+    const LABEL: &str = "Rich text";
+    const MEMORY: Rates = Rates {
+        opening: Rate { byte: 4, node: 280, patch: 160, ..Rate::NONE },
+        writing: Rate { byte: 4, ..Rate::NONE },
+        tracker: Rate { byte: 2, node: 180, patch: 140, ..Rate::NONE },
+        answer: Rate { byte: 5, node: 170, patch: 380, ..Rate::NONE },
+        restoring: Rate { byte: 4, node: 280, ..Rate::NONE },
+        ..Rates::JSON
+    };
+
+    fn inserted(patch: &str) -> usize {
+        inserted::characters(patch)
+    }
+
     fn content(&self) -> Content {
         read::read(&self.root, &read::Window::default()).into_content()
     }

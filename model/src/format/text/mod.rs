@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use self::tracker::TextTracker;
 use super::{
-    Format, Legible, Purpose, Restoring, Tracker,
+    Attributable, Format, Purpose, Restoring, Tracker,
+    memory::{Rate, Rates},
     runs::{inside_a_pair, past_the_end},
 };
 use crate::{
@@ -100,7 +101,23 @@ impl Format for Text {
     }
 }
 
-impl Legible for Text {
+impl Attributable for Text {
+    const LABEL: &str = "Plain text";
+    const IS_PLAIN_TEXT: bool = true;
+    const MEMORY: Rates = Rates {
+        opening: Rate { byte: 4, patch: 40, ..Rate::NONE },
+        writing: Rate { byte: 3, ..Rate::NONE },
+        tracker: Rate { byte: 2, patch: 140, ..Rate::NONE },
+        answer: Rate { byte: 4, patch: 380, ..Rate::NONE },
+        restoring: Rate { byte: 4, ..Rate::NONE },
+        ..Rates::JSON
+    };
+
+    fn inserted(patch: &str) -> usize {
+        let patch = serde_json::from_str::<Self::Patch>(patch).ok();
+        patch.and_then(|it| Some(it.insert?.chars().count())).unwrap_or(0)
+    }
+
     fn content(&self) -> Content {
         plain(self.rope.to_string()).into()
     }

@@ -22,6 +22,8 @@ mod undo;
 mod view;
 mod wire;
 
+use std::borrow::Cow;
+
 use base64::{
     Engine as _, alphabet,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
@@ -35,7 +37,11 @@ use self::{
     stretches::Stretches,
     wire::{Content, Dialect, Stretch, Update},
 };
-use super::{Format, Legible, Purpose, Restoring, Tracker, legible::ThreadReader};
+use super::{
+    Attributable, Format, Purpose, Restoring, Tracker,
+    attributable::{JsonReader, ThreadReader},
+    memory::{self, Rate, Rates},
+};
 use crate::{InputError, Json, Limit, Patches, content};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -223,7 +229,22 @@ impl Format for Yjs {
     }
 }
 
-impl Legible for Yjs {
+impl Attributable for Yjs {
+    const LABEL: &str = "Yjs";
+    const HAS_ROOTS: bool = true;
+    const MEMORY: Rates = Rates {
+        opening: Rate { byte: 7, node: 280, slot: 120, list: 330, patch: 0 },
+        writing: Rate { byte: 5, node: 110, slot: 120, ..Rate::NONE },
+        tracker: Rate { byte: 2, node: 190, list: 175, patch: 60, ..Rate::NONE },
+        answer: Rate { byte: 4, node: 290, list: 340, patch: 100, ..Rate::NONE },
+        restoring: Rate { byte: 4, node: 290, list: 300, ..Rate::NONE },
+        keeps_history: true,
+        has_copies: false,
+        count_snapshot: count_update,
+        count_patch: count_update,
+    };
+    const READABLE: Option<JsonReader> = Some(readable_json);
+
     const THREADS: Option<ThreadReader> = Some(threads::read);
 
     fn content(&self) -> content::Content {
@@ -231,12 +252,12 @@ impl Legible for Yjs {
         tracker::content(&History::new(state, Purpose::Blame))
     }
 
-    fn readable(snapshot: &Json) -> Result<Option<Json>, InputError> {
-        match readable::json(&History::open(snapshot, Purpose::Blame)?.layout()) {
-            // The snapshot is within the limits, and must stay readable without its JSON.
-            Err(InputError::TooLarge(_)) => Ok(None),
-            json => json.map(Some),
-        }
+    fn inserted(patch: &str) -> usize {
+        Self::hidden_texts(patch).iter().map(|text| text.chars().count()).sum()
+    }
+
+    fn hidden_texts(patch: &str) -> Vec<String> {
+        serde_json::from_str::<YjsPatch>(patch).map_or(Vec::new(), |patch| patch.texts())
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {
@@ -250,4 +271,21 @@ impl Legible for Yjs {
     ) -> Result<Patches, InputError> {
         restore::patches(present, wanted, restoring)
     }
+}
+
+fn readable_json(snapshot: &Json) -> Result<Option<Json>, InputError> {
+    match readable::json(&History::open(snapshot, Purpose::Blame)?.layout()) {
+        // The snapshot is within the limits, and must stay readable without its JSON.
+        Err(InputError::TooLarge(_)) => Ok(None),
+        json => json.map(Some),
+    }
+}
+
+/// Anything but a JSON string with an update is refused before it takes memory.
+fn count_update(json: &str) -> memory::Extent {
+    #[derive(Deserialize)]
+    struct Update<'a>(#[serde(borrow)] Cow<'a, str>);
+    let counted = serde_json::from_str(json).map(|Update(text)| YjsPatch::count_nodes(&text));
+    let (nodes, lists) = counted.unwrap_or_default();
+    memory::Extent { nodes, lists, patches: 1, ..Default::default() }
 }

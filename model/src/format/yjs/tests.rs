@@ -216,7 +216,7 @@ proptest! {
             if let Ok(document) = replay(&[YjsPatch(BASE64.encode(damaged))]) {
                 let reopened = Yjs::open(&document.snapshot().unwrap()).unwrap();
                 prop_assert_eq!(reopened.content(), document.content());
-                prop_assert!(Yjs::readable(&document.snapshot().unwrap()).is_ok());
+                prop_assert!(readable_json(&document.snapshot().unwrap()).is_ok());
             }
         }
     }

@@ -16,7 +16,7 @@ use crate::dashboard::{
 
 pub async fn show(opened: Opened<Reader>, Query(typed): Query<Typed>) -> PageResult {
     let (doc, documents) = (&opened.doc, opened.member.documents().await?);
-    let (named, (_, cast)) = (opened.named().await?, opened.authors().await?);
+    let (named, (_, colours)) = (opened.named().await?, opened.authors().await?);
     let finder = Finder { opened: &opened, documents: &documents, named: &named };
     let found = async {
         let ends = finder.ends(&typed).await?;
@@ -26,7 +26,7 @@ pub async fn show(opened: Opened<Reader>, Query(typed): Query<Typed>) -> PageRes
         }
     };
     let found = found.await;
-    let compared = Comparison { doc: doc.clone(), typed, named, cast };
+    let compared = Comparison { doc: doc.clone(), typed, named, colours };
     let frame = opened.member.frame().clone();
     match found {
         Ok(found) => page(drawn(move || compare::page(&frame, &compared, Ok(found))).await?),
@@ -46,7 +46,7 @@ async fn difference(
     let tracked = match documents.compared(&doc.id, versions).await {
         Err(Error::NotReplayable(_)) => {
             let [before, after] =
-                ends.each_ref().map(|end| documents.sight(&doc.id, At::Seq(end.seq)));
+                ends.each_ref().map(|end| documents.version_view(&doc.id, At::Seq(end.seq)));
             let both = [before.await?, after.await?];
             return Ok(Difference::SideBySide(
                 both.map(|it| (it.saved.map_or(it.seq, |saved| saved.seq), it.content)),

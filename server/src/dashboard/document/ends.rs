@@ -5,7 +5,7 @@ use annals_store::{CollabStorage, Documents, Error};
 use annals_web::pages::document::compare::{End, Typed};
 
 use super::{Opened, moment};
-use crate::http::problem::Problem;
+use crate::api::problem::Problem;
 
 pub(super) struct Finder<'a, R> {
     pub opened: &'a Opened<R>,

@@ -17,11 +17,12 @@ use tower_sessions::Session;
 
 use super::Opened;
 use crate::{
+    api::events,
+    app::App,
     dashboard::{
         extract::{Member, Query, Reader},
         reply::PageResult,
     },
-    http::{App, events},
 };
 
 const BUDGET: Budget = Budget { entries: Window::ENTRIES as usize, bytes: 2 << 20 };

@@ -1,22 +1,22 @@
 //! A version under its timeline, and restoring it.
 
 use annals_model::{At, UserId, governance::Subject};
-use annals_store::{Error, Sight, postgres::holds_on};
+use annals_store::{Error, VersionView, postgres::governance::holds::holds_on};
 use annals_web::{
     pages::document::history::{self, History, Survey},
-    reading::{Cast, Ink, Position, Saved, Scene, Surroundings, write},
+    reading::{AuthorColours, Colouring, Position, Saved, Scene, Surroundings, write},
 };
 use axum::Json;
 use serde::Deserialize;
 
 use super::{Opened, drawn, moment, restore::RestoreForm};
 use crate::{
+    api::problem::Problem,
     dashboard::{
         comments,
         extract::{Admin, Form, Query, Reader},
         reply::{PageResult, large_page},
     },
-    http::problem::Problem,
 };
 
 #[derive(Default, Deserialize)]
@@ -38,12 +38,17 @@ impl Asked {
 }
 
 impl<R> Opened<R> {
-    async fn sight(&self, at: At) -> PageResult<Result<Sight, Error>> {
-        Ok(self.member.documents().await?.sight(&self.doc.id, at).await)
+    async fn version_view(&self, at: At) -> PageResult<Result<VersionView, Error>> {
+        Ok(self.member.documents().await?.version_view(&self.doc.id, at).await)
     }
 
-    async fn scene(&self, sight: Sight, cast: Cast, only: Option<UserId>) -> Result<Scene, Error> {
-        let Sight { seq, edit, content, saved } = sight;
+    async fn scene(
+        &self,
+        version_view: VersionView,
+        colours: AuthorColours,
+        only: Option<UserId>,
+    ) -> Result<Scene, Error> {
+        let VersionView { seq, edit, content, saved } = version_view;
         let saved = saved.map(|annals_store::Saved { seq, previous, next, has_authors }| Saved {
             seq,
             previous,
@@ -51,7 +56,7 @@ impl<R> Opened<R> {
             has_authors,
         });
         drawn(move || {
-            let blocks = write(&content, &cast, Ink::Blame(only.as_ref()));
+            let blocks = write(&content, &colours, Colouring::Blame(only.as_ref()));
             let made = edit.map(|edit| (edit.user_id, edit.at));
             Scene { position: Position { seq, made, saved }, blocks }
         })
@@ -61,19 +66,24 @@ impl<R> Opened<R> {
     async fn survey(&self, only: Option<UserId>) -> PageResult<Survey> {
         let documents = self.member.documents().await?;
         let activity = documents.activity(&self.doc.id, self.doc.head_seq).await?;
-        let (authors, cast) = self.authors().await?;
+        let (authors, colours) = self.authors().await?;
         let named = self.named().await?;
-        Ok(Survey { doc: self.doc.clone(), activity, authors, cast, named, only })
+        Ok(Survey { doc: self.doc.clone(), activity, authors, colours, named, only })
     }
 
-    async fn history(mut self, sight: Sight, asked: Asked, refusal: Option<Problem>) -> PageResult {
+    async fn history(
+        mut self,
+        version_view: VersionView,
+        asked: Asked,
+        refusal: Option<Problem>,
+    ) -> PageResult {
         let is_following = refusal.is_none() && matches!(asked.at(), Ok(At::Head));
         let only = asked.author;
         // Someone may have typed since the document was opened.
-        self.doc.head_seq = self.doc.head_seq.max(sight.seq);
+        self.doc.head_seq = self.doc.head_seq.max(version_view.seq);
         let survey = self.survey(only.clone()).await?;
-        let scene = self.scene(sight, survey.cast.clone(), only).await?;
-        let holds = holds_on(self.member.storage(), Subject::Document(&self.doc.id)).await?;
+        let scene = self.scene(version_view, survey.colours.clone(), only).await?;
+        let holds = holds_on(self.member.db(), Subject::Document(&self.doc.id)).await?;
         let threads = comments::beside(&self.member, &self.doc.id).await?;
         let embedded = self.member.documents().await?.threads_in_document(&self.doc.id).await?;
         let frame = self.member.frame().clone();
@@ -90,8 +100,8 @@ impl<R> Opened<R> {
 /// Where that version cannot be shown, the nearest one is, with the reason.
 pub async fn show(opened: Opened<Reader>, Query(asked): Query<Asked>) -> PageResult {
     let (refusal, nearest) = match asked.at() {
-        Ok(at) => match opened.sight(at).await? {
-            Ok(sight) => return opened.history(sight, asked, None).await,
+        Ok(at) => match opened.version_view(at).await? {
+            Ok(version_view) => return opened.history(version_view, asked, None).await,
             Err(error) => {
                 let nearest = match (&error, at) {
                     (Error::HistoryPruned { earliest }, _) => At::Seq(*earliest),
@@ -104,14 +114,14 @@ pub async fn show(opened: Opened<Reader>, Query(asked): Query<Asked>) -> PageRes
         },
         Err(error) => (error.into(), At::Head),
     };
-    let sight = opened.sight(nearest).await??;
-    opened.history(sight, asked, Some(refusal)).await
+    let version_view = opened.version_view(nearest).await??;
+    opened.history(version_view, asked, Some(refusal)).await
 }
 
 pub async fn scene(opened: Opened<Reader>, Query(asked): Query<Asked>) -> PageResult<Json<Scene>> {
-    let sight = opened.sight(asked.at()?).await??;
-    let (_, cast) = opened.authors().await?;
-    Ok(Json(opened.scene(sight, cast, asked.author).await?))
+    let version_view = opened.version_view(asked.at()?).await??;
+    let (_, colours) = opened.authors().await?;
+    Ok(Json(opened.scene(version_view, colours, asked.author).await?))
 }
 
 pub async fn surroundings(
@@ -130,6 +140,6 @@ pub async fn restore(opened: Opened<Admin>, Form(typed): Form<RestoreForm>) -> P
         Err(refusal) => refusal,
     };
     let nearest = At::Seq(seq.clamp(opened.doc.earliest_seq, opened.doc.head_seq));
-    let sight = opened.sight(nearest).await??;
-    opened.history(sight, Asked::default(), Some(refusal)).await
+    let version_view = opened.version_view(nearest).await??;
+    opened.history(version_view, Asked::default(), Some(refusal)).await
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use annals_model::{Author, DocId, DocInfo, PageRequest, VersionInfo};
 use annals_store::{CollabStorage, Error};
-use annals_web::reading::Cast;
+use annals_web::reading::AuthorColours;
 use axum::{extract::FromRequestParts, http::request::Parts};
 
 use super::{
@@ -21,9 +21,9 @@ use super::{
     extract::{Member, Needs, Path},
     reply::{Failure, PageResult},
 };
-use crate::http::{
-    App,
-    problem::{Code, Problem},
+use crate::{
+    api::problem::{Code, Problem},
+    app::App,
 };
 
 pub fn routes() -> Routes {
@@ -77,11 +77,12 @@ impl<R> Opened<R> {
         Err(Problem::new(Code::DocNotFound, detail).into())
     }
 
-    async fn authors(&self) -> PageResult<(Vec<Author>, Cast)> {
-        let page = self.member.storage().authors(&self.doc.id, PageRequest::first(Cast::MOST));
+    async fn authors(&self) -> PageResult<(Vec<Author>, AuthorColours)> {
+        let page =
+            self.member.storage().authors(&self.doc.id, PageRequest::first(AuthorColours::MOST));
         let authors = page.await?.ok_or(Error::DocNotFound)?.items;
-        let cast = Cast::of(authors.iter().map(|author| &author.user_id));
-        Ok((authors, cast))
+        let colours = AuthorColours::of(authors.iter().map(|author| &author.user_id));
+        Ok((authors, colours))
     }
 
     /// The first of them, to mark and to suggest.

@@ -4,7 +4,7 @@ use annals_model::{At, DocInfo, InputError, Seq, Timestamp};
 use annals_store::Error;
 use annals_web::words;
 
-use crate::http::{
+use crate::api::{
     extract::query_time,
     problem::{Code, Problem},
 };

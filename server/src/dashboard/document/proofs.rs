@@ -9,6 +9,7 @@ use annals_model::{
 use annals_store::{
     Error,
     archive::{self, Selection},
+    postgres::{governance::rebuild, log::proof},
 };
 use annals_web::{
     pages::document::{self, verify},
@@ -19,15 +20,15 @@ use serde::Deserialize;
 
 use super::Opened;
 use crate::{
+    api::{
+        archive::MEDIA_TYPE,
+        download::{attachment, file_name},
+        problem::Code,
+    },
     dashboard::{
         extract::{Admin, Form, Member, Path, Reader},
         holds,
         reply::{Failure, PageResult, page, refused},
-    },
-    http::{
-        archive::MEDIA_TYPE,
-        download::{attachment, file_name},
-        problem::Code,
     },
 };
 
@@ -64,7 +65,7 @@ async fn verified(member: Member<Reader>, id: DocId, typed: String) -> PageResul
             |why| draw(Err(why)),
         );
     };
-    let outcome = member.storage().verify(&id, checkpoint.as_ref()).await?;
+    let outcome = proof::verify(member.db(), &id, checkpoint.as_ref()).await?;
     match &outcome.problem {
         // That says nothing against the history.
         Some(finding)
@@ -80,7 +81,7 @@ async fn verified(member: Member<Reader>, id: DocId, typed: String) -> PageResul
 }
 
 pub async fn rebuild(Opened { member, doc }: Opened<Admin>) -> PageResult {
-    let rebuilt = match member.storage().rebuild_snapshots(&doc.id).await {
+    let rebuilt = match rebuild::rebuild(member.db(), &doc.id).await {
         Ok(rebuilt) => rebuilt,
         Err(error) => {
             return refused(holds::explained(&member, &doc.id, error).await?, |why| {
@@ -97,7 +98,7 @@ pub async fn rebuild(Opened { member, doc }: Opened<Admin>) -> PageResult {
 }
 
 pub async fn checkpoint(Opened { member, doc }: Opened<Reader>) -> PageResult {
-    let checkpoint = member.storage().checkpoint(&doc.id).await?;
+    let checkpoint = proof::checkpoint(member.db(), &doc.id).await?;
     let text = serde_json::to_vec_pretty(&checkpoint).map_err(Error::backend)?;
     let name = file_name("checkpoint", &format!("{}-{}", doc.id, checkpoint.statement.seq), "json");
     Ok(attachment(&name, "application/json", stream::iter([Ok(text.into())])))

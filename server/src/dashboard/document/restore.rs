@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::{Opened, moment};
 use crate::{
+    api::problem::{Code, Problem},
     dashboard::{extract::Admin, reply::PageResult, wording},
-    http::problem::{Code, Problem},
 };
 
 #[derive(Deserialize)]

@@ -11,12 +11,12 @@ use axum::{
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    dashboard::reply::{Failure, PageResult},
-    http::{
-        App,
+    api::{
         extract::{self, Segment, upload},
         problem::{Code, Problem},
     },
+    app::App,
+    dashboard::reply::{Failure, PageResult},
 };
 
 const ROWS: usize = 50;

@@ -3,19 +3,23 @@
 use std::{marker::PhantomData, sync::Arc};
 
 use annals_model::{MemberId, TenantId, governance::Principal};
-use annals_store::{Documents, postgres::PostgresStorage};
+use annals_store::{
+    Documents, PostgresStorage,
+    postgres::{access::settings, db::TenantDb},
+};
 use annals_web::{Frame, Href};
 use axum::{extract::FromRequestParts, http::request::Parts};
 
 use super::{Identity, Path, Visitor};
 use crate::{
-    dashboard::reply::{Failure, PageResult},
-    http::{
-        App,
+    api::{
         extract::refusal,
         problem::{Code, Problem},
     },
+    app::App,
+    dashboard::reply::{Failure, PageResult},
     telemetry,
+    tenant::{Storage, TenantHandle},
 };
 
 /// The role that a [`Member`] proves.
@@ -40,7 +44,7 @@ impl Needs for Admin {
 pub struct Member<R> {
     visitor: Visitor,
     frame: Frame,
-    storage: Arc<PostgresStorage>,
+    storage: PostgresStorage,
     needs: PhantomData<R>,
 }
 
@@ -50,18 +54,23 @@ impl<R> Member<R> {
     }
 
     /// Its audit log will name this member.
+    pub fn db(&self) -> &TenantDb {
+        self.storage.db()
+    }
+
+    /// For the calls of `CollabStorage` that need none of the tenant's settings.
     pub fn storage(&self) -> &PostgresStorage {
         &self.storage
     }
 
+    pub async fn tenant(&self) -> PageResult<TenantHandle> {
+        let (storage, policy) =
+            (Storage::Postgres(self.db().clone()), settings::policy(self.db()).await?);
+        Ok(TenantHandle::new(storage, policy, &self.visitor.app.sequencers))
+    }
+
     pub async fn documents(&self) -> PageResult<Documents> {
-        let (storage, sequencers) = (self.storage.clone(), self.visitor.app.sequencers.clone());
-        Ok(Documents::new(
-            storage,
-            self.frame.here.tenant_id,
-            self.storage.policy().await?,
-            sequencers,
-        ))
+        Ok(self.tenant().await?.documents())
     }
 
     pub fn is(&self, id: MemberId) -> bool {
@@ -89,12 +98,12 @@ impl<R: Needs> FromRequestParts<Arc<App>> for Member<R> {
             Identity::Account(account) => Principal::Member(account.member_id),
             Identity::Operator { .. } => Principal::Operator,
         };
-        let storage = Arc::new(visitor.database().storage(tenant).acting_as(principal));
+        let db = visitor.database().tenant(tenant).acting_as(principal);
         if R::ADMIN && !frame.is_admin() {
-            refusal::audit_auditor(&storage, parts).await?;
+            refusal::audit_auditor(&db, parts).await?;
             let detail = "an auditor can only read; ask an admin to do this";
             return Err(Problem::new(Code::Forbidden, detail).into());
         }
-        Ok(Self { visitor, frame, storage, needs: PhantomData })
+        Ok(Self { visitor, frame, storage: db.into(), needs: PhantomData })
     }
 }

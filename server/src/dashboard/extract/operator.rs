@@ -8,14 +8,18 @@ use annals_model::{
 };
 use annals_store::{
     Error,
-    postgres::{Event, PostgresStorage},
+    postgres::{
+        access::tenants,
+        audit::{self, AuditEvent},
+        db::TenantDb,
+    },
 };
 use axum::{extract::FromRequestParts, http::request::Parts};
 
 use super::Visitor;
 use crate::{
+    app::App,
     dashboard::reply::{Failure, PageResult},
-    http::App,
 };
 
 pub struct Operator {
@@ -29,13 +33,13 @@ impl Operator {
     }
 
     /// For the tenant's settings and usage. Its audit log will name the operator.
-    pub fn tenant(&self, id: TenantId) -> PostgresStorage {
-        self.visitor.database().storage(id).acting_as(Principal::Operator)
+    pub fn tenant(&self, id: TenantId) -> TenantDb {
+        self.visitor.database().tenant(id).acting_as(Principal::Operator)
     }
 
     /// The tenant's audit log has it before the session does.
     pub async fn join(&self, id: TenantId, role: Role) -> PageResult<()> {
-        self.record(id, Event::new(Action::OperatorJoin).detail("role", role)).await?;
+        self.record(id, AuditEvent::new(Action::OperatorJoin).detail("role", role)).await?;
         self.visitor.set_joined(self.all_but(id).chain([(id, role)]).collect()).await
     }
 
@@ -45,7 +49,7 @@ impl Operator {
             return Ok(());
         }
         self.visitor.set_joined(others).await?;
-        match self.record(id, Event::new(Action::OperatorLeave)).await {
+        match self.record(id, AuditEvent::new(Action::OperatorLeave)).await {
             Err(Error::NotFound(_)) => Ok(()),
             recorded => Ok(recorded?),
         }
@@ -55,10 +59,10 @@ impl Operator {
         self.joined.iter().copied().filter(move |(tenant, _)| *tenant != id)
     }
 
-    async fn record(&self, id: TenantId, event: Event) -> Result<(), Error> {
+    async fn record(&self, id: TenantId, event: AuditEvent) -> Result<(), Error> {
         let storage = self.tenant(id);
-        storage.tenant().await?;
-        storage.audit(event).await
+        tenants::get(&storage).await?;
+        audit::record_alone(&storage, event).await
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use annals_store::postgres::Account;
+use annals_store::postgres::access::accounts::Account;
 use axum::{extract::FromRequestParts, http::request::Parts};
 
 use super::{Identity, Visitor};
 use crate::{
+    app::App,
     dashboard::reply::{Failure, PageResult},
-    http::App,
 };
 
 /// Someone who is signed in with an account, which the operator is not.

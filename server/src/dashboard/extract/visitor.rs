@@ -9,7 +9,13 @@ use annals_model::{
 };
 use annals_store::{
     Error,
-    postgres::{Account, Database},
+    postgres::{
+        access::{
+            accounts::{self, Account},
+            members, tenants,
+        },
+        db::Database,
+    },
 };
 use annals_web::{Flash, Href, Signed};
 use axum::{
@@ -20,15 +26,13 @@ use serde::{Deserialize, Serialize};
 use tower_sessions::Session;
 
 use crate::{
+    api::problem::{Code, Problem},
+    app::App,
     dashboard::{
         devices::Device,
         flash,
         reply::{Failure, PageResult, redirect},
         routes::nearest_page,
-    },
-    http::{
-        App,
-        problem::{Code, Problem},
     },
 };
 
@@ -102,9 +106,10 @@ impl Visitor {
     /// What the navigation shows.
     pub async fn signed(&self) -> PageResult<Signed> {
         let (email, memberships) = match self.identity()? {
-            Identity::Account(account) => {
-                (Some(account.email.clone()), self.database.memberships(account.member_id).await?)
-            }
+            Identity::Account(account) => (
+                Some(account.email.clone()),
+                members::memberships(&self.database, account.member_id).await?,
+            ),
             Identity::Operator { joined } => (None, self.joined(joined).await?),
         };
         let flash = match self.page.as_deref().filter(|_| self.wants_page) {
@@ -117,7 +122,7 @@ impl Visitor {
     async fn joined(&self, joined: &[(TenantId, Role)]) -> PageResult<Vec<Membership>> {
         let mut memberships = Vec::new();
         for &(tenant_id, role) in joined {
-            match self.database.storage(tenant_id).tenant().await {
+            match tenants::get(&self.database.tenant(tenant_id)).await {
                 Ok(tenant) => memberships.push(Membership {
                     tenant_id,
                     name: tenant.name,
@@ -173,9 +178,10 @@ impl Visitor {
         })?;
         let database = &self.database;
         let attempt =
-            database.attempt_sign_in(OPERATOR, self.device.known_as(database, OPERATOR)).await?;
+            accounts::attempt_sign_in(database, OPERATOR, self.device.known_as(database, OPERATOR))
+                .await?;
         let is_right = key.matches(typed.trim());
-        database.audit_operator_sign_in(is_right).await?;
+        members::audit_operator_sign_in(database, is_right).await?;
         if !is_right {
             return Err(Error::invalid("that is not the operator's key; check it and try again"));
         }
@@ -217,9 +223,10 @@ impl FromRequestParts<Arc<App>> for Visitor {
             return Err(Problem::new(Code::NeedsPostgres, detail).into());
         };
         let identity = match session.get(CLAIM).await? {
-            Some(Claim::Account { id, epoch }) => {
-                database.account(id).await?.filter(|it| it.epoch == epoch).map(Identity::Account)
-            }
+            Some(Claim::Account { id, epoch }) => accounts::get(database, id)
+                .await?
+                .filter(|it| it.epoch == epoch)
+                .map(Identity::Account),
             Some(Claim::Operator { proof, joined }) => (operator_proof(app, session)
                 == Some(proof))
             .then_some(Identity::Operator { joined }),

@@ -1,7 +1,10 @@
 //! Erasing a tenant from the operator's pages.
 
 use annals_model::{TenantId, governance::Subject};
-use annals_store::{Error, postgres::holds_on};
+use annals_store::{
+    Error,
+    postgres::{access::tenants, governance::holds::holds_on},
+};
 use annals_web::pages::operator::{self, ErasureForm, href};
 
 use crate::dashboard::{
@@ -28,13 +31,13 @@ async fn dry_run(
     refusal: Option<(Error, ErasureForm)>,
 ) -> PageResult {
     let (storage, signed) = (operator.tenant(id), operator.visitor().signed().await?);
-    let tenant = storage.tenant().await?;
+    let tenant = tenants::get(&storage).await?;
     if tenant.erasing {
         let is_held = !holds_on(&storage, Subject::Tenant).await?.is_empty();
-        let erased = storage.erased_of_tenant().await?;
+        let erased = tenants::erasure_progress(&storage).await?;
         return page(operator::partly_erased(&signed, &tenant, erased, is_held));
     }
-    let counts = match storage.preview_tenant_erasure().await {
+    let counts = match tenants::preview_erasure(&storage).await {
         Err(Error::LegalHold) => None,
         preview => Some(preview?.counts),
     };
@@ -51,12 +54,12 @@ async fn erase(
     Form(typed): Form<ErasureForm>,
 ) -> PageResult {
     let storage = operator.tenant(id);
-    let erased = match storage.tenant().await {
+    let erased = match tenants::get(&storage).await {
         Ok(tenant) if !confirms(&typed.confirm, tenant.name.as_str()) => {
             Err(Error::invalid("nothing was erased; to confirm, type the tenant's name exactly"))
         }
-        Ok(_) => storage.erase_tenant().await,
-        Err(Error::NotFound(_)) => storage.receipt_of_tenant().await,
+        Ok(_) => tenants::erase(&storage).await,
+        Err(Error::NotFound(_)) => tenants::receipt(&storage).await,
         Err(error) => Err(error),
     };
     match erased {
@@ -66,5 +69,5 @@ async fn erase(
 }
 
 async fn download(operator: Operator, Path(id): Path<TenantId>) -> PageResult {
-    receipt_file(&operator.tenant(id).receipt_of_tenant().await?)
+    receipt_file(&tenants::receipt(&operator.tenant(id)).await?)
 }

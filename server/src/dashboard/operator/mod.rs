@@ -7,7 +7,10 @@ use annals_model::{
     TenantName,
     governance::{Tenant, Usage},
 };
-use annals_store::Error;
+use annals_store::{
+    Error,
+    postgres::{access::tenants, reports::usage},
+};
 use annals_web::{
     Listing,
     pages::operator::{self, NameForm, Outcome},
@@ -38,11 +41,11 @@ async fn rows(
     prefix: &str,
     paging: Paging<TenantName>,
 ) -> PageResult<Listing<(Tenant, Usage)>> {
-    let found = operator.visitor().database().search_tenants(prefix, paging.request()).await?;
+    let found = tenants::search(operator.visitor().database(), prefix, paging.request()).await?;
     let Listing { items: tenants, next, is_first } = paging.listing(found, |it| it);
     let mut items = Vec::new();
     for tenant in tenants {
-        match operator.tenant(tenant.tenant_id).usage(Some(1)).await {
+        match usage::read(&operator.tenant(tenant.tenant_id), Some(1)).await {
             Ok(usage) => items.push((tenant, usage)),
             // Erased meanwhile.
             Err(Error::NotFound(_)) => {}
@@ -69,7 +72,7 @@ async fn create(
     Form(typed): Form<NameForm>,
 ) -> PageResult {
     let database = operator.visitor().database();
-    let create = async { Ok(database.create_tenant(name(&typed)?, once.seed).await?.tenant_id) };
+    let create = async { Ok(tenants::create(database, name(&typed)?, once.seed).await?.tenant_id) };
     match once.run(create).await {
         Ok(id) => {
             let draw = tenant::drawing(&operator, id).await?;

@@ -3,7 +3,13 @@
 use std::sync::Arc;
 
 use annals_model::{InvitationId, TenantId, governance::TenantChange};
-use annals_store::Error;
+use annals_store::{
+    Error,
+    postgres::{
+        access::{members, tenants},
+        reports::usage,
+    },
+};
 use annals_web::{
     Href, Html,
     pages::{
@@ -14,6 +20,7 @@ use annals_web::{
 use axum::extract::State;
 
 use crate::{
+    app::App,
     dashboard::{
         Routes,
         extract::{Form, Operator, Path},
@@ -21,7 +28,6 @@ use crate::{
         repeats::Once,
         reply::{PageResult, page, redirect, refused},
     },
-    http::App,
 };
 
 pub fn routes() -> Routes {
@@ -42,15 +48,16 @@ pub(super) async fn drawing(
     id: TenantId,
 ) -> PageResult<impl FnOnce(Outcome) -> Html + use<>> {
     let storage = operator.tenant(id);
-    let (tenant, usage) = (storage.tenant().await?, storage.usage(Some(30)).await?);
-    let (pending, signed) = (storage.invitations().await?, operator.visitor().signed().await?);
+    let (tenant, usage) = (tenants::get(&storage).await?, usage::read(&storage, Some(30)).await?);
+    let (pending, signed) =
+        (members::list_invitations(&storage).await?, operator.visitor().signed().await?);
     Ok(move |outcome| operator::tenant(&signed, tenant, usage, pending, outcome))
 }
 
 async fn show(operator: Operator, Path(id): Path<TenantId>) -> PageResult {
     let storage = operator.tenant(id);
-    if let Err(Error::NotFound(_)) = storage.tenant().await {
-        let receipt = storage.receipt_of_tenant().await?.statement;
+    if let Err(Error::NotFound(_)) = tenants::get(&storage).await {
+        let receipt = tenants::receipt(&storage).await?.statement;
         return page(operator::erased(&operator.visitor().signed().await?, receipt));
     }
     page(drawing(&operator, id).await?(Outcome::default()))
@@ -64,7 +71,7 @@ async fn apply(
     message: &str,
     typed: Outcome,
 ) -> PageResult {
-    match async { operator.tenant(id).change_tenant(change?).await }.await {
+    match async { tenants::change(&operator.tenant(id), change?).await }.await {
         Ok(_) => operator.visitor().done(message, &href(id)).await,
         Err(error) => {
             let draw = drawing(&operator, id).await?;
@@ -127,7 +134,7 @@ async fn withdraw(
     Path(id): Path<TenantId>,
     Path(invitation): Path<InvitationId>,
 ) -> PageResult {
-    let Err(error) = operator.tenant(id).withdraw_invitation(invitation).await else {
+    let Err(error) = members::withdraw_invitation(&operator.tenant(id), invitation).await else {
         return operator.visitor().done("The invitation is withdrawn.", &href(id)).await;
     };
     let draw = drawing(&operator, id).await?;

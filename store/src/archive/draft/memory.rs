@@ -6,8 +6,9 @@ use super::{Draft, Lines, Overlap};
 use crate::{
     Result,
     fair::memory::{
-        self, Extent,
+        self,
         cost::{self, Replaying},
+        extent,
     },
 };
 
@@ -56,7 +57,7 @@ impl Draft {
         let anchor = self.overlap.as_ref().and_then(Overlap::anchor);
         let anchor = anchor.filter(|anchor| reach.contains(&anchor.seq)).map(|it| &it.state);
         let comparing = opening(&self.format, anchor).await?;
-        let extent = Extent::of_patches(&self.format, patches).await?;
+        let extent = extent::of_patches(&self.format, patches).await?;
         let applying = self.replay.as_ref().map_or(0, |it| self.cost.applying(&it.replica, extent));
         memory::need(applying + comparing).await
     }

@@ -3,7 +3,7 @@
 mod memory;
 
 use annals_model::{
-    DocId, Entry, FormatName, Limit, Replayer, Replica, Seq, Snapshot, Timestamp,
+    DocId, Entry, FormatName, Replayer, Replica, Seq, Snapshot, Timestamp,
     archive::{DocumentLine, EntryLine, Imported, Line},
 };
 
@@ -45,11 +45,7 @@ struct Replay {
 impl Replay {
     /// Applies an entry, and returns whether a snapshot is due after it.
     fn apply(&mut self, entry: &Entry) -> Result<bool> {
-        let refused = |refusal| Error::refused_patch(entry.seq, refusal);
-        self.replica.apply(&entry.patches).map_err(refused)?;
-        Limit::StateBytes.check(self.replica.size())?;
-        self.cadence.record(entry);
-        let is_due = self.cadence.is_due(self.policy, self.replica.size());
+        let is_due = self.cadence.apply(self.policy, &mut self.replica, entry)?;
         if is_due {
             self.cadence = Cadence::after(entry.seq);
         }

@@ -94,14 +94,14 @@ pub(in crate::fair) struct Payer {
 }
 
 /// A part of the budget, until it is dropped.
-pub(super) struct Grant {
+pub(super) struct Allocation {
     payer: Payer,
     id: u64,
     /// The ledger may have more, after a wait that was abandoned.
     bytes: AtomicUsize,
 }
 
-impl Grant {
+impl Allocation {
     pub fn new(payer: Payer) -> Self {
         Self { id: payer.budget.grants.fetch_add(1, Relaxed), payer, bytes: AtomicUsize::new(0) }
     }
@@ -134,7 +134,7 @@ impl Grant {
     }
 }
 
-impl Drop for Grant {
+impl Drop for Allocation {
     fn drop(&mut self) {
         self.shrink(0);
     }

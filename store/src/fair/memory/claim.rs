@@ -9,11 +9,11 @@ use tokio::time::Instant;
 
 use super::{
     Payer,
-    budget::{Grant, PATIENCE},
+    budget::{Allocation, PATIENCE},
 };
 use crate::{
     Result,
-    fair::{Overload, Ticket},
+    fair::{Overload, RequestContext},
 };
 
 /// Work up to here is part of what any request takes.
@@ -29,9 +29,9 @@ pub(crate) struct Claim(Option<Arc<Work>>);
 
 #[derive(Default)]
 struct Work {
-    /// `None` within a request, whose ticket names the tenant once it has been admitted.
+    /// `None` within a request, whose context names the tenant once it has been admitted.
     payer: Option<Payer>,
-    grant: OnceLock<Grant>,
+    grant: OnceLock<Allocation>,
     /// The sum of its reservations.
     kept: AtomicUsize,
     /// Whether it fails instead of waiting.
@@ -66,13 +66,13 @@ impl Claim {
     pub(super) async fn grow(&self, bytes: usize, until: Option<Instant>) -> Result<(), Overload> {
         let Some(work) = &self.0 else { return Ok(()) };
         let Some(payer) = work.payer.clone().or_else(payer_of_request) else { return Ok(()) };
-        work.grant.get_or_init(|| Grant::new(payer)).grow(bytes, until).await
+        work.grant.get_or_init(|| Allocation::new(payer)).grow(bytes, until).await
     }
 
     async fn need(&self, bytes: usize) -> Result<()> {
         let Some(work) = &self.0 else { return Ok(()) };
         let bytes = bytes.saturating_add(work.kept.load(Relaxed));
-        if bytes <= work.grant.get().map_or(0, Grant::bytes).max(UNCOUNTED) {
+        if bytes <= work.grant.get().map_or(0, Allocation::bytes).max(UNCOUNTED) {
             return Ok(());
         }
         let deadline = (!work.is_restartable).then(|| Instant::now() + PATIENCE);
@@ -89,7 +89,7 @@ fn inherited_payer() -> Option<Payer> {
 }
 
 fn payer_of_request() -> Option<Payer> {
-    Some(Ticket::current()?.seat()?.account.payer())
+    Some(RequestContext::current()?.admission()?.load.payer())
 }
 
 /// Comes before a step that takes up to `bytes` beside the work's reservations, with its input.

@@ -1,6 +1,6 @@
 //! The node's one budget of memory, which work draws on before it allocates.
 //!
-//! Work runs within a claim, which it finds by itself as it does its ticket. [`need`] and
+//! Work runs within a claim, which it finds by itself as it does its context. [`need`] and
 //! [`Reservation`] say what it is about to take, as [`cost`] estimates it. The claim keeps the most
 //! that they have asked for until the work ends, so what a step returns stays covered. Without a
 //! claim, as in a program that uses a storage directly, nothing is counted.
@@ -13,7 +13,7 @@ mod attempts;
 mod budget;
 mod claim;
 pub mod cost;
-mod extent;
+pub(crate) mod extent;
 mod ledger;
 #[cfg(feature = "postgres")]
 mod limit;
@@ -31,6 +31,5 @@ pub(crate) use self::{
     attempts::patiently,
     budget::Cache,
     claim::{Claim, Reservation},
-    extent::Extent,
 };
 pub(super) use self::{budget::Payer, claim::scope_for};

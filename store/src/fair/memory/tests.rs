@@ -12,7 +12,7 @@ use tokio::{runtime::Builder, task::yield_now, time::Instant};
 use uuid::Uuid;
 
 use super::{
-    budget::{Grant, PATIENCE},
+    budget::{Allocation, PATIENCE},
     *,
 };
 use crate::fair::Overload::{self, NodeMemory, TenantMemory};
@@ -28,13 +28,13 @@ fn payer(budget: &Arc<Budget>, tenant: u128) -> Payer {
     Payer { budget: budget.clone(), tenant: TenantId(Uuid::from_u128(tenant)) }
 }
 
-async fn take(budget: &Arc<Budget>, tenant: u128, mib: usize) -> Result<Grant, Overload> {
-    let grant = Grant::new(payer(budget, tenant));
+async fn take(budget: &Arc<Budget>, tenant: u128, mib: usize) -> Result<Allocation, Overload> {
+    let grant = Allocation::new(payer(budget, tenant));
     grant.grow(mib * MIB, None).await.map(|()| grant)
 }
 
-async fn wait_for(budget: &Arc<Budget>, tenant: u128, mib: usize) -> Result<Grant, Overload> {
-    let grant = Grant::new(payer(budget, tenant));
+async fn wait_for(budget: &Arc<Budget>, tenant: u128, mib: usize) -> Result<Allocation, Overload> {
+    let grant = Allocation::new(payer(budget, tenant));
     grant.grow(mib * MIB, Some(Instant::now() + PATIENCE)).await.map(|()| grant)
 }
 
@@ -54,7 +54,7 @@ async fn a_tenant_gets_half_of_what_its_largest_work_and_the_others_leave() {
 async fn a_wait_ends_in_a_refusal_and_an_abandoned_one_holds_nothing() {
     let budget = budget();
     let held = take(&budget, 1, 1000).await.unwrap();
-    let late = Grant::new(payer(&budget, 2));
+    let late = Allocation::new(payer(&budget, 2));
     assert_eq!(late.grow(600 * MIB, Some(Instant::now())).await, Err(NodeMemory));
     assert!(wait_for(&budget, 2, 600).now_or_never().is_none());
     drop(held);

@@ -3,9 +3,13 @@
 use annals_model::{Budget, DocId, NamedVersion, Seq, Slice, Snapshot, Uid};
 use async_trait::async_trait;
 
+use super::{PostgresStorage, append, snapshot_writes, version_writes};
 use crate::{
     Result,
-    postgres::{PostgresStorage, log::links, transaction::Mode},
+    postgres::{
+        db::Mode,
+        log::{documents, links, slice},
+    },
     storage::{
         Named, OnExisting, Origin, Range,
         linked::{Chain, Link, LinkedAppend, LinkedEntries, LinkedInfo, Position},
@@ -15,7 +19,7 @@ use crate::{
 #[async_trait]
 impl Chain for PostgresStorage {
     async fn linked_info(&self, id: &DocId) -> Result<Option<LinkedInfo>> {
-        Ok(self.doc_row(id).await?.map(|row| LinkedInfo {
+        Ok(slice::document_row(&self.db, id).await?.map(|row| LinkedInfo {
             doc: row.doc,
             link: Some(row.head_link),
             epoch: Some(row.epoch as u64),
@@ -28,7 +32,8 @@ impl Chain for PostgresStorage {
         range: Option<Range>,
         budget: Budget,
     ) -> Result<Option<(Slice, Option<Link>)>> {
-        let slice = self.slice(id, range.unwrap_or(Range::since(Seq::MAX)), budget).await?;
+        let slice =
+            slice::read(&self.db, id, range.unwrap_or(Range::since(Seq::MAX)), budget).await?;
         Ok(slice.map(|(slice, link)| (slice, Some(link))))
     }
 
@@ -39,14 +44,14 @@ impl Chain for PostgresStorage {
         link: Option<Link>,
         budget: Budget,
     ) -> Result<Option<LinkedEntries>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
+        let mut tx = self.db.begin(Mode::Read).await?;
+        let Some(row) = documents::find(&mut tx, id).await? else { return Ok(None) };
         let entries = links::entries(&mut tx, &row, range, link, budget).await?;
         tx.commit().await.map(|()| Some(entries))
     }
 
     async fn linked_append(&self, id: &DocId, append: LinkedAppend<'_>) -> Result<Option<Link>> {
-        self.append_entries(id, append).await.map(Some)
+        append::append(&self.db, id, append).await.map(Some)
     }
 
     async fn save_linked_snapshot(
@@ -57,7 +62,7 @@ impl Chain for PostgresStorage {
         snapshot: &Snapshot,
         existing: OnExisting,
     ) -> Result<()> {
-        self.write_snapshot(id, uid, basis, snapshot, existing).await
+        snapshot_writes::save(&self.db, id, uid, basis, snapshot, existing).await
     }
 
     async fn save_linked_version(
@@ -67,6 +72,6 @@ impl Chain for PostgresStorage {
         basis: Position,
         version: NamedVersion,
     ) -> Result<Named> {
-        self.write_version(id, uid, basis, version, Origin::History).await
+        version_writes::save(&self.db, id, uid, basis, version, Origin::History).await
     }
 }

@@ -1,28 +1,33 @@
 //! The `CollabStorage` contract on PostgreSQL.
 
+mod acts;
+mod append;
 mod chain;
-mod comments;
-mod snapshots;
-mod versions;
+pub mod comment_writes;
+mod snapshot_writes;
+mod staging;
+mod version_writes;
 
 use std::num::NonZeroU64;
 
 use annals_model::{
     Author, Budget, CommentId, DocId, DocInfo, Entry, HoldId, NamedVersion, Page, PageRequest, Seq,
     Slice, Snapshot, TenantId, Thread, ThreadKey, Uid, VersionInfo, VersionName, archive::Seal,
-    chain::Hash, governance::Principal, signature::Signed,
+    chain::Hash, signature::Signed,
 };
 use async_trait::async_trait;
 use uuid::Uuid;
 
-use super::{
-    Database, hints,
-    keys::Presumed,
-    log::{Reader, Staged},
-    transaction::Mode,
-};
+use self::staging::StagedImport;
+use super::db::TenantDb;
 use crate::{
     CollabStorage, Error, Result, Secret,
+    postgres::{
+        access::tenants,
+        db::{Database, Mode, keyring, meters, notifications, tenant_row},
+        governance::{erasure, holds, retention},
+        log::{authors, comments, documents, reader::TxReader, segments, slice, versions},
+    },
     storage::{
         Act, Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Pulse, Range,
         Stage, Staging, Watch,
@@ -35,16 +40,9 @@ use crate::{
 const LIBRARY_TENANT: TenantId = TenantId(Uuid::from_u128(1));
 
 /// One tenant's data in PostgreSQL. It can name no other tenant's.
-///
-/// Its interface is [`new`](Self::new) and [`CollabStorage`]. Its other methods are for the Annals
-/// server, and may change in any release.
 #[derive(Clone)]
 pub struct PostgresStorage {
-    pub(super) database: Database,
-    pub(super) tenant: TenantId,
-    pub(super) principal: Principal,
-    /// Set where the key was only remembered to be valid.
-    pub(super) presumed: Option<Presumed>,
+    db: TenantDb,
     /// Whether `init` and `close` are this handle's to do.
     owns_database: bool,
 }
@@ -53,27 +51,20 @@ impl PostgresStorage {
     /// A storage of its own, as the tenant `library`. Call it within a Tokio runtime; it connects
     /// in `init`.
     pub fn new(url: &str, secret: Secret) -> Result<Self> {
-        let database = Database::unprepared(url, &secret)?;
-        Ok(Self { owns_database: true, ..Self::bound(database, LIBRARY_TENANT) })
+        let db = Database::unprepared(url, &secret)?.tenant(LIBRARY_TENANT);
+        Ok(Self { db, owns_database: true })
     }
 
-    pub fn tenant_id(&self) -> TenantId {
-        self.tenant
+    #[doc(hidden)]
+    pub fn db(&self) -> &TenantDb {
+        &self.db
     }
+}
 
-    /// The same storage, with `principal` as the actor of what it audits.
-    pub fn acting_as(self, principal: Principal) -> Self {
-        Self { principal, ..self }
-    }
-
-    pub(super) fn bound(database: Database, tenant: TenantId) -> Self {
-        Self {
-            database,
-            tenant,
-            principal: Principal::System,
-            presumed: None,
-            owns_database: false,
-        }
+#[doc(hidden)]
+impl From<TenantDb> for PostgresStorage {
+    fn from(db: TenantDb) -> Self {
+        Self { db, owns_database: false }
     }
 }
 
@@ -83,18 +74,20 @@ impl CollabStorage for PostgresStorage {
         if !self.owns_database {
             return Ok(());
         }
-        self.database.prepare().await?;
-        let mut tx = self.begin(Mode::Write).await?;
-        match tx.insert_tenant(&"library".parse()?).await {
+        self.db.database.prepare().await?;
+        let mut tx = self.db.begin(Mode::Write).await?;
+        match tenants::insert(&mut tx, &"library".parse()?).await {
             Ok(()) => tx.commit().await,
-            Err(Error::AlreadyExists(_)) => self.begin(Mode::Read).await?.require_tenant().await,
+            Err(Error::AlreadyExists(_)) => {
+                tenant_row::require(&mut self.db.begin(Mode::Read).await?).await
+            }
             Err(error) => Err(error),
         }
     }
 
     async fn close(&self) -> Result<()> {
         if self.owns_database {
-            self.database.close().await;
+            self.db.database.close().await;
         }
         Ok(())
     }
@@ -104,15 +97,15 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn create_doc(&self, new: NewDoc) -> Result<Created> {
-        let mut tx = self.begin(Mode::Write).await?;
+        let mut tx = self.db.begin(Mode::Write).await?;
         // The document that took the id can be erased between the two statements.
         loop {
-            if let Some(row) = tx.find_doc(&new.id).await? {
+            if let Some(row) = documents::find(&mut tx, &new.id).await? {
                 tx.commit().await?;
                 return Ok(Created { doc: row.doc, is_new: false });
             }
-            if let Some(row) = tx.insert_doc(&new).await? {
-                tx.commit_if_admitted().await?;
+            if let Some(row) = documents::insert(&mut tx, &new).await? {
+                meters::commit_if_admitted(tx).await?;
                 return Ok(Created { doc: row.doc, is_new: true });
             }
         }
@@ -127,7 +120,7 @@ impl CollabStorage for PostgresStorage {
             restores: None,
             received: world::now(),
         };
-        self.append_entries(id, append).await.map(drop)
+        append::append(&self.db, id, append).await.map(drop)
     }
 
     async fn save_snapshot(
@@ -138,19 +131,19 @@ impl CollabStorage for PostgresStorage {
         existing: OnExisting,
     ) -> Result<()> {
         let basis = Position { seq: snapshot.seq, link: None };
-        self.write_snapshot(id, uid, basis, snapshot, existing).await
+        snapshot_writes::save(&self.db, id, uid, basis, snapshot, existing).await
     }
 
     async fn history(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Slice>> {
-        Ok(self.slice(id, range, budget).await?.map(|(slice, _)| slice))
+        Ok(slice::read(&self.db, id, range, budget).await?.map(|(slice, _)| slice))
     }
 
     async fn prune(&self, id: &DocId, keep_snapshots: u64) -> Result<Option<Seq>> {
-        self.prune_to(id, keep_snapshots).await
+        retention::prune_to(&self.db, id, keep_snapshots).await
     }
 
     async fn retain(&self, id: &DocId, default: Option<NonZeroU64>) -> Result<Option<Seq>> {
-        self.retain_snapshots(id, default).await
+        retention::retain_snapshots(&self.db, id, default).await
     }
 
     async fn list_comments(
@@ -158,27 +151,27 @@ impl CollabStorage for PostgresStorage {
         id: &DocId,
         page: PageRequest<ThreadKey>,
     ) -> Result<Page<Thread, ThreadKey>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let Some(row) = tx.find_doc(id).await? else { return Ok(Page::empty()) };
-        let threads = tx.comments(&row, page).await?;
+        let mut tx = self.db.begin(Mode::Read).await?;
+        let Some(row) = documents::find(&mut tx, id).await? else { return Ok(Page::empty()) };
+        let threads = comments::page(&mut tx, &row, page).await?;
         tx.commit().await?;
         Ok(threads)
     }
 
     async fn save_comment(&self, id: &DocId, thread: &Thread, condition: &IfMatch) -> Result<()> {
-        self.write_comment(id, thread, condition, None).await
+        comment_writes::save(&self.db, id, thread, condition, None).await
     }
 
     async fn delete_comment(&self, id: &DocId, comment: &CommentId) -> Result<()> {
-        self.delete_comment_if(id, comment, &IfMatch::Always).await
+        comment_writes::delete(&self.db, id, comment, &IfMatch::Always).await
     }
 
     async fn delete_doc(&self, id: &DocId) -> Result<()> {
-        self.erase_document(id, None).await.map(drop)
+        erasure::erase_document(&self.db, id, None).await.map(drop)
     }
 
     async fn erased_among(&self, ids: &[DocId]) -> Result<Vec<DocId>> {
-        self.erased_ids(ids).await
+        erasure::erased_ids(&self.db, ids).await
     }
 
     async fn list_held(
@@ -186,7 +179,7 @@ impl CollabStorage for PostgresStorage {
         hold: HoldId,
         page: PageRequest<DocId>,
     ) -> Result<Page<DocInfo, DocId>> {
-        self.held_docs(hold, page).await
+        holds::documents(&self.db, hold, page).await
     }
 
     async fn list_docs(
@@ -194,8 +187,8 @@ impl CollabStorage for PostgresStorage {
         prefix: &str,
         page: PageRequest<DocId>,
     ) -> Result<Page<DocInfo, DocId>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let docs = tx.list_docs(prefix, page).await?;
+        let mut tx = self.db.begin(Mode::Read).await?;
+        let docs = documents::list(&mut tx, prefix, page).await?;
         tx.commit().await?;
         Ok(docs)
     }
@@ -208,13 +201,13 @@ impl CollabStorage for PostgresStorage {
         origin: Origin,
     ) -> Result<Named> {
         let basis = Position { seq: version.seq, link: None };
-        self.write_version(id, uid, basis, version, origin).await
+        version_writes::save(&self.db, id, uid, basis, version, origin).await
     }
 
     async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<Option<NamedVersion>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
-        let version = tx.named_version(&row, name).await?;
+        let mut tx = self.db.begin(Mode::Read).await?;
+        let Some(row) = documents::find(&mut tx, id).await? else { return Ok(None) };
+        let version = versions::find(&mut tx, &row, name).await?;
         tx.commit().await?;
         Ok(version)
     }
@@ -224,37 +217,33 @@ impl CollabStorage for PostgresStorage {
         id: &DocId,
         page: PageRequest<VersionName>,
     ) -> Result<Option<Page<VersionInfo, VersionName>>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
-        let versions = tx.versions(&row, page).await?;
+        let mut tx = self.db.begin(Mode::Read).await?;
+        let Some(row) = documents::find(&mut tx, id).await? else { return Ok(None) };
+        let versions = versions::list(&mut tx, &row, page).await?;
         tx.commit().await?;
         Ok(Some(versions))
     }
 
     async fn delete_version(&self, id: &DocId, name: &VersionName) -> Result<()> {
-        self.remove_version(id, name).await
+        version_writes::delete(&self.db, id, name).await
     }
 
     async fn info(&self, id: &DocId) -> Result<Option<DocInfo>> {
-        Ok(self.doc_row(id).await?.map(|row| row.doc))
+        Ok(slice::document_row(&self.db, id).await?.map(|row| row.doc))
     }
 
     async fn entries(&self, id: &DocId, range: Range, budget: Budget) -> Result<Option<Entries>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
+        let mut tx = self.db.begin(Mode::Read).await?;
+        let Some(row) = documents::find(&mut tx, id).await? else { return Ok(None) };
         let (after, to) = range.resolve(&row.doc)?;
-        let entries = tx.entries(&row, after, to, budget).await?;
+        let entries = segments::entries(&mut tx, &row, after, to, budget).await?;
         tx.commit().await?;
         let more = (entries.len() as u64) < to.since(after);
         Ok(Some(Entries { doc: row.doc, entries, more }))
     }
 
     async fn comment(&self, id: &DocId, comment: &CommentId) -> Result<Option<Thread>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let Some(row) = tx.find_doc(id).await? else { return Ok(None) };
-        let thread = tx.comment(&row, comment).await?;
-        tx.commit().await?;
-        Ok(thread)
+        comment_writes::find(&self.db, id, comment).await
     }
 
     async fn authors(
@@ -262,30 +251,31 @@ impl CollabStorage for PostgresStorage {
         id: &DocId,
         page: PageRequest<Seq>,
     ) -> Result<Option<Page<Author, Seq>>> {
-        self.tallied_authors(id, page).await
+        authors::list(&self.db, id, page).await
     }
 
     async fn witness(&self, act: Act<'_>) -> Result<()> {
-        self.audit_act(act).await
+        acts::record(&self.db, act).await
     }
 
     fn watch(&self, id: &DocId) -> Watch {
-        self.database.hints().watch(hints::topic(self.tenant, id))
+        self.db.database.notifications().watch(notifications::topic(self.db.tenant, id))
     }
 
     async fn pulse(&self, id: &DocId) -> Result<Option<Pulse>> {
-        Ok((self.doc_row(id).await?)
+        Ok((slice::document_row(&self.db, id).await?)
             .map(|row| Pulse { doc: row.doc, comment_revision: Some(row.comment_revision as u64) }))
     }
 
     async fn reader<'a>(&'a self, id: &DocId) -> Result<Option<Box<dyn DocReader + 'a>>> {
-        let mut tx = self.begin_long(Mode::Read).await?;
-        Ok(tx.find_doc(id).await?.map(|row| Box::new(Reader { tx, row }) as _))
+        Ok(TxReader::open(&self.db, id).await?.map(|reader| Box::new(reader) as _))
     }
 
     async fn sign_export(&self, sha256: Hash) -> Result<Option<Signed<Seal>>> {
         Ok(Some(
-            self.database.current_keyring().await?.sign(Seal { sha256, tenant_id: self.tenant }),
+            keyring::current(&self.db.database)
+                .await?
+                .sign(Seal { sha256, tenant_id: self.db.tenant }),
         ))
     }
 
@@ -294,7 +284,7 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn stage<'a>(&'a self, stage: Stage) -> Result<Box<dyn Staging + 'a>> {
-        let tx = self.begin_long(Mode::Write).await?;
-        Ok(Box::new(Staged::begin(tx, stage).await?))
+        let tx = self.db.begin_long(Mode::Write).await?;
+        Ok(Box::new(StagedImport::begin(tx, stage).await?))
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 /// One act. Its document and user are stored as keyed hashes, so erasing them leaves no trace here.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Event {
+pub struct AuditEvent {
     pub(super) action: Action,
     pub(super) doc: Option<DocId>,
     pub(super) user: Option<UserId>,
@@ -15,7 +15,7 @@ pub struct Event {
     pub(super) refusal: Option<&'static str>,
 }
 
-impl Event {
+impl AuditEvent {
     pub fn new(action: Action) -> Self {
         Self { action, doc: None, user: None, details: Map::new(), refusal: None }
     }

@@ -7,8 +7,12 @@ mod names;
 mod record;
 mod repeats;
 mod verify;
-mod witness;
 
-pub use self::event::Event;
-pub(super) use self::repeats::Repeats;
-pub(super) use self::witness::restore_event;
+pub use self::{
+    actors::actors, event::AuditEvent, list::list, record::record_alone,
+    repeats::record_missing_scope, verify::verify,
+};
+pub(crate) use self::{
+    record::{record, start_log},
+    repeats::{record_browsing, record_read},
+};

@@ -12,44 +12,42 @@ use annals_model::{
     governance::{Subject, SubjectHash},
 };
 
-use super::record::Record;
-use crate::{Result, postgres::transaction::Tx};
+use super::record::{self, AuditRecord};
+use crate::{Result, postgres::db::Tx};
 
-impl Tx {
-    pub(super) async fn clue_to(&mut self, user: &UserId) -> Result<i64> {
-        let tag = sqlx::query_scalar("SELECT annals.user_tag($1)").bind(user);
-        let tag: i64 = tag.fetch_one(self.sql()).await?;
-        Ok(tag ^ self.mask(self.hash_of(Subject::User(user))))
-    }
+pub(super) async fn clue_to(tx: &mut Tx, user: &UserId) -> Result<i64> {
+    let tag = sqlx::query_scalar("SELECT annals.user_tag($1)").bind(user);
+    let tag: i64 = tag.fetch_one(tx.sql()).await?;
+    Ok(tag ^ mask(tx, tx.hash_of(Subject::User(user))))
+}
 
-    /// Those of the records' users who have entries or messages.
-    pub(super) async fn users_of<'a>(
-        &mut self,
-        records: impl Iterator<Item = &'a Record>,
-    ) -> Result<HashMap<SubjectHash, UserId>> {
-        let tags: Vec<i64> =
-            records.filter_map(|it| Some(it.user_clue? ^ self.mask(it.user_hash?))).collect();
-        if tags.is_empty() {
-            return Ok(HashMap::new());
-        }
-        let users: Vec<UserId> = sqlx::query_scalar(
-            "SELECT DISTINCT user_id
-             FROM unnest($2) AS tag, LATERAL (
-                 (SELECT user_id FROM annals.actors WHERE tenant_id = $1 AND user_tag = tag LIMIT 1)
-                 UNION ALL
-                 (SELECT user_id FROM annals.commenters WHERE tenant_id = $1 AND user_tag = tag LIMIT 1)
-             ) AS found",
-        )
-        .bind(self.tenant)
-        .bind(tags)
-        .fetch_all(self.sql())
-        .await?;
-        Ok(users.into_iter().map(|user| (self.hash_of(Subject::User(&user)), user)).collect())
+/// Those of the records' users who have entries or messages.
+pub(super) async fn users_of<'a>(
+    tx: &mut Tx,
+    records: impl Iterator<Item = &'a AuditRecord>,
+) -> Result<HashMap<SubjectHash, UserId>> {
+    let tags: Vec<i64> =
+        records.filter_map(|it| Some(it.user_clue? ^ mask(tx, it.user_hash?))).collect();
+    if tags.is_empty() {
+        return Ok(HashMap::new());
     }
+    let users: Vec<UserId> = sqlx::query_scalar(
+        "SELECT DISTINCT user_id
+         FROM unnest($2) AS tag, LATERAL (
+             (SELECT user_id FROM annals.actors WHERE tenant_id = $1 AND user_tag = tag LIMIT 1)
+             UNION ALL
+             (SELECT user_id FROM annals.commenters WHERE tenant_id = $1 AND user_tag = tag LIMIT 1)
+         ) AS found",
+    )
+    .bind(tx.tenant)
+    .bind(tags)
+    .fetch_all(tx.sql())
+    .await?;
+    Ok(users.into_iter().map(|user| (tx.hash_of(Subject::User(&user)), user)).collect())
+}
 
-    fn mask(&self, user: SubjectHash) -> i64 {
-        let mask = Hasher::new("annals.audit-clue.1").fixed(&self.audit_key().0).fixed(&user.0);
-        let mask = mask.finish();
-        i64::from_be_bytes(std::array::from_fn(|index| mask.0[index]))
-    }
+fn mask(tx: &Tx, user: SubjectHash) -> i64 {
+    let mask = Hasher::new("annals.audit-clue.1").fixed(&record::link_key(tx).0).fixed(&user.0);
+    let mask = mask.finish();
+    i64::from_be_bytes(std::array::from_fn(|index| mask.0[index]))
 }

@@ -7,20 +7,20 @@ use annals_model::{
     chain::{self, ActorProof, Hash, Hasher, Salt},
 };
 
-use super::{codec::Record, row::DocRow};
+use super::{codec::Record, documents::DocRow};
 use crate::{
     Error, Result,
-    postgres::{keyring::Mac, transaction::Tx},
+    postgres::db::{Tx, keyring::Mac},
     world,
 };
 
-pub(in crate::postgres) type ActorNo = i32;
+pub(crate) type ActorNo = i32;
 
-/// How many actors a writer keeps in mind. One that it forgot gets a second row, which is harmless.
-pub(super) const REMEMBERED: usize = 256;
+/// How many actors a writer remembers. One that it forgot gets a second row, which is harmless.
+pub(crate) const REMEMBERED: usize = 256;
 
 #[derive(Clone, Debug, sqlx::FromRow)]
-pub(in crate::postgres) struct Actor {
+pub(crate) struct Actor {
     #[sqlx(rename = "actor")]
     pub number: ActorNo,
     pub client_id: ClientId,
@@ -69,7 +69,7 @@ impl Actor {
 }
 
 /// Some of a document's actors, by number.
-pub(in crate::postgres) struct Actors(HashMap<ActorNo, (Actor, Hash)>);
+pub(crate) struct Actors(HashMap<ActorNo, (Actor, Hash)>);
 
 impl Actors {
     pub fn of(actors: Vec<Actor>) -> Self {
@@ -100,18 +100,18 @@ impl Actors {
     }
 }
 
-/// The actors that a writer can give to new entries, by name.
+/// The recent actors of a document, by `clientId` and `userId`. New entries reuse their numbers.
 #[derive(Clone, Default)]
-pub(super) struct Cast(HashMap<(ClientId, Option<UserId>), (ActorNo, Hash)>);
+pub(crate) struct KnownActors(HashMap<(ClientId, Option<UserId>), (ActorNo, Hash)>);
 
-impl Cast {
+impl KnownActors {
     /// Those of `actors` that have not been erased.
     pub fn of(actors: &[Actor]) -> Self {
-        let mut cast = Self::default();
+        let mut known = Self::default();
         for actor in actors.iter().filter(|actor| actor.salt.is_some()) {
-            cast.remember(actor);
+            known.remember(actor);
         }
-        cast
+        known
     }
 
     pub fn find(&self, entry: &Entry) -> Option<(ActorNo, Hash)> {
@@ -119,7 +119,7 @@ impl Cast {
     }
 
     /// Makes the author of `entry` the document's next actor.
-    pub fn enrol(&mut self, row: &mut DocRow, entry: &Entry) -> (Actor, Hash) {
+    pub fn add_actor(&mut self, row: &mut DocRow, entry: &Entry) -> (Actor, Hash) {
         let actor = Actor {
             number: row.next_actor,
             client_id: entry.client_id.clone(),
@@ -152,58 +152,52 @@ fn weight(client: &ClientId, user: Option<&UserId>) -> usize {
     128 + client.as_str().len() + user.map_or(0, |user| user.as_str().len())
 }
 
-impl Tx {
-    /// The newest actors that have not been erased.
-    pub(super) async fn cast(&mut self, row: &DocRow) -> Result<Cast> {
-        let actors: Vec<Actor> = sqlx::query_as(
-            "SELECT actor, client_id, user_id, salt, digest, mac FROM annals.actors
-             WHERE tenant_id = $1 AND doc_key = $2 AND actor >= $3
-             ORDER BY actor",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(row.next_actor - REMEMBERED as i32)
-        .fetch_all(self.sql())
-        .await?;
-        Ok(Cast::of(&actors))
-    }
+/// The newest actors that have not been erased.
+pub(super) async fn known(tx: &mut Tx, row: &DocRow) -> Result<KnownActors> {
+    let actors: Vec<Actor> = sqlx::query_as(
+        "SELECT actor, client_id, user_id, salt, digest, mac FROM annals.actors
+         WHERE tenant_id = $1 AND doc_key = $2 AND actor >= $3
+         ORDER BY actor",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(row.next_actor - REMEMBERED as i32)
+    .fetch_all(tx.sql())
+    .await?;
+    Ok(KnownActors::of(&actors))
+}
 
-    pub(in crate::postgres) async fn actors_of(
-        &mut self,
-        row: &DocRow,
-        records: &[Record],
-    ) -> Result<Actors> {
-        let mut numbers: Vec<_> = records.iter().map(|record| record.actor).collect();
-        numbers.sort_unstable();
-        numbers.dedup();
-        let actors: Vec<Actor> = sqlx::query_as(
-            "SELECT actor, client_id, user_id, salt, digest, mac FROM annals.actors
-             WHERE tenant_id = $1 AND doc_key = $2 AND actor = ANY($3)",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(numbers)
-        .fetch_all(self.sql())
-        .await?;
-        Ok(Actors::of(actors))
-    }
+pub(super) async fn of_records(tx: &mut Tx, row: &DocRow, records: &[Record]) -> Result<Actors> {
+    let mut numbers: Vec<_> = records.iter().map(|record| record.actor).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    let actors: Vec<Actor> = sqlx::query_as(
+        "SELECT actor, client_id, user_id, salt, digest, mac FROM annals.actors
+         WHERE tenant_id = $1 AND doc_key = $2 AND actor = ANY($3)",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(numbers)
+    .fetch_all(tx.sql())
+    .await?;
+    Ok(Actors::of(actors))
+}
 
-    pub(super) async fn insert_actors(&mut self, row: &DocRow, actors: &[Actor]) -> Result<()> {
-        sqlx::query(
-            "INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
-             SELECT tenant_id, $2, new.* FROM annals.tenants, unnest($3, $4, $5, $6) AS new
-             WHERE tenant_id = $1",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(column(actors, |actor| actor.number))
-        .bind(column(actors, |actor| &actor.client_id))
-        .bind(column(actors, |actor| &actor.user_id))
-        .bind(column(actors, |actor| actor.salt))
-        .execute(self.sql())
-        .await?;
-        Ok(())
-    }
+pub(super) async fn insert(tx: &mut Tx, row: &DocRow, actors: &[Actor]) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
+         SELECT tenant_id, $2, new.* FROM annals.tenants, unnest($3, $4, $5, $6) AS new
+         WHERE tenant_id = $1",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(column(actors, |actor| actor.number))
+    .bind(column(actors, |actor| &actor.client_id))
+    .bind(column(actors, |actor| &actor.user_id))
+    .bind(column(actors, |actor| actor.salt))
+    .execute(tx.sql())
+    .await?;
+    Ok(())
 }
 
 /// One field of each row, to bind as an array.

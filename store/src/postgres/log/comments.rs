@@ -2,20 +2,50 @@
 
 use annals_model::{
     Budget, CommentId, Json, Page, PageRequest, Thread, ThreadKey, Timestamp, UserId,
+    governance::KeptThread,
 };
 
 use super::{
-    row::{DocKey, DocRow},
-    weighed,
+    Unheld,
+    documents::{DocKey, DocRow},
+    large_rows,
 };
-use crate::{Error, Result, postgres::transaction::Tx, room::work};
+use crate::{Error, Result, postgres::db::Tx, room::work};
 
-pub(in crate::postgres) fn thread((id, json): (CommentId, Json)) -> Result<Thread> {
+/// How many kept threads are read at once. Each may be 1 MiB.
+const STEP: usize = 16;
+
+/// The first few kept threads after the revision `after`, oldest first.
+pub(super) async fn kept(
+    tx: &mut Tx,
+    row: &DocRow,
+    after: Option<u64>,
+) -> Result<Page<KeptThread, u64>> {
+    let rows: Vec<(i64, Timestamp, bool, CommentId, Json)> = sqlx::query_as(
+        "SELECT revision, kept_at, is_deleted, comment_id, thread FROM annals.kept_threads
+         WHERE tenant_id = $1 AND doc_key = $2 AND revision > $3
+         ORDER BY revision
+         LIMIT $4",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(after.map_or(-1, |revision| revision as i64))
+    .bind(STEP as i64)
+    .fetch_all(tx.sql())
+    .await?;
+    let next = rows.get(STEP - 1).map(|(revision, ..)| *revision as u64);
+    let kept = |(_, kept_at, deleted, id, json)| {
+        Ok(KeptThread { kept_at, deleted, thread: thread((id, json))? })
+    };
+    Ok(Page { items: rows.into_iter().map(kept).collect::<Result<_>>()?, next })
+}
+
+pub(crate) fn thread((id, json): (CommentId, Json)) -> Result<Thread> {
     Thread::new(id, json).map_err(|_| Error::Corrupt("a comment thread is unreadable".into()))
 }
 
 /// Makes a pass over the messages of `thread`, which can take a while.
-pub(in crate::postgres) async fn examine<T: Send + 'static>(
+pub(crate) async fn examine<T: Send + 'static>(
     thread: &Thread,
     pass: impl FnOnce(&Thread) -> T + Send + 'static,
 ) -> Result<T> {
@@ -23,133 +53,124 @@ pub(in crate::postgres) async fn examine<T: Send + 'static>(
     work::compute(thread.effort(), move || pass(&thread)).await
 }
 
-impl Tx {
-    pub(in crate::postgres) async fn comments(
-        &mut self,
-        row: &DocRow,
-        page: PageRequest<ThreadKey>,
-    ) -> Result<Page<Thread, ThreadKey>> {
-        let (tenant, after) = (self.tenant, page.after.as_ref());
-        // One thread more than the page takes, by count or by size, shows that another follows.
-        let query = |most| {
-            sqlx::query_as(
-                "SELECT id, CASE WHEN sum(length(thread)) OVER () <= $7 THEN thread ELSE '' END,
-                 sum(length(thread)) OVER () AS total
-             FROM (
-                 SELECT *, sum(length(thread)) OVER (
-                     ORDER BY created_at, id ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING
-                 ) AS bytes_before_previous
-                 FROM annals.comments
-                 WHERE tenant_id = $1 AND doc_key = $2 AND (created_at, id) > ($3, $4)
-                 ORDER BY created_at, id
-                 LIMIT $5
-             ) AS page
-             WHERE coalesce(bytes_before_previous, 0) < $6
-             ORDER BY created_at, id",
-            )
-            .bind(tenant)
-            .bind(row.key)
-            .bind(after.map_or(Timestamp::MIN, |key| key.created_at))
-            .bind(after.map_or("", |key| key.id.as_str()))
-            .bind(page.limit as i64 + 1)
-            .bind(Budget::REPLY.bytes as i64)
-            .bind(most)
-        };
-        let rows = weighed::fetch(self, query).await?;
-        let threads = rows.into_iter().map(thread).collect::<Result<Vec<_>>>()?;
-        let (key, size) = (|t: &Thread| t.key().clone(), |t: &Thread| t.json().size());
-        Ok(Page::cut_by_size(threads, page.limit, key, size))
-    }
-
-    pub(in crate::postgres) async fn comment(
-        &mut self,
-        row: &DocRow,
-        id: &CommentId,
-    ) -> Result<Option<Thread>> {
-        let found = sqlx::query_as(
-            "SELECT id, thread FROM annals.comments WHERE tenant_id = $1 AND doc_key = $2 AND id = $3",
+pub(crate) async fn page(
+    tx: &mut Tx,
+    row: &DocRow,
+    page: PageRequest<ThreadKey>,
+) -> Result<Page<Thread, ThreadKey>> {
+    let (tenant, after) = (tx.tenant, page.after.as_ref());
+    // One thread more than the page takes, by count or by size, shows that another follows.
+    let query = |most| {
+        sqlx::query_as(
+            "SELECT id, CASE WHEN sum(length(thread)) OVER () <= $7 THEN thread ELSE '' END,
+             sum(length(thread)) OVER () AS total
+         FROM (
+             SELECT id, thread, created_at, sum(length(thread)) OVER (
+                 ORDER BY created_at, id ROWS BETWEEN UNBOUNDED PRECEDING AND 2 PRECEDING
+             ) AS bytes_before_previous
+             FROM annals.comments
+             WHERE tenant_id = $1 AND doc_key = $2 AND (created_at, id) > ($3, $4)
+             ORDER BY created_at, id
+             LIMIT $5
+         ) AS page
+         WHERE coalesce(bytes_before_previous, 0) < $6
+         ORDER BY created_at, id",
         )
-        .bind(self.tenant)
+        .bind(tenant)
         .bind(row.key)
-        .bind(id)
-        .fetch_optional(self.sql())
-        .await?;
-        found.map(thread).transpose()
-    }
+        .bind(after.map_or(Timestamp::MIN, |key| key.created_at))
+        .bind(after.map_or("", |key| key.id.as_str()))
+        .bind(page.limit as i64 + 1)
+        .bind(Budget::REPLY.bytes as i64)
+        .bind(most)
+    };
+    let rows = large_rows::fetch(tx, query).await?;
+    let threads = rows.into_iter().map(thread).collect::<Result<Vec<_>>>()?;
+    let (key, size) = (|t: &Thread| t.key().clone(), |t: &Thread| t.json().size());
+    Ok(Page::cut_by_size(threads, page.limit, key, size))
+}
 
-    /// Stores a thread unless one has its id. Returns whether it did.
-    pub(in crate::postgres) async fn add_comment(
-        &mut self,
-        row: &mut DocRow,
-        thread: &Thread,
-    ) -> Result<bool> {
-        let is_closed = examine(thread, Thread::is_closed).await?;
-        let inserted = sqlx::query(
-            "INSERT INTO annals.comments (tenant_id, doc_key, id, created_at, is_resolved, thread, is_indexed)
-             VALUES ($1, $2, $3, $4, $5, $6, true)
-             ON CONFLICT DO NOTHING",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(thread.id())
-        .bind(thread.key().created_at)
-        .bind(is_closed)
-        .bind(thread.json())
-        .execute(self.sql())
-        .await?;
-        let is_added = inserted.rows_affected() == 1;
-        if is_added {
-            row.stored_bytes += thread.json().size() as i64;
-            row.comment_revision += 1;
-            self.index_commenters(row.key, thread).await?;
-        }
-        Ok(is_added)
-    }
+pub(crate) async fn find(tx: &mut Tx, row: &DocRow, id: &CommentId) -> Result<Option<Thread>> {
+    let found = sqlx::query_as(
+        "SELECT id, thread FROM annals.comments WHERE tenant_id = $1 AND doc_key = $2 AND id = $3",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(id)
+    .fetch_optional(tx.sql())
+    .await?;
+    found.map(thread).transpose()
+}
 
-    /// Returns who they are.
-    pub(in crate::postgres) async fn index_commenters(
-        &mut self,
-        doc: DocKey,
-        thread: &Thread,
-    ) -> Result<Vec<UserId>> {
-        let commenters = examine(thread, Thread::commenters).await?;
-        sqlx::query(
-            "INSERT INTO annals.commenters (tenant_id, doc_key, comment_id, user_id, messages)
-             SELECT tenant_id, $2, $3, new.*
-             FROM annals.tenants, unnest($4::text[], $5::integer[]) AS new
-             WHERE tenant_id = $1",
-        )
-        .bind(self.tenant)
-        .bind(doc)
-        .bind(thread.id())
-        .bind(commenters.keys().map(UserId::as_str).collect::<Vec<_>>())
-        .bind(commenters.values().map(|count| *count as i32).collect::<Vec<_>>())
-        .execute(self.sql())
-        .await?;
-        Ok(commenters.into_keys().collect())
+/// Stores a thread unless one has its id. Returns whether it did.
+pub(crate) async fn add(tx: &mut Tx, row: &mut DocRow, thread: &Thread) -> Result<bool> {
+    let is_closed = examine(thread, Thread::is_closed).await?;
+    let inserted = sqlx::query(
+        "INSERT INTO annals.comments (tenant_id, doc_key, id, created_at, is_resolved, thread, is_indexed)
+         VALUES ($1, $2, $3, $4, $5, $6, true)
+         ON CONFLICT DO NOTHING",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(thread.id())
+    .bind(thread.key().created_at)
+    .bind(is_closed)
+    .bind(thread.json())
+    .execute(tx.sql())
+    .await?;
+    let is_added = inserted.rows_affected() == 1;
+    if is_added {
+        row.stored_bytes += thread.json().size() as i64;
+        row.comment_revision += 1;
+        index_commenters(tx, row.key, thread).await?;
     }
+    Ok(is_added)
+}
 
-    /// Deletes a thread, and with it its rows in `commenters`, and returns it.
-    pub(in crate::postgres) async fn take_comment(
-        &mut self,
-        row: &mut DocRow,
-        id: &CommentId,
-    ) -> Result<Option<Thread>> {
-        let taken = sqlx::query_as(
-            "DELETE FROM annals.comments
-             WHERE tenant_id = $1 AND doc_key = $2 AND id = $3
-             RETURNING id, thread",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(id)
-        .fetch_optional(self.sql())
-        .await?;
-        let taken = taken.map(thread).transpose()?;
-        row.stored_bytes -= taken.as_ref().map_or(0, |thread| thread.json().size() as i64);
-        row.comment_revision += i64::from(taken.is_some());
-        Ok(taken)
-    }
+/// Returns who they are.
+pub(crate) async fn index_commenters(
+    tx: &mut Tx,
+    doc: DocKey,
+    thread: &Thread,
+) -> Result<Vec<UserId>> {
+    let commenters = examine(thread, Thread::commenters).await?;
+    sqlx::query(
+        "INSERT INTO annals.commenters (tenant_id, doc_key, comment_id, user_id, messages)
+         SELECT tenant_id, $2, $3, new.*
+         FROM annals.tenants, unnest($4::text[], $5::integer[]) AS new
+         WHERE tenant_id = $1",
+    )
+    .bind(tx.tenant)
+    .bind(doc)
+    .bind(thread.id())
+    .bind(commenters.keys().map(UserId::as_str).collect::<Vec<_>>())
+    .bind(commenters.values().map(|count| *count as i32).collect::<Vec<_>>())
+    .execute(tx.sql())
+    .await?;
+    Ok(commenters.into_keys().collect())
+}
+
+/// Deletes a thread, and with it its rows in `commenters`, and returns it.
+pub(crate) async fn take(
+    tx: &mut Tx,
+    row: &mut DocRow,
+    id: &CommentId,
+    _: Unheld,
+) -> Result<Option<Thread>> {
+    let taken = sqlx::query_as(
+        "DELETE FROM annals.comments
+         WHERE tenant_id = $1 AND doc_key = $2 AND id = $3
+         RETURNING id, thread",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(id)
+    .fetch_optional(tx.sql())
+    .await?;
+    let taken = taken.map(thread).transpose()?;
+    row.stored_bytes -= taken.as_ref().map_or(0, |thread| thread.json().size() as i64);
+    row.comment_revision += i64::from(taken.is_some());
+    Ok(taken)
 }
 
 #[cfg(test)]

@@ -5,10 +5,14 @@ use annals_model::{
     chain::{self, Hash},
 };
 
-use super::row::DocRow;
+use super::{
+    actors,
+    documents::DocRow,
+    segments::{self, Segment},
+};
 use crate::{
     Error, Result,
-    postgres::transaction::Tx,
+    postgres::db::Tx,
     room::work,
     storage::{
         Entries, Range,
@@ -17,7 +21,7 @@ use crate::{
 };
 
 /// Passes a position that the log has. One that has been pruned cannot be told.
-pub(in crate::postgres) async fn check(tx: &mut Tx, row: &DocRow, given: Position) -> Result<()> {
+pub(crate) async fn check(tx: &mut Tx, row: &DocRow, given: Position) -> Result<()> {
     if given.link.is_none() {
         return Ok(());
     }
@@ -31,7 +35,7 @@ pub(in crate::postgres) async fn check(tx: &mut Tx, row: &DocRow, given: Positio
 }
 
 /// The leading entries of `range` that fit the budget, if the range starts at the link `given`.
-pub(in crate::postgres) async fn entries(
+pub(crate) async fn entries(
     tx: &mut Tx,
     row: &DocRow,
     range: Range,
@@ -42,7 +46,7 @@ pub(in crate::postgres) async fn entries(
     let start = Position { seq: range.from.unwrap_or(after), link: given };
     let (entries, links, link) = match given {
         None => {
-            let entries = tx.entries(row, after, to, budget).await?;
+            let entries = segments::entries(tx, row, after, to, budget).await?;
             let link = at(tx, row, after.plus(entries.len() as u64)).await?;
             (entries, Vec::new(), link)
         }
@@ -62,7 +66,7 @@ pub(in crate::postgres) async fn entries(
 }
 
 async fn at(tx: &mut Tx, row: &DocRow, seq: Seq) -> Result<Hash> {
-    if seq == row.doc.head_seq { Ok(row.head_link) } else { tx.link_at(row, seq).await }
+    if seq == row.doc.head_seq { Ok(row.head_link) } else { link_at(tx, row, seq).await }
 }
 
 /// The leading entries of `(after, to]`, and the links that they give after `link`.
@@ -75,8 +79,8 @@ async fn follow(
 ) -> Result<(Vec<Entry>, Vec<Hash>)> {
     let mut authored = Vec::new();
     while after < to && !budget.is_spent() {
-        let records = tx.records(row, (after, to), budget).await?;
-        let actors = tx.actors_of(row, &records).await?;
+        let records = segments::records(tx, row, (after, to), budget).await?;
+        let actors = actors::of_records(tx, row, &records).await?;
         for record in records {
             let (entry, author) = actors.entry(record)?;
             if !budget.admit(&entry) {
@@ -92,4 +96,38 @@ async fn follow(
         (entry, link)
     };
     work::compute(bytes, move || authored.into_iter().map(step).unzip()).await
+}
+
+/// The chain at `seq`, as the stored links and entries give it.
+pub(crate) async fn link_at(tx: &mut Tx, row: &DocRow, seq: Seq) -> Result<Hash> {
+    if seq == row.doc.earliest_seq {
+        return Ok(row.floor_link);
+    }
+    let segment = segments::containing(tx, row, seq).await?;
+    link_within(tx, row, &segment, seq).await
+}
+
+/// The chain at `seq`, which `segment` holds. A wrong one would not lead to the head's.
+pub(super) async fn link_within(
+    tx: &mut Tx,
+    row: &DocRow,
+    segment: &Segment,
+    seq: Seq,
+) -> Result<Hash> {
+    if seq == segment.last_seq {
+        return Ok(segment.link);
+    }
+    let before = segment.first_seq.minus(1);
+    let mut link = if before > row.doc.earliest_seq {
+        segments::containing(tx, row, before).await?.link
+    } else {
+        row.floor_link
+    };
+    let records = segment.records(before, seq)?;
+    let actors = actors::of_records(tx, row, &records).await?;
+    for record in records {
+        let (entry, actor) = actors.entry(record)?;
+        link = chain::link(link, &entry, actor);
+    }
+    Ok(link)
 }

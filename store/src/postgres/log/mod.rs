@@ -1,45 +1,38 @@
 //! How a document lies in its tables: its row, segments, snapshots, actors, comments and
 //! named versions.
 //!
-//! A method that takes `&mut DocRow` changes the document. The caller must have locked the row,
+//! A function that takes `&mut DocRow` changes the document. The caller must have locked the row,
 //! and saves it before the commit.
 
-mod actors;
-mod append;
-mod authors;
-mod blank;
-mod codec;
-mod comments;
-mod cut;
-mod extension;
-mod glance;
-pub(super) mod links;
-mod packs;
-mod proof;
+pub(crate) mod actors;
+pub(crate) mod anonymize;
+pub(crate) mod append;
+pub(crate) mod authors;
+pub mod codec;
+pub(crate) mod comments;
+pub(crate) mod cut;
+pub(crate) mod documents;
+mod large_rows;
+pub(crate) mod links;
+pub(crate) mod packs;
+pub(crate) mod pending;
+pub mod proof;
 mod prune;
-mod reader;
-mod row;
-mod sealing;
-mod segments;
-mod snapshot_seqs;
-mod snapshots;
-mod staging;
+pub(crate) mod reader;
+pub mod sealing;
+pub(crate) mod segments;
+pub(crate) mod slice;
+pub(crate) mod snapshot_seqs;
+pub(crate) mod snapshots;
 mod tail;
-mod tally;
-mod versions;
-mod weighed;
+pub(crate) mod tally;
+pub(crate) mod versions;
 
-pub(super) use self::{
-    actors::Actor,
-    append::{Groups, Heads},
-    comments::{examine, thread as stored_thread},
-    cut::Cut,
-    packs::Pack,
-    proof::rebuild,
-    reader::Reader,
-    row::{DocKey, DocRow},
-    snapshots::Put,
-    staging::Staged,
-    versions::StoredVersion,
-};
-pub use self::{codec::blob_contents, sealing::Compacted};
+/// Stands for the check that no legal hold forbids a deletion. Each function of this layer that
+/// destroys something takes one, and only `governance::holds` makes them.
+#[derive(Clone, Copy)]
+pub(crate) struct Unheld(());
+
+impl Unheld {
+    pub const CHECKED: Self = Self(());
+}

@@ -9,22 +9,22 @@ use annals_model::{
 
 use super::{
     codec::{self, Packer},
-    row::DocRow,
+    documents::DocRow,
+    large_rows,
     snapshots::missing,
-    weighed,
 };
 use crate::{
     Error, Result,
     fair::memory::{self, cost},
-    postgres::{
+    postgres::db::{
+        Tx,
         keyring::{Keyring, Mac},
-        transaction::Tx,
     },
     room::work,
 };
 
 #[derive(sqlx::FromRow)]
-pub(in crate::postgres) struct Pack {
+pub(crate) struct Pack {
     pub first_seq: Seq,
     pub seqs: Vec<Seq>,
     pub mac: Mac,
@@ -32,11 +32,11 @@ pub(in crate::postgres) struct Pack {
 }
 
 /// A pack that Annals wrote. A forged one would pass into all later snapshots.
-pub(super) struct Authentic(Pack);
+pub(super) struct AuthenticPack(Pack);
 
 /// A pack that is being filled.
 #[derive(Default)]
-pub(super) struct OpenPack {
+pub(crate) struct OpenPack {
     pub seqs: Vec<Seq>,
     pub packer: Packer,
 }
@@ -59,16 +59,16 @@ impl Pack {
         tenant: TenantId,
         row: &DocRow,
         keyring: &Keyring,
-    ) -> Result<Authentic> {
+    ) -> Result<AuthenticPack> {
         let is_authentic = keyring.verifies(self.facts(tenant, row), &self.mac);
         if !is_authentic || self.seqs.first() != Some(&self.first_seq) {
             return Err(corrupt(self.first_seq));
         }
-        Ok(Authentic(self))
+        Ok(AuthenticPack(self))
     }
 }
 
-impl Authentic {
+impl AuthenticPack {
     /// Its greatest snapshot at or before `seq`.
     pub async fn snapshot_at(self, seq: Seq) -> Result<Snapshot> {
         let end = self.0.seqs.partition_point(|stored| *stored <= seq);
@@ -132,78 +132,67 @@ impl OpenPack {
     }
 }
 
-impl Tx {
-    /// The last pack that starts at or before `seq`.
-    pub(super) async fn pack_at(&mut self, row: &DocRow, seq: Seq) -> Result<Pack> {
-        let tenant = self.tenant;
-        let query = |most| {
-            sqlx::query_as(
-                "SELECT first_seq, seqs, mac, length(data)::bigint AS total,
-                 CASE WHEN length(data) <= $4 THEN data ELSE '' END AS data
-             FROM annals.snapshots
-             WHERE tenant_id = $1 AND doc_key = $2 AND first_seq <= $3
-             ORDER BY first_seq DESC
-             LIMIT 1",
-            )
-            .bind(tenant)
-            .bind(row.key)
-            .bind(seq)
-            .bind(most)
-        };
-        weighed::fetch(self, query).await?.pop().ok_or_else(|| missing(seq))
-    }
-
-    pub(super) fn authentic(&self, row: &DocRow, pack: Pack) -> Result<Authentic> {
-        pack.authentic(self.tenant, row, &self.keyring)
-    }
-
-    /// Stores those of `packs` that have a snapshot.
-    pub(super) async fn insert_packs(
-        &mut self,
-        row: &mut DocRow,
-        packs: Vec<OpenPack>,
-    ) -> Result<()> {
-        for pack in packs.into_iter().filter(|pack| !pack.seqs.is_empty()) {
-            let pack = pack.close(self.tenant, row, &self.keyring).await?;
-            let bytes = pack.data.len() as i64;
-            sqlx::query(
-                "INSERT INTO annals.snapshots (tenant_id, doc_key, first_seq, seqs, mac, data)
-                 VALUES ($1, $2, $3[1], $3, $4, $5)",
-            )
-            .bind(self.tenant)
-            .bind(row.key)
-            .bind(&pack.seqs)
-            .bind(&pack.mac)
-            .bind(pack.data)
-            .execute(self.sql())
-            .await?;
-            row.stored_bytes += bytes;
-        }
-        Ok(())
-    }
-
-    /// Deletes the packs that start within `from..=to`.
-    pub(super) async fn delete_packs(
-        &mut self,
-        row: &mut DocRow,
-        from: Seq,
-        to: Seq,
-    ) -> Result<()> {
-        let freed: i64 = sqlx::query_scalar(
-            "WITH deleted AS (
-                 DELETE FROM annals.snapshots
-                 WHERE tenant_id = $1 AND doc_key = $2 AND first_seq BETWEEN $3 AND $4
-                 RETURNING length(data) AS bytes
-             )
-             SELECT coalesce(sum(bytes), 0) FROM deleted",
+/// The last pack that starts at or before `seq`.
+pub(super) async fn at(tx: &mut Tx, row: &DocRow, seq: Seq) -> Result<Pack> {
+    let tenant = tx.tenant;
+    let query = |most| {
+        sqlx::query_as(
+            "SELECT first_seq, seqs, mac, length(data)::bigint AS total,
+             CASE WHEN length(data) <= $4 THEN data ELSE '' END AS data
+         FROM annals.snapshots
+         WHERE tenant_id = $1 AND doc_key = $2 AND first_seq <= $3
+         ORDER BY first_seq DESC
+         LIMIT 1",
         )
-        .bind(self.tenant)
+        .bind(tenant)
         .bind(row.key)
-        .bind(from)
-        .bind(to)
-        .fetch_one(self.sql())
+        .bind(seq)
+        .bind(most)
+    };
+    large_rows::fetch(tx, query).await?.pop().ok_or_else(|| missing(seq))
+}
+
+pub(super) fn authentic(tx: &Tx, row: &DocRow, pack: Pack) -> Result<AuthenticPack> {
+    pack.authentic(tx.tenant, row, &tx.keyring)
+}
+
+/// Stores those of `packs` that have a snapshot.
+pub(crate) async fn insert(tx: &mut Tx, row: &mut DocRow, packs: Vec<OpenPack>) -> Result<()> {
+    for pack in packs.into_iter().filter(|pack| !pack.seqs.is_empty()) {
+        let pack = pack.close(tx.tenant, row, &tx.keyring).await?;
+        let bytes = pack.data.len() as i64;
+        sqlx::query(
+            "INSERT INTO annals.snapshots (tenant_id, doc_key, first_seq, seqs, mac, data)
+             VALUES ($1, $2, $3[1], $3, $4, $5)",
+        )
+        .bind(tx.tenant)
+        .bind(row.key)
+        .bind(&pack.seqs)
+        .bind(&pack.mac)
+        .bind(pack.data)
+        .execute(tx.sql())
         .await?;
-        row.stored_bytes -= freed;
-        Ok(())
+        row.stored_bytes += bytes;
     }
+    Ok(())
+}
+
+/// Deletes the packs that start within `from..=to`.
+pub(super) async fn delete(tx: &mut Tx, row: &mut DocRow, from: Seq, to: Seq) -> Result<()> {
+    let freed: i64 = sqlx::query_scalar(
+        "WITH deleted AS (
+             DELETE FROM annals.snapshots
+             WHERE tenant_id = $1 AND doc_key = $2 AND first_seq BETWEEN $3 AND $4
+             RETURNING length(data) AS bytes
+         )
+         SELECT coalesce(sum(bytes), 0) FROM deleted",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(from)
+    .bind(to)
+    .fetch_one(tx.sql())
+    .await?;
+    row.stored_bytes -= freed;
+    Ok(())
 }

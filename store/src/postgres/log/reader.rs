@@ -1,21 +1,40 @@
 //! A read of many steps, all within one transaction and so at one moment.
 
 use annals_model::{
-    Budget, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Snapshot, Thread, ThreadKey,
-    Timestamp, VersionName, archive::ChainLine, chain::ActorProof, governance::KeptThread,
+    Budget, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Snapshot, Thread,
+    ThreadKey, Timestamp, VersionName, archive::ChainLine, chain::ActorProof,
+    governance::KeptThread,
 };
 use async_trait::async_trait;
 
-use super::{codec::Record, row::DocRow};
-use crate::{Result, postgres::transaction::Tx, storage::DocReader};
+use super::{
+    actors,
+    codec::Record,
+    comments,
+    documents::{self, DocRow},
+    segments, snapshots, versions,
+};
+use crate::{
+    Result,
+    postgres::db::{Mode, TenantDb, Tx},
+    storage::DocReader,
+};
 
-pub(in crate::postgres) struct Reader {
+pub(crate) struct TxReader {
     pub tx: Tx,
     pub row: DocRow,
 }
 
+impl TxReader {
+    /// `None` for an unknown document.
+    pub async fn open(db: &TenantDb, id: &DocId) -> Result<Option<Self>> {
+        let mut tx = db.begin_long(Mode::Read).await?;
+        Ok(documents::find(&mut tx, id).await?.map(|row| Self { tx, row }))
+    }
+}
+
 #[async_trait]
-impl DocReader for Reader {
+impl DocReader for TxReader {
     fn doc(&self) -> &DocInfo {
         &self.row.doc
     }
@@ -25,15 +44,19 @@ impl DocReader for Reader {
     }
 
     async fn snapshot_at(&mut self, seq: Seq) -> Result<Snapshot> {
-        self.tx.snapshot_at(&self.row, seq).await
+        snapshots::at(&mut self.tx, &self.row, seq).await
     }
 
     async fn snapshots_after(&mut self, after: Seq) -> Result<Vec<Snapshot>> {
-        self.tx.snapshots_after(&self.row, after).await
+        snapshots::after(&mut self.tx, &self.row, after).await
     }
 
     async fn entries(&mut self, after: Seq, to: Seq, budget: Budget) -> Result<Vec<Entry>> {
-        self.tx.entries(&self.row, after, to, budget).await
+        segments::entries(&mut self.tx, &self.row, after, to, budget).await
+    }
+
+    async fn last_written_by(&mut self, time: Timestamp) -> Result<Seq> {
+        segments::last_written_by(&mut self.tx, &self.row, time).await
     }
 
     fn chain(&self) -> Result<Option<ChainLine>> {
@@ -52,8 +75,8 @@ impl DocReader for Reader {
         to: Seq,
         budget: Budget,
     ) -> Result<Vec<(Entry, Option<ActorProof>)>> {
-        let records = self.tx.records(&self.row, (after, to), budget).await?;
-        let actors = self.tx.actors_of(&self.row, &records).await?;
+        let records = segments::records(&mut self.tx, &self.row, (after, to), budget).await?;
+        let actors = actors::of_records(&mut self.tx, &self.row, &records).await?;
         let proofs = actors.proofs(&self.tx, &self.row);
         let chained = |record: Record| {
             let proof = proofs.get(&record.actor).copied();
@@ -63,16 +86,16 @@ impl DocReader for Reader {
     }
 
     async fn comments(&mut self, page: PageRequest<ThreadKey>) -> Result<Page<Thread, ThreadKey>> {
-        self.tx.comments(&self.row, page).await
+        comments::page(&mut self.tx, &self.row, page).await
     }
 
     async fn kept_threads(&mut self, after: Option<u64>) -> Result<Page<KeptThread, u64>> {
-        self.tx.kept_threads(&self.row, after).await
+        comments::kept(&mut self.tx, &self.row, after).await
     }
 
     async fn version_after(&mut self, after: Option<VersionName>) -> Result<Option<NamedVersion>> {
-        let page = self.tx.versions(&self.row, PageRequest { after, limit: 1 }).await?;
+        let page = versions::list(&mut self.tx, &self.row, PageRequest { after, limit: 1 }).await?;
         let Some(next) = page.items.first() else { return Ok(None) };
-        self.tx.named_version(&self.row, &next.name).await
+        versions::find(&mut self.tx, &self.row, &next.name).await
     }
 }

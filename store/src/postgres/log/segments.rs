@@ -3,24 +3,32 @@
 use annals_model::{Budget, Entry, Seq, Timestamp, chain::Hash};
 
 use super::{
-    actors::{Actors, column},
+    actors::{self, Actors, column},
     codec::{self, Record},
-    row::DocRow,
-    weighed,
+    documents::DocRow,
+    large_rows,
 };
 use crate::{
     Error, Result,
     fair::memory::{self, cost},
-    postgres::transaction::Tx,
+    postgres::db::Tx,
     room::work,
 };
 
+pub(super) async fn containing(tx: &mut Tx, row: &DocRow, seq: Seq) -> Result<Segment> {
+    let segment = covering(tx, row, (seq.minus(1), seq), 1).await?.pop();
+    segment
+        .filter(|segment| segment.first_seq <= seq)
+        .ok_or_else(|| Error::Corrupt(format!("entry {seq} is missing")))
+}
+
 /// A segment ends at either bound. Reading one entry costs decoding its whole segment.
-pub(super) const MAX_ENTRIES: usize = codec::MAX_RECORDS;
-pub(super) const MAX_BYTES: usize = 512 << 10;
+pub(crate) const MAX_ENTRIES: usize = codec::MAX_RECORDS;
+
+pub(crate) const MAX_BYTES: usize = 512 << 10;
 
 #[derive(Debug, sqlx::FromRow)]
-pub(in crate::postgres) struct Segment {
+pub(crate) struct Segment {
     pub first_seq: Seq,
     pub last_seq: Seq,
     pub last_at: Timestamp,
@@ -101,32 +109,32 @@ pub(super) fn admit(
     Ok(())
 }
 
-impl Tx {
-    /// The leading segments that hold `(after, to]`, up to about `bytes` and at least one.
-    pub(in crate::postgres) async fn segments(
-        &mut self,
-        row: &DocRow,
-        (after, to): (Seq, Seq),
-        bytes: usize,
-    ) -> Result<Vec<Segment>> {
-        if let Some(tail) = row.tail_segment().filter(|tail| tail.first_seq.minus(1) <= after) {
-            return Ok(Vec::from_iter((after < tail.last_seq).then_some(tail)));
-        }
-        let tenant = self.tenant;
-        let query = |most| {
-            sqlx::query_as(
+/// The leading segments that hold `(after, to]`, up to about `bytes` and at least one.
+pub(super) async fn covering(
+    tx: &mut Tx,
+    row: &DocRow,
+    (after, to): (Seq, Seq),
+    bytes: usize,
+) -> Result<Vec<Segment>> {
+    if let Some(tail) = row.tail_segment().filter(|tail| tail.first_seq.minus(1) <= after) {
+        return Ok(Vec::from_iter((after < tail.last_seq).then_some(tail)));
+    }
+    let tenant = tx.tenant;
+    let query = |most| {
+        sqlx::query_as(
             "SELECT first_seq, last_seq, last_at, size, link, sum(length(data)) OVER () AS total,
-                 CASE WHEN sum(length(data)) OVER () <= $6 THEN data ELSE '' END AS data
-             FROM (
-                 SELECT *, sum(size) OVER (ORDER BY last_seq) - size AS bytes_before
-                 FROM annals.segments
-                 WHERE tenant_id = $1 AND doc_key = $2 AND last_seq > $3 AND last_seq <= coalesce((
-                     SELECT min(last_seq) FROM annals.segments
-                     WHERE tenant_id = $1 AND doc_key = $2 AND last_seq >= $4
-                 ), $4)
-             ) AS covering
-             WHERE bytes_before < $5
-             ORDER BY last_seq",
+             CASE WHEN sum(length(data)) OVER () <= $6 THEN data ELSE '' END AS data
+         FROM (
+             SELECT first_seq, last_seq, last_at, size, link, data,
+                    sum(size) OVER (ORDER BY last_seq) - size AS bytes_before
+             FROM annals.segments
+             WHERE tenant_id = $1 AND doc_key = $2 AND last_seq > $3 AND last_seq <= coalesce((
+                 SELECT min(last_seq) FROM annals.segments
+                 WHERE tenant_id = $1 AND doc_key = $2 AND last_seq >= $4
+             ), $4)
+         ) AS covering
+         WHERE bytes_before < $5
+         ORDER BY last_seq",
         )
         .bind(tenant)
         .bind(row.key)
@@ -134,95 +142,107 @@ impl Tx {
         .bind(to)
         .bind(bytes as i64)
         .bind(most)
-        };
-        let mut segments: Vec<Segment> = weighed::fetch(self, query).await?;
-        let is_cut_short =
-            segments.iter().map(|it| i64::from(it.size)).sum::<i64>() >= bytes as i64;
-        if !is_cut_short && to > row.spilled_seq() {
-            segments.extend(row.tail_segment());
-        }
-        Ok(segments)
+    };
+    let mut segments: Vec<Segment> = large_rows::fetch(tx, query).await?;
+    let is_cut_short = segments.iter().map(|it| i64::from(it.size)).sum::<i64>() >= bytes as i64;
+    if !is_cut_short && to > row.spilled_seq() {
+        segments.extend(row.tail_segment());
     }
+    Ok(segments)
+}
 
-    /// One step of reading `(after, to]`: its leading records, with no gap, and at least one.
-    pub(in crate::postgres) async fn records(
-        &mut self,
-        row: &DocRow,
-        (after, to): (Seq, Seq),
-        budget: Budget,
-    ) -> Result<Vec<Record>> {
-        let to = to.min(after.plus(budget.entries.min(Budget::REPLY.entries) as u64));
-        let segments =
-            self.segments(row, (after, to), budget.bytes.min(Budget::REPLY.bytes)).await?;
-        records_within(segments, (after, to)).await
-    }
+/// One step of reading `(after, to]`: its leading records, with no gap, and at least one.
+pub(crate) async fn records(
+    tx: &mut Tx,
+    row: &DocRow,
+    (after, to): (Seq, Seq),
+    budget: Budget,
+) -> Result<Vec<Record>> {
+    let to = to.min(after.plus(budget.entries.min(Budget::REPLY.entries) as u64));
+    let segments = covering(tx, row, (after, to), budget.bytes.min(Budget::REPLY.bytes)).await?;
+    records_within(segments, (after, to)).await
+}
 
-    /// The leading entries of `(after, to]` that fit the budget.
-    pub(in crate::postgres) async fn entries(
-        &mut self,
-        row: &DocRow,
-        mut after: Seq,
-        to: Seq,
-        mut budget: Budget,
-    ) -> Result<Vec<Entry>> {
-        let mut entries = Vec::new();
-        while after < to && !budget.is_spent() {
-            let records = self.records(row, (after, to), budget).await?;
-            let actors = self.actors_of(row, &records).await?;
-            admit(records, &actors, &mut budget, &mut entries)?;
-            after = entries.last().map_or(after, |last| last.seq);
-        }
-        Ok(entries)
+/// The leading entries of `(after, to]` that fit the budget.
+pub(crate) async fn entries(
+    tx: &mut Tx,
+    row: &DocRow,
+    mut after: Seq,
+    to: Seq,
+    mut budget: Budget,
+) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    while after < to && !budget.is_spent() {
+        let records = records(tx, row, (after, to), budget).await?;
+        let actors = actors::of_records(tx, row, &records).await?;
+        admit(records, &actors, &mut budget, &mut entries)?;
+        after = entries.last().map_or(after, |last| last.seq);
     }
+    Ok(entries)
+}
 
-    pub(super) async fn insert_segments(
-        &mut self,
-        row: &mut DocRow,
-        segments: &[Segment],
-    ) -> Result<()> {
-        sqlx::query(
-            "INSERT INTO annals.segments (tenant_id, doc_key, first_seq, last_seq, last_at, size, link, data)
-             SELECT tenant_id, $2, new.* FROM annals.tenants, unnest($3, $4, $5, $6, $7, $8) AS new
-             WHERE tenant_id = $1",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(column(segments, |segment| segment.first_seq))
-        .bind(column(segments, |segment| segment.last_seq))
-        .bind(column(segments, |segment| segment.last_at))
-        .bind(column(segments, |segment| segment.size))
-        .bind(column(segments, |segment| segment.link))
-        .bind(column(segments, |segment| &segment.data[..]))
-        .execute(self.sql())
-        .await?;
-        row.stored_bytes += segments.iter().map(|segment| segment.data.len() as i64).sum::<i64>();
-        Ok(())
-    }
+pub(super) async fn insert(tx: &mut Tx, row: &mut DocRow, segments: &[Segment]) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO annals.segments (tenant_id, doc_key, first_seq, last_seq, last_at, size, link, data)
+         SELECT tenant_id, $2, new.* FROM annals.tenants, unnest($3, $4, $5, $6, $7, $8) AS new
+         WHERE tenant_id = $1",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(column(segments, |segment| segment.first_seq))
+    .bind(column(segments, |segment| segment.last_seq))
+    .bind(column(segments, |segment| segment.last_at))
+    .bind(column(segments, |segment| segment.size))
+    .bind(column(segments, |segment| segment.link))
+    .bind(column(segments, |segment| &segment.data[..]))
+    .execute(tx.sql())
+    .await?;
+    row.stored_bytes += segments.iter().map(|segment| segment.data.len() as i64).sum::<i64>();
+    Ok(())
+}
 
-    /// Deletes the segments that end within `(after, to]`, and the tail if it does.
-    pub(super) async fn delete_segments(
-        &mut self,
-        row: &mut DocRow,
-        (after, to): (Seq, Seq),
-    ) -> Result<()> {
-        let freed: i64 = sqlx::query_scalar(
-            "WITH deleted AS (
-                 DELETE FROM annals.segments
-                 WHERE tenant_id = $1 AND doc_key = $2 AND last_seq > $3 AND last_seq <= $4
-                 RETURNING length(data) AS bytes
-             )
-             SELECT coalesce(sum(bytes), 0) FROM deleted",
-        )
-        .bind(self.tenant)
-        .bind(row.key)
-        .bind(after)
-        .bind(to)
-        .fetch_one(self.sql())
-        .await?;
-        row.stored_bytes -= freed;
-        if after < row.doc.head_seq && row.doc.head_seq <= to {
-            row.drop_tail();
-        }
-        Ok(())
+/// Deletes the segments that end within `(after, to]`, and the tail if it does.
+pub(super) async fn delete(tx: &mut Tx, row: &mut DocRow, (after, to): (Seq, Seq)) -> Result<()> {
+    let freed: i64 = sqlx::query_scalar(
+        "WITH deleted AS (
+             DELETE FROM annals.segments
+             WHERE tenant_id = $1 AND doc_key = $2 AND last_seq > $3 AND last_seq <= $4
+             RETURNING length(data) AS bytes
+         )
+         SELECT coalesce(sum(bytes), 0) FROM deleted",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(after)
+    .bind(to)
+    .fetch_one(tx.sql())
+    .await?;
+    row.stored_bytes -= freed;
+    if after < row.doc.head_seq && row.doc.head_seq <= to {
+        row.drop_tail();
     }
+    Ok(())
+}
+
+/// The last entry written at or before `time`, or the floor if no kept one was.
+pub(crate) async fn last_written_by(tx: &mut Tx, row: &DocRow, time: Timestamp) -> Result<Seq> {
+    if row.doc.updated_at <= time {
+        return Ok(row.doc.head_seq);
+    }
+    // Times never run backwards, so this reads only the segments that are old enough, and one.
+    let straddling: Option<(Seq, Seq)> = sqlx::query_as(
+        "SELECT first_seq, last_seq FROM annals.segments
+         WHERE tenant_id = $1 AND doc_key = $2 AND last_at > $3
+         ORDER BY last_seq
+         LIMIT 1",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(time)
+    .fetch_optional(tx.sql())
+    .await?;
+    let tail = || row.tail_segment().map(|tail| (tail.first_seq, tail.last_seq));
+    let Some((first, last)) = straddling.or_else(tail) else { return Ok(row.doc.earliest_seq) };
+    let records = records(tx, row, (first.minus(1), last), Budget::REPLY).await?;
+    Ok(first.minus(1).plus(records.partition_point(|record| record.at <= time) as u64))
 }

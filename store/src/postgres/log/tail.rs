@@ -1,10 +1,13 @@
 //! A log's tail: its newest entries, which lie in the document's own row until they fill a segment.
 
-use super::{row::DocRow, segments::Segment};
-use crate::{Result, postgres::transaction::Tx};
+use super::{
+    documents::DocRow,
+    segments::{self, Segment},
+};
+use crate::{Result, postgres::db::Tx};
 
 #[derive(Clone, Debug, Default, sqlx::FromRow)]
-pub(in crate::postgres) struct Tail {
+pub(crate) struct Tail {
     #[sqlx(rename = "tail_entries")]
     pub entries: i32,
     #[sqlx(rename = "tail")]
@@ -34,11 +37,9 @@ impl DocRow {
     }
 }
 
-impl Tx {
-    /// Comes before adding segments at the head.
-    pub(super) async fn spill_tail(&mut self, row: &mut DocRow) -> Result<()> {
-        let Some(segment) = row.tail_segment() else { return Ok(()) };
-        row.drop_tail();
-        self.insert_segments(row, &[segment]).await
-    }
+/// Comes before adding segments at the head.
+pub(super) async fn spill(tx: &mut Tx, row: &mut DocRow) -> Result<()> {
+    let Some(segment) = row.tail_segment() else { return Ok(()) };
+    row.drop_tail();
+    segments::insert(tx, row, &[segment]).await
 }

@@ -103,12 +103,17 @@ fn a_snapshot_that_is_under_way_is_not_stored_in_the_other_history() {
 
 fn storages(t: &Tenant) -> [Arc<dyn CollabStorage>; 2] {
     let database = t.node().database();
-    let direct = block_on(annals_store::postgres::Database::connect(
+    let direct = block_on(annals_store::postgres::db::Database::connect(
         database.url(),
         &SECRET.parse().unwrap(),
     ));
     let remote = HttpStorage::new(Client::new(&t.url(), t.key()).unwrap());
-    [Arc::new(direct.unwrap().storage(t.id().parse().unwrap())), Arc::new(remote)]
+    [
+        Arc::new(annals_store::PostgresStorage::from(
+            direct.unwrap().tenant(t.id().parse().unwrap()),
+        )),
+        Arc::new(remote),
+    ]
 }
 
 fn submissions(entries: Vec<Value>) -> Vec<Submission> {

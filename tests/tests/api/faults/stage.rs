@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use annals_store::postgres::embedded::{Embedded, running_url};
+use annals::embedded::{Embedded, running_url};
 use annals_tests::*;
 use fastrand::Rng;
 use nix::{

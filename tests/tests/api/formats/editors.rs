@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, env};
 
-use annals_model::{Entry, Json, Legible, Purpose, Seq, format::yjs::Yjs};
+use annals_model::{Attributable, Entry, Json, Purpose, Seq, format::yjs::Yjs};
 use annals_tests::*;
 use serde::Deserialize;
 

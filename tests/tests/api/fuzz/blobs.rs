@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use annals_store::postgres::blob_contents;
+use annals_store::postgres::log::codec::blob_contents;
 use annals_tests::*;
 use fastrand::Rng;
 

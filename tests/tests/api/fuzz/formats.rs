@@ -91,7 +91,8 @@ fn check(replayer: Replayer, (snapshot, log): &Case) -> bool {
 }
 
 fn check_accepted(replayer: Replayer, snapshot: &Json, entries: &[Entry]) {
-    let (lens, mut live) = (replayer.lens().unwrap(), replayer.open(snapshot).unwrap());
+    let (capabilities, mut live) =
+        (replayer.capabilities().unwrap(), replayer.open(snapshot).unwrap());
     let mut saved = live.snapshot().expect("a snapshot");
     for entry in entries {
         let mut reopened = replayer.open(&saved).expect("its own snapshot opens");
@@ -100,11 +101,11 @@ fn check_accepted(replayer: Replayer, snapshot: &Json, entries: &[Entry]) {
         saved = live.snapshot().expect("a snapshot");
         assert_eq!(reopened.matches(&saved), Ok(true), "a reload changes the state");
     }
-    (lens.readable)(&saved).expect("readable content");
-    let text = (lens.content)(&live).plain_text();
+    capabilities.readable.map(|read| read(&saved)).transpose().expect("readable content");
+    let text = (capabilities.content)(&live).plain_text();
 
     let track = |purpose| {
-        let mut tracker = (lens.track)(snapshot, purpose).expect("a tracker");
+        let mut tracker = (capabilities.track)(snapshot, purpose).expect("a tracker");
         entries.iter().for_each(|entry| tracker.apply(entry).expect("the tracker follows"));
         tracker
     };
@@ -113,7 +114,7 @@ fn check_accepted(replayer: Replayer, snapshot: &Json, entries: &[Entry]) {
         assert_eq!(blamed, text, "blame joins up to the text");
     }
     track(Purpose::Diff).diff().expect("a diff");
-    let restore = (lens.restore)(&saved, snapshot, &Default::default()).expect("a restore");
+    let restore = (capabilities.restore)(&saved, snapshot, &Default::default()).expect("a restore");
     live.apply(&restore).expect("the restore applies");
     // A CRDT's snapshot holds its history too.
     assert!(replayer.commutes() || live.matches(snapshot) == Ok(true), "the restore's content");

@@ -14,7 +14,7 @@ use annals_model::{
 };
 use annals_store::{
     CollabStorage, Result, async_trait, contract,
-    postgres::PostgresStorage,
+    postgres::{PostgresStorage, log::sealing},
     storage::{
         Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Pulse, Range,
         Stage, Staging, Watch,
@@ -36,7 +36,7 @@ macro_rules! delegate {
         impl CollabStorage for Sealing {
             $(async fn $write(&self, $($a: $at),*) -> Result<$written> {
                 let written = self.inner.$write($($a),*).await;
-                let compacted = self.inner.compact().await?;
+                let compacted = sealing::compact(self.inner.db()).await?;
                 assert_eq!(compacted.corrupt_documents, 0);
                 self.sealed.fetch_add(compacted.documents, Ordering::Relaxed);
                 written

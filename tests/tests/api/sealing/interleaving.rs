@@ -6,7 +6,11 @@ use annals_model::{
 };
 use annals_store::{
     CollabStorage, MemoryStorage,
-    postgres::PostgresStorage,
+    postgres::{
+        PostgresStorage,
+        log::{proof, sealing},
+        reports::usage,
+    },
     storage::{Entries, NewDoc, OnExisting, Range},
 };
 use annals_tests::{Database, SECRET, block_on, json, sha256};
@@ -159,18 +163,22 @@ async fn check(db: &Database, nodes: &[PostgresStorage; 2], steps: Vec<(bool, bo
     for (index, (node, doc, step)) in steps.into_iter().chain(ending).enumerate() {
         let (node, id) = (&nodes[usize::from(node)], &ids[usize::from(doc)]);
         if let Step::Seal = step {
-            assert_eq!(node.compact().await.unwrap().corrupt_documents, 0, "step {index}");
+            assert_eq!(
+                sealing::compact(node.db()).await.unwrap().corrupt_documents,
+                0,
+                "step {index}"
+            );
         }
         let (got, expected) = (apply(node, id, step).await, apply(&memory, id, step).await);
         for (got, expected) in got.iter().zip(&expected) {
             assert!(got == expected, "step {index}, {step:?}:\n{got:.900}\n{expected:.900}");
         }
         let books: (i64, i64) = sqlx::query_as(BOOKS).fetch_one(&mut sql).await.unwrap();
-        let metered = node.usage(None).await.unwrap().stored_bytes;
+        let metered = usage::read(node.db(), None).await.unwrap().stored_bytes;
         assert_eq!(books, (metered as i64, 0), "step {index}, {step:?}");
     }
     for id in &ids {
-        let verification = nodes[0].verify(id, None).await.unwrap();
+        let verification = proof::verify(nodes[0].db(), id, None).await.unwrap();
         assert!(verification.ok, "{verification:?}");
     }
 }

@@ -8,18 +8,18 @@ use leptos::{
     wasm_bindgen::{JsCast, JsValue, closure::Closure},
 };
 
-use super::{Dials, Setup, paper::each};
+use super::{Controls, Setup, document_view::each};
 use crate::words;
 
 /// Browsers limit how often a page may change its address.
 const REST: Duration = Duration::from_millis(350);
 
-pub(super) fn keep(setup: Setup, dials: Dials) {
-    Effect::new(move || name_in_forms(dials.position.read().seq));
+pub(super) fn keep(setup: Setup, controls: Controls) {
+    Effect::new(move || name_in_forms(controls.position.read().seq));
     let pinned = Memo::new(move |_| {
-        let seq = dials.position.read().seq;
-        let is_stuck = dials.has_failed.get() && seq != dials.head.get();
-        (is_stuck || !dials.is_following.get()).then_some(seq)
+        let seq = controls.position.read().seq;
+        let is_stuck = controls.has_failed.get() && seq != controls.head.get();
+        (is_stuck || !controls.is_following.get()).then_some(seq)
     });
     // The first run leaves the address as the reader wrote it.
     Effect::new(move |before: Option<Option<TimeoutHandle>>| {
@@ -39,7 +39,7 @@ pub(super) fn keep(setup: Setup, dials: Dials) {
         set_timeout_with_handle(replace, REST).ok()
     });
     // A dialog acts on the version that it was opened on.
-    let hold = Closure::<dyn Fn()>::new(move || dials.hold()).into_js_value();
+    let hold = Closure::<dyn Fn()>::new(move || controls.hold()).into_js_value();
     each(":is(dialog, [popover]):has([data-version])", |dialog| {
         _ = dialog.add_event_listener_with_callback("beforetoggle", hold.unchecked_ref());
     });

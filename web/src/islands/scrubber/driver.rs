@@ -12,12 +12,13 @@ use leptos::{prelude::*, task::spawn_local};
 use web_sys::{AbortController, HtmlInputElement};
 
 use super::{
-    Dials, Setup, address, live,
+    Controls, Setup, address,
+    document_view::{Arrival, DocumentView},
+    live,
     loader::{Miss, fetch},
-    paper::{Arrival, Paper},
-    reel::{RECENT, Reel},
+    log_windows::{LogWindows, RECENT},
 };
-use crate::reading::{Cast, Ink, Position, Scene, write};
+use crate::reading::{AuthorColours, Colouring, Position, Scene, write};
 
 /// How long the version must stay before the server is asked who wrote all of it.
 const REST: Duration = Duration::from_millis(350);
@@ -26,15 +27,15 @@ const LIVE_REST: Duration = Duration::from_millis(2000);
 
 pub(super) struct Driver {
     pub setup: Setup,
-    pub dials: Dials,
-    pub cast: RefCell<Cast>,
-    pub reel: RefCell<Option<Reel>>,
+    pub controls: Controls,
+    pub colours: RefCell<AuthorColours>,
+    pub windows: RefCell<Option<LogWindows>>,
     /// Where the windows start that are on their way, or have just failed.
     pub asked: RefCell<BTreeSet<Seq>>,
     pub loaders: Cell<usize>,
     /// The version that the last live edit led to, until the reader moves.
     pub carried_to: Cell<Option<Seq>>,
-    paper: RefCell<Paper>,
+    paper: RefCell<DocumentView>,
     is_frame_due: Cell<bool>,
     /// When playing last took a step, on the page's clock.
     stepped_at: Cell<Option<f64>>,
@@ -42,11 +43,13 @@ pub(super) struct Driver {
 }
 
 impl Driver {
-    pub fn start(setup: Setup, dials: Dials, slider: HtmlInputElement) -> Option<()> {
+    pub fn start(setup: Setup, controls: Controls, slider: HtmlInputElement) -> Option<()> {
         let this = Rc::new(Self {
-            cast: RefCell::new(setup.cast.clone()),
-            reel: RefCell::new(setup.replay.as_ref().and_then(|it| Reel::new(it, setup.floor))),
-            paper: RefCell::new(Paper::find()?),
+            colours: RefCell::new(setup.colours.clone()),
+            windows: RefCell::new(
+                setup.replay.as_ref().and_then(|it| LogWindows::new(it, setup.floor)),
+            ),
+            paper: RefCell::new(DocumentView::find()?),
             asked: RefCell::default(),
             loaders: Cell::default(),
             carried_to: Cell::default(),
@@ -54,21 +57,21 @@ impl Driver {
             stepped_at: Cell::default(),
             rest: Cell::default(),
             setup,
-            dials,
+            controls,
         });
         // It may have been moved while the wasm was loading.
         let moved_to = slider.value().parse().ok()?;
         if moved_to != this.setup.position.seq {
-            dials.want(moved_to);
+            controls.want(moved_to);
         }
         Effect::new(move || {
-            slider.set_max(&dials.head.get().to_string());
-            slider.set_value(&dials.wanted.get().to_string());
+            slider.set_max(&controls.head.get().to_string());
+            slider.set_value(&controls.wanted.get().to_string());
         });
-        address::keep(this.setup.clone(), dials);
+        address::keep(this.setup.clone(), controls);
         let driver = this.clone();
         Effect::new(move |before: Option<Seq>| {
-            let wanted = dials.wanted.get();
+            let wanted = controls.wanted.get();
             if wanted != before.unwrap_or(driver.setup.position.seq) {
                 driver.moved(wanted);
             }
@@ -76,13 +79,13 @@ impl Driver {
         });
         let driver = this.clone();
         Effect::new(move || {
-            dials.is_playing.track();
+            controls.is_playing.track();
             driver.stepped_at.set(None);
             driver.ask_for_frame();
         });
         this.load();
         live::follow(this);
-        dials.is_awake.set(true);
+        controls.is_awake.set(true);
         Some(())
     }
 
@@ -112,14 +115,14 @@ impl Driver {
             _ if request.signal().aborted() => {}
             Ok(Scene { position, blocks }) => {
                 self.paper.borrow_mut().show(blocks, Arrival::Rest);
-                self.dials.position.set(position);
-                self.dials.has_failed.set(false);
+                self.controls.position.set(position);
+                self.controls.has_failed.set(false);
             }
             // The page that the server draws says why.
             Err(Miss::Gone) => _ = window().location().replace(&page.to_string()),
             Err(Miss::Failed) => {
-                self.dials.has_failed.set(true);
-                self.dials.is_playing.set(false);
+                self.controls.has_failed.set(true);
+                self.controls.is_playing.set(false);
                 let retry = move || {
                     if !request.signal().aborted() {
                         self.moved(seq);
@@ -135,7 +138,7 @@ impl Driver {
             let this = self.clone();
             request_animation_frame(move || {
                 this.is_frame_due.set(false);
-                if this.dials.is_playing.get_untracked() {
+                if this.controls.is_playing.get_untracked() {
                     untrack(|| this.play());
                     this.ask_for_frame();
                 }
@@ -146,46 +149,47 @@ impl Driver {
 
     /// Takes the steps that are due, once the last one is drawn.
     fn play(&self) -> Option<()> {
-        let (dials, now) = (self.dials, window().performance()?.now());
-        let (wanted, head) = (dials.wanted.get(), dials.head.get());
-        let Some(last) = self.stepped_at.get().filter(|_| dials.position.read().seq == wanted)
+        let (controls, now) = (self.controls, window().performance()?.now());
+        let (wanted, head) = (controls.wanted.get(), controls.head.get());
+        let Some(last) = self.stepped_at.get().filter(|_| controls.position.read().seq == wanted)
         else {
             self.stepped_at.set(Some(now));
             return None;
         };
         // A short history plays at the pace of typing, and a long one in a few minutes.
-        let per_second = (head.since(dials.floor) as f64 / 180.0).clamp(6.0, 200.0);
-        let per_milli = per_second * f64::from(dials.speed.get()) / 1000.0;
+        let per_second = (head.since(controls.floor) as f64 / 180.0).clamp(6.0, 200.0);
+        let per_milli = per_second * f64::from(controls.speed.get()) / 1000.0;
         // A hidden tab has no frames, and must not leap when it is shown again.
         let last = last.max(now - 500.0);
         let steps = ((now - last) * per_milli).floor();
         if wanted == head {
-            dials.is_playing.set(false);
+            controls.is_playing.set(false);
         } else if steps >= 1.0 {
             self.stepped_at.set(Some(last + steps / per_milli));
-            dials.want(dials.stepped(steps as i64));
+            controls.want(controls.stepped(steps as i64));
         }
         Some(())
     }
 
     fn draw(&self) -> Option<()> {
         let (seq, shown) =
-            (self.dials.wanted.get_untracked(), self.dials.position.read_untracked().seq);
+            (self.controls.wanted.get_untracked(), self.controls.position.read_untracked().seq);
         if seq == shown {
             return None;
         }
-        let (content, edit) = self.reel.borrow_mut().as_mut()?.seek(seq)?;
-        let ink = Ink::Recent { since: seq.minus(RECENT), only: self.setup.only.as_ref() };
+        let (content, edit) = self.windows.borrow_mut().as_mut()?.seek(seq)?;
+        let ink = Colouring::Recent { since: seq.minus(RECENT), only: self.setup.only.as_ref() };
         let arrival = if self.carried_to.get() == Some(seq) {
             Arrival::Live
-        } else if seq.get().abs_diff(shown.get()) == 1 && !self.dials.is_playing.get_untracked() {
+        } else if seq.get().abs_diff(shown.get()) == 1 && !self.controls.is_playing.get_untracked()
+        {
             Arrival::Step
         } else {
             Arrival::Leap
         };
-        self.paper.borrow_mut().show(write(&content, &self.cast.borrow(), ink), arrival);
+        self.paper.borrow_mut().show(write(&content, &self.colours.borrow(), ink), arrival);
         let made = edit.map(|edit| (edit.user_id, edit.at));
-        self.dials.position.set(Position { seq, made, saved: None });
+        self.controls.position.set(Position { seq, made, saved: None });
         Some(())
     }
 }

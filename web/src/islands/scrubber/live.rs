@@ -14,7 +14,7 @@ use leptos::{
 };
 use web_sys::{Event, EventSource, MessageEvent};
 
-use super::{driver::Driver, loader::fetch, paper::each};
+use super::{document_view::each, driver::Driver, loader::fetch};
 use crate::reading::Surroundings;
 
 const RECONNECT: Duration = Duration::from_secs(15);
@@ -49,8 +49,8 @@ pub(super) fn follow(driver: Rc<Driver>) {
 impl Live {
     /// A hidden tab gives up its stream, as a browser has only six connections to a server.
     fn connect(self: &Rc<Self>) -> Option<()> {
-        let Driver { setup, dials, .. } = &*self.driver;
-        dials.is_live.set(false);
+        let Driver { setup, controls, .. } = &*self.driver;
+        controls.is_live.set(false);
         if let Some((source, _)) = self.source.take() {
             source.close();
         }
@@ -71,12 +71,12 @@ impl Live {
     }
 
     fn hear(self: &Rc<Self>, event: Event) -> Option<()> {
-        let (name, dials) = (event.type_(), self.driver.dials);
+        let (name, controls) = (event.type_(), self.driver.controls);
         let message = event.dyn_ref::<MessageEvent>();
         if let Some(id) = message.map(MessageEvent::last_event_id).filter(|id| !id.is_empty()) {
             self.last_id.replace(id);
         }
-        dials.is_live.set(name != "error");
+        controls.is_live.set(name != "error");
         match name.as_str() {
             "entry" => self.take(serde_json::from_str(&message?.data().as_string()?).ok()?),
             "comment" => each("#comments-changed", |note| _ = note.remove_attribute("hidden")),
@@ -92,20 +92,20 @@ impl Live {
     }
 
     fn take(self: &Rc<Self>, entry: Entry) {
-        let (driver, dials, seq) = (&self.driver, self.driver.dials, entry.seq);
-        entry.user_id.iter().for_each(|user| driver.cast.borrow_mut().admit(user));
+        let (driver, controls, seq) = (&self.driver, self.driver.controls, entry.seq);
+        entry.user_id.iter().for_each(|user| driver.colours.borrow_mut().admit(user));
         // A form that is sent twice must not follow its own restore, or it would restore again.
         if entry.restored_from().is_none() {
             each("input[name=ifHead]", |input| _ = input.set_attribute("value", &seq.to_string()));
         }
-        if let Some(reel) = driver.reel.borrow_mut().as_mut() {
-            reel.extend(entry, dials.wanted.get_untracked());
+        if let Some(windows) = driver.windows.borrow_mut().as_mut() {
+            windows.extend(entry, controls.wanted.get_untracked());
         }
-        if dials.is_following.get_untracked() {
+        if controls.is_following.get_untracked() {
             driver.carried_to.set(Some(seq));
-            dials.wanted.set(seq);
+            controls.wanted.set(seq);
         }
-        dials.head.set(seq);
+        controls.head.set(seq);
         if !self.is_redraw_due.replace(true) {
             let this = self.clone();
             set_timeout(move || spawn_local(this.redraw()), self.redraw_after.get());
@@ -114,7 +114,7 @@ impl Live {
 
     async fn redraw(self: Rc<Self>) {
         let (head, clock) =
-            (self.driver.dials.head, || window().performance().map_or(0.0, |it| it.now()));
+            (self.driver.controls.head, || window().performance().map_or(0.0, |it| it.now()));
         let (drawn_to, start) = (head.get_untracked(), clock());
         let href = self.driver.setup.at(None).join("surroundings");
         if let Ok(Surroundings { chart, legend }) = fetch(&href, None).await {

@@ -33,7 +33,7 @@ pub(super) async fn fetch<T: DeserializeOwned>(
 }
 
 impl Driver {
-    /// Starts on what the reel lacks.
+    /// Starts on what the windows lacks.
     pub fn load(self: &Rc<Self>) {
         while self.loaders.get() < LOADERS
             && let Some(from) = self.lacking()
@@ -42,14 +42,15 @@ impl Driver {
             self.loaders.update(|loaders| loaders + 1);
             spawn_local(self.clone().load_window(from));
         }
-        self.dials.is_loading.maybe_update(|is_loading| {
+        self.controls.is_loading.maybe_update(|is_loading| {
             std::mem::replace(is_loading, self.loaders.get() > 0) != *is_loading
         });
     }
 
     fn lacking(&self) -> Option<Seq> {
-        let (wanted, head) = (self.dials.wanted.get_untracked(), self.dials.head.get_untracked());
-        self.reel.borrow().as_ref()?.lacking(wanted, head, &self.asked.borrow())
+        let (wanted, head) =
+            (self.controls.wanted.get_untracked(), self.controls.head.get_untracked());
+        self.windows.borrow().as_ref()?.lacking(wanted, head, &self.asked.borrow())
     }
 
     async fn load_window(self: Rc<Self>, from: Seq) {
@@ -58,12 +59,12 @@ impl Driver {
         self.loaders.update(|loaders| loaders - 1);
         let Ok(window) = window else {
             // Meanwhile the server draws those versions, or says what is wrong.
-            self.dials.is_loading.set(false);
+            self.controls.is_loading.set(false);
             return set_timeout(move || _ = self.asked.borrow_mut().remove(&from), RETRY);
         };
         self.asked.borrow_mut().remove(&from);
-        if let Some(reel) = self.reel.borrow_mut().as_mut() {
-            reel.add(window, self.dials.wanted.get_untracked());
+        if let Some(windows) = self.windows.borrow_mut().as_mut() {
+            windows.add(window, self.controls.wanted.get_untracked());
         }
         self.ask_for_frame();
         self.load();
@@ -72,7 +73,9 @@ impl Driver {
 
     /// Makes a window's keyframes one by one, for as long as nothing else is going on.
     fn prepare(self: Rc<Self>, from: Seq) {
-        if self.is_at_rest() && self.reel.borrow_mut().as_mut().is_some_and(|it| it.prepare(from)) {
+        if self.is_at_rest()
+            && self.windows.borrow_mut().as_mut().is_some_and(|it| it.prepare(from))
+        {
             set_timeout(move || self.prepare(from), Duration::ZERO);
         }
     }

@@ -1,14 +1,14 @@
 //! The controls that move through a document's history.
 //!
-//! The server draws them as a form and links. In the browser they turn [`Dials`], which a `driver`
-//! follows: it replays the `reel` of prefetched history onto the `paper`.
+//! The server draws them as a form and links. In the browser they turn [`Controls`], which a `driver`
+//! follows: it replays the `windows` of prefetched history onto the `paper`.
 
 mod address;
+mod document_view;
 mod driver;
 mod live;
 mod loader;
-mod paper;
-mod reel;
+mod log_windows;
 
 use annals_model::{FormatName, Seq, Uid, UserId};
 use leptos::{ev::KeyboardEvent, html::Input, prelude::*};
@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use self::driver::Driver;
 use crate::{
     Href,
-    reading::{Cast, Position},
+    reading::{AuthorColours, Position},
     words,
 };
 
@@ -34,7 +34,7 @@ pub struct Setup {
     pub position: Position,
     /// The address names no version, so the page shows each new one.
     pub is_following: bool,
-    pub cast: Cast,
+    pub colours: AuthorColours,
     /// The one author whose text is coloured.
     pub only: Option<UserId>,
 }
@@ -46,7 +46,7 @@ impl Setup {
 }
 
 #[derive(Clone, Copy)]
-struct Dials {
+struct Controls {
     floor: Seq,
     head: RwSignal<Seq>,
     wanted: RwSignal<Seq>,
@@ -62,7 +62,7 @@ struct Dials {
     has_failed: RwSignal<bool>,
 }
 
-impl Dials {
+impl Controls {
     /// Where `count` steps lead. Without replay, any number of them leads to the next snapshot.
     fn stepped(self, count: i64) -> Seq {
         let (wanted, head) = (self.wanted.get(), self.head.get());
@@ -116,7 +116,7 @@ impl Dials {
 #[island]
 pub fn Scrubber(setup: Setup) -> impl IntoView {
     let off = || RwSignal::new(false);
-    let dials = Dials {
+    let controls = Controls {
         floor: setup.floor,
         head: RwSignal::new(setup.head),
         wanted: RwSignal::new(setup.position.seq),
@@ -133,23 +133,23 @@ pub fn Scrubber(setup: Setup) -> impl IntoView {
     let slider = NodeRef::<Input>::new();
     Effect::new(move || {
         if let Some(slider) = slider.get() {
-            untrack(|| Driver::start(setup.get_value(), dials, slider));
+            untrack(|| Driver::start(setup.get_value(), controls, slider));
         }
     });
     let Setup { home, floor, head, position, only, .. } = setup.get_value();
     let only =
         only.map(|user| view! { <input type="hidden" name="author" value=user.to_string() /> });
-    let spoken = move || words::versions(dials.wanted.get(), dials.wanted.get());
-    let slide = move |event| _ = event_target_value(&event).parse().map(|seq| dials.go(seq));
+    let spoken = move || words::versions(controls.wanted.get(), controls.wanted.get());
+    let slide = move |event| _ = event_target_value(&event).parse().map(|seq| controls.go(seq));
     view! {
-        {buttons(setup, dials)}
-        {readout(setup, dials)}
+        {buttons(setup, controls)}
+        {readout(setup, controls)}
         <form id="slide" method="get" action=home.to_string()>
             <input
                 type="range" name="seq" autocomplete="off" node_ref=slider
                 min=floor.get() max=head.get() value=position.seq.get()
                 aria-label="Version" aria-valuetext=spoken
-                on:input=slide on:keydown=move |event| dials.press(event)
+                on:input=slide on:keydown=move |event| controls.press(event)
             />
             {only}
         </form>
@@ -161,43 +161,45 @@ fn icon(path: impl Fn() -> &'static str + Send + 'static) -> AnyView {
         .into_any()
 }
 
-fn buttons(setup: StoredValue<Setup>, dials: Dials) -> AnyView {
-    let link = move |label: &'static str, path: &'static str, target: fn(Dials) -> Option<Seq>| {
-        let href = move || setup.read_value().at(target(dials)).to_string();
+fn buttons(setup: StoredValue<Setup>, controls: Controls) -> AnyView {
+    let link = move |label: &'static str,
+                     path: &'static str,
+                     target: fn(Controls) -> Option<Seq>| {
+        let href = move || setup.read_value().at(target(controls)).to_string();
         let follow = move |event: leptos::ev::MouseEvent| {
             event.prevent_default();
-            dials.go(target(dials).unwrap_or(dials.head.get()));
+            controls.go(target(controls).unwrap_or(controls.head.get()));
         };
         view! { <a class="button" href=href title=label aria-label=label on:click=follow>{icon(move || path)}</a> }
             .into_any()
     };
-    let is_asleep = move || !dials.is_awake.get();
-    let playing = move |yes, no| move || if dials.is_playing.get() { yes } else { no };
+    let is_asleep = move || !controls.is_awake.get();
+    let playing = move |yes, no| move || if controls.is_playing.get() { yes } else { no };
     let quicken =
-        move |_| dials.speed.update(|speed| *speed = if *speed < 16 { *speed * 4 } else { 1 });
+        move |_| controls.speed.update(|speed| *speed = if *speed < 16 { *speed * 4 } else { 1 });
     view! {
         <div class="row tight transport">
-            {link("Earliest version", "M6 6v12M17 6l-7 6 7 6", |dials| Some(dials.floor))}
-            {link("Previous version", "M15 6l-7 6 7 6", |dials| Some(dials.stepped(-1)))}
-            <button type="button" class="button primary play" hidden=is_asleep on:click=move |_| dials.toggle_play()>
+            {link("Earliest version", "M6 6v12M17 6l-7 6 7 6", |controls| Some(controls.floor))}
+            {link("Previous version", "M15 6l-7 6 7 6", |controls| Some(controls.stepped(-1)))}
+            <button type="button" class="button primary play" hidden=is_asleep on:click=move |_| controls.toggle_play()>
                 {icon(playing("M9 6v12M15 6v12", "M8 5v14l11-7z"))} {playing("Pause", "Play")}
             </button>
-            {link("Next version", "M9 6l7 6-7 6", |dials| Some(dials.stepped(1)))}
+            {link("Next version", "M9 6l7 6-7 6", |controls| Some(controls.stepped(1)))}
             {link("Latest version", "M18 6v12M7 6l7 6-7 6", |_| None)}
             <button type="button" class="button speed" hidden=is_asleep on:click=quicken>
-                <span class="unseen">"Speed "</span> {move || format!("{}×", dials.speed.get())}
+                <span class="unseen">"Speed "</span> {move || format!("{}×", controls.speed.get())}
             </button>
-            <button class="button" form="slide" hidden=move || dials.is_awake.get()>"Show"</button>
+            <button class="button" form="slide" hidden=move || controls.is_awake.get()>"Show"</button>
         </div>
     }
     .into_any()
 }
 
-fn readout(setup: StoredValue<Setup>, dials: Dials) -> AnyView {
-    let seq = move || dials.position.read().seq;
+fn readout(setup: StoredValue<Setup>, controls: Controls) -> AnyView {
+    let seq = move || controls.position.read().seq;
     let href = move || setup.read_value().at(Some(seq())).to_string();
-    let is_live = move || dials.is_live.get() && dials.is_following.get();
-    let made = move || dials.position.read().made.clone();
+    let is_live = move || controls.is_live.get() && controls.is_following.get();
+    let made = move || controls.position.read().made.clone();
     let who =
         move || made().map_or(String::new(), |(user, _)| words::author(user.as_ref()).to_owned());
     let when = move || match made() {
@@ -206,19 +208,19 @@ fn readout(setup: StoredValue<Setup>, dials: Dials) -> AnyView {
         None => "The earliest version that is kept".to_owned(),
     };
     let stand_in = move || {
-        let saved = dials.position.read().saved.filter(|saved| saved.seq != seq());
+        let saved = controls.position.read().saved.filter(|saved| saved.seq != seq());
         saved.map(|saved| format!("As saved at version {}", words::number(saved.seq.get())))
     };
     view! {
         <div class="readout">
             <p>
                 <a href=href title="A link to exactly this version">{move || words::versions(seq(), seq())}</a>
-                <span class="muted">{move || format!("of {}", words::number(dials.head.get().get()))}</span>
+                <span class="muted">{move || format!("of {}", words::number(controls.head.get().get()))}</span>
                 <span class="badge success" hidden=move || !is_live()>"Live"</span>
-                <span class="badge" hidden=move || !dials.is_loading.get()>"Loading history"</span>
+                <span class="badge" hidden=move || !controls.is_loading.get()>"Loading history"</span>
                 <span class="badge warning">{stand_in}</span>
                 <span class="badge danger" role="alert">
-                    {move || dials.has_failed.get().then_some("The server did not answer. Trying again…")}
+                    {move || controls.has_failed.get().then_some("The server did not answer. Trying again…")}
                 </span>
             </p>
             <p class="muted"><span>{when}</span><bdi>{who}</bdi></p>

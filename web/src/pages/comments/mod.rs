@@ -39,7 +39,7 @@ impl Show {
 /// The pages that show threads.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Place {
+pub enum ReturnTo {
     Tenant,
     /// The document's tab of comments.
     Tab,
@@ -53,7 +53,7 @@ pub enum Place {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Viewpoint {
-    pub from: Place,
+    pub from: ReturnTo,
     pub show: Show,
     pub person: Option<UserId>,
     pub cursor: Option<String>,
@@ -67,10 +67,10 @@ impl Viewpoint {
 
     fn onto(&self, href: &Href) -> Href {
         let from = match self.from {
-            Place::Tenant => "tenant",
-            Place::Tab => "tab",
-            Place::Beside => "beside",
-            Place::Alone => return href.clone(),
+            ReturnTo::Tenant => "tenant",
+            ReturnTo::Tab => "tab",
+            ReturnTo::Beside => "beside",
+            ReturnTo::Alone => return href.clone(),
         };
         self.filters(&href.with("from", from)).with_some("cursor", self.cursor.as_ref())
     }
@@ -79,10 +79,10 @@ impl Viewpoint {
     pub fn back(&self, frame: &Frame, doc: &DocId, thread: Option<&CommentId>) -> Href {
         let page = frame.at("docs").join(doc);
         let list = match (self.from, thread) {
-            (Place::Beside, _) => return page,
-            (Place::Alone, Some(id)) => return page.join("comments").join(id),
-            (Place::Alone | Place::Tab, _) => page.join("comments"),
-            (Place::Tenant, _) => frame.at("comments"),
+            (ReturnTo::Beside, _) => return page,
+            (ReturnTo::Alone, Some(id)) => return page.join("comments").join(id),
+            (ReturnTo::Alone | ReturnTo::Tab, _) => page.join("comments"),
+            (ReturnTo::Tenant, _) => frame.at("comments"),
         };
         self.filters(&list).with_some("cursor", self.cursor.as_ref())
     }
@@ -171,7 +171,7 @@ pub fn threads(
     open: Listing<DocThread>,
     embedded: Vec<Thread>,
 ) -> AnyView {
-    let view = Viewpoint { from: Place::Beside, ..Viewpoint::default() };
+    let view = Viewpoint { from: ReturnTo::Beside, ..Viewpoint::default() };
     let embedded = in_document(frame, doc, &view, embedded, 20);
     let tab = frame.at("docs").join(doc).join("comments");
     let (label, href) = match open.next {

@@ -3,7 +3,7 @@
 use annals_model::{DocId, Json, Message, Thread};
 use leptos::prelude::*;
 
-use super::{Draft, Place, Viewpoint};
+use super::{Draft, ReturnTo, Viewpoint};
 use crate::{
     Frame, Href,
     ui::{Avatar, Confirm, Field, PostForm, Textarea, Time},
@@ -100,7 +100,7 @@ impl<'a> Card<'a> {
     }
 
     fn heading(&self) -> AnyView {
-        let is_elsewhere = self.draft.is_some() || self.view.from == Place::Tenant;
+        let is_elsewhere = self.draft.is_some() || self.view.from == ReturnTo::Tenant;
         let doc = is_elsewhere.then(|| {
             let href = self.frame.at("docs").join(self.doc).to_string();
             view! { <a class="about" href=href><bdi>{self.doc.to_string()}</bdi></a> }

@@ -7,7 +7,7 @@ use annals_model::{
 };
 use leptos::prelude::*;
 
-use crate::{reading::Cast, words};
+use crate::{reading::AuthorColours, words};
 
 const HEIGHT: f64 = 100.0;
 /// So that a run which only deleted still shows whose it was.
@@ -16,7 +16,7 @@ const DATES: usize = 5;
 
 pub(super) fn draw(
     activity: &Activity,
-    cast: &Cast,
+    colours: &AuthorColours,
     only: Option<&UserId>,
     named: &[VersionInfo],
 ) -> AnyView {
@@ -31,12 +31,12 @@ pub(super) fn draw(
         let height = LOWEST + (HEIGHT - LOWEST) * (amount(bar) / full).min(1.0);
         let (left, width, mut top) = (x(bar.from) + 0.75, x(bar.to) - x(bar.from) - 1.5, HEIGHT);
         let mut shares = Vec::from_iter(&bar.shares);
-        shares.sort_by_key(|(user, _)| (user.as_ref() != only, cast.hue(user.as_ref())));
+        shares.sort_by_key(|(user, _)| (user.as_ref() != only, colours.hue(user.as_ref())));
         for (user, entries) in shares {
             let part = height * *entries as f64 / bar.entries() as f64;
             top -= part;
             let is_other = only.is_some() && only != user.as_ref();
-            let class = if is_other { "other".to_owned() } else { cast.hue(user.as_ref()) };
+            let class = if is_other { "other".to_owned() } else { colours.hue(user.as_ref()) };
             shapes.push((class, format!("M{left:.1} {top:.1}h{width:.1}v{part:.1}h-{width:.1}z")));
         }
     }

@@ -7,12 +7,12 @@ use annals_model::{
 };
 use leptos::prelude::*;
 
-use super::{Tab, chart, href, paper, restore};
+use super::{Tab, chart, document_view, href, restore};
 use crate::{
     Frame, Href, Html, Listing,
     islands::scrubber::{Scrubber, Setup},
     pages::{comments, holds},
-    reading::{Cast, FIRST_PASSAGE, Position, Saved, Scene, Surroundings},
+    reading::{AuthorColours, FIRST_PASSAGE, Position, Saved, Scene, Surroundings},
     ui::{Confirm, Dialog, Field, Tone, close_button},
     words,
 };
@@ -25,7 +25,7 @@ pub struct Survey {
     pub doc: DocInfo,
     pub activity: Activity,
     pub authors: Vec<Author>,
-    pub cast: Cast,
+    pub colours: AuthorColours,
     pub named: Vec<VersionInfo>,
     /// The one author whose edits are coloured.
     pub only: Option<UserId>,
@@ -49,7 +49,7 @@ pub struct History {
 pub fn page(frame: &Frame, history: History) -> Html {
     let History { survey, scene, is_following, threads, embedded, holds, refusal } = history;
     let (doc, home, seq) = (&survey.doc, href(frame, &survey.doc.id), scene.position.seq);
-    let text = paper::html(&scene.blocks);
+    let text = document_view::html(&scene.blocks);
     let is_replayable = scene.position.saved.is_none();
     let setup = Setup {
         home: home.clone(),
@@ -59,13 +59,14 @@ pub fn page(frame: &Frame, history: History) -> Html {
         head: doc.head_seq,
         position: scene.position.clone(),
         is_following,
-        cast: survey.cast.clone(),
+        colours: survey.colours.clone(),
         only: survey.only.clone(),
     };
     super::page(frame, doc, Tab::History, || {
         let is_filtered =
             scene.position.saved.is_none_or(|it| it.has_authors) && survey.only.is_some();
-        let class = paper::class(&scene.blocks) + if is_filtered { " filtered" } else { "" };
+        let class =
+            document_view::class(&scene.blocks) + if is_filtered { " filtered" } else { "" };
         let changing = frame.is_admin().then(|| changes(&home, doc, &scene.position));
         view! {
             {Tone::refusal(refusal)}
@@ -97,14 +98,17 @@ impl Survey {
     }
 
     fn chart(&self) -> AnyView {
-        chart::draw(&self.activity, &self.cast, self.only.as_ref(), &self.named)
+        chart::draw(&self.activity, &self.colours, self.only.as_ref(), &self.named)
     }
 
     fn legend(&self) -> AnyView {
         let choice = |author: &Author| {
             let user = author.user_id.as_ref();
-            let name =
-                paper::author(&self.cast, user, words::count(author.entries, "edit", "edits"));
+            let name = document_view::author(
+                &self.colours,
+                user,
+                words::count(author.entries, "edit", "edits"),
+            );
             let Some(user) = user else { return name };
             let pressed = (self.only.as_ref() == Some(user)).to_string();
             view! { <button name="author" value=user.to_string() aria-pressed=pressed>{name}</button> }

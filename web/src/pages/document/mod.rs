@@ -2,8 +2,8 @@
 
 mod chart;
 pub mod compare;
+mod document_view;
 pub mod history;
-mod paper;
 mod restore;
 pub mod sittings;
 pub mod verify;

@@ -7,10 +7,10 @@ use annals_model::{
 };
 use leptos::prelude::*;
 
-use super::{Tab, href, paper};
+use super::{Tab, document_view, href};
 use crate::{
     Frame, Href, Html,
-    reading::Cast,
+    reading::AuthorColours,
     ui::{Empty, Pager, Table},
     words,
 };
@@ -24,7 +24,7 @@ pub fn page(
     doc: &DocInfo,
     activity: &Activity,
     written: &[u64],
-    cast: &Cast,
+    colours: &AuthorColours,
 ) -> Html {
     super::page(frame, doc, Tab::Sittings, || {
         let Some(oldest) = activity.sittings.front() else {
@@ -39,7 +39,7 @@ pub fn page(
             .iter()
             .enumerate()
             .rev()
-            .map(|(index, it)| row(&home, it, written.get(index).copied(), cast))
+            .map(|(index, it)| row(&home, it, written.get(index).copied(), colours))
             .collect_view();
         let about = format!(
             "A sitting ends when nobody edits for {} minutes. It wrote the characters that were new at its end.",
@@ -55,12 +55,12 @@ pub fn page(
     })
 }
 
-fn row(home: &Href, sitting: &Stretch, written: Option<u64>, cast: &Cast) -> AnyView {
+fn row(home: &Href, sitting: &Stretch, written: Option<u64>, colours: &AuthorColours) -> AnyView {
     let mut shares = Vec::from_iter(&sitting.shares);
     shares.sort_by_key(|(_, entries)| std::cmp::Reverse(*entries));
     let names = shares.iter().take(NAMES).map(|(user, entries)| {
         let share = if shares.len() > 1 { words::number(*entries) } else { String::new() };
-        paper::author(cast, user.as_ref(), share)
+        document_view::author(colours, user.as_ref(), share)
     });
     let others = (shares.len() > NAMES).then_some("and others");
     let written = written.map_or("–".to_owned(), words::number);

@@ -4,10 +4,10 @@ use annals_model::{DocInfo, Uid, VersionInfo, content::Content};
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use super::{Tab, href, paper, restore};
+use super::{Tab, document_view, href, restore};
 use crate::{
     Frame, Html, Listing,
-    reading::{Cast, Ink, write},
+    reading::{AuthorColours, Colouring, write},
     ui::{Card, Confirm, Empty, Field, Pager, PostForm, Table, Time, Tone},
     words,
 };
@@ -124,7 +124,7 @@ pub fn one(frame: &Frame, doc: &DocInfo, version: &VersionInfo, content: &Conten
                 <div><h2><bdi>{version.name.to_string()}</bdi></h2><p class="muted">{about}</p></div>
                 <div class="row">{links(frame, doc, version)}{restoring(frame, doc, 0, version)}</div>
             </div>
-            {paper::sheet(&write(content, &Cast::default(), Ink::Blame(None)))}
+            {document_view::sheet(&write(content, &AuthorColours::default(), Colouring::Blame(None)))}
         }
         .into_any()
     })

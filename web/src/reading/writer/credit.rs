@@ -7,7 +7,7 @@ use annals_model::{
 };
 use html_escape::encode_double_quoted_attribute as attribute;
 
-use super::{Cast, Ink};
+use super::{AuthorColours, Colouring};
 use crate::{reading::describe, words};
 
 pub(super) struct Passage<'a> {
@@ -23,7 +23,7 @@ pub(super) struct Passage<'a> {
 
 impl<'a> Passage<'a> {
     /// `None` where `ink` gives it no colour.
-    pub fn new(credit: &'a Credit, ink: Ink<'_>, is_blank: bool) -> Option<Self> {
+    pub fn new(credit: &'a Credit, ink: Colouring<'_>, is_blank: bool) -> Option<Self> {
         let edit = match &credit.origin {
             Origin::Inserted(edit) | Origin::Deleted(edit) => Some(edit),
             Origin::Base => None,
@@ -40,11 +40,11 @@ impl<'a> Passage<'a> {
             only.is_none_or(|user| edit.is_some_and(|edit| may_have_made(edit, user)))
         };
         let is_coloured = match ink {
-            Ink::Blame(only) => is_by(edit, only),
-            Ink::Recent { since, only } => {
+            Colouring::Blame(only) => is_by(edit, only),
+            Colouring::Recent { since, only } => {
                 latest > since && (is_by(edit, only) || is_by(passage.placed, only))
             }
-            Ink::Changes => edit.is_some(),
+            Colouring::Changes => edit.is_some(),
         };
         is_coloured.then_some(passage)
     }
@@ -78,17 +78,17 @@ impl<'a> Passage<'a> {
         self.written?.0.user_id.as_ref()
     }
 
-    pub fn tags(&self, cast: &Cast, ink: Ink<'_>) -> (String, &'static str) {
+    pub fn tags(&self, colours: &AuthorColours, ink: Colouring<'_>) -> (String, &'static str) {
         let (name, verb, close) = match (ink, self.is_removal, self.is_moved) {
-            (Ink::Recent { .. }, ..) => return self.recent_tags(cast),
-            (Ink::Blame(_), ..) if self.is_blank => return (String::new(), ""),
-            (Ink::Blame(_), ..) => ("span", "", "</span>"),
-            (Ink::Changes, true, false) => ("del", "Removed by ", "</del>"),
-            (Ink::Changes, true, true) => ("del", "Moved from here by ", "</del>"),
-            (Ink::Changes, false, false) => ("ins", "Added by ", "</ins>"),
-            (Ink::Changes, false, true) => ("ins", "Moved here by ", "</ins>"),
+            (Colouring::Recent { .. }, ..) => return self.recent_tags(colours),
+            (Colouring::Blame(_), ..) if self.is_blank => return (String::new(), ""),
+            (Colouring::Blame(_), ..) => ("span", "", "</span>"),
+            (Colouring::Changes, true, false) => ("del", "Removed by ", "</del>"),
+            (Colouring::Changes, true, true) => ("del", "Moved from here by ", "</del>"),
+            (Colouring::Changes, false, false) => ("ins", "Added by ", "</ins>"),
+            (Colouring::Changes, false, true) => ("ins", "Moved here by ", "</ins>"),
         };
-        let mut class = cast.hue(self.user());
+        let mut class = colours.hue(self.user());
         let flags = [(self.is_moved, " moved"), (self.is_blank, " blank")];
         class.extend(flags.into_iter().filter_map(|(is_set, name)| is_set.then_some(name)));
         let tip = self.tip();
@@ -97,9 +97,9 @@ impl<'a> Passage<'a> {
     }
 
     /// The class `by` always has the writer's colour. Whoever placed the text gets an element apart.
-    fn recent_tags(&self, cast: &Cast) -> (String, &'static str) {
+    fn recent_tags(&self, colours: &AuthorColours) -> (String, &'static str) {
         let span = |class, edit: &Edit| {
-            let hue = cast.hue(edit.user_id.as_ref());
+            let hue = colours.hue(edit.user_id.as_ref());
             format!(r#"<span class="{class} {hue}" data-seq="{}">"#, edit.seq)
         };
         let placed = self.placed.map(|edit| span("placed", edit));

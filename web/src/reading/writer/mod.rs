@@ -13,7 +13,7 @@ use annals_model::{
 use serde::{Deserialize, Serialize};
 
 use self::output::Writer;
-use super::Cast;
+use super::AuthorColours;
 
 /// Deeper blocks are drawn flat: they would have no width left, and browsers stop at 512 elements.
 const DEEPEST: usize = 16;
@@ -24,7 +24,7 @@ const CUT_SHORT: &str = "<p class=\"notice warning\">This version is too long to
 
 /// What the colours in the text mean.
 #[derive(Clone, Copy)]
-pub enum Ink<'a> {
+pub enum Colouring<'a> {
     /// Who wrote it. With a user, only their text is coloured.
     Blame(Option<&'a UserId>),
     /// As `Blame`, for what came after the version `since`.
@@ -43,8 +43,8 @@ pub struct Block {
     pub latest: Option<Seq>,
 }
 
-pub fn write(content: &Content, cast: &Cast, ink: Ink<'_>) -> Vec<Block> {
-    let mut writer = Writer::new(cast, ink);
+pub fn write(content: &Content, colours: &AuthorColours, ink: Colouring<'_>) -> Vec<Block> {
+    let mut writer = Writer::new(colours, ink);
     // The nodes left at each level, what closes it, and whether it is a regular list, table or row.
     let mut path = vec![(content.nodes.iter(), "", false)];
     let mut is_in_lines = false;

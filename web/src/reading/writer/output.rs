@@ -11,15 +11,15 @@ use annals_model::{
 };
 use html_escape::encode_text_to_string as escape;
 
-use super::{Block, Cast, FIRST_PASSAGE, Ink, credit::Passage, marks, objects};
+use super::{AuthorColours, Block, Colouring, FIRST_PASSAGE, credit::Passage, marks, objects};
 use crate::reading::describe;
 
 /// More HTML than this would stall a browser.
 const MOST_BYTES: usize = 8 << 20;
 
 pub(super) struct Writer<'a> {
-    cast: &'a Cast,
-    ink: Ink<'a>,
+    colours: &'a AuthorColours,
+    ink: Colouring<'a>,
     blocks: Vec<Block>,
     bytes: usize,
     block: Block,
@@ -35,10 +35,10 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(cast: &'a Cast, ink: Ink<'a>) -> Self {
+    pub fn new(colours: &'a AuthorColours, ink: Colouring<'a>) -> Self {
         let (blocks, bytes, block, key, marks, keyed, passage) = Default::default();
-        let is_anchor_due = matches!(ink, Ink::Blame(Some(_)));
-        Self { cast, ink, blocks, bytes, block, key, marks, keyed, passage, is_anchor_due }
+        let is_anchor_due = matches!(ink, Colouring::Blame(Some(_)));
+        Self { colours, ink, blocks, bytes, block, key, marks, keyed, passage, is_anchor_due }
     }
 
     pub fn finish(mut self) -> Vec<Block> {
@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
         let html = objects::html(object);
         self.block.html.push_str(&html);
         self.key.write(html.as_bytes());
-        if let (ObjectKind::Image { .. }, Origin::Inserted(edit), Ink::Blame(_)) =
+        if let (ObjectKind::Image { .. }, Origin::Inserted(edit), Colouring::Blame(_)) =
             (&object.kind, &object.credit.origin, self.ink)
         {
             self.block.html.push_str(r#"<bdi class="byline">added by "#);
@@ -141,7 +141,7 @@ impl<'a> Writer<'a> {
     fn end_passage(&mut self) {
         self.close_marks();
         if let Some((passage, start)) = self.passage.take() {
-            let (mut open, close) = passage.tags(self.cast, self.ink);
+            let (mut open, close) = passage.tags(self.colours, self.ink);
             if !open.is_empty() && mem::take(&mut self.is_anchor_due) {
                 open.insert_str(0, &format!(r#"<span id="{FIRST_PASSAGE}"></span>"#));
             }

@@ -1,14 +1,13 @@
 //! Estimates of what each kind of work takes, in bytes, made before it starts.
 
-mod rates;
 mod replaying;
 mod tracking;
 
-use annals_model::{Format, FormatName, Json, format::yjs::Yjs};
+use annals_model::{FormatName, Json, format::memory::Extent};
 
 pub(crate) use self::{replaying::Replaying, tracking::Tracking};
-use super::{Extent, claim::keep, need};
-use crate::Result;
+use super::{claim::keep, need};
+use crate::{Result, fair::memory::extent};
 
 /// A page shows at most 8 MiB of a document, and is copied a few times on its way out.
 const LARGEST_PAGE: usize = 40 << 20;
@@ -46,27 +45,27 @@ pub(crate) async fn opening(format: &FormatName, state: &Json) -> Result<usize> 
     Ok(Replaying::opening(format, state).await?.1)
 }
 
-/// Comes before a state's readable content is made. Only `yjs` has any.
+/// Comes before a state's readable content is made, if its format has any.
 pub(crate) async fn make_room_to_read(format: &FormatName, state: &Json) -> Result<()> {
-    if format.as_str() != Yjs::NAME {
+    if format.capabilities().is_none_or(|it| it.readable.is_none()) {
         return Ok(());
     }
-    let (rates, extent) = (rates::of(format), Extent::of_state(format, state).await?);
+    let (rates, extent) = (extent::rates(format), extent::of_state(format, state).await?);
     need(rates.tracker.of(extent) + rates.answer.of(extent)).await
 }
 
 /// Comes before a page draws a stored state, which it may do beside another.
 pub async fn make_room_to_draw(format: &FormatName, state: &Json) -> Result<()> {
-    let (rates, extent) = (rates::of(format), Extent::of_state(format, state).await?);
+    let (rates, extent) = (extent::rates(format), extent::of_state(format, state).await?);
     let reading = rates.opening.of(extent).max(rates.tracker.of(extent) + rates.answer.of(extent));
     keep(reading + page(extent)).await
 }
 
 /// Comes before two states are read and compared word by word.
 pub(crate) async fn make_room_to_compare(format: &FormatName, states: [&Json; 2]) -> Result<()> {
-    let (rates, mut bytes) = (rates::of(format), 0);
+    let (rates, mut bytes) = (extent::rates(format), 0);
     for state in states {
-        let extent = Extent::of_state(format, state).await?;
+        let extent = extent::of_state(format, state).await?;
         bytes += rates.opening.of(extent) + 2 * rates.answer.of(extent) + page(extent);
     }
     need(bytes).await
@@ -76,7 +75,7 @@ pub(crate) async fn make_room_to_compare(format: &FormatName, states: [&Json; 2]
 pub(crate) async fn make_room_to_restore(format: &FormatName, states: [&Json; 2]) -> Result<()> {
     let mut bytes = 0;
     for state in states {
-        bytes += rates::of(format).restoring.of(Extent::of_state(format, state).await?);
+        bytes += extent::rates(format).restoring.of(extent::of_state(format, state).await?);
     }
     need(bytes).await
 }

@@ -1,11 +1,8 @@
 //! What a replica takes, and each step of work on it.
 
-use annals_model::{
-    Entry, Format, FormatName, Json, Limit, Patches, Replica, format::json_patch::JsonPatch,
-};
+use annals_model::{Entry, FormatName, Json, Limit, Patches, Replica, format::memory::Extent};
 
-use super::rates;
-use crate::{Result, fair::memory::Extent};
+use crate::{Result, fair::memory::extent};
 
 /// Patches up to here, such as a keystroke's, are not worth counting.
 const TINY_BYTES: usize = 1 << 10;
@@ -21,8 +18,8 @@ pub(crate) struct Replaying {
 impl Replaying {
     /// Also returns the peak while `snapshot` is read into a replica.
     pub async fn opening(format: &FormatName, snapshot: &Json) -> Result<(Self, usize)> {
-        let extent = Extent::of_state(format, snapshot).await?;
-        let peak = rates::of(format).opening.of_state(extent);
+        let extent = extent::of_state(format, snapshot).await?;
+        let peak = extent::rates(format).opening.of_state(extent);
         Ok((Self { format: format.clone(), lists: extent.lists }, peak))
     }
 
@@ -34,7 +31,7 @@ impl Replaying {
     /// Taking a snapshot.
     pub fn writing(&self, replica: &Replica) -> usize {
         let extent = Extent { bytes: replica.size(), nodes: nodes(replica), ..Extent::default() };
-        rates::of(&self.format).writing.of_state(extent)
+        extent::rates(&self.format).writing.of_state(extent)
     }
 
     /// Reading `state` into a second replica.
@@ -47,16 +44,16 @@ impl Replaying {
         let texts = || entries.iter().map(|entry| entry.patches.as_str());
         let is_tiny = texts().map(str::len).sum::<usize>() <= TINY_BYTES;
         let may_copy = |text: &str| text.contains("copy") || text.contains("\\u");
-        if is_tiny && !(self.format.as_str() == JsonPatch::NAME && texts().any(may_copy)) {
+        if is_tiny && !(extent::rates(&self.format).has_copies && texts().any(may_copy)) {
             return Ok(None);
         }
         let log: Vec<Patches> = entries.iter().map(|entry| entry.patches.clone()).collect();
-        Extent::of_patches(&self.format, log).await.map(Some)
+        extent::of_patches(&self.format, log).await.map(Some)
     }
 
     /// Applying `patches`, and writing the state out afterwards.
     pub fn applying(&mut self, replica: &Replica, patches: Extent) -> usize {
-        let rates = rates::of(&self.format);
+        let rates = extent::rates(&self.format);
         self.lists = self.lists.saturating_add(patches.lists);
         // Copies share their memory until they are written out.
         let times = (1 << patches.copies.min(30)) - 1;

@@ -1,12 +1,12 @@
 //! What a blame or a diff takes, which follows the history as well as the state.
 
-use annals_model::{Entry, FormatName, Purpose};
-
-use super::{
-    page,
-    rates::{self, Rates},
+use annals_model::{
+    Entry, FormatName, Purpose,
+    format::memory::{Extent, Rates},
 };
-use crate::fair::memory::Extent;
+
+use super::page;
+use crate::fair::memory::extent;
 
 /// An estimate that is too high by less than this is not worth correcting.
 const SLACK: usize = 16 << 20;
@@ -26,7 +26,7 @@ pub(crate) struct Tracking {
 
 impl Tracking {
     pub fn new(format: &FormatName, purpose: Purpose, state: Extent) -> Self {
-        let (rates, arrived) = (rates::of(format), Extent::default());
+        let (rates, arrived) = (extent::rates(format), Extent::default());
         let has_base = purpose == Purpose::Diff && !rates.keeps_history;
         let base = if has_base { state } else { Extent::default() };
         Self { rates, base, state, arrived, patches: 0, user_bytes: 0 }

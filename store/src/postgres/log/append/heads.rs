@@ -11,71 +11,71 @@ use moka::{policy::EvictionPolicy, sync::Cache};
 use crate::{
     Error, Result,
     postgres::{
-        PostgresStorage,
-        keyring::Keyring,
+        db::{TenantDb, keyring::Keyring},
         log::{
-            actors::{Cast, REMEMBERED},
-            glance::Wanted,
-            row::DocRow,
+            actors::{KnownActors, REMEMBERED},
+            documents::DocRow,
+            slice::{self, Selection},
         },
     },
 };
 
 const CACHE_BYTES: u64 = 32 << 20;
+
 const CACHE_IDLE: Duration = Duration::from_secs(600);
+
 /// What a head takes beside its id and its actors.
 const HEAD_BYTES: usize = 512;
 
 /// All that extending a log takes.
 #[derive(Clone)]
-pub(in crate::postgres) struct Head {
+pub(crate) struct CachedHead {
     /// Without its tail: a head holds no content.
     pub row: DocRow,
-    pub(in crate::postgres::log) cast: Arc<Cast>,
+    pub(crate) known: Arc<KnownActors>,
     /// As of reading the row. A rotation renews the row's MAC, and so makes the head stale.
     pub keyring: Keyring,
 }
 
-impl Head {
-    pub(in crate::postgres::log) fn new(
-        mut row: DocRow,
-        cast: Arc<Cast>,
-        keyring: Keyring,
-    ) -> Self {
+impl CachedHead {
+    pub(crate) fn new(mut row: DocRow, known: Arc<KnownActors>, keyring: Keyring) -> Self {
         row.tail = Default::default();
-        Self { row, cast, keyring }
+        Self { row, known, keyring }
     }
 }
 
-type Key = (TenantId, DocId);
+type CacheKey = (TenantId, DocId);
 
 /// A head changes with each append and its weight seldom, so it changes in place.
 #[derive(Clone, Default)]
 struct Cell {
-    head: Arc<Mutex<Option<Head>>>,
-    cast_bytes: usize,
+    head: Arc<Mutex<Option<CachedHead>>>,
+    known_bytes: usize,
 }
 
-pub(in crate::postgres) struct Heads(Cache<Key, Cell>);
+pub(crate) struct Heads(Cache<CacheKey, Cell>);
 
-/// Where one document's head is kept.
-pub(in crate::postgres) struct Place<'a> {
+/// One document's entry in the cache.
+pub(crate) struct HeadEntry<'a> {
     heads: &'a Heads,
-    key: Key,
+    key: CacheKey,
     cell: Option<Cell>,
 }
 
-impl Heads {
-    pub fn new() -> Self {
-        let weigh =
-            |(_, id): &Key, cell: &Cell| (HEAD_BYTES + id.as_str().len() + cell.cast_bytes) as u32;
+impl Default for Heads {
+    fn default() -> Self {
+        let weigh = |(_, id): &CacheKey, cell: &Cell| {
+            (HEAD_BYTES + id.as_str().len() + cell.known_bytes) as u32
+        };
         let cache = Cache::builder().max_capacity(CACHE_BYTES).weigher(weigh);
         Self(cache.eviction_policy(EvictionPolicy::lru()).time_to_idle(CACHE_IDLE).build())
     }
+}
 
-    pub fn place(&self, tenant: TenantId, id: &DocId) -> Place<'_> {
+impl Heads {
+    pub fn entry(&self, tenant: TenantId, id: &DocId) -> HeadEntry<'_> {
         let key = (tenant, id.clone());
-        Place { heads: self, cell: self.0.get(&key), key }
+        HeadEntry { heads: self, cell: self.0.get(&key), key }
     }
 
     /// After evicting what is due.
@@ -89,29 +89,27 @@ impl Heads {
     }
 }
 
-impl Place<'_> {
-    pub fn get(&self) -> Option<Head> {
+impl HeadEntry<'_> {
+    pub fn get(&self) -> Option<CachedHead> {
         self.cell.as_ref()?.head.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub fn set(self, head: Head) {
-        let cast_bytes = head.cast.weight();
-        match self.cell.filter(|cell| cell.cast_bytes == cast_bytes) {
+    pub fn set(self, head: CachedHead) {
+        let known_bytes = head.known.weight();
+        match self.cell.filter(|cell| cell.known_bytes == known_bytes) {
             Some(cell) => *cell.head.lock().unwrap_or_else(PoisonError::into_inner) = Some(head),
             None => {
                 self.heads
                     .0
-                    .insert(self.key, Cell { head: Arc::new(Some(head).into()), cast_bytes });
+                    .insert(self.key, Cell { head: Arc::new(Some(head).into()), known_bytes });
             }
         }
     }
 }
 
-impl PostgresStorage {
-    pub(super) async fn read_head(&self, id: &DocId) -> Result<Head> {
-        let wanted = Wanted { actors: REMEMBERED, ..Wanted::ROW };
-        let glance = self.glance(id, wanted).await?.ok_or(Error::DocNotFound)?;
-        let row = glance.row.authentic(self.tenant, &glance.keyring)?;
-        Ok(Head::new(row, Arc::new(Cast::of(&glance.actors)), glance.keyring))
-    }
+pub(super) async fn read_head(db: &TenantDb, id: &DocId) -> Result<CachedHead> {
+    let wanted = Selection { actors: REMEMBERED, ..Selection::ROW };
+    let rows = slice::read_rows(db, id, wanted).await?.ok_or(Error::DocNotFound)?;
+    let row = rows.row.authentic(db.tenant, &rows.keyring)?;
+    Ok(CachedHead::new(row, Arc::new(KnownActors::of(&rows.actors)), rows.keyring))
 }

@@ -4,25 +4,28 @@ use annals_model::{Entry, Seq, TenantId, Timestamp, chain::Hash};
 use sqlx::FromRow;
 use tracing::Span;
 
-use super::Head;
+use super::heads::CachedHead;
 use crate::{
     Error, Result,
     postgres::{
-        PostgresStorage,
-        keyring::Mac,
+        db::{
+            TenantDb, calls,
+            keyring::Mac,
+            meters::admitted,
+            spans::{self, Traced},
+        },
         log::{
             actors::{Actor, column},
             codec,
-            extension::chain,
-            row::DocKey,
+            documents::DocKey,
+            pending::chain,
         },
-        telemetry::spans::{self, Traced},
-        tenants::admitted,
     },
 };
 
 /// A document's row must fit a page with a full tail and this much more.
 const MAX_BYTES: usize = 4096;
+
 /// The most that a record takes beside its patches.
 const RECORD_BYTES: usize = 16;
 
@@ -52,14 +55,14 @@ impl Write {
     /// Moves `head` past `entries`, which must have passed `check_append`.
     pub fn extending(
         tenant: TenantId,
-        head: &mut Head,
+        head: &mut CachedHead,
         entries: &[Entry],
         received: Timestamp,
     ) -> Self {
-        let Head { row, cast, keyring } = head;
+        let CachedHead { row, known, keyring } = head;
         let (seen, before, mut new_actors) =
             (std::mem::take(&mut row.mac), row.doc.updated_at, Vec::new());
-        let chained = entries.iter().map(|entry| chain(row, cast, entry.clone(), &mut new_actors));
+        let chained = entries.iter().map(|entry| chain(row, known, entry.clone(), &mut new_actors));
         let records = Vec::from_iter(chained);
         row.authenticate(tenant, keyring);
         Self {
@@ -91,73 +94,72 @@ pub(super) enum Locked {
     Wait,
 }
 
-impl PostgresStorage {
-    /// One round trip, which is a whole transaction. False if the write was stale or skipped.
-    pub(super) async fn send_one(&self, write: &Write, locked: Locked) -> Result<bool> {
-        let call = self
-            .call(
-                "SELECT annals.append_one(
-                     $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17
-                 )",
-            )?
-            .bind(locked == Locked::Wait)
-            .bind(write.doc)
-            .bind(&write.seen)
-            .bind(&write.mac)
-            .bind(write.count)
-            .bind(write.head_seq)
-            .bind(write.head_link)
-            .bind(write.updated_at)
-            .bind(write.next_actor)
-            .bind(&write.records)
-            .bind(column(&write.new_actors, |actor| &actor.client_id))
-            .bind(column(&write.new_actors, |actor| &actor.user_id))
-            .bind(column(&write.new_actors, |actor| actor.salt))
-            .bind(write.received);
-        self.make_write(call).traced(write.origin.in_scope(|| spans::call("append_one"))).await
-    }
+/// One round trip, which is a whole transaction. False if the write was stale or skipped.
+pub(super) async fn send_one(db: &TenantDb, write: &Write, locked: Locked) -> Result<bool> {
+    let call = calls::prepare(
+        db,
+        "SELECT annals.append_one(
+                 $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17
+             )",
+    )?
+    .bind(locked == Locked::Wait)
+    .bind(write.doc)
+    .bind(&write.seen)
+    .bind(&write.mac)
+    .bind(write.count)
+    .bind(write.head_seq)
+    .bind(write.head_link)
+    .bind(write.updated_at)
+    .bind(write.next_actor)
+    .bind(&write.records)
+    .bind(column(&write.new_actors, |actor| &actor.client_id))
+    .bind(column(&write.new_actors, |actor| &actor.user_id))
+    .bind(column(&write.new_actors, |actor| actor.salt))
+    .bind(write.received);
+    calls::run_write(db, call).traced(write.origin.in_scope(|| spans::call("append_one"))).await
+}
 
-    /// As [`PostgresStorage::send_one`] for each, in one round trip. It skips locked documents.
-    pub(super) async fn send(&self, writes: &[Write]) -> Result<Vec<bool>> {
-        if let [write] = writes {
-            return Ok(vec![self.send_one(write, Locked::Skip).await?]);
-        }
-        let actors =
-            Vec::from_iter((1_i32..).zip(writes).flat_map(|(number, write)| {
-                write.new_actors.iter().map(move |actor| (number, actor))
-            }));
-        let call = self
-            .call(
-                "SELECT * FROM annals.append(
-                     $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
-                     $19
-                 )",
-            )?
-            .bind(writes.iter().map(|write| write.records.len() as i64).sum::<i64>())
-            .bind(column(writes, |write| write.doc))
-            .bind(column(writes, |write| write.seen.as_bytes()))
-            .bind(column(writes, |write| write.mac.as_bytes()))
-            .bind(column(writes, |write| write.count))
-            .bind(column(writes, |write| write.head_seq))
-            .bind(column(writes, |write| write.head_link))
-            .bind(column(writes, |write| write.updated_at))
-            .bind(column(writes, |write| write.next_actor))
-            .bind(column(writes, |write| &write.records[..]))
-            .bind(column(&actors, |(write, _)| *write))
-            .bind(column(&actors, |(_, actor)| actor.number))
-            .bind(column(&actors, |(_, actor)| &actor.client_id))
-            .bind(column(&actors, |(_, actor)| &actor.user_id))
-            .bind(column(&actors, |(_, actor)| actor.salt))
-.bind(column(writes, |write| write.received));
-        let span = spans::group(writes.iter().map(|write| &write.origin));
-        let outcome = self.make(call).traced(span).await?;
-        let outcome = outcome.ok_or_else(|| Error::unavailable("no verdict"))?;
-        let (verdict, appended): (String, Option<Vec<i32>>) = FromRow::from_row(&outcome)?;
-        admitted(&verdict)?;
-        let mut is_committed = vec![false; writes.len()];
-        for number in appended.into_iter().flatten() {
-            is_committed[number as usize - 1] = true;
-        }
-        Ok(is_committed)
+/// As [`send_one`] for each, in one round trip. It skips locked documents.
+pub(super) async fn send(db: &TenantDb, writes: &[Write]) -> Result<Vec<bool>> {
+    if let [write] = writes {
+        return Ok(vec![send_one(db, write, Locked::Skip).await?]);
     }
+    let actors = Vec::from_iter(
+        (1_i32..)
+            .zip(writes)
+            .flat_map(|(number, write)| write.new_actors.iter().map(move |actor| (number, actor))),
+    );
+    let call = calls::prepare(
+        db,
+        "SELECT verdict, appended FROM annals.append(
+                 $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
+                 $19
+             )",
+    )?
+    .bind(writes.iter().map(|write| write.records.len() as i64).sum::<i64>())
+    .bind(column(writes, |write| write.doc))
+    .bind(column(writes, |write| write.seen.as_bytes()))
+    .bind(column(writes, |write| write.mac.as_bytes()))
+    .bind(column(writes, |write| write.count))
+    .bind(column(writes, |write| write.head_seq))
+    .bind(column(writes, |write| write.head_link))
+    .bind(column(writes, |write| write.updated_at))
+    .bind(column(writes, |write| write.next_actor))
+    .bind(column(writes, |write| &write.records[..]))
+    .bind(column(&actors, |(write, _)| *write))
+    .bind(column(&actors, |(_, actor)| actor.number))
+    .bind(column(&actors, |(_, actor)| &actor.client_id))
+    .bind(column(&actors, |(_, actor)| &actor.user_id))
+    .bind(column(&actors, |(_, actor)| actor.salt))
+    .bind(column(writes, |write| write.received));
+    let span = spans::group(writes.iter().map(|write| &write.origin));
+    let outcome = calls::run(db, call).traced(span).await?;
+    let outcome = outcome.ok_or_else(|| Error::unavailable("no verdict"))?;
+    let (verdict, appended): (String, Option<Vec<i32>>) = FromRow::from_row(&outcome)?;
+    admitted(&verdict)?;
+    let mut is_committed = vec![false; writes.len()];
+    for number in appended.into_iter().flatten() {
+        is_committed[number as usize - 1] = true;
+    }
+    Ok(is_committed)
 }

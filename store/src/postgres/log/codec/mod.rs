@@ -36,7 +36,7 @@ pub(super) const MAX_RECORDS: usize = 2048;
 
 /// An entry as the log stores it, with a number in place of its author.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::postgres) struct Record {
+pub(crate) struct Record {
     pub seq: Seq,
     pub at: Timestamp,
     pub actor: ActorNo,

@@ -19,7 +19,7 @@ const MAX_STATE_BYTES: usize = 16 << 20;
 
 /// A pack that is being filled.
 #[derive(Default)]
-pub(in crate::postgres) struct Packer {
+pub(crate) struct Packer {
     plain: Vec<u8>,
     /// The last state, unless the pack is too full for another.
     last: Vec<u8>,
@@ -144,14 +144,14 @@ fn shared<'a>(
 }
 
 /// At most how long `count` of a pack's states are together, as JSON.
-pub(in crate::postgres) fn states_size(blob: &[u8], count: usize) -> usize {
+pub(crate) fn states_size(blob: &[u8], count: usize) -> usize {
     let plain = expanded_size(blob);
     // Base64 takes a third more.
     plain.saturating_mul(count).min(plain.max(MAX_STATE_BYTES)).div_ceil(3) * 4
 }
 
 /// The states of a pack whose places in it are `wanted`.
-pub(in crate::postgres) fn decode_states(blob: &[u8], wanted: Range<usize>) -> Option<Vec<String>> {
+pub(crate) fn decode_states(blob: &[u8], wanted: Range<usize>) -> Option<Vec<String>> {
     let (mut states, mut places) = (Vec::new(), 0..);
     each_state(&open(blob)?, wanted.end, |State { is_base64, bytes }| {
         if wanted.contains(&places.next()?) {

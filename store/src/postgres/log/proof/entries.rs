@@ -11,22 +11,24 @@ use annals_model::{
     governance::{Checkpoint, Finding, FindingKind},
 };
 
-use super::{Reader, Step, unreadable};
+use super::{ProofResult, unreadable};
 use crate::{
     Error,
     postgres::log::{
-        actors::{ActorNo, Actors},
+        actors::{self, ActorNo, Actors},
         codec::Record,
-        segments::Segment,
+        reader::TxReader,
+        segments::{self, Segment},
     },
     room::work,
 };
 
 const STEP_ENTRIES: u64 = 4096;
+
 const STEP_BYTES: usize = 1 << 20;
 
 /// The decoded segments of one step.
-struct Runs {
+struct DecodedSegments {
     records: Vec<Record>,
     /// The last seq of each segment, and the link that it claims there.
     ends: Vec<(Seq, Hash)>,
@@ -34,9 +36,12 @@ struct Runs {
     fault: Option<Finding>,
 }
 
-impl Reader {
+impl TxReader {
     /// The walk to the head, marked at the checkpoint.
-    pub(super) async fn check_entries(&mut self, checkpoint: Option<&Checkpoint>) -> Step<Walk> {
+    pub(crate) async fn check_entries(
+        &mut self,
+        checkpoint: Option<&Checkpoint>,
+    ) -> ProofResult<Walk> {
         let (floor, head) = (self.row.doc.earliest_seq, self.row.doc.head_seq);
         let mut walk = Walk::new(floor, self.row.floor_link, checkpoint.map(|it| it.seq));
         while walk.seq < head {
@@ -55,16 +60,16 @@ impl Reader {
         Ok(walk)
     }
 
-    async fn step(&mut self, walk: Walk, head: Seq) -> Step<Walk> {
+    async fn step(&mut self, walk: Walk, head: Seq) -> ProofResult<Walk> {
         let (after, to) = (walk.seq, head.min(walk.seq.plus(STEP_ENTRIES)));
         let in_step = |finding: Finding| finding.within(after.plus(1), to);
-        let segments = (self.tx.segments(&self.row, (after, to), STEP_BYTES).await)
+        let segments = (segments::covering(&mut self.tx, &self.row, (after, to), STEP_BYTES).await)
             .map_err(unreadable(FindingKind::EntriesChanged, in_step))?;
         if segments.is_empty() {
             return Err(missing(after.plus(1), head).into());
         }
         let runs = work::blocking(move || decode(&segments, after, head)).await?;
-        let actors = (self.tx.actors_of(&self.row, &runs.records).await)
+        let actors = (actors::of_records(&mut self.tx, &self.row, &runs.records).await)
             .map_err(unreadable(FindingKind::AuthorChanged, in_step))?;
         let proofs = actors.proofs(&self.tx, &self.row);
         Ok(work::blocking(move || follow(walk, runs, &actors, &proofs)).await??)
@@ -72,7 +77,7 @@ impl Reader {
 
     /// Rows outside the log: forged, or left behind by putting an older head back. A negative size
     /// could hide a row from the walk, and not from other reads.
-    async fn check_no_strays(&mut self) -> Step<()> {
+    async fn check_no_strays(&mut self) -> ProofResult<()> {
         let stray: Option<(Seq, Seq)> = sqlx::query_as(
             "SELECT first_seq, last_seq FROM annals.segments
              WHERE tenant_id = $1 AND doc_key = $2 AND (last_seq <= $3 OR last_seq > $4 OR size < 0)
@@ -93,8 +98,8 @@ impl Reader {
     }
 }
 
-fn decode(segments: &[Segment], mut after: Seq, head: Seq) -> Runs {
-    let mut runs = Runs { records: Vec::new(), ends: Vec::new(), fault: None };
+fn decode(segments: &[Segment], mut after: Seq, head: Seq) -> DecodedSegments {
+    let mut runs = DecodedSegments { records: Vec::new(), ends: Vec::new(), fault: None };
     for segment in segments {
         let (next, first, last) = (after.plus(1), segment.first_seq, segment.last_seq);
         let records = if first > next {
@@ -105,7 +110,7 @@ fn decode(segments: &[Segment], mut after: Seq, head: Seq) -> Runs {
         };
         match records {
             Ok(records) => runs.records.extend(records),
-            Err(fault) => return Runs { fault: Some(fault), ..runs },
+            Err(fault) => return DecodedSegments { fault: Some(fault), ..runs },
         }
         runs.ends.push((last, segment.link));
         after = last;
@@ -115,7 +120,7 @@ fn decode(segments: &[Segment], mut after: Seq, head: Seq) -> Runs {
 
 fn follow(
     mut walk: Walk,
-    Runs { records, ends, fault }: Runs,
+    DecodedSegments { records, ends, fault }: DecodedSegments,
     actors: &Actors,
     proofs: &HashMap<ActorNo, ActorProof>,
 ) -> Result<Walk, Finding> {

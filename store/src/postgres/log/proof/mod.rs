@@ -1,7 +1,6 @@
 //! Tamper evidence for one document: signing its head, and verifying all that is stored of it.
 
 mod entries;
-mod rebuild;
 mod states;
 
 use annals_model::{
@@ -10,22 +9,22 @@ use annals_model::{
     signature::Signed,
 };
 
-pub use self::rebuild::rebuild;
-use super::Reader;
+pub(crate) use self::states::matches;
+use super::{documents, reader::TxReader};
 use crate::{
     Error, Result,
-    postgres::{PostgresStorage, transaction::Mode},
+    postgres::db::{Mode, TenantDb},
     world,
 };
 
 /// Why a verification ended early.
-enum Stop {
+pub(crate) enum Stop {
     Found(Finding),
     /// The storage failed, which says nothing about the document.
     Failed(Error),
 }
 
-type Step<T> = std::result::Result<T, Stop>;
+pub(crate) type ProofResult<T> = std::result::Result<T, Stop>;
 
 impl From<Finding> for Stop {
     fn from(finding: Finding) -> Self {
@@ -50,73 +49,77 @@ fn unreadable(
     }
 }
 
-impl PostgresStorage {
-    /// Signs the document's head as Annals last wrote it. It reads none of the log.
-    pub async fn checkpoint(&self, id: &DocId) -> Result<Signed<Checkpoint>> {
-        let mut tx = self.begin(Mode::Read).await?;
-        let row = tx.find_doc(id).await?.ok_or(Error::DocNotFound)?;
-        let row = row.authentic(tx.tenant, &tx.keyring)?;
-        let checkpoint = tx.keyring.sign(Checkpoint {
-            tenant_id: tx.tenant,
-            doc_id: row.doc.id,
-            uid: row.doc.uid,
-            seq: row.doc.head_seq,
-            hash: row.head_link,
-            epoch: row.epoch as u64,
-            issued_at: world::now(),
-        });
-        tx.commit().await?;
-        Ok(checkpoint)
-    }
+/// Signs the document's head as Annals last wrote it. It reads none of the log.
+pub async fn checkpoint(db: &TenantDb, id: &DocId) -> Result<Signed<Checkpoint>> {
+    let mut tx = db.begin(Mode::Read).await?;
+    let row = documents::find(&mut tx, id).await?.ok_or(Error::DocNotFound)?;
+    let row = row.authentic(tx.tenant, &tx.keyring)?;
+    let checkpoint = tx.keyring.sign(Checkpoint {
+        tenant_id: tx.tenant,
+        doc_id: row.doc.id,
+        uid: row.doc.uid,
+        seq: row.doc.head_seq,
+        hash: row.head_link,
+        epoch: row.epoch as u64,
+        issued_at: world::now(),
+    });
+    tx.commit().await?;
+    Ok(checkpoint)
+}
 
-    /// Reads the whole document at one moment, in bounded steps, up to the first fault.
-    pub async fn verify(
-        &self,
-        id: &DocId,
-        checkpoint: Option<&Signed<Checkpoint>>,
-    ) -> Result<Verification> {
-        match self.check(id, checkpoint).await {
-            Ok(checked) => Ok(Ok(checked).into()),
-            Err(Stop::Found(finding)) => Ok(Err(finding).into()),
-            Err(Stop::Failed(error)) => Err(error),
-        }
-    }
-
-    async fn check(&self, id: &DocId, signed: Option<&Signed<Checkpoint>>) -> Step<Checked> {
-        let mut tx = self.begin_long(Mode::Read).await?;
-        let row = tx.find_doc(id).await.map_err(unreadable(FindingKind::HeadChanged, |it| it))?;
-        let row = row.ok_or(Error::DocNotFound)?;
-        let (earliest_seq, head_seq) = (row.doc.earliest_seq, row.doc.head_seq);
-        let row = (row.authentic(tx.tenant, &tx.keyring))
-            .map_err(unreadable(FindingKind::HeadChanged, |it| it.at(head_seq)))?;
-        let mut reader = Reader { tx, row };
-
-        let checkpoint = signed.map(|signed| reader.accept(signed)).transpose()?;
-        let walk = reader.check_entries(checkpoint).await?;
-        let comparison = checkpoint.map(|it| it.compare(earliest_seq, &walk)).transpose()?;
-        if let Some(Checkpoint { issued_at, .. }) =
-            checkpoint.filter(|checkpoint| checkpoint.epoch > reader.row.epoch as u64)
-        {
-            let detail = format!(
-                "a prune, an erasure or the replacement of a snapshot from before {issued_at} has \
-                 been undone"
-            );
-            return Err(Finding::new(FindingKind::RolledBack, detail).into());
-        }
-        Ok(Checked {
-            earliest_seq,
-            head_seq,
-            entries: head_seq.since(earliest_seq),
-            snapshots: reader.check_snapshots().await?,
-            versions: reader.check_versions().await?,
-            checkpoint: comparison,
-        })
+/// Reads the whole document at one moment, in bounded steps, up to the first fault.
+pub async fn verify(
+    db: &TenantDb,
+    id: &DocId,
+    checkpoint: Option<&Signed<Checkpoint>>,
+) -> Result<Verification> {
+    match check(db, id, checkpoint).await {
+        Ok(checked) => Ok(Ok(checked).into()),
+        Err(Stop::Found(finding)) => Ok(Err(finding).into()),
+        Err(Stop::Failed(error)) => Err(error),
     }
 }
 
-impl Reader {
+async fn check(
+    db: &TenantDb,
+    id: &DocId,
+    signed: Option<&Signed<Checkpoint>>,
+) -> ProofResult<Checked> {
+    let mut tx = db.begin_long(Mode::Read).await?;
+    let row = documents::find(&mut tx, id)
+        .await
+        .map_err(unreadable(FindingKind::HeadChanged, |it| it))?;
+    let row = row.ok_or(Error::DocNotFound)?;
+    let (earliest_seq, head_seq) = (row.doc.earliest_seq, row.doc.head_seq);
+    let row = (row.authentic(tx.tenant, &tx.keyring))
+        .map_err(unreadable(FindingKind::HeadChanged, |it| it.at(head_seq)))?;
+    let mut reader = TxReader { tx, row };
+
+    let checkpoint = signed.map(|signed| reader.accept(signed)).transpose()?;
+    let walk = reader.check_entries(checkpoint).await?;
+    let comparison = checkpoint.map(|it| it.compare(earliest_seq, &walk)).transpose()?;
+    if let Some(Checkpoint { issued_at, .. }) =
+        checkpoint.filter(|checkpoint| checkpoint.epoch > reader.row.epoch as u64)
+    {
+        let detail = format!(
+            "a prune, an erasure or the replacement of a snapshot from before {issued_at} has \
+             been undone"
+        );
+        return Err(Finding::new(FindingKind::RolledBack, detail).into());
+    }
+    Ok(Checked {
+        earliest_seq,
+        head_seq,
+        entries: head_seq.since(earliest_seq),
+        snapshots: reader.check_snapshots().await?,
+        versions: reader.check_versions().await?,
+        checkpoint: comparison,
+    })
+}
+
+impl TxReader {
     /// The checkpoint, if Annals gave it for this very document.
-    fn accept<'a>(&self, signed: &'a Signed<Checkpoint>) -> Step<&'a Checkpoint> {
+    fn accept<'a>(&self, signed: &'a Signed<Checkpoint>) -> ProofResult<&'a Checkpoint> {
         let (checkpoint, doc) = (&signed.statement, &self.row.doc);
         let (kind, detail) = if !self.tx.keyring.has_signed(signed) {
             let detail =

@@ -8,19 +8,23 @@ use annals_model::{
     governance::{Finding, FindingKind},
 };
 
-use super::{Reader, Step, unreadable};
-use crate::{Error, Result, room::Version};
+use super::{ProofResult, unreadable};
+use crate::{
+    Error, Result,
+    postgres::log::{reader::TxReader, snapshots, versions},
+    room::Version,
+};
 
-impl Reader {
+impl TxReader {
     /// Returns how many there are.
-    pub(super) async fn check_snapshots(&mut self) -> Step<u64> {
+    pub(super) async fn check_snapshots(&mut self) -> ProofResult<u64> {
         let (floor, head) = (self.row.doc.earliest_seq, self.row.doc.head_seq);
         let fault = |seq, fault: &str| {
             let detail = format!("the snapshot at seq {seq} {fault}");
             Finding::new(FindingKind::SnapshotChanged, detail).at(seq)
         };
         let (mut count, mut pack, mut last, mut version) = (0, None, None, None);
-        while let Some(first) = self.tx.pack_after(&self.row, pack).await? {
+        while let Some(first) = snapshots::pack_after(&mut self.tx, &self.row, pack).await? {
             pack = Some(first);
             for snapshot in self.open_pack(first).await? {
                 let seq = snapshot.seq;
@@ -42,10 +46,10 @@ impl Reader {
     }
 
     /// Returns how many there are.
-    pub(super) async fn check_versions(&mut self) -> Step<u64> {
+    pub(super) async fn check_versions(&mut self) -> ProofResult<u64> {
         let (mut count, mut after) = (0, None);
         loop {
-            let page = (self.tx.versions(&self.row, PageRequest::after(after)).await)
+            let page = (versions::list(&mut self.tx, &self.row, PageRequest::after(after)).await)
                 .map_err(unreadable(FindingKind::VersionChanged, |it| it))?;
             for info in page.items {
                 let checked = self.check_version(&info).await;
@@ -61,7 +65,7 @@ impl Reader {
     }
 
     async fn check_version(&mut self, VersionInfo { name, seq, .. }: &VersionInfo) -> Result<()> {
-        let stored = self.tx.named_version(&self.row, name).await?;
+        let stored = versions::find(&mut self.tx, &self.row, name).await?;
         let stored = stored.filter(|_| *seq <= self.row.doc.head_seq).ok_or_else(|| {
             Error::Corrupt(format!("the named version at seq {seq} lies past the head"))
         })?;
@@ -75,11 +79,11 @@ impl Reader {
     }
 
     /// A pack has one MAC, so a change can lie in any of its snapshots.
-    async fn open_pack(&mut self, first: Seq) -> Step<Vec<Snapshot>> {
-        let opened = self.tx.packed_snapshots(&self.row, first).await;
+    async fn open_pack(&mut self, first: Seq) -> ProofResult<Vec<Snapshot>> {
+        let opened = snapshots::packed_snapshots(&mut self.tx, &self.row, first).await;
         let last = match opened {
             Err(Error::Corrupt(_)) => {
-                self.tx.last_in_pack_at(&self.row, first).await.ok().flatten()
+                snapshots::last_in_pack_at(&mut self.tx, &self.row, first).await.ok().flatten()
             }
             _ => None,
         };
@@ -101,7 +105,7 @@ impl Reader {
         Version::open(replayer, snapshot).await
     }
 
-    pub(super) fn replayer(&self) -> Option<Replayer> {
+    pub(crate) fn replayer(&self) -> Option<Replayer> {
         self.row.doc.format.replayer().ok().flatten()
     }
 }
@@ -115,7 +119,7 @@ async fn compare(version: Version, state: Json, what: &str) -> Result<()> {
 }
 
 /// Hands `version` back, and tells whether `state` has its content.
-pub(super) async fn matches(version: Version, state: Json) -> Result<(Version, bool)> {
+pub(crate) async fn matches(version: Version, state: Json) -> Result<(Version, bool)> {
     let (version, is_same) = version.matches(state).await?;
     Ok((version, is_same == Ok(true)))
 }

@@ -9,82 +9,84 @@ use crate::{
     Error, Result,
     fair::memory::{self, cost},
     postgres::{
+        db::Tx,
         log::{
             codec,
-            packs::{OpenPack, Pack},
-            row::DocRow,
-            segments::{MAX_BYTES, MAX_ENTRIES, Segment, records_within},
-            weighed,
+            documents::DocRow,
+            large_rows,
+            packs::{self, OpenPack, Pack},
+            segments::{self, MAX_BYTES, MAX_ENTRIES, Segment, records_within},
         },
-        transaction::Tx,
     },
     room::work,
 };
 
 const STEP_ENTRIES: u64 = 4 * MAX_ENTRIES as u64;
+
 const STEP_BYTES: usize = 2 << 20;
+
 /// A step ends with the pack that takes what it has expanded past this.
 const STEP_EXPANDED_BYTES: usize = 32 << 20;
+
 const STEP_PACKS: i64 = 128;
 
-impl Tx {
-    /// Merges the segments after `sealed`, and the one that ends there. Returns how far it came.
-    pub(super) async fn merge_segments(&mut self, row: &mut DocRow, sealed: Seq) -> Result<Seq> {
-        let head = row.doc.head_seq;
-        if sealed == head {
-            return Ok(head);
-        }
-        let to = head.min(sealed.plus(STEP_ENTRIES));
-        let mut segments = self.segments(row, (sealed, to), STEP_BYTES).await?;
-        if sealed > row.doc.earliest_seq && segments.first().is_none_or(|it| it.first_seq > sealed)
-        {
-            segments.insert(0, self.segment_with(row, sealed).await?);
-        }
-        let reach = segments.last().map_or(sealed, |last| last.last_seq);
-        let has_gap = segments.first().is_some_and(|first| first.first_seq > sealed.plus(1))
-            || segments.windows(2).any(|pair| pair[0].last_seq.plus(1) != pair[1].first_seq);
-        if has_gap || reach <= sealed || reach > head {
-            return Err(Error::Corrupt(format!("the log has a gap after seq {sealed}")));
-        }
-
-        let (mut merged, tail) = (Vec::new(), row.tail_segment().map(|tail| tail.first_seq));
-        for run in runs(segments) {
-            let last = &run[run.len() - 1];
-            let (span, link) = ((run[0].first_seq.minus(1), last.last_seq), last.link);
-            if run.len() == 1 && codec::is_sealed(&last.data) && Some(last.first_seq) != tail {
-                continue;
-            }
-            let bytes = run.iter().map(|segment| segment.size as usize).sum();
-            let records = records_within(run, span).await?;
-            merged.push(work::compute(bytes, move || Segment::of(&records, link)).await??);
-            self.delete_segments(row, span).await?;
-        }
-        if !merged.is_empty() {
-            self.insert_segments(row, &merged).await?;
-        }
-        Ok(reach)
+/// Merges the segments after `sealed`, and the one that ends there. Returns how far it came.
+pub(super) async fn merge_segments(tx: &mut Tx, row: &mut DocRow, sealed: Seq) -> Result<Seq> {
+    let head = row.doc.head_seq;
+    if sealed == head {
+        return Ok(head);
+    }
+    let to = head.min(sealed.plus(STEP_ENTRIES));
+    let mut segments = segments::covering(tx, row, (sealed, to), STEP_BYTES).await?;
+    if sealed > row.doc.earliest_seq && segments.first().is_none_or(|it| it.first_seq > sealed) {
+        segments.insert(0, segments::containing(tx, row, sealed).await?);
+    }
+    let reach = segments.last().map_or(sealed, |last| last.last_seq);
+    let has_gap = segments.first().is_some_and(|first| first.first_seq > sealed.plus(1))
+        || segments.windows(2).any(|pair| pair[0].last_seq.plus(1) != pair[1].first_seq);
+    if has_gap || reach <= sealed || reach > head {
+        return Err(Error::Corrupt(format!("the log has a gap after seq {sealed}")));
     }
 
-    /// Merges the packs that start within `(sealed, to]`, and the one before. Returns how far it came.
-    pub(super) async fn merge_packs(
-        &mut self,
-        row: &mut DocRow,
-        (sealed, to): (Seq, Seq),
-    ) -> Result<Seq> {
-        let tenant = self.tenant;
-        let query = |most| {
-            sqlx::query_as(
+    let (mut merged, tail) = (Vec::new(), row.tail_segment().map(|tail| tail.first_seq));
+    for run in runs(segments) {
+        let last = &run[run.len() - 1];
+        let (span, link) = ((run[0].first_seq.minus(1), last.last_seq), last.link);
+        if run.len() == 1 && codec::is_sealed(&last.data) && Some(last.first_seq) != tail {
+            continue;
+        }
+        let bytes = run.iter().map(|segment| segment.size as usize).sum();
+        let records = records_within(run, span).await?;
+        merged.push(work::compute(bytes, move || Segment::of(&records, link)).await??);
+        segments::delete(tx, row, span).await?;
+    }
+    if !merged.is_empty() {
+        segments::insert(tx, row, &merged).await?;
+    }
+    Ok(reach)
+}
+
+/// Merges the packs that start within `(sealed, to]`, and the one before. Returns how far it came.
+pub(super) async fn merge_packs(
+    tx: &mut Tx,
+    row: &mut DocRow,
+    (sealed, to): (Seq, Seq),
+) -> Result<Seq> {
+    let tenant = tx.tenant;
+    let query = |most| {
+        sqlx::query_as(
             "SELECT first_seq, seqs, mac, sum(length(data)) OVER () AS total,
-                 CASE WHEN sum(length(data)) OVER () <= $7 THEN data ELSE '' END AS data
-             FROM (
-                 SELECT *, sum(length(data)) OVER (ORDER BY first_seq) - length(data) AS bytes_before
-                 FROM annals.snapshots
-                 WHERE tenant_id = $1 AND doc_key = $2 AND first_seq > $3 AND first_seq <= $4
-                 ORDER BY first_seq
-                 LIMIT $5
-             ) AS unsealed
-             WHERE bytes_before < $6
-             ORDER BY first_seq",
+             CASE WHEN sum(length(data)) OVER () <= $7 THEN data ELSE '' END AS data
+         FROM (
+             SELECT first_seq, seqs, mac, data,
+                    sum(length(data)) OVER (ORDER BY first_seq) - length(data) AS bytes_before
+             FROM annals.snapshots
+             WHERE tenant_id = $1 AND doc_key = $2 AND first_seq > $3 AND first_seq <= $4
+             ORDER BY first_seq
+             LIMIT $5
+         ) AS unsealed
+         WHERE bytes_before < $6
+         ORDER BY first_seq",
         )
         .bind(tenant)
         .bind(row.key)
@@ -93,30 +95,29 @@ impl Tx {
         .bind(STEP_PACKS)
         .bind(STEP_BYTES as i64)
         .bind(most)
-        };
-        let mut packs: Vec<Pack> = weighed::fetch(self, query).await?;
-        let Some(last) = packs.last() else { return Ok(to) };
-        let bytes: usize = packs.iter().map(|pack| pack.data.len()).sum();
-        let is_cut_short = packs.len() as i64 == STEP_PACKS || bytes >= STEP_BYTES;
-        let reach = if is_cut_short { last.first_seq } else { to };
+    };
+    let mut packs: Vec<Pack> = large_rows::fetch(tx, query).await?;
+    let Some(last) = packs.last() else { return Ok(to) };
+    let bytes: usize = packs.iter().map(|pack| pack.data.len()).sum();
+    let is_cut_short = packs.len() as i64 == STEP_PACKS || bytes >= STEP_BYTES;
+    let reach = if is_cut_short { last.first_seq } else { to };
 
-        packs.insert(0, self.pack_at(row, sealed).await?);
-        let sizes = || packs.iter().map(|pack| codec::expanded_size(&pack.data));
-        let most = STEP_EXPANDED_BYTES + 2 * sizes().max().unwrap_or(0);
-        memory::need(cost::storing(sizes().sum::<usize>().min(most))).await?;
-        let packs = packs.into_iter().map(|pack| self.authentic(row, pack));
-        let packs = packs.collect::<Result<Vec<_>>>()?;
-        let merge = move || absorbing(packs.into_iter().map(|pack| pack.reopen()));
-        let (merged, stopped_at) = work::blocking(merge).await??;
-        for OpenPack { seqs, .. } in &merged {
-            self.delete_packs(row, seqs[0], seqs[seqs.len() - 1]).await?;
-        }
-        self.insert_packs(row, merged).await?;
-        Ok(stopped_at.unwrap_or(reach))
+    packs.insert(0, packs::at(tx, row, sealed).await?);
+    let sizes = || packs.iter().map(|pack| codec::expanded_size(&pack.data));
+    let most = STEP_EXPANDED_BYTES + 2 * sizes().max().unwrap_or(0);
+    memory::need(cost::storing(sizes().sum::<usize>().min(most))).await?;
+    let packs = packs.into_iter().map(|pack| packs::authentic(tx, row, pack));
+    let packs = packs.collect::<Result<Vec<_>>>()?;
+    let merge = move || merge_neighbours(packs.into_iter().map(|pack| pack.reopen()));
+    let (merged, stopped_at) = work::blocking(merge).await??;
+    for OpenPack { seqs, .. } in &merged {
+        packs::delete(tx, row, seqs[0], seqs[seqs.len() - 1]).await?;
     }
+    packs::insert(tx, row, merged).await?;
+    Ok(stopped_at.unwrap_or(reach))
 }
 
-/// Neighbours, as many together as one segment holds.
+/// Groups neighbouring segments, so that each group fits in one segment.
 fn runs(segments: Vec<Segment>) -> Vec<Vec<Segment>> {
     let (mut runs, mut bytes) = (Vec::<Vec<Segment>>::new(), 0_usize);
     for segment in segments {
@@ -135,9 +136,9 @@ fn runs(segments: Vec<Segment>) -> Vec<Vec<Segment>> {
     runs
 }
 
-/// Those of `packs` that could take in their followers, with them. If it stops early, also where
-/// the last pack that it saw starts.
-fn absorbing(
+/// Merges neighbouring packs while they fit in one, and returns only those that grew. If it stops
+/// early to bound its memory, it also returns the first seq of the last pack that it read.
+fn merge_neighbours(
     packs: impl Iterator<Item = Result<OpenPack>>,
 ) -> Result<(Vec<OpenPack>, Option<Seq>)> {
     let (mut merged, mut open, mut has_grown) = (Vec::new(), OpenPack::default(), false);

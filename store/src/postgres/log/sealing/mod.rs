@@ -4,25 +4,25 @@
 //! it raises no epoch, and writers keep their cached heads.
 
 mod merge;
-mod queue;
+mod unsealed;
 
-use std::{convert::Infallible, time::Duration};
+use std::time::Duration;
 
-use annals_model::{Seq, TenantId};
+use annals_model::Seq;
 use serde::Serialize;
 
-use super::row::{DocKey, DocRow};
+pub(crate) use self::unsealed::set_unsealed;
+use super::documents::{self, DocKey, DocRow};
 use crate::{
     Error, Result,
     fair::memory,
-    postgres::{
-        Database, PostgresStorage,
-        telemetry::spans::{self, Traced},
-        transaction::Mode,
+    postgres::db::{
+        Database, Mode, TenantDb,
+        jobs::{self, Job, Next},
+        spans::{self, Traced},
     },
 };
 
-const POLL: Duration = Duration::from_secs(1);
 /// How long the background waits for a document that an import holds, with all others behind it.
 const PATIENCE: Duration = Duration::from_millis(500);
 
@@ -39,94 +39,93 @@ pub struct Compacted {
     pub corrupt_documents: u64,
 }
 
-impl Database {
-    /// Seals the documents of all tenants as they fall due. Any number of nodes may do so.
-    pub(in crate::postgres) async fn seal_forever(&self) -> Infallible {
-        loop {
-            let mut sealed = 0;
-            let due = self.tenants_due_for_sealing().await.unwrap_or_else(|error| {
-                tracing::debug!(error = %error.for_log(), "sealing waits until the database answers");
-                Vec::new()
-            });
-            for tenant in due {
-                sealed += self.seal_some(tenant).await.unwrap_or_else(|error| {
-                    tracing::warn!(%tenant, error = %error.for_log(), "sealing failed; it is tried again later");
-                    0
-                });
-            }
-            if sealed == 0 {
-                tokio::time::sleep(POLL).await;
-            }
-        }
-    }
+/// Seals a tenant's documents that are due. The table `unsealed` says which those are.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename = "sealing")]
+struct SealingJob {}
 
-    async fn seal_some(&self, tenant: TenantId) -> Result<usize> {
-        let storage = self.storage(tenant);
-        let docs = storage.claim_due_docs().await?;
-        for doc in &docs {
-            if let Err(error) =
-                storage.seal(*doc, Some(PATIENCE)).traced(spans::sealing(tenant)).await
-            {
-                tracing::warn!(%tenant, error = %error.for_log(), "a document was not sealed; it is tried again later");
-            }
-        }
-        Ok(docs.len())
+impl Job for SealingJob {
+    fn name(&self) -> String {
+        "sealing".into()
     }
 }
 
-impl PostgresStorage {
-    /// Seals all that was written before the call. It ends however fast more is written.
-    pub async fn compact(&self) -> Result<Compacted> {
-        let (mut compacted, mut after) = (Compacted::default(), DocKey::default());
-        let Some(newest) = self.newest_unsealed_doc().await? else { return Ok(compacted) };
-        loop {
-            let docs = self.unsealed_docs(after, newest).await?;
-            let Some(last) = docs.last() else { return Ok(compacted) };
-            after = *last;
-            for doc in docs {
-                match self.seal(doc, None).traced(spans::sealing(self.tenant)).await {
-                    Ok(freed) => {
-                        compacted.documents += 1;
-                        compacted.freed_bytes += freed;
-                    }
-                    Err(Error::Corrupt(_)) => compacted.corrupt_documents += 1,
-                    Err(error) => return Err(error),
-                }
-            }
+/// Queues the job for each tenant that has a document due.
+pub async fn schedule(database: &Database) -> Result<()> {
+    for tenant in unsealed::due_tenants(database).await? {
+        let queued = async {
+            let mut tx = database.tenant(tenant).begin(Mode::Write).await?;
+            jobs::enqueue_unless_present(&mut tx, &SealingJob {}).await?;
+            tx.commit().await
+        };
+        if let Err(error) = queued.await {
+            tracing::warn!(%tenant, error = %error.for_log(), "sealing failed; it is tried again later");
         }
     }
+    Ok(())
+}
 
-    /// Seals a document up to the head that it has now, in short transactions, since appends wait
-    /// for each. Returns the bytes that it freed.
-    async fn seal(&self, doc: DocKey, patience: Option<Duration>) -> Result<i64> {
-        let (mut goal, mut freed) = (None, 0);
-        while let Some((row, bytes)) = memory::patiently(|| step(self, doc, patience)).await? {
-            freed += bytes;
-            let goal: Seq = *goal.get_or_insert(row.doc.head_seq);
-            if row.sealed_seq >= goal.min(row.doc.head_seq) {
-                break;
+pub async fn job_step(db: &TenantDb) -> Result<Next> {
+    let (tenant, docs) = (db.tenant, unsealed::take_due(db).await?);
+    for doc in &docs {
+        if let Err(error) = seal(db, *doc, Some(PATIENCE)).traced(spans::sealing(tenant)).await {
+            tracing::warn!(%tenant, error = %error.for_log(), "a document was not sealed; it is tried again later");
+        }
+    }
+    Ok(if docs.is_empty() { Next::Done } else { Next::after(Duration::ZERO, &SealingJob {}) })
+}
+
+/// Seals all that was written before the call. It ends however fast more is written.
+pub async fn compact(db: &TenantDb) -> Result<Compacted> {
+    let (mut compacted, mut after) = (Compacted::default(), DocKey::default());
+    let Some(newest) = unsealed::newest_unsealed_doc(db).await? else { return Ok(compacted) };
+    loop {
+        let docs = unsealed::unsealed_docs(db, after, newest).await?;
+        let Some(last) = docs.last() else { return Ok(compacted) };
+        after = *last;
+        for doc in docs {
+            match seal(db, doc, None).traced(spans::sealing(db.tenant)).await {
+                Ok(freed) => {
+                    compacted.documents += 1;
+                    compacted.freed_bytes += freed;
+                }
+                Err(Error::Corrupt(_)) => compacted.corrupt_documents += 1,
+                Err(error) => return Err(error),
             }
         }
-        Ok(freed)
     }
+}
+
+/// Seals a document up to the head that it has now, in short transactions, since appends wait
+/// for each. Returns the bytes that it freed.
+async fn seal(db: &TenantDb, doc: DocKey, patience: Option<Duration>) -> Result<i64> {
+    let (mut goal, mut freed) = (None, 0);
+    while let Some((row, bytes)) = memory::patiently(|| step(db, doc, patience)).await? {
+        freed += bytes;
+        let goal: Seq = *goal.get_or_insert(row.doc.head_seq);
+        if row.sealed_seq >= goal.min(row.doc.head_seq) {
+            break;
+        }
+    }
+    Ok(freed)
 }
 
 /// The document's row afterwards and the bytes freed, unless it is gone.
 async fn step(
-    storage: &PostgresStorage,
+    db: &TenantDb,
     doc: DocKey,
     patience: Option<Duration>,
 ) -> Result<Option<(DocRow, i64)>> {
-    let mut tx = storage.begin(Mode::Write).await?;
+    let mut tx = db.begin(Mode::Write).await?;
     if let Some(patience) = patience {
         tx.wait_for_locks(patience).await?;
     }
-    let Some(mut row) = tx.lock_doc_by_key(doc).await? else { return Ok(None) };
+    let Some(mut row) = documents::lock_by_key(&mut tx, doc).await? else { return Ok(None) };
     let sealed = row.sealed_seq.max(row.doc.earliest_seq).min(row.doc.head_seq);
-    let segments_reach = tx.merge_segments(&mut row, sealed).await?;
-    row.sealed_seq = tx.merge_packs(&mut row, (sealed, segments_reach)).await?;
+    let segments_reach = merge::merge_segments(&mut tx, &mut row, sealed).await?;
+    row.sealed_seq = merge::merge_packs(&mut tx, &mut row, (sealed, segments_reach)).await?;
     let freed = -row.unsaved_bytes();
-    tx.save_doc(&mut row).await?;
+    documents::save(&mut tx, &mut row).await?;
     tx.commit().await?;
     Ok(Some((row, freed)))
 }

@@ -12,7 +12,7 @@ use std::{
     thread,
 };
 
-use annals_store::postgres::embedded::Embedded;
+use annals::embedded::Embedded;
 use annals_tests::{block_on, scratch, spawn, wait_until};
 use nix::{
     sys::signal::{Signal, kill},

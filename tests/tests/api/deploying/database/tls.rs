@@ -9,11 +9,16 @@ use super::{servers::*, *};
 struct Certificates(PathBuf);
 
 impl Certificates {
-    /// `right` has signed `server` and `client`. `wrong` has signed nothing.
+    /// `right` has signed `server` and `client`. `wrong` has signed `other`.
     fn new() -> Self {
         let all = Self(scratch());
         let by_right = ["-CA", "right.crt", "-CAkey", "right.key"];
         let leaf = [&by_right[..], &["-addext", "basicConstraints=CA:FALSE"]].concat();
+        let by_wrong = Vec::from_iter(leaf.iter().map(|it| match *it {
+            "right.crt" => "wrong.crt",
+            "right.key" => "wrong.key",
+            it => it,
+        }));
         let authority = ["-addext", "basicConstraints=critical,CA:TRUE"];
         fs::write(all.0.join("empty.cnf"), "").unwrap();
         for (name, subject, options) in [
@@ -21,6 +26,7 @@ impl Certificates {
             ("wrong", "wrong", &authority),
             ("server", "localhost", &leaf),
             ("client", "postgres", &leaf),
+            ("other", "localhost", &by_wrong),
         ] {
             let (key, certificate) = (format!("{name}.key"), format!("{name}.crt"));
             run(process::Command::new("openssl")
@@ -119,7 +125,9 @@ fn a_running_node_sends_nothing_to_a_server_whose_authority_has_changed() {
     let parameters =
         "sslmode=require&sslrootcert=@right.crt&sslcert=@client.crt&sslkey=@client.key";
     let url = certificates.url(&server, "localhost", parameters);
-    let t = tenant_on(&Node::start(serve(&url)));
+    // The system trusts the authority that the server will change to.
+    let t =
+        tenant_on(&Node::start(serve(&url).env("SSL_CERT_FILE", certificates.file("wrong.crt"))));
     t.type_text("a", "hi");
     let encrypted = "SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)
                      WHERE application_name = 'annals'";
@@ -127,7 +135,7 @@ fn a_running_node_sends_nothing_to_a_server_whose_authority_has_changed() {
 
     // The settings name these files, which the server reads again with any change.
     for kind in ["crt", "key"] {
-        let contents = fs::read(certificates.file(&format!("wrong.{kind}"))).unwrap();
+        let contents = fs::read(certificates.file(&format!("other.{kind}"))).unwrap();
         fs::write(certificates.file(&format!("server.{kind}")), contents).unwrap();
     }
     server.set("log_connections", "on");

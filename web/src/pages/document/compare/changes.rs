@@ -8,9 +8,9 @@ use annals_model::{
 };
 use leptos::prelude::*;
 
-use super::{paper, properties};
+use super::{document_view, properties};
 use crate::{
-    reading::{Block, Cast, Ink, write},
+    reading::{AuthorColours, Block, Colouring, write},
     words,
 };
 
@@ -19,27 +19,29 @@ const CONTEXT: usize = 2;
 
 /// One author's part: characters, and changes of properties.
 #[derive(Default)]
-struct Share {
+struct AuthorCounts {
     added: u64,
     removed: u64,
     moved: u64,
     properties: u64,
 }
 
-pub(super) fn show(content: &Content, cast: &Cast) -> AnyView {
-    let (shares, blocks) = (shares(content), write(content, cast, Ink::Changes));
+pub(super) fn show(content: &Content, colours: &AuthorColours) -> AnyView {
+    let (shares, blocks) = (shares(content), write(content, colours, Colouring::Changes));
     let is_same = content.properties.is_empty() && blocks.iter().all(|it| it.latest.is_none());
     let unchanged = (is_same && shares.is_empty())
         .then(|| view! { <p class="muted">"Nothing changed between these versions."</p> });
     let moved = shares.values().any(|(_, share)| share.moved > 0).then(|| {
         view! { <p class="muted">"Moved text has a double line: through its old place, and under its new one."</p> }
     });
-    let author = |(edit, share): (&Edit, Share)| paper::editor(cast, edit, share.in_words());
+    let author = |(edit, share): (&Edit, AuthorCounts)| {
+        document_view::editor(colours, edit, share.in_words())
+    };
     view! {
-        <div class="row">{unchanged}{shares.into_values().take(Cast::MOST).map(author).collect_view()}</div>
+        <div class="row">{unchanged}{shares.into_values().take(AuthorColours::MOST).map(author).collect_view()}</div>
         {moved}
-        {properties::table(&content.properties, cast)}
-        <div class=paper::class(&blocks) inner_html=folded(&blocks)></div>
+        {properties::table(&content.properties, colours)}
+        <div class=document_view::class(&blocks) inner_html=folded(&blocks)></div>
     }
     .into_any()
 }
@@ -48,13 +50,13 @@ pub(super) fn show(content: &Content, cast: &Cast) -> AnyView {
 type Who<'a> = (Option<&'a UserId>, Option<&'a [UserId]>);
 
 /// Each with one of that author's edits.
-fn shares(content: &Content) -> BTreeMap<Who<'_>, (&Edit, Share)> {
+fn shares(content: &Content) -> BTreeMap<Who<'_>, (&Edit, AuthorCounts)> {
     fn of<'a, 'b>(
-        shares: &'b mut BTreeMap<Who<'a>, (&'a Edit, Share)>,
+        shares: &'b mut BTreeMap<Who<'a>, (&'a Edit, AuthorCounts)>,
         edit: &'a Edit,
-    ) -> &'b mut Share {
+    ) -> &'b mut AuthorCounts {
         let who = (edit.user_id.as_ref(), edit.candidates.as_deref());
-        &mut shares.entry(who).or_insert((edit, Share::default())).1
+        &mut shares.entry(who).or_insert((edit, AuthorCounts::default())).1
     }
     let mut shares = BTreeMap::new();
     for (text, credit) in content.pieces() {
@@ -72,7 +74,7 @@ fn shares(content: &Content) -> BTreeMap<Who<'_>, (&Edit, Share)> {
     shares
 }
 
-impl Share {
+impl AuthorCounts {
     /// `added 6 characters, removed 5, 1 other change`
     fn in_words(&self) -> String {
         let mut parts = Vec::new();
@@ -99,12 +101,12 @@ impl Share {
 fn folded(blocks: &[Block]) -> String {
     let fold = |run: &[Block]| {
         if run[0].latest.is_some() || run.len() <= 3 * CONTEXT {
-            return paper::html(run);
+            return document_view::html(run);
         }
         let (before, rest) = run.split_at(CONTEXT);
         let (hidden, after) = rest.split_at(rest.len() - CONTEXT);
         let count = words::number(hidden.len() as u64);
-        let [before, hidden, after] = [before, hidden, after].map(paper::html);
+        let [before, hidden, after] = [before, hidden, after].map(document_view::html);
         format!(
             "{before}<details><summary>{count} unchanged lines</summary>{hidden}</details>{after}"
         )

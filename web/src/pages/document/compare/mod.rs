@@ -7,10 +7,10 @@ use annals_model::{DocInfo, Seq, Timestamp, VersionInfo, VersionName, content::C
 use leptos::prelude::*;
 use serde::Deserialize;
 
-use super::{Tab, href, paper};
+use super::{Tab, document_view, href};
 use crate::{
     Frame, Href, Html,
-    reading::{Cast, Ink, write},
+    reading::{AuthorColours, Colouring, write},
     ui::{Field, Time, Tone},
     words,
 };
@@ -19,7 +19,7 @@ pub struct Comparison {
     pub doc: DocInfo,
     pub typed: Typed,
     pub named: Vec<VersionInfo>,
-    pub cast: Cast,
+    pub colours: AuthorColours,
 }
 
 /// Each is a version's number, its name or a date. Either may be empty.
@@ -66,7 +66,7 @@ pub fn page(
         let body = match difference {
             Difference::Replayed(content)
             | Difference::OfSnapshots(_, content)
-            | Difference::OfContents(content) => changes::show(&content, &compared.cast),
+            | Difference::OfContents(content) => changes::show(&content, &compared.colours),
             Difference::SideBySide(both) => side_by_side(both),
         };
         let [from, to] = [from, to].map(|it| end(&home, &compared.doc, it));
@@ -145,7 +145,8 @@ fn end(home: &Href, doc: &DocInfo, End { seq, at, name }: End) -> AnyView {
 fn side_by_side(both: [(Seq, Content); 2]) -> AnyView {
     let column = |(seq, content): (Seq, Content)| {
         let title = format!("Snapshot of version {}", words::number(seq.get()));
-        let sheet = paper::sheet(&write(&content, &Cast::default(), Ink::Changes));
+        let sheet =
+            document_view::sheet(&write(&content, &AuthorColours::default(), Colouring::Changes));
         view! { <section class="stack"><h2>{title}</h2>{sheet}</section> }
     };
     view! { <div class="columns">{both.map(column)}</div> }.into_any()

@@ -3,9 +3,9 @@
 use annals_model::{content::PropertyChange, value::Value};
 use leptos::prelude::*;
 
-use super::paper;
+use super::document_view;
 use crate::{
-    reading::{Cast, describe},
+    reading::{AuthorColours, describe},
     ui::Table,
     words,
 };
@@ -15,12 +15,12 @@ const MOST_ROWS: usize = 1000;
 const MOST_OPEN: usize = 12;
 const LONGEST_PASSAGE: usize = 120;
 
-pub(super) fn table(changes: &[PropertyChange], cast: &Cast) -> AnyView {
+pub(super) fn table(changes: &[PropertyChange], colours: &AuthorColours) -> AnyView {
     if changes.is_empty() {
         return ().into_any();
     }
     let count = words::count(changes.len() as u64, "change", "changes");
-    let rows = changes.iter().take(MOST_ROWS).map(|change| row(change, cast)).collect_view();
+    let rows = changes.iter().take(MOST_ROWS).map(|change| row(change, colours)).collect_view();
     let rest = (changes.len() > MOST_ROWS).then(|| {
         let shown = words::number(MOST_ROWS as u64);
         view! { <p class="muted">{format!("These are the first {shown}. Compare closer versions to see the rest.")}</p> }
@@ -36,11 +36,13 @@ pub(super) fn table(changes: &[PropertyChange], cast: &Cast) -> AnyView {
     .into_any()
 }
 
-fn row(change: &PropertyChange, cast: &Cast) -> AnyView {
+fn row(change: &PropertyChange, colours: &AuthorColours) -> AnyView {
     let who = match &change.edit {
-        Some(edit) => {
-            paper::editor(cast, edit, format!("version {}", words::number(edit.seq.get())))
-        }
+        Some(edit) => document_view::editor(
+            colours,
+            edit,
+            format!("version {}", words::number(edit.seq.get())),
+        ),
         None => absent("Not known"),
     };
     view! {

@@ -1,0 +1,153 @@
+//! Permissions. A handler reaches storage only through these, and only a checked key makes one.
+
+use std::{marker::PhantomData, sync::Arc};
+
+use annals_model::{FormatName, TenantId, governance::Principal};
+use annals_store::{
+    Documents, Scope, Scopes,
+    postgres::db::{Database, TenantDb},
+};
+use axum::{
+    extract::FromRequestParts,
+    http::{header, request::Parts},
+};
+
+use crate::{
+    api::problem::{ApiResult, Code, Problem},
+    app::App,
+    telemetry,
+    tenancy::Caller,
+    tenant::{Storage, TenantHandle},
+};
+
+/// The scope that an [`Access`] proves.
+pub trait Needs {
+    const SCOPE: Scope;
+}
+
+macro_rules! scopes {
+    ($($name:ident),+) => {$(
+        pub enum $name {}
+
+        impl Needs for $name {
+            const SCOPE: Scope = Scope::$name;
+        }
+    )+};
+}
+
+scopes!(Read, Write, Prune, Erase, Admin);
+
+/// One tenant's storage, opened by a key that has the scope `S`.
+pub struct Access<S> {
+    tenant: TenantHandle,
+    default_format: FormatName,
+    scopes: Scopes,
+    needs: PhantomData<S>,
+}
+
+impl<S> Access<S> {
+    pub fn tenant(&self) -> &TenantHandle {
+        &self.tenant
+    }
+
+    pub fn documents(&self) -> Documents {
+        self.tenant.documents().with_default_format(self.default_format.clone())
+    }
+
+    /// For what lies outside the `CollabStorage` contract. Answers 501 on any other storage.
+    pub fn db(&self) -> ApiResult<&TenantDb> {
+        Ok(self.tenant.db()?)
+    }
+
+    /// Whether the key has another scope as well.
+    pub fn allows(&self, scope: Scope) -> bool {
+        self.scopes.contains(scope)
+    }
+}
+
+impl<S: Needs> FromRequestParts<Arc<App>> for Access<S> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        Self::open(app.tenancy.authenticate(bearer(parts)?).await?, parts, app).await
+    }
+}
+
+/// An [`Access`] for the calls that editors make all day. The key is checked within the handler's
+/// own round trips to the storage, so the handler must answer nothing without one.
+pub struct CachedAuth<S>(pub Access<S>);
+
+impl<S: Needs> FromRequestParts<Arc<App>> for CachedAuth<S> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        Access::open(app.tenancy.authenticate_cached(bearer(parts)?).await?, parts, app)
+            .await
+            .map(Self)
+    }
+}
+
+impl<S: Needs> Access<S> {
+    async fn open(caller: Option<Caller>, parts: &mut Parts, app: &App) -> ApiResult<Self> {
+        let caller = caller.ok_or_else(|| {
+            unauthenticated("the API key is unknown, expired or revoked; use a current one")
+        })?;
+        let tenant_id = caller.storage.tenant_id();
+        telemetry::note_tenant(tenant_id);
+        app.fairness.admit(tenant_id, caller.terms.requests_per_second).await?;
+        if !caller.terms.scopes.contains(S::SCOPE) {
+            if let Storage::Postgres(db) = &caller.storage {
+                super::refusal::audit(db, parts, S::SCOPE).await?;
+            }
+            let detail = format!("this needs the `{}` scope; use a key that has it", S::SCOPE);
+            return Err(Problem::lacking(S::SCOPE, detail));
+        }
+        Ok(Self {
+            tenant: TenantHandle::new(caller.storage, caller.terms.policy, &app.sequencers),
+            default_format: caller.terms.default_format,
+            scopes: caller.terms.scopes,
+            needs: PhantomData,
+        })
+    }
+}
+
+/// All tenants, opened by the operator's key.
+pub struct Operator(Arc<App>);
+
+impl Operator {
+    /// Answers 501 on any storage but PostgreSQL.
+    pub fn database(&self) -> ApiResult<&Database> {
+        Ok(self.0.tenancy.database()?)
+    }
+
+    /// One tenant's storage, whose audit log will name the operator.
+    pub fn tenant(&self, id: TenantId) -> ApiResult<TenantDb> {
+        Ok(self.database()?.tenant(id).acting_as(Principal::Operator))
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Operator {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        let key = app.operator_key.as_ref().ok_or_else(|| {
+            unauthenticated("operator routes are off; start the server with ANNALS_OPERATOR_KEY")
+        })?;
+        if !key.check(bearer(parts)?).await? {
+            return Err(unauthenticated("this route takes ANNALS_OPERATOR_KEY; send that key"));
+        }
+        Ok(Self(app.clone()))
+    }
+}
+
+pub(super) fn bearer(parts: &Parts) -> ApiResult<&str> {
+    let header = parts.headers.get(header::AUTHORIZATION);
+    match header.and_then(|value| value.to_str().ok()?.trim().split_once(' ')) {
+        Some((scheme, key)) if scheme.eq_ignore_ascii_case("Bearer") => Ok(key.trim_start()),
+        _ => Err(unauthenticated("no key was sent; add the header `Authorization: Bearer KEY`")),
+    }
+}
+
+fn unauthenticated(detail: &str) -> Problem {
+    Problem::new(Code::Unauthenticated, detail)
+}

@@ -1,0 +1,4 @@
+//! What the commands print.
+
+pub mod output;
+pub mod progress;

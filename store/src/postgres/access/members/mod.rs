@@ -1,0 +1,69 @@
+//! Who belongs to which tenant, and in what role.
+
+mod invitations;
+mod pending;
+mod roles;
+
+use annals_model::{
+    MemberId, Page, PageRequest, TenantId, TenantName, Timestamp,
+    governance::{Member, MemberOrder, Membership, Role},
+};
+
+pub use self::{
+    invitations::{accept_invitation, invitation, invite},
+    pending::{audit_operator_sign_in, invite_first_admin, list_invitations, withdraw_invitation},
+    roles::{change_role, remove},
+};
+pub(crate) use self::{
+    pending::withdraw_invitations_of,
+    roles::{is_last_admin, role_of},
+};
+use crate::{
+    Result,
+    postgres::db::{Database, Mode, TenantDb, spans},
+};
+
+/// By name. Nothing is cached, so a removal holds at once on every node.
+pub async fn memberships(database: &Database, member: MemberId) -> Result<Vec<Membership>> {
+    let _span = spans::transaction(Mode::Read);
+    let mut tx = database.begin_as_operator().await?;
+    let rows: Vec<(TenantId, TenantName, bool, Role)> = sqlx::query_as(
+        "SELECT tenant_id, name, suspended, role
+         FROM annals.members
+         JOIN annals.tenants USING (tenant_id)
+         JOIN annals.tenant_names USING (tenant_id)
+         WHERE member_id = $1 AND role IS NOT NULL
+         ORDER BY name",
+    )
+    .bind(member)
+    .fetch_all(&mut *tx)
+    .await?;
+    tx.commit().await?;
+    let membership =
+        |(tenant_id, name, suspended, role)| Membership { tenant_id, name, suspended, role };
+    Ok(rows.into_iter().map(membership).collect())
+}
+
+pub async fn list(
+    db: &TenantDb,
+    page: PageRequest<MemberOrder>,
+) -> Result<Page<Member, MemberOrder>> {
+    let (time, id) = page.after.unwrap_or((Timestamp::MIN, MemberId(uuid::Uuid::nil())));
+    let mut tx = db.begin(Mode::Read).await?;
+    let rows = sqlx::query_as(
+        "SELECT member_id, email, role, joined_at
+         FROM annals.members JOIN annals.accounts USING (member_id)
+         WHERE tenant_id = $1 AND role IS NOT NULL AND (joined_at, member_id) > ($2, $3)
+         ORDER BY joined_at, member_id
+         LIMIT $4",
+    )
+    .bind(db.tenant)
+    .bind(time)
+    .bind(id)
+    .bind(page.limit as i64 + 1)
+    .fetch_all(tx.sql())
+    .await?;
+    tx.commit().await?;
+    let member = |(member_id, email, role, joined_at)| Member { member_id, email, role, joined_at };
+    Ok(Page::cut(rows.into_iter().map(member), page.limit, |it| (it.joined_at, it.member_id)))
+}

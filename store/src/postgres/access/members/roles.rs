@@ -1,0 +1,81 @@
+//! Changing a member's role, and removing one. A tenant that has an admin keeps one.
+
+use annals_model::{
+    MemberId,
+    governance::{Action, Principal, Role},
+};
+
+use super::pending;
+use crate::{
+    Error, Result,
+    postgres::{
+        audit::{self, AuditEvent},
+        db::{Mode, TenantDb, Tx, locks, tenant_row},
+    },
+};
+
+pub async fn change_role(db: &TenantDb, member: MemberId, role: Role) -> Result<()> {
+    set_role(db, member, Some(role)).await
+}
+
+/// Their account stays, and the audit log goes on naming them.
+pub async fn remove(db: &TenantDb, member: MemberId) -> Result<()> {
+    set_role(db, member, None).await
+}
+
+async fn set_role(db: &TenantDb, member: MemberId, role: Option<Role>) -> Result<()> {
+    let mut tx = db.begin(Mode::Write).await?;
+    lock_members(&mut tx).await?;
+    let previous = (role_of(&mut tx, member).await?)
+        .ok_or_else(|| Error::NotFound("that person is not a member of this tenant".into()))?;
+    if role == Some(previous) {
+        return tx.commit().await;
+    }
+    if is_last_admin(&mut tx, member).await? {
+        return Err(Error::invalid(
+            "a tenant keeps at least one admin; make someone else an admin first",
+        ));
+    }
+    sqlx::query("UPDATE annals.members SET role = $3 WHERE tenant_id = $1 AND member_id = $2")
+        .bind(db.tenant)
+        .bind(member)
+        .bind(role)
+        .execute(tx.sql())
+        .await?;
+    let withdrawn = pending::withdraw_invitations_of(&mut tx, member).await?;
+    let event = match role {
+        Some(role) => AuditEvent::new(Action::MemberChange).detail("role", role),
+        None => AuditEvent::new(Action::MemberRemove),
+    };
+    let event = event.detail("memberId", member).detail("previousRole", previous);
+    audit::record(&mut tx, event.detail("invitations", withdrawn)).await?;
+    tx.commit().await
+}
+
+/// Changes to a tenant's members take turns. An admin who lost the role while waiting is
+/// refused, or they could still invite themselves back.
+pub(super) async fn lock_members(tx: &mut Tx) -> Result<()> {
+    locks::exclude_deletions(tx).await?;
+    tenant_row::require(tx).await?;
+    if let Principal::Member(actor) = tx.principal
+        && role_of(tx, actor).await? != Some(Role::Admin)
+    {
+        return Err(Error::invalid("you are no longer an admin of this tenant"));
+    }
+    Ok(())
+}
+
+pub(crate) async fn role_of(tx: &mut Tx, member: MemberId) -> Result<Option<Role>> {
+    let query = "SELECT role FROM annals.members
+                 WHERE tenant_id = $1 AND member_id = $2 AND role IS NOT NULL";
+    let query = sqlx::query_scalar(query).bind(tx.tenant).bind(member);
+    Ok(query.fetch_optional(tx.sql()).await?)
+}
+
+pub(crate) async fn is_last_admin(tx: &mut Tx, member: MemberId) -> Result<bool> {
+    let query =
+        "SELECT member_id FROM annals.members WHERE tenant_id = $1 AND role = 'admin' LIMIT 2";
+    let admins: Vec<MemberId> =
+        sqlx::query_scalar(query).bind(tx.tenant).fetch_all(tx.sql()).await?;
+    Ok(admins == [member])
+}

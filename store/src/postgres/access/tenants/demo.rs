@@ -1,0 +1,98 @@
+//! The tenant and the account of `annals serve --demo`.
+
+use annals_model::{
+    MemberId, TenantId, Timestamp,
+    governance::{Action, Principal},
+};
+use uuid::Uuid;
+
+use super::insert;
+use crate::{
+    Result,
+    postgres::{
+        access::accounts::Account,
+        audit::{self, AuditEvent},
+        db::{Database, Mode, TenantDb, tenant_row},
+    },
+    world,
+};
+
+/// Not found by name, so that no customer's tenant or account is ever taken for the demo's.
+const TENANT: TenantId = TenantId(Uuid::from_u128(0xde70));
+
+const MEMBER: MemberId = MemberId(Uuid::from_u128(0xde70));
+
+pub struct Demo {
+    pub db: TenantDb,
+    /// An admin of the tenant. No password opens it.
+    pub account: Account,
+    /// Whether [`Demo::backdate`] has ended the filling.
+    pub is_filled: bool,
+}
+
+/// Makes whatever is missing of the tenant, the account and its membership.
+pub async fn demo(database: &Database, name: &str) -> Result<Demo> {
+    let db = database.tenant(TENANT);
+    let mut tx = db.begin(Mode::Write).await?;
+    if tenant_row::find(&mut tx).await?.is_none() {
+        insert(&mut tx, &name.parse()?).await?;
+    }
+    let account = sqlx::query_as(
+        "INSERT INTO annals.accounts AS known (member_id, created_at, email, password)
+         VALUES ($1, $2, 'you@demo.invalid', '')
+         ON CONFLICT (member_id) DO UPDATE SET epoch = known.epoch
+         RETURNING member_id, email, epoch",
+    )
+    .bind(MEMBER)
+    .bind(world::now())
+    .fetch_one(tx.sql())
+    .await?;
+    let joined = sqlx::query(
+        "INSERT INTO annals.members AS known (tenant_id, member_id, joined_at, role)
+         VALUES ($1, $2, $3, 'admin')
+         ON CONFLICT (tenant_id, member_id) DO UPDATE SET role = 'admin'
+         WHERE known.role IS DISTINCT FROM 'admin'",
+    )
+    .bind(TENANT)
+    .bind(MEMBER)
+    .bind(world::now())
+    .execute(tx.sql())
+    .await?;
+    // Only the backdating writes the meter 0.
+    let is_filled = sqlx::query_scalar(
+        "SELECT EXISTS (SELECT FROM annals.meter_days WHERE tenant_id = $1 AND meter = 0)",
+    )
+    .bind(TENANT)
+    .fetch_one(tx.sql())
+    .await?;
+    if joined.rows_affected() == 1 {
+        tx.principal = Principal::Member(MEMBER);
+        audit::record(&mut tx, AuditEvent::new(Action::MemberJoin).detail("role", "admin")).await?;
+    }
+    tx.commit().await?;
+    Ok(Demo { db, account, is_filled })
+}
+
+impl Demo {
+    /// Spreads the usage so far over the days on which its entries are said to be written, as if
+    /// the tenant had been in use since the first of these `times`.
+    pub async fn backdate(&self, times: &[Timestamp]) -> Result<()> {
+        let mut tx = self.db.begin(Mode::Write).await?;
+        for step in [
+            "UPDATE annals.meters SET day_entries = 0, day_bytes = 0 WHERE tenant_id = $1",
+            "UPDATE annals.tenants SET created_at = (SELECT min(at) FROM unnest($2) AS at)
+             WHERE tenant_id = $1",
+            "INSERT INTO annals.meter_days (tenant_id, meter, day, day_entries, day_bytes)
+             SELECT tenant_id, 0, on_day, edits, edits * sum(stored_bytes) / cardinality($2)
+             FROM annals.meters, (
+                 SELECT annals.utc_day(at), count(*) FROM unnest($2) AS at GROUP BY 1
+             ) AS written (on_day, edits)
+             WHERE tenant_id = $1
+             GROUP BY tenant_id, on_day, edits
+             ON CONFLICT DO NOTHING",
+        ] {
+            sqlx::query(step).bind(TENANT).bind(times).execute(tx.sql()).await?;
+        }
+        tx.commit().await
+    }
+}

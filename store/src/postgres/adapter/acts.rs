@@ -1,0 +1,33 @@
+//! The audit log's rows for what `Documents` does above the storage, such as a read or an export.
+
+use annals_model::{DocId, Seq, governance::Action};
+
+use crate::{
+    Result,
+    postgres::{
+        audit::{self, AuditEvent},
+        db::TenantDb,
+        governance::holds,
+    },
+    storage::Act,
+};
+
+pub(crate) async fn record(db: &TenantDb, act: Act<'_>) -> Result<()> {
+    let event = match act {
+        Act::ReadPast { doc, seq } => return audit::record_read(db, doc, seq).await,
+        Act::Browse { doc, seq } => return audit::record_browsing(db, doc, seq).await,
+        Act::Export(Some(id)) => AuditEvent::new(Action::DocumentExport).doc(id),
+        Act::Export(None) => AuditEvent::new(Action::TenantExport),
+        Act::ExportHeld(hold) => return holds::audit_export(db, hold).await,
+        Act::Restore { id, seq, head } => restore_event(id, seq, head),
+        Act::RefusedReplacement { id, seq } => {
+            AuditEvent::new(Action::SnapshotReplace).doc(id).detail("seq", seq).refused("forbidden")
+        }
+    };
+    audit::record_alone(db, event).await
+}
+
+/// It leaves out the entry's user: after their erasure, the row would tell whose the entry was.
+pub(crate) fn restore_event(id: &DocId, seq: Seq, head: Seq) -> AuditEvent {
+    AuditEvent::new(Action::DocumentRestore).doc(id).detail("seq", seq).detail("headSeq", head)
+}

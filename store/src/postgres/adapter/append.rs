@@ -1,0 +1,54 @@
+//! Appending entries. Most join a group commit, and the rest take a transaction of their own.
+
+use annals_model::{DocId, chain::Hash};
+
+use super::acts::restore_event;
+use crate::{
+    Error, Result,
+    postgres::{
+        audit,
+        db::{Mode, TenantDb, meters},
+        governance::erasure::in_flight,
+        log::{
+            append::{self, CachedHead, Heads, check},
+            documents, pending,
+        },
+    },
+    storage::linked::LinkedAppend,
+};
+
+/// Returns the link at the new head.
+pub(super) async fn append(db: &TenantDb, id: &DocId, append: LinkedAppend<'_>) -> Result<Hash> {
+    if append.restores.is_none()
+        && let Some(link) = append::to_tail(db, id, append).await?
+    {
+        return Ok(link);
+    }
+    Box::pin(append_in_transaction(db, id, append)).await
+}
+
+/// Writes segments under the lock of the document. A restore is audited with its entry, and an author
+/// whose erasure has begun meanwhile is left out.
+async fn append_in_transaction(
+    db: &TenantDb,
+    id: &DocId,
+    append: LinkedAppend<'_>,
+) -> Result<Hash> {
+    let mut tx = db.begin(Mode::Write).await?;
+    let mut row = documents::lock(&mut tx, id).await?.ok_or(Error::DocNotFound)?;
+    check(&row, append)?;
+    let mut pending = pending::begin(&mut tx, &mut row).await?;
+    let entries = in_flight::without_erased_authors(&mut tx, append.entries, append.received);
+    pending.add(&mut row, entries.await?);
+    pending.end_run(&row);
+    pending::store(&mut tx, &mut row, &mut pending).await?;
+    documents::save(&mut tx, &mut row).await?;
+    if let Some(seq) = append.restores {
+        audit::record(&mut tx, restore_event(id, seq, row.doc.head_seq)).await?;
+    }
+    let link = row.head_link;
+    let head = CachedHead::new(row, pending.known, tx.keyring.clone());
+    meters::commit_if_admitted(tx).await?;
+    db.database.state::<Heads>().entry(db.tenant, id).set(head);
+    Ok(link)
+}

@@ -1,4 +1,0 @@
-//! Who wrote in a tenant, and what.
-
-mod directory;
-mod export;
