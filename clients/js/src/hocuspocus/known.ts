@@ -7,7 +7,8 @@ import * as Y from "yjs";
 
 import { type Range, Ranges } from "./ranges.ts";
 
-type Struct = ReturnType<typeof Y.decodeUpdate>["structs"][number];
+type Decoded = ReturnType<typeof Y.decodeUpdate>;
+type Struct = Decoded["structs"][number];
 
 export class Known {
   readonly #inserted = new Ranges();
@@ -20,9 +21,15 @@ export class Known {
   }
 
   add(update: Uint8Array): void {
-    const { structs, ds } = Y.decodeUpdate(update);
-    for (const struct of structs) {
+    const decoded = Y.decodeUpdate(update);
+    for (const struct of decoded.structs) {
       if (!isSkip(struct)) this.#inserted.add(struct.id.client, rangeOf(struct));
+    }
+    this.addDeletions(decoded);
+  }
+
+  addDeletions({ structs, ds }: Decoded): void {
+    for (const struct of structs) {
       // Every copy lists what was collected among its deletions, though this update may not.
       if (struct instanceof Y.GC) this.#deleted.add(struct.id.client, rangeOf(struct));
     }

@@ -1,4 +1,4 @@
-// The steps of Yjs's sync protocol, as an editor sends them to Hocuspocus.
+// The steps of Yjs's sync protocol, as an editor and Hocuspocus exchange them.
 
 import { IncomingMessage, MessageType } from "@hocuspocus/server";
 import * as Y from "yjs";
@@ -21,6 +21,11 @@ export function syncIn(bytes: Uint8Array): Sync | undefined {
 
 export function isUpdate({ type }: Sync): boolean {
   return type === 1 || type === 2;
+}
+
+/** Whether Hocuspocus sends the step unasked. */
+export function isBroadcast({ type }: Sync): boolean {
+  return type === 2;
 }
 
 /** The clocks that the sender is sure to have reached. Throws if the step cannot be read. */

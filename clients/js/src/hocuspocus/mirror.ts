@@ -50,7 +50,8 @@ export class Mirror {
   #foundBy: AnnalsClient | undefined;
   /** A birthmark that the log lacks. It goes with the next entry, since opening stores none. */
   #unstoredMark: Uint8Array[] = [];
-  #applying: { origin: unknown } | undefined;
+  /** The transactions that applied what the log holds. */
+  readonly #fromLog = new WeakSet<Y.Transaction>();
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor(lease: Lease, document: Document, signal: AbortSignal, listener: MirrorListener) {
@@ -64,9 +65,13 @@ export class Mirror {
     const document = this.document;
     const loadedByOthers =
       document.store.clients.size > 0 ? Y.encodeStateAsUpdate(document) : undefined;
-    document.on("update", (update: Uint8Array, origin: unknown) => {
-      if (this.#applying && this.#applying.origin === origin) this.known.add(update);
+    document.on("update", (update, origin, _document, transaction) => {
+      // Yjs puts what observers insert into this update too, before it gives them their own.
+      if (this.#fromLog.has(transaction)) this.known.addDeletions(Y.decodeUpdate(update));
       else this.#listener.onUnstored(update, origin);
+    });
+    document.on("afterTransaction", (transaction) => {
+      if (!transaction.local && !this.#fromLog.has(transaction)) this.#notePending(transaction);
     });
     this.#adopt(loaded);
     if (!hasBirthmark(document.name, document)) {
@@ -142,6 +147,15 @@ export class Mirror {
     }
   }
 
+  /** What waits for a missing update fires no `update`, yet Yjs gives it to whoever syncs. */
+  #notePending({ origin }: Y.Transaction): void {
+    const { pendingStructs, pendingDs } = this.document.store;
+    for (const pending of [pendingStructs?.update, pendingDs]) {
+      const update = pending && this.known.newIn(Y.convertUpdateFormatV2ToV1(pending));
+      if (update) this.#listener.onUnstored(update, origin);
+    }
+  }
+
   /** Catches up if that is the answer to `error`, and otherwise throws it. */
   async #recover(error: unknown): Promise<void> {
     if (error instanceof DocNotFoundError && error.erased) this.#endAsErased();
@@ -207,7 +221,8 @@ export class Mirror {
   }
 
   #apply(updates: Uint8Array[], origin: unknown = FROM_ANNALS): void {
-    const applyEach = () => {
+    const applyEach = (transaction: Y.Transaction) => {
+      this.#fromLog.add(transaction);
       for (const update of updates) {
         // An update that Annals reads and Yjs does not must not keep the rest from the editors.
         try {
@@ -219,12 +234,7 @@ export class Mirror {
       }
     };
     this.#signal.throwIfAborted();
-    this.#applying = { origin };
-    try {
-      Y.transact(this.document, applyEach, origin, false);
-    } finally {
-      this.#applying = undefined;
-    }
+    Y.transact(this.document, applyEach, origin, false);
   }
 
   #fromHead() {

@@ -11,6 +11,7 @@ import { Inboxes } from "./inboxes.ts";
 import { clocksIn, isUpdate, type Sync } from "./message.ts";
 import { Mirror } from "./mirror.ts";
 import { openDocument, type Seed } from "./open.ts";
+import { Outbox } from "./outbox.ts";
 import { Patience } from "./patience.ts";
 import { asRefusal, erased, Refusal, reading } from "./refusal.ts";
 import { type Author, Writer } from "./writer.ts";
@@ -33,6 +34,7 @@ export class Room {
   readonly #patience: Patience;
   readonly #mirror: Mirror;
   readonly #writer: Writer;
+  readonly #outbox: Outbox;
   /** Whoever changed the document from the server in this tick, and gave no context. */
   #unnamed: Author | undefined;
 
@@ -47,6 +49,7 @@ export class Room {
       onError: options.report,
     });
     this.#writer = new Writer(this.#mirror, this.#patience, this.#backlog);
+    this.#outbox = new Outbox(document, this.#backlog, this.#end.signal);
     document.on("destroy", () =>
       this.close(new Refusal("unavailable", "The document was unloaded")),
     );
@@ -107,10 +110,11 @@ export class Room {
     }
   }
 
-  // Hocuspocus has sent this change to the editors already. If Annals refuses it, they and the
-  // document hold what the log never will, and must start again from the log.
+  // If Annals refuses this change, the document holds what the log never will, and must start again
+  // from the log.
   #storeFromServer(update: Uint8Array, origin: unknown): void {
-    const { context } = Object(origin);
+    // In version 3 an editor's connection is an origin too, and has a context.
+    const context: unknown = Object(origin).source === "local" && Object(origin).context;
     let author: Author = {
       clientId: SERVER_ID,
       userId: context ? this.#options.userId(context) : undefined,
@@ -121,10 +125,12 @@ export class Room {
         this.#unnamed = undefined;
       });
     }
-    this.#writer.store({ update, author, sender: this, origin: undefined }).catch((error) => {
-      this.#options.report(error);
-      this.close(asRefusal(error) ?? new Refusal("internal", String(error), error));
-    });
+    this.#outbox.holdUntil(
+      this.#writer.store({ update, author, sender: this, origin: undefined }).catch((error) => {
+        this.#options.report(error);
+        this.close(asRefusal(error) ?? new Refusal("internal", String(error), error));
+      }),
+    );
   }
 
   async #follow(): Promise<void> {

@@ -7,6 +7,7 @@ import { TestServer, type TestTenant } from "../server.ts";
 import { failing } from "./failing.cases.ts";
 import { failover } from "./failover.cases.ts";
 import { lifetime } from "./lifetime.cases.ts";
+import { serverside } from "./serverside.cases.ts";
 import { Stage, type Stager } from "./stage.ts";
 import { storing } from "./storing.cases.ts";
 import { tenants } from "./tenants.cases.ts";
@@ -28,6 +29,7 @@ for (const [major, version] of [
     });
     const stageFor: Stager = (t) => new Stage(t, tenant, version);
     storing(stageFor, major);
+    serverside(stageFor);
     failing(stageFor, major);
     lifetime(stageFor);
     const aloneFor = async (t: TestContext) => new Stage(t, await annals.tenant(), version);

@@ -166,6 +166,8 @@ export function failing(stageFor: Stager, major: number) {
     const changed = direct.transact((doc) => doc.getText("text").insert(0, "Hi"));
     await (major === 3 ? assert.rejects(changed, { reason: "invalid_request" }) : changed);
     await ann.isTold("invalid_request");
+    await ann.roundTrip();
+    assert.equal(ann.text, "");
     await direct.disconnect();
     assert.deepEqual(
       stage.errors.map((error) => Object(error).reason),
