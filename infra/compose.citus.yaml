@@ -1,5 +1,5 @@
 # Goes on top of compose.yaml: its database becomes the coordinator of Citus, with two workers.
-# docs/citus.md says how to start it.
+# docs/operations/citus.md says how to start it.
 
 x-server: &server
   image: citusdata/citus:13.2.0

@@ -1,4 +1,5 @@
-# Annals with PostgreSQL and its monitoring, on one machine. docs/deploying.md says how to start it.
+# Annals with PostgreSQL and its monitoring, on one machine.
+# docs/operations/deploying.md says how to start it.
 name: annals
 
 x-service: &service

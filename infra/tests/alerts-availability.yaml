@@ -16,7 +16,7 @@ tests:
           - exp_labels: {severity: warning, job: annals, instance: a}
             exp_annotations:
               summary: "a does not answer Prometheus."
-              runbook: docs/operations.md#annalsnodedown
+              runbook: docs/operations/alerts.md#annalsnodedown
       - {alertname: AnnalsDown, eval_time: 19m, exp_alerts: []}
       - alertname: AnnalsDown
         eval_time: 22m
@@ -24,7 +24,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: "No node answers Prometheus."
-              runbook: docs/operations.md#annalsdown
+              runbook: docs/operations/alerts.md#annalsdown
       - {alertname: AnnalsNodeDown, eval_time: 30m, exp_alerts: []}
 
   - name: the last node leaves service discovery
@@ -40,7 +40,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: "No node answers Prometheus."
-              runbook: docs/operations.md#annalsdown
+              runbook: docs/operations/alerts.md#annalsdown
 
   - name: the database blinks, then stays away
     interval: 1m
@@ -55,7 +55,7 @@ tests:
           - exp_labels: {severity: critical, job: annals, instance: a}
             exp_annotations:
               summary: "a cannot use its database."
-              runbook: docs/operations.md#annalsdatabasedown
+              runbook: docs/operations/alerts.md#annalsdatabasedown
       - {alertname: AnnalsDatabaseDown, eval_time: 7m, exp_alerts: []}
 
   - name: one node's database is read-only, and another's is away
@@ -77,7 +77,7 @@ tests:
           - exp_labels: {severity: critical, job: annals, instance: a}
             exp_annotations:
               summary: "a cannot write to its database."
-              runbook: docs/operations.md#annalswritesrefused
+              runbook: docs/operations/alerts.md#annalswritesrefused
       - {alertname: AnnalsWritesRefused, eval_time: 7m, exp_alerts: []}
 
   - name: a tenth of requests fail, however many probes pass
@@ -97,7 +97,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: "10% of requests fail."
-              runbook: docs/operations.md#annalsrequestsfailing
+              runbook: docs/operations/alerts.md#annalsrequestsfailing
 
   - name: a caller's mistakes and a failed probe are not failed requests
     interval: 1m
@@ -124,7 +124,7 @@ tests:
           - exp_labels: {severity: warning, tenant: t, route: "/v1/docs/{id}/entries"}
             exp_annotations:
               summary: "/v1/docs/{id}/entries answered 500."
-              runbook: docs/operations.md#annalsinternalerror
+              runbook: docs/operations/alerts.md#annalsinternalerror
       - {alertname: AnnalsInternalError, eval_time: 35m, exp_alerts: []}
       - alertname: AnnalsInternalError
         eval_time: 41m
@@ -132,5 +132,5 @@ tests:
           - exp_labels: {severity: warning, tenant: t, route: "/v1/docs/{id}/entries"}
             exp_annotations:
               summary: "/v1/docs/{id}/entries answered 500."
-              runbook: docs/operations.md#annalsinternalerror
+              runbook: docs/operations/alerts.md#annalsinternalerror
       - {alertname: AnnalsInternalError, eval_time: 60m, exp_alerts: []}

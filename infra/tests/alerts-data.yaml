@@ -18,7 +18,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "Retention or an erasure has been due for 20m 0s."
-              runbook: docs/operations.md#annalsjobslate
+              runbook: docs/operations/alerts.md#annalsjobslate
       - {alertname: AnnalsSealingLate, eval_time: 40m, exp_alerts: []}
 
   - name: sealing falls behind
@@ -36,7 +36,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "A document has been due for sealing for 50m 0s."
-              runbook: docs/operations.md#annalssealinglate
+              runbook: docs/operations/alerts.md#annalssealinglate
       - {alertname: AnnalsJobsLate, eval_time: 50m, exp_alerts: []}
 
   - name: a job fails for a while, then for good
@@ -54,7 +54,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "Background jobs that keep failing: 1."
-              runbook: docs/operations.md#annalsjobsfailing
+              runbook: docs/operations/alerts.md#annalsjobsfailing
 
   - name: a large tenant loses most of its history
     interval: 1m
@@ -75,7 +75,7 @@ tests:
           - exp_labels: {severity: warning, tenant: emptied}
             exp_annotations:
               summary: "Tenant emptied has under half the entries that it had within the hour."
-              runbook: docs/operations.md#annalshistoryshrank
+              runbook: docs/operations/alerts.md#annalshistoryshrank
       - {alertname: AnnalsHistoryShrank, eval_time: 75m, exp_alerts: []}
 
   - name: one clock falls an hour behind, and another is a little ahead
@@ -93,5 +93,5 @@ tests:
           - exp_labels: {severity: warning, job: annals, instance: a}
             exp_annotations:
               summary: "The clocks of a and its database are 1h 0m 0s apart."
-              runbook: docs/operations.md#annalsclockwrong
+              runbook: docs/operations/alerts.md#annalsclockwrong
       - {alertname: AnnalsClockWrong, eval_time: 6m, exp_alerts: []}

@@ -20,7 +20,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "One append in a hundred takes over 1.9s."
-              runbook: docs/operations.md#annalsappendsslow
+              runbook: docs/operations/alerts.md#annalsappendsslow
 
   - name: only exports are slow
     interval: 1m
@@ -58,7 +58,7 @@ tests:
           - exp_labels: {severity: warning, job: annals, instance: a}
             exp_annotations:
               summary: "1500 appends wait on a."
-              runbook: docs/operations.md#annalsappendsqueueing
+              runbook: docs/operations/alerts.md#annalsappendsqueueing
 
   - name: one pool is busy, and one is open but idle
     interval: 1m
@@ -81,7 +81,7 @@ tests:
           - exp_labels: {severity: warning, job: annals, instance: a}
             exp_annotations:
               summary: "a has nearly all its connections in use."
-              runbook: docs/operations.md#annalspoolfull
+              runbook: docs/operations/alerts.md#annalspoolfull
 
   - name: one tenant is throttled often, and one rarely
     interval: 1m
@@ -102,4 +102,4 @@ tests:
           - exp_labels: {severity: warning, tenant: loud}
             exp_annotations:
               summary: "Tenant loud gets 429 for 25% of its requests."
-              runbook: docs/operations.md#annalstenantthrottled
+              runbook: docs/operations/alerts.md#annalstenantthrottled

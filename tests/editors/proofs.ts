@@ -1,4 +1,5 @@
-// An auditor's own verifier, from docs/proofs.md alone. It takes an export of one unpruned document.
+// An auditor's own verifier, from docs/reference/proofs.md alone.
+// It takes an export of one unpruned document.
 
 import { createHash, createPublicKey, verify } from "node:crypto";
 import { answer } from "./harness.ts";

@@ -59,7 +59,8 @@ test("the first run and the walk-through do what they say", async () => {
   const home = join(server.folder, "reader");
   await install(home);
   const port = await freePort();
-  const blocks = [...(await blocksOf("README.md")), ...(await blocksOf("docs/walkthrough.md"))];
+  const pages = ["README.md", "docs/guides/walkthrough.md"];
+  const blocks = (await Promise.all(pages.map(blocksOf))).flat();
   let script = "";
   for (const { file, code } of blocks) {
     if (file) await writeFile(join(home, file), code.replace("1234", port));

@@ -1,6 +1,6 @@
 # Prometheus's alert rules, for Compose and the chart alike. Each has a section in
-# docs/operations.md and a test in infra/tests/. Every selector names the job, which the chart
-# replaces with its own.
+# docs/operations/alerts.md and a test in infra/tests/. Every selector names the job, which the
+# chart replaces with its own.
 groups:
   - name: annals-availability
     rules:
@@ -10,7 +10,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: No node answers Prometheus.
-          runbook: docs/operations.md#annalsdown
+          runbook: docs/operations/alerts.md#annalsdown
 
       - alert: AnnalsNodeDown
         expr: up{job="annals"} == 0 and on () count(up{job="annals"} == 1)
@@ -18,7 +18,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} does not answer Prometheus."
-          runbook: docs/operations.md#annalsnodedown
+          runbook: docs/operations/alerts.md#annalsnodedown
 
       - alert: AnnalsDatabaseDown
         expr: annals_db_up{job="annals"} == 0
@@ -26,7 +26,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot use its database."
-          runbook: docs/operations.md#annalsdatabasedown
+          runbook: docs/operations/alerts.md#annalsdatabasedown
 
       # Such a node is not ready, so it may get no requests that could fail.
       - alert: AnnalsWritesRefused
@@ -35,7 +35,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot write to its database."
-          runbook: docs/operations.md#annalswritesrefused
+          runbook: docs/operations/alerts.md#annalswritesrefused
 
       - alert: AnnalsRequestsFailing
         expr: |
@@ -46,7 +46,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $value | humanizePercentage }} of requests fail."
-          runbook: docs/operations.md#annalsrequestsfailing
+          runbook: docs/operations/alerts.md#annalsrequestsfailing
 
       # A counter appears with its first error, and `increase` does not see that one.
       - alert: AnnalsInternalError
@@ -61,7 +61,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.route }} answered 500."
-          runbook: docs/operations.md#annalsinternalerror
+          runbook: docs/operations/alerts.md#annalsinternalerror
 
   - name: annals-load
     rules:
@@ -74,7 +74,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "One append in a hundred takes over {{ $value | humanizeDuration }}."
-          runbook: docs/operations.md#annalsappendsslow
+          runbook: docs/operations/alerts.md#annalsappendsslow
 
       - alert: AnnalsAppendsQueueing
         expr: annals_append_queue_length{job="annals"} > 1000
@@ -82,7 +82,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $value }} appends wait on {{ $labels.instance }}."
-          runbook: docs/operations.md#annalsappendsqueueing
+          runbook: docs/operations/alerts.md#annalsappendsqueueing
 
       - alert: AnnalsPoolFull
         expr: |
@@ -93,7 +93,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has nearly all its connections in use."
-          runbook: docs/operations.md#annalspoolfull
+          runbook: docs/operations/alerts.md#annalspoolfull
 
       - alert: AnnalsTenantThrottled
         expr: |
@@ -104,7 +104,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Tenant {{ $labels.tenant }} gets 429 for {{ $value | humanizePercentage }} of its requests."
-          runbook: docs/operations.md#annalstenantthrottled
+          runbook: docs/operations/alerts.md#annalstenantthrottled
 
   # Gauges that come from the database are the same on every node, hence `max`.
   - name: annals-data
@@ -115,7 +115,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Retention or an erasure has been due for {{ $value | humanizeDuration }}."
-          runbook: docs/operations.md#annalsjobslate
+          runbook: docs/operations/alerts.md#annalsjobslate
 
       - alert: AnnalsJobsFailing
         expr: max(annals_jobs_failing{job="annals"}) > 0
@@ -123,7 +123,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Background jobs that keep failing: {{ $value }}."
-          runbook: docs/operations.md#annalsjobsfailing
+          runbook: docs/operations/alerts.md#annalsjobsfailing
 
       - alert: AnnalsSealingLate
         expr: max(annals_job_lag_seconds{job="annals", kind="sealing"}) > 1800
@@ -131,7 +131,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "A document has been due for sealing for {{ $value | humanizeDuration }}."
-          runbook: docs/operations.md#annalssealinglate
+          runbook: docs/operations/alerts.md#annalssealinglate
 
       - alert: AnnalsClockWrong
         expr: abs(annals_clock_offset_seconds{job="annals"}) > 5
@@ -139,7 +139,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The clocks of {{ $labels.instance }} and its database are {{ $value | humanizeDuration }} apart."
-          runbook: docs/operations.md#annalsclockwrong
+          runbook: docs/operations/alerts.md#annalsclockwrong
 
       # By the total and not by the counters of removals, so that a loss of any cause shows.
       - alert: AnnalsHistoryShrank
@@ -149,4 +149,4 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Tenant {{ $labels.tenant }} has under half the entries that it had within the hour."
-          runbook: docs/operations.md#annalshistoryshrank
+          runbook: docs/operations/alerts.md#annalshistoryshrank

@@ -93,7 +93,8 @@ fn queries() -> Vec<String> {
     let shown = targets.map(|target| &target["expr"]).chain(variables.map(|it| &it["query"]));
     let rules = read(ALERTS);
     let all = shown.map(|query| query.as_str().unwrap()).chain(rules.split("- alert: "));
-    all.map(str::to_owned).chain([read("docs/operations.md")]).collect()
+    let pages = ["docs/operations/alerts.md", "docs/operations/production.md"].map(read);
+    all.map(str::to_owned).chain(pages).collect()
 }
 
 #[test]

@@ -6,13 +6,13 @@ use super::{ALERTS, after, read};
 
 #[test]
 fn every_alert_links_to_its_own_section_and_no_section_is_left_over() {
-    let (rules, page) = (read(ALERTS), read("docs/operations.md"));
-    let (_, sections) = page.split_once("\n## Alerts\n").unwrap();
+    let (rules, page) = (read(ALERTS), read("docs/operations/alerts.md"));
+    let sections = after(&page, "## ");
     assert!(!sections.is_empty());
-    assert_eq!(after(&rules, "- alert: "), after(sections, "### "));
+    assert_eq!(after(&rules, "- alert: "), sections);
     for rule in rules.split("- alert: ").skip(1) {
         let name = rule.lines().next().unwrap();
-        let link = format!("docs/operations.md#{}", name.to_lowercase());
+        let link = format!("docs/operations/alerts.md#{}", name.to_lowercase());
         assert_eq!(after(rule, "runbook: "), BTreeSet::from([link.as_str()]));
     }
 }

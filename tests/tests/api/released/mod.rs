@@ -1,4 +1,5 @@
-//! What each release left in `tests/released/` must work in this build. See docs/releasing.md.
+//! What each release left in `tests/released/` must work in this build.
+//! See docs/internals/releasing.md.
 
 mod histories;
 mod make;

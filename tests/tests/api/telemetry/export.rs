@@ -26,7 +26,7 @@ fn the_collector_gets_the_metrics_that_a_scrape_does_up_to_the_stop() {
     let mut exported = Vec::from_iter(collector.metrics().into_iter().map(|metric| metric.name));
     exported.sort();
     assert_eq!(exported, scraped);
-    let docs = include_str!("../../../../docs/telemetry.md");
+    let docs = include_str!("../../../../docs/operations/telemetry.md");
     let rows = docs.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
     let mut documented = Vec::from_iter(rows.filter(|name| name.starts_with("annals_")));
     documented.sort_unstable();

@@ -1,4 +1,4 @@
-//! The bytes of segments and of snapshot packs, as `docs/storage-format.md` gives them.
+//! The bytes of segments and of snapshot packs, as `docs/internals/storage-format.md` gives them.
 //!
 //! A blob is a codec byte, then values in postcard's encoding, as they are or as one zstd frame.
 
