@@ -59,11 +59,21 @@ async fn step(db: &TenantDb, leased: &LeasedJob) -> Result<Next> {
 ///
 /// On `stop`, a step in flight is rolled back and its job handed to the other nodes.
 pub async fn run(database: &Database, stop: &CancellationToken) {
-    let find_due = || async {
-        sealing::schedule(database).await?;
-        jobs::due_tenants(database, JOBS_PER_ROUND).await
+    let schedule_sealing = async {
+        loop {
+            if let Err(error) = sealing::schedule(database).await {
+                tracing::debug!(error = %error.for_log(), "sealing waits until the database answers");
+            }
+            sleep(POLL).await;
+        }
     };
-    while let Some(due) = stop.run_until_cancelled(find_due()).await {
+    tokio::join!(run_queue(database, stop), stop.run_until_cancelled(schedule_sealing));
+}
+
+async fn run_queue(database: &Database, stop: &CancellationToken) {
+    while let Some(due) =
+        stop.run_until_cancelled(jobs::due_tenants(database, JOBS_PER_ROUND)).await
+    {
         let due = due.unwrap_or_else(|error| {
             tracing::debug!(error = %error.for_log(), "jobs wait until the database answers");
             Vec::new()

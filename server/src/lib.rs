@@ -18,6 +18,7 @@ mod demo;
 pub mod embedded;
 mod jobs;
 mod jodit_import;
+mod links;
 mod router;
 mod start;
 mod static_key;

@@ -21,7 +21,7 @@ use super::problem::ApiResult;
 /// A body up to this size is not counted: the bound on requests covers it.
 pub const SMALL_BODY: usize = 16 << 10;
 
-/// Gives the request its ticket, which the extractor that learns the tenant then binds.
+/// Gives the request its context, which the extractor that learns the tenant then binds.
 ///
 /// It goes inside the compression, which hides a reply's size.
 pub async fn count(request: Request, next: Next) -> ApiResult<Response> {
@@ -54,11 +54,11 @@ async fn count_reply(
     is_read: bool,
 ) -> ApiResult<Response> {
     let Some(size) = response.body().size_hint().exact().map(|size| size as usize) else {
-        let with_ticket = move |frame| {
+        let with_context = move |frame| {
             let _kept = &context;
             frame
         };
-        return Ok(response.map(|stream| Body::new(stream.map_frame(with_ticket))));
+        return Ok(response.map(|stream| Body::new(stream.map_frame(with_context))));
     };
     if size <= SMALL_BODY {
         return Ok(response);
@@ -73,13 +73,13 @@ async fn count_reply(
     // A buffer that has grown by doubling may have as much again to spare.
     let mut bytes = Vec::from(to_bytes(body, size).await.map_err(Error::backend)?);
     bytes.shrink_to_fit();
-    Ok(Response::from_parts(parts, Bytes::from_owner(Counted { bytes, _ticket: context }).into()))
+    Ok(Response::from_parts(parts, Bytes::from_owner(Counted { bytes, _context: context }).into()))
 }
 
 /// The connection drops a body as soon as it has the bytes, and the bytes once they are sent.
 struct Counted {
     bytes: Vec<u8>,
-    _ticket: RequestContext,
+    _context: RequestContext,
 }
 
 impl AsRef<[u8]> for Counted {

@@ -14,7 +14,7 @@ use super::{
     extract::{Body, Operator, Path},
     problem::ApiResult,
 };
-use crate::{app::App, dashboard::invitation_url};
+use crate::{app::App, links::invitation_url};
 
 pub fn routes() -> Routes {
     Routes::default().routes(routes!(invite))

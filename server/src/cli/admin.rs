@@ -21,7 +21,7 @@ use url::Url;
 use super::database::with_database;
 use crate::{
     config::{AddressArgs, StorageArgs},
-    dashboard::{invitation_url, recovery_url},
+    links::{invitation_url, recovery_url},
     terminal::output,
     welcome::local_url,
 };

@@ -27,10 +27,6 @@ pub fn routes() -> Routes {
         .post("/recovery/{token}", recover)
 }
 
-pub fn recovery_url(public_url: &Url, token: &str) -> String {
-    format!("{}{}", public_url.origin().ascii_serialization(), Href::to("recovery").join(token))
-}
-
 async fn show(Owner { visitor, account }: Owner) -> PageResult {
     page(account::page(&visitor.signed().await?, &account.email, None))
 }

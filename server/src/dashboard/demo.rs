@@ -26,15 +26,15 @@ async fn enter(
         let why = "this link has been used, or is from an earlier start; `annals serve --demo` prints a new one";
         Error::NotFound(why.into())
     };
-    let ticket = app.demo.as_ref().filter(|ticket| ticket.matches(&token)).ok_or_else(spent)?;
+    let link = app.demo.as_ref().filter(|link| link.matches(&token)).ok_or_else(spent)?;
     let is_back = matches!(
         visitor.identity(),
-        Ok(Identity::Account(account)) if account.member_id == ticket.account.member_id
+        Ok(Identity::Account(account)) if account.member_id == link.account.member_id
     );
-    match (ticket.take(), is_back) {
-        (true, _) => visitor.sign_in(&ticket.account).await?,
+    match (link.take(), is_back) {
+        (true, _) => visitor.sign_in(&link.account).await?,
         (false, true) => {}
         (false, false) => return Err(spent().into()),
     }
-    redirect(&ticket.landing)
+    redirect(&link.landing)
 }

@@ -19,11 +19,10 @@ use axum::extract::State;
 use super::{
     Routes,
     extract::{Admin, Form, Member, Paging, Path, Reader},
-    invitation_url,
     repeats::Once,
     reply::{PageResult, page, refused},
 };
-use crate::app::App;
+use crate::{app::App, links::invitation_url};
 
 type Members = Paging<MemberOrder>;
 

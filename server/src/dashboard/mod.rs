@@ -38,7 +38,6 @@ use tower_http::{
     compression::CompressionLayer, csrf::CsrfLayer, set_header::SetResponseHeaderLayer,
 };
 
-pub use self::{account::recovery_url, sign_in::invitation_url};
 use self::{reply::Failure, routes::Routes};
 use crate::{api::admission, app::App};
 

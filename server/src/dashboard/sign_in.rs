@@ -42,10 +42,6 @@ pub fn routes() -> Routes {
         .post("/invitations/{token}", accept)
 }
 
-pub fn invitation_url(public_url: &Url, token: &str) -> String {
-    format!("{}{}", public_url.origin().ascii_serialization(), Href::to("invitations").join(token))
-}
-
 #[derive(Deserialize)]
 struct Onward {
     next: Option<String>,

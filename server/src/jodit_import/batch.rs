@@ -35,7 +35,7 @@ pub struct Part {
 impl Part {
     pub fn new() -> Self {
         let mut writer = Writer::start();
-        // Without the line that opens an export, parts can be sent in any company.
+        // Without the line that opens an export, parts can be sent in any batch.
         writer.take();
         Self { writer, pieces: Vec::new(), lines: 0 }
     }

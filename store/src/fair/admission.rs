@@ -92,9 +92,9 @@ impl From<Overload> for Error {
     }
 }
 
-/// The loads of the tenants that use one node.
+/// What each tenant uses of one node.
 pub struct Fairness {
-    common: Arc<NodeLoad>,
+    node: Arc<NodeLoad>,
     transfers: Arc<TenantSemaphore>,
     loads: Mutex<HashMap<TenantId, Arc<TenantLoad>>>,
 }
@@ -105,7 +105,7 @@ impl Fairness {
         let transfers =
             TenantSemaphore::new(what, TRANSFERS_PER_NODE, TRANSFERS_PER_TENANT, WAIT_FOR_TRANSFER);
         Self {
-            common: Arc::new(NodeLoad::new(capacity)),
+            node: Arc::new(NodeLoad::new(capacity)),
             transfers: Arc::new(transfers),
             loads: Mutex::default(),
         }
@@ -113,12 +113,12 @@ impl Fairness {
 
     /// Has cached states count against the budget, and make way for work.
     pub fn with_cache(self, sequencers: &Sequencers) -> Self {
-        self.common.memory.share_with(Arc::new(sequencers.clone()));
+        self.node.memory.share_with(Arc::new(sequencers.clone()));
         self
     }
 
     pub fn memory(&self) -> Arc<Budget> {
-        self.common.memory.clone()
+        self.node.memory.clone()
     }
 
     /// Has `work`, which no request waits for, draw on the budget.
@@ -157,7 +157,7 @@ impl Fairness {
                 let now = Instant::now();
                 loads.retain(|_, it| Arc::strong_count(it) > 1 || it.is_active(now));
             }
-            let load = Arc::new(TenantLoad::new(tenant, self.common.clone()));
+            let load = Arc::new(TenantLoad::new(tenant, self.node.clone()));
             loads.insert(tenant, load.clone());
             load
         });

@@ -1,7 +1,8 @@
 //! Sharing one node among tenants: its requests, memory, threads and processor time.
 //!
-//! A request runs within a [`RequestContext`], which [`Fairness::admit`] binds to a tenant. All work below
-//! finds the context by itself. Work without one, such as a job, counts only for its [`memory`].
+//! A request runs within a [`RequestContext`], which [`Fairness::admit`] binds to a tenant. All
+//! work below finds the context by itself. Work without one, such as a job, counts only for its
+//! [`memory`].
 
 mod admission;
 #[cfg(feature = "postgres")]

@@ -60,7 +60,7 @@ impl NodeLoad {
 
 pub(super) struct TenantLoad {
     pub tenant: TenantId,
-    common: Arc<NodeLoad>,
+    node: Arc<NodeLoad>,
     held: [AtomicUsize; 2],
     /// For the quota of requests a second that the last request came with.
     rate: Mutex<Option<(u64, DefaultDirectRateLimiter)>>,
@@ -76,7 +76,7 @@ pub(super) struct TenantLoad {
 }
 
 impl TenantLoad {
-    pub fn new(tenant: TenantId, common: Arc<NodeLoad>) -> Self {
+    pub fn new(tenant: TenantId, node: Arc<NodeLoad>) -> Self {
         let now = Instant::now();
         Self {
             tenant,
@@ -85,16 +85,16 @@ impl TenantLoad {
             light: TimeBudget::new(now, LIGHT_BURST),
             heavy: TimeBudget::new(now, HEAVY_BURST),
             is_restrained: AtomicBool::new(false),
-            threads: Arc::new(Semaphore::new(common.cores.clamp(2, 64))),
+            threads: Arc::new(Semaphore::new(node.cores.clamp(2, 64))),
             entrance: Semaphore::new(1),
             #[cfg(feature = "postgres")]
             long_transactions: Default::default(),
-            common,
+            node,
         }
     }
 
     pub fn payer(&self) -> Payer {
-        Payer { budget: self.common.memory.clone(), tenant: self.tenant }
+        Payer { budget: self.node.memory.clone(), tenant: self.tenant }
     }
 
     /// Adds `amount` for a request that has `mine` already.
@@ -102,9 +102,9 @@ impl TenantLoad {
     /// A tenant gets half of what the others leave, so some is left however many are busy. A lone
     /// request is never too large, or it could never succeed.
     pub fn hold(&self, what: Resource, amount: usize, mine: usize) -> Result<(), Overload> {
-        let limit = self.common.limits[what as usize];
+        let limit = self.node.limits[what as usize];
         let own = self.held[what as usize].fetch_add(amount, Relaxed);
-        let all = self.common.held[what as usize].fetch_add(amount, Relaxed);
+        let all = self.node.held[what as usize].fetch_add(amount, Relaxed);
         let share = limit.saturating_sub(all.saturating_sub(own)) / 2;
         let (of_tenant, of_node) = match what {
             Resource::Requests => (Overload::TenantRequests, Overload::NodeRequests),
@@ -123,14 +123,14 @@ impl TenantLoad {
 
     pub fn release(&self, what: Resource, amount: usize) {
         self.held[what as usize].fetch_sub(amount, Relaxed);
-        self.common.held[what as usize].fetch_sub(amount, Relaxed);
+        self.node.held[what as usize].fetch_sub(amount, Relaxed);
     }
 
     /// Counts a request that starts now. A second's worth may come at once.
     pub fn arrive(&self, per_second: Option<u64>) -> Result<(), Overload> {
         let now = Instant::now();
         if self.light.is_quiet(now) && self.heavy.is_quiet(now) {
-            self.common.quiet_tenants.join(self.tenant, now);
+            self.node.quiet_tenants.join(self.tenant, now);
         }
         let Some(per_second) = per_second else { return Ok(()) };
         let mut rate = self.rate.lock().unwrap_or_else(PoisonError::into_inner);
@@ -157,13 +157,13 @@ impl TenantLoad {
     }
 
     fn book_on(&self, budget: &TimeBudget, time: Duration) -> Option<Duration> {
-        budget.book(time.mul_f64(self.common.stretch), Instant::now(), || self.must_give_way())
+        budget.book(time.mul_f64(self.node.stretch), Instant::now(), || self.must_give_way())
     }
 
     /// Whether another tenant, a quiet one, is active, and the node gives way to such.
     pub fn must_give_way(&self) -> bool {
-        self.common.stretch > 0.0
-            && self.common.quiet_tenants.has_other_than(self.tenant, Instant::now())
+        self.node.stretch > 0.0
+            && self.node.quiet_tenants.has_other_than(self.tenant, Instant::now())
     }
 
     pub fn is_restrained(&self) -> bool {

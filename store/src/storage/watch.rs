@@ -40,7 +40,7 @@ impl Watch {
     pub async fn changed(&mut self) {
         let hint = async {
             match &mut self.receiver {
-                Some(receiver) => _ = receiver.rings.changed().await,
+                Some(receiver) => _ = receiver.changes.changed().await,
                 None => pending().await,
             }
         };
@@ -76,13 +76,13 @@ struct Shared {
 #[derive(Default)]
 struct Channel {
     sender: watch::Sender<()>,
-    ears: usize,
+    receivers: usize,
 }
 
 struct Receiver {
     notifier: Notifier,
     topic: Topic,
-    rings: watch::Receiver<()>,
+    changes: watch::Receiver<()>,
 }
 
 impl Default for Notifier {
@@ -96,9 +96,9 @@ impl Notifier {
     pub fn watch(&self, topic: Topic) -> Watch {
         let mut watched = self.watched();
         let channel = watched.entry(topic).or_default();
-        channel.ears += 1;
+        channel.receivers += 1;
         let receiver =
-            Receiver { notifier: self.clone(), topic, rings: channel.sender.subscribe() };
+            Receiver { notifier: self.clone(), topic, changes: channel.sender.subscribe() };
         Watch { interval: POLL_BEHIND_HINTS, receiver: Some(receiver) }
     }
 
@@ -117,9 +117,9 @@ impl Notifier {
 impl Drop for Receiver {
     fn drop(&mut self) {
         let mut watched = self.notifier.watched();
-        let channel = watched.get_mut(&self.topic).expect("a bell outlives its ears");
-        channel.ears -= 1;
-        if channel.ears == 0 {
+        let channel = watched.get_mut(&self.topic).expect("a channel outlives its receivers");
+        channel.receivers -= 1;
+        if channel.receivers == 0 {
             watched.remove(&self.topic);
         }
     }
@@ -132,7 +132,7 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_hint_waits_for_each_watch_of_its_topic_and_the_last_watch_frees_the_bell() {
+    async fn a_hint_waits_for_each_watch_of_its_topic_and_the_last_watch_frees_the_channel() {
         let notifier = Notifier::default();
         let mut watches = [1, 1, 2].map(|topic| notifier.watch(Topic([topic; 3])));
         let mut woken = || watches.each_mut().map(|it| it.changed().now_or_never().is_some());

@@ -33,7 +33,7 @@ pub(super) async fn users_of<'a>(
     }
     let users: Vec<UserId> = sqlx::query_scalar(
         "SELECT DISTINCT user_id
-         FROM unnest($2) AS tag, LATERAL (
+         FROM unnest($2::bigint[]) AS tag, LATERAL (
              (SELECT user_id FROM annals.actors WHERE tenant_id = $1 AND user_tag = tag LIMIT 1)
              UNION ALL
              (SELECT user_id FROM annals.commenters WHERE tenant_id = $1 AND user_tag = tag LIMIT 1)

@@ -71,7 +71,7 @@ pub(crate) async fn run_write(db: &TenantDb, call: Call) -> Result<bool> {
     Ok(row.try_get::<Option<&str>, _>(0)?.map(admitted).transpose()?.is_some())
 }
 
-/// The caller has a share of the connections.
+/// As [`run`], for a caller that already holds a permit for a connection.
 pub(crate) async fn run_unlimited(database: &Database, call: Call) -> Result<Option<PgRow>> {
     let mut connection = match database.idle().take() {
         Some(connection) => connection,

@@ -1,7 +1,8 @@
 //! Telling the followers on every node that a document has changed.
 //!
 //! `NOTIFY` within a write's transaction would make commits take turns, so a task sends it
-//! afterwards, in batches. Hints get lost, always so behind PgBouncer; followers poll as well.
+//! afterwards, in batches. Notifications can get lost, and always do behind PgBouncer, so followers
+//! poll as well.
 
 use std::{
     collections::HashSet,
@@ -105,10 +106,11 @@ impl Shared {
                 let words = topics.iter().map(|topic| hex::encode(topic.0));
                 words.fold(self.node.clone(), |payload, word| payload + " " + &word)
             });
-            let sent = sqlx::query("SELECT pg_notify($1, payload) FROM unnest($2) AS payload")
-                .bind(CHANNEL)
-                .bind(Vec::from_iter(payloads))
-                .execute(&self.pool);
+            let sent =
+                sqlx::query("SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload")
+                    .bind(CHANNEL)
+                    .bind(Vec::from_iter(payloads))
+                    .execute(&self.pool);
             if let Err(error) = promptly(sent).await {
                 tracing::debug!(error = %error.for_log(), "other nodes were not told of a change");
             }
@@ -131,7 +133,7 @@ impl Shared {
         }
     }
 
-    /// Rings for what other nodes announce, until the connection is lost or silent.
+    /// Passes on what other nodes announce, until the connection is lost or silent.
     async fn relay(&self) -> Result<()> {
         // A pool of its own, because this connection is never given back.
         let options = (*self.pool.connect_options()).clone();

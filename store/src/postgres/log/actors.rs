@@ -186,7 +186,8 @@ pub(super) async fn of_records(tx: &mut Tx, row: &DocRow, records: &[Record]) ->
 pub(super) async fn insert(tx: &mut Tx, row: &DocRow, actors: &[Actor]) -> Result<()> {
     sqlx::query(
         "INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
-         SELECT tenant_id, $2, new.* FROM annals.tenants, unnest($3, $4, $5, $6) AS new
+         SELECT tenant_id, $2, new.*
+         FROM annals.tenants, unnest($3::integer[], $4::text[], $5::text[], $6::bytea[]) AS new
          WHERE tenant_id = $1",
     )
     .bind(tx.tenant)

@@ -163,7 +163,7 @@ pub(crate) async fn insert(tx: &mut Tx, row: &mut DocRow, packs: Vec<OpenPack>) 
         let bytes = pack.data.len() as i64;
         sqlx::query(
             "INSERT INTO annals.snapshots (tenant_id, doc_key, first_seq, seqs, mac, data)
-             VALUES ($1, $2, $3[1], $3, $4, $5)",
+             VALUES ($1, $2, ($3::bigint[])[1], $3, $4, $5)",
         )
         .bind(tx.tenant)
         .bind(row.key)

@@ -184,7 +184,9 @@ pub(crate) async fn entries(
 pub(super) async fn insert(tx: &mut Tx, row: &mut DocRow, segments: &[Segment]) -> Result<()> {
     sqlx::query(
         "INSERT INTO annals.segments (tenant_id, doc_key, first_seq, last_seq, last_at, size, link, data)
-         SELECT tenant_id, $2, new.* FROM annals.tenants, unnest($3, $4, $5, $6, $7, $8) AS new
+         SELECT tenant_id, $2, new.* FROM annals.tenants, unnest(
+             $3::bigint[], $4::bigint[], $5::timestamptz[], $6::integer[], $7::bytea[], $8::bytea[]
+         ) AS new
          WHERE tenant_id = $1",
     )
     .bind(tx.tenant)

@@ -57,8 +57,9 @@ pub(crate) async fn through(tx: &mut Tx, row: &mut DocRow, to: Seq) -> Result<()
                  first_at = coalesce(a.first_at, new.first_at),
                  last_seq = new.last_seq,
                  last_at = new.last_at
-             FROM unnest($3, $4, $5, $6, $7, $8)
-                 AS new (actor, entries, first_seq, first_at, last_seq, last_at)
+             FROM unnest(
+                 $3::integer[], $4::bigint[], $5::bigint[], $6::timestamptz[], $7::bigint[], $8::timestamptz[]
+             ) AS new (actor, entries, first_seq, first_at, last_seq, last_at)
              WHERE a.tenant_id = $1 AND a.doc_key = $2 AND a.actor = ANY($3) AND a.actor = new.actor",
         )
         .bind(tx.tenant)

@@ -68,7 +68,7 @@ async fn recent_docs(
     let query = match prefix {
         "" => {
             select_docs!("WHERE tenant_id = $1 AND updated_slot <= (SELECT coalesce($2, 'infinity'::timestamptz))
-               AND (updated_at, id) < (coalesce($2, 'infinity'), $3)
+               AND (updated_at, id) < (coalesce($2, 'infinity'::timestamptz), $3)
              ORDER BY updated_slot DESC, updated_at DESC, id DESC
              LIMIT $4")
         }
@@ -76,7 +76,7 @@ async fn recent_docs(
         _ => {
             select_docs!(
                 "WHERE tenant_id = $1 AND id BETWEEN $5 AND $6
-               AND (updated_at, id) < (coalesce($2, 'infinity'), $3)
+               AND (updated_at, id) < (coalesce($2, 'infinity'::timestamptz), $3)
              ORDER BY updated_at DESC, id DESC
              LIMIT $4"
             )

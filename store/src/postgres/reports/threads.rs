@@ -32,8 +32,8 @@ macro_rules! newest_threads {
                  SELECT c.created_at, c.id, doc.id AS doc_id, thread
                  FROM annals.comments AS c JOIN annals.documents AS doc USING (tenant_id, doc_key)
                  WHERE tenant_id = $1 AND c.is_resolved = wanted.is_resolved
-                   AND c.created_at <= (SELECT coalesce($3, 'infinity'))
-                   AND (c.created_at, c.id, doc.id) < (coalesce($3, 'infinity'), $4, $5) ",
+                   AND c.created_at <= (SELECT coalesce($3, 'infinity'::timestamptz))
+                   AND (c.created_at, c.id, doc.id) < (coalesce($3, 'infinity'::timestamptz), $4, $5) ",
             $scope,
             "    ORDER BY c.created_at DESC, c.id DESC, doc.id DESC
                  LIMIT $6

@@ -1,7 +1,6 @@
 //! What the database holds and has yet to do, for all tenants at once.
 
 use annals_model::TenantId;
-use sqlx::{AssertSqlSafe, PgConnection};
 
 use crate::{Result, postgres::db::Database};
 
@@ -33,6 +32,18 @@ pub struct Backlog {
     pub lag_seconds: f64,
 }
 
+macro_rules! backlog {
+    ($table:literal) => {
+        concat!(
+            "SELECT count(*) AS due,
+                    coalesce(extract(epoch FROM now() - min(due_at)), 0)::float8 AS lag_seconds
+             FROM ",
+            $table,
+            " WHERE due_at <= now()"
+        )
+    };
+}
+
 /// One transaction, however many tenants there are. Row-level security shows it no document.
 pub async fn read(database: &Database) -> Result<Totals> {
     let mut tx = database.begin_as_operator().await?;
@@ -47,21 +58,10 @@ pub async fn read(database: &Database) -> Result<Totals> {
     )
     .fetch_all(&mut *tx)
     .await?;
-    let jobs = backlog(&mut tx, "annals.jobs").await?;
-    let sealing = backlog(&mut tx, "annals.unsealed").await?;
+    let jobs = sqlx::query_as(backlog!("annals.jobs")).fetch_one(&mut *tx).await?;
+    let sealing = sqlx::query_as(backlog!("annals.unsealed")).fetch_one(&mut *tx).await?;
     let failing = sqlx::query_scalar("SELECT count(*) FROM annals.jobs WHERE failures > 0");
     let failing_jobs = failing.fetch_one(&mut *tx).await?;
     tx.commit().await?;
     Ok(Totals { tenants, jobs, sealing, failing_jobs })
-}
-
-async fn backlog(connection: &mut PgConnection, queue: &'static str) -> sqlx::Result<Backlog> {
-    sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT count(*) AS due,
-                coalesce(extract(epoch FROM now() - min(due_at)), 0)::float8 AS lag_seconds
-         FROM {queue}
-         WHERE due_at <= now()"
-    )))
-    .fetch_one(connection)
-    .await
 }

@@ -61,7 +61,7 @@ async fn usage_days(tx: &mut Tx, days: u32, mut stored_bytes: i64) -> Result<Vec
              SELECT day, day_entries, day_bytes FROM annals.meters WHERE tenant_id = $1
              UNION ALL
              SELECT day, day_entries, day_bytes FROM annals.meter_days
-             WHERE tenant_id = $1 AND day > annals.utc_day(now()) - $2
+             WHERE tenant_id = $1 AND day > annals.utc_day(now()) - $2::integer
          ), calendar AS (
              SELECT annals.utc_day(now()) - ago AS day
              FROM annals.tenants, generate_series(0, $2 - 1) AS ago

@@ -1,4 +1,4 @@
-//! Keeps the paper at the wanted version: by replay while it moves, and by the server at rest.
+//! Keeps the page at the wanted version: by replay while it moves, and by the server at rest.
 
 use std::{
     cell::{Cell, RefCell},

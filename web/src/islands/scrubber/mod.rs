@@ -1,7 +1,7 @@
 //! The controls that move through a document's history.
 //!
 //! The server draws them as a form and links. In the browser they turn [`Controls`], which a `driver`
-//! follows: it replays the `windows` of prefetched history onto the `paper`.
+//! follows: it replays the prefetched `log_windows` into the `document_view`.
 
 mod address;
 mod document_view;
@@ -50,7 +50,7 @@ struct Controls {
     floor: Seq,
     head: RwSignal<Seq>,
     wanted: RwSignal<Seq>,
-    /// What the paper shows, which follows `wanted`.
+    /// What the page shows, which follows `wanted`.
     position: RwSignal<Position>,
     speed: RwSignal<u32>,
     is_playing: RwSignal<bool>,

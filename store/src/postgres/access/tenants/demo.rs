@@ -80,12 +80,12 @@ impl Demo {
         let mut tx = self.db.begin(Mode::Write).await?;
         for step in [
             "UPDATE annals.meters SET day_entries = 0, day_bytes = 0 WHERE tenant_id = $1",
-            "UPDATE annals.tenants SET created_at = (SELECT min(at) FROM unnest($2) AS at)
+            "UPDATE annals.tenants SET created_at = (SELECT min(at) FROM unnest($2::timestamptz[]) AS at)
              WHERE tenant_id = $1",
             "INSERT INTO annals.meter_days (tenant_id, meter, day, day_entries, day_bytes)
-             SELECT tenant_id, 0, on_day, edits, edits * sum(stored_bytes) / cardinality($2)
+             SELECT tenant_id, 0, on_day, edits, edits * sum(stored_bytes) / cardinality($2::timestamptz[])
              FROM annals.meters, (
-                 SELECT annals.utc_day(at), count(*) FROM unnest($2) AS at GROUP BY 1
+                 SELECT annals.utc_day(at), count(*) FROM unnest($2::timestamptz[]) AS at GROUP BY 1
              ) AS written (on_day, edits)
              WHERE tenant_id = $1
              GROUP BY tenant_id, on_day, edits

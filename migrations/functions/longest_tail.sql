@@ -1,0 +1,5 @@
+CREATE OR REPLACE FUNCTION annals.longest_tail()
+ RETURNS integer
+ LANGUAGE sql
+ IMMUTABLE
+RETURN 1000
