@@ -35,7 +35,7 @@ pub(super) struct Driver {
     pub loaders: Cell<usize>,
     /// The version that the last live edit led to, until the reader moves.
     pub carried_to: Cell<Option<Seq>>,
-    paper: RefCell<DocumentView>,
+    shown: RefCell<DocumentView>,
     is_frame_due: Cell<bool>,
     /// When playing last took a step, on the page's clock.
     stepped_at: Cell<Option<f64>>,
@@ -49,7 +49,7 @@ impl Driver {
             windows: RefCell::new(
                 setup.replay.as_ref().and_then(|it| LogWindows::new(it, setup.floor)),
             ),
-            paper: RefCell::new(DocumentView::find()?),
+            shown: RefCell::new(DocumentView::find()?),
             asked: RefCell::default(),
             loaders: Cell::default(),
             carried_to: Cell::default(),
@@ -91,7 +91,7 @@ impl Driver {
 
     pub fn moved(self: &Rc<Self>, seq: Seq) {
         self.carried_to.set(self.carried_to.get().filter(|carried_to| *carried_to == seq));
-        self.paper.borrow().set_busy(true);
+        self.shown.borrow().set_busy(true);
         self.ask_for_frame();
         self.load();
         if let Some((timer, request)) = self.rest.take() {
@@ -106,7 +106,7 @@ impl Driver {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        !self.paper.borrow().is_busy()
+        !self.shown.borrow().is_busy()
     }
 
     async fn settle(self: Rc<Self>, seq: Seq, request: AbortController) {
@@ -114,7 +114,7 @@ impl Driver {
         match fetch::<Scene>(&page.join("scene"), Some(&request.signal())).await {
             _ if request.signal().aborted() => {}
             Ok(Scene { position, blocks }) => {
-                self.paper.borrow_mut().show(blocks, Arrival::Rest);
+                self.shown.borrow_mut().show(blocks, Arrival::Rest);
                 self.controls.position.set(position);
                 self.controls.has_failed.set(false);
             }
@@ -187,7 +187,7 @@ impl Driver {
         } else {
             Arrival::Leap
         };
-        self.paper.borrow_mut().show(write(&content, &self.colours.borrow(), ink), arrival);
+        self.shown.borrow_mut().show(write(&content, &self.colours.borrow(), ink), arrival);
         let made = edit.map(|edit| (edit.user_id, edit.at));
         self.controls.position.set(Position { seq, made, saved: None });
         Some(())

@@ -48,11 +48,16 @@ pub(super) async fn all(
         let Some((doc, counts)) = step(&mut tx, who, replayed, after).await? else {
             return Ok(total);
         };
-        if let Some(receipt) = replayed.filter(|_| counts.documents > 0) {
-            audit::record(&mut tx, replay_of(receipt).user(who.user).detail("counts", counts))
-                .await?;
+        match replayed {
+            // A replay that finds nothing leaves no trace, so this is rolled back.
+            Some(_) if counts.documents == 0 => {}
+            Some(receipt) => {
+                let event = replay_of(receipt).user(who.user).detail("counts", counts);
+                audit::record(&mut tx, event).await?;
+                tx.commit().await?;
+            }
+            None => tx.commit().await?,
         }
-        tx.commit().await?;
         total += counts;
         after = Some(doc);
     }
