@@ -52,19 +52,27 @@ export function open(doc: Y.Doc): Editor {
   }
   const position = (offset: number) => locate(pieces(), offset) ?? 0;
 
+  // After an edit, the table module adds missing cells to the page. A browser reports them to Quill
+  // in a microtask. Left unreported, they would shift the next edit to other letters than it names.
+  const flushed = <Input extends unknown[]>(change: (...input: Input) => unknown) => (...input: Input) => {
+    change(...input);
+    quill.update();
+  };
+  const update = flushed((change: Delta) => quill.updateContents(change, "user"));
+
   function replace(content: Delta) {
-    quill.updateContents(new Delta().retain(index).delete(length).concat(content), "user");
+    update(new Delta().retain(index).delete(length).concat(content));
     [index, length] = [index + content.length(), 0];
   }
   function move(from: number, size: number, to: number) {
     const removal = new Delta().retain(from).delete(size);
     const insertion = new Delta().retain(removal.transformPosition(to)).concat(quill.getContents(from, size));
-    quill.updateContents(removal.compose(insertion), "user");
+    update(removal.compose(insertion));
   }
   /** Runs what reads the browser's selection. */
   const selected = (run: () => unknown) => () => {
     quill.setSelection(index, length, "silent");
-    run();
+    flushed(run)();
     const range = quill.getSelection();
     [index, length] = range ? [range.index, range.length] : [index, 0];
   };
@@ -72,7 +80,7 @@ export function open(doc: Y.Doc): Editor {
   const formats = () => quill.getFormat(index, length);
   const mark = (name: string, value: unknown) => quill.formatText(index, length, name, value, "user");
   const toggle = (name: string, value: unknown = true) => () => mark(name, formats()[name] ? false : value);
-  const line = (name: string, value: unknown) => quill.formatLine(index, length, name, value, "user");
+  const line = flushed((name: string, value: unknown) => quill.formatLine(index, length, name, value, "user"));
   const lineAt = (at: number) => at - quill.getLine(at)[1];
 
   function moveBlock({ below }: Choices) {
@@ -111,8 +119,8 @@ export function open(doc: Y.Doc): Editor {
       return () => replace(content);
     },
     drag: (to) => move(index, length, position(to)),
-    undo: () => quill.history.undo(),
-    redo: () => quill.history.redo(),
+    undo: flushed(() => quill.history.undo()),
+    redo: flushed(() => quill.history.redo()),
     pause() {
       quill.history.cutoff();
       quill.history.lastRecorded = -Number.MAX_SAFE_INTEGER;
@@ -132,7 +140,7 @@ export function open(doc: Y.Doc): Editor {
       subscript: toggle("script", "sub"),
       link: (choices) => mark("link", address(choices)),
       unlink: () => mark("link", false),
-      paragraph: () => quill.removeFormat(index, length, "user"),
+      paragraph: flushed(() => quill.removeFormat(index, length, "user")),
       heading: ({ below }) => line("header", 1 + below(3)),
       quote: () => line("blockquote", true),
       codeBlock: () => line("code-block", "plain"),
