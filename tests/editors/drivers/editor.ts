@@ -13,6 +13,8 @@ export interface Choices {
 export interface Editor {
   /** A line feed between blocks and for a hard break, a mention as its label, no images or rules. */
   text(): string;
+  /** For an editor that repairs what it reads: the `text()` of the `Y.Doc` without those repairs. */
+  storedText?(): string;
   /** The document as the editor would save it. */
   json(): unknown;
   /** The element that the editor draws. */

@@ -5,12 +5,15 @@ import { type EditorState, TextSelection } from "@tiptap/pm/state";
 import { CellSelection, cellAround, nextCell } from "@tiptap/pm/tables";
 import { dropPoint } from "@tiptap/pm/transform";
 import type { EditorView } from "@tiptap/pm/view";
+import { yXmlFragmentToProseMirrorRootNode } from "y-prosemirror";
 import * as Y from "yjs";
 import { type Choices, locate, type Piece } from "./editor.ts";
 
 function leafText({ type, attrs }: Node) {
   return { mention: `@${attrs.label}`, hardBreak: "\n" }[type.name] ?? "";
 }
+
+const plainText = (doc: Node) => doc.textBetween(0, doc.content.size, "\n", leafText);
 
 function position({ doc }: EditorState, offset: number) {
   const pieces: Piece<number>[] = [];
@@ -43,7 +46,10 @@ export function drive(view: EditorView) {
   history.captureTimeout = Number.MAX_SAFE_INTEGER;
 
   return {
-    text: () => view.state.doc.textBetween(0, view.state.doc.content.size, "\n", leafText),
+    text: () => plainText(view.state.doc),
+    // After an undo, plugins fill a table's missing cells or add a last paragraph. y-prosemirror
+    // stores that only with the user's next transaction.
+    storedText: () => plainText(yXmlFragmentToProseMirrorRootNode(history.scope[0] as Y.XmlFragment, view.state.schema)),
     json: () => view.state.doc.toJSON(),
     html: () => view.dom.outerHTML,
     select(from: number, to = from) {

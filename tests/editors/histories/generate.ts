@@ -5,19 +5,37 @@ import { seeded } from "../harness.ts";
 import { ALPHABETS, actions, type User } from "./actions.ts";
 import { Session } from "./session.ts";
 
+const MOST_NEW_LINES = 100;
+
+/** The characters of `all` that are left when each of `taken` takes one away. */
+function without(all: Iterable<string>, taken: Iterable<string>) {
+  const left = [...all];
+  for (const character of taken) {
+    const index = left.indexOf(character);
+    if (index >= 0) left.splice(index, 1);
+  }
+  return left;
+}
+
 /** Why an entry is no fair test, if it is not. */
 function flaw(session: Session, seq: number) {
-  const { userId, text, action } = session.versions[seq - 1];
-  const added = [...text];
-  for (const character of session.versions[seq - 2]?.text ?? "") {
-    const index = added.indexOf(character);
-    if (index >= 0) added.splice(index, 1);
-  }
-  const isForeign = added.some((letter) => ALPHABETS[userId === "ann" ? "bo" : "ann"].includes(letter));
+  const { userId, action } = session.versions[seq - 1];
+  const text = (seq: number) => session.versions[seq - 1]?.text ?? "";
+  const isForeign = (letter: string) => ALPHABETS[userId === "ann" ? "bo" : "ann"].includes(letter);
+  const added = without(text(seq), text(seq - 1));
   // That is what a key does, so no log could tell it from typing.
-  if (isForeign && added.length === 1) return "one letter came back";
-  if (isForeign && !["paste", "undo", "redo"].includes(action)) return "the editor copied text";
-  if (["undo", "redo", "tidy"].includes(action) && !session.isStored(seq)) return "the editor shows what it did not store";
+  if (added.length === 1 && added.some(isForeign)) return "one letter came back";
+  if (added.some(isForeign) && !["paste", "undo", "redo"].includes(action)) return "the editor copied text";
+  if (action === "paste") {
+    // Lexical copies a mention at the edge of a selection, and does not cut it. The log is then that
+    // of a user who pastes a copy, which is theirs whatever its alphabet.
+    const cut = session.versions.slice(0, seq).findLastIndex((version) => version.action === "cut") + 1;
+    if (without(added, without(text(cut - 1), text(cut))).some(isForeign)) return "the editor pasted more than it cut";
+  }
+  // When cells of different rows get mixed, Quill makes a row of each and fills them all. The table
+  // then grows with each such edit, until one action takes minutes.
+  if (added.filter((it) => it === "\n").length > MOST_NEW_LINES) return "the editor added too many cells";
+  if (!session.isStored(seq)) return "the editor shows what it did not store";
 }
 
 /**

@@ -1,6 +1,6 @@
 // Users with an editor each on one document, and the log that a sync server would keep of them.
 
-import { runInNewContext } from "node:vm";
+import { createContext, runInContext } from "node:vm";
 import * as Y from "yjs";
 import type { Editor, Open } from "../drivers/index.ts";
 
@@ -20,11 +20,18 @@ interface Client {
 }
 
 const SERVER = Symbol("server");
+/** One for all actions, since making a context takes longer than most of them. */
+const context = createContext();
+
+/** Quill's editors differ in the empty lines at their ends. */
+const trimmed = (text: string) => text.replace(/\n+$/, "");
 
 export class Session {
   readonly versions: Version[] = [];
   #clients: Client[] = [];
   #opened = 0;
+  /** The versions after which another editor showed other text, or the `Y.Doc` had half a character. */
+  readonly #doubtful = new WeakSet<Version>();
 
   constructor(
     private readonly open: Open,
@@ -62,26 +69,29 @@ export class Session {
   /** Logs what `change` does as one entry, and says whether it did anything. */
   act(userId: string, action: string, change: (editor: Editor) => unknown) {
     const length = this.versions.length;
-    const run = () => {
+    context.run = () => {
       change(this.editor(userId));
       this.#send(this.#client(userId), action);
     };
     // Quill's table module can loop without end.
-    runInNewContext("run()", { run }, { timeout: 30_000 });
+    runInContext("run()", context, { timeout: 30_000 });
     return this.versions.length > length;
   }
 
-  /** Whether all users see the same. Quill's editors differ in the empty lines at their ends. */
+  /** Whether all users see the same. */
   agrees() {
-    return new Set(this.#clients.map(({ editor }) => editor.text().replace(/\n+$/, ""))).size === 1;
+    return new Set(this.#clients.map(({ editor }) => trimmed(editor.text()))).size === 1;
   }
 
-  /** Whether an editor that is opened on the version `seq` shows what its author's did. */
+  /** Whether the `Y.Doc` at version `seq` holds the text that its author's editor showed. */
   isStored(seq: number) {
+    const version = this.versions[seq - 1];
+    // Opening an editor is slow, so it is done only where bindings are known or seen to go wrong.
+    if (!["undo", "redo", "tidy"].includes(version.action) && !this.#doubtful.has(version)) return true;
     const editor = this.open(this.#replay(seq));
-    const texts = [editor.text(), this.versions[seq - 1].text].map((text) => text.replace(/\n+$/, ""));
+    const isSame = editor.storedText ? editor.storedText() === version.text : trimmed(editor.text()) === trimmed(version.text);
     editor.close();
-    return texts[0] === texts[1];
+    return isSame;
   }
 
   close() {
@@ -106,9 +116,13 @@ export class Session {
     if (updates.length === 0) return;
     if (echoes > 8) throw new Error("the editors answer each other without end");
     const patches = updates.map((update) => Buffer.from(update).toString("base64"));
-    this.versions.push({ userId: from.userId, patches, action, text: from.editor.text() });
+    const version = { userId: from.userId, patches, action, text: from.editor.text() };
+    this.versions.push(version);
+    // Yjs turns both halves of a surrogate pair into U+FFFD when an edit lands between them.
+    if (Buffer.from(Y.encodeStateAsUpdate(from.doc)).includes("\ufffd")) this.#doubtful.add(version);
     for (const other of this.#clients.filter((client) => client !== from)) {
       for (const update of updates) Y.applyUpdate(other.doc, update, SERVER);
+      if (trimmed(other.editor.text()) !== trimmed(version.text)) this.#doubtful.add(version);
       this.#send(other, "tidy", echoes + 1);
     }
   }
