@@ -124,7 +124,11 @@ impl Texts<'_> {
 
     /// `kept`, and what was written again, in the order of the new text. No byte is in two of them.
     pub fn explain(self, kept: &[Match], rules: Rules) -> Vec<Match> {
-        let rewritten = self.rewritten(&self.unmatched(kept), Vec::new(), rules);
+        let changed = self.unmatched(kept);
+        let mut rewritten = self.rewritten(&changed, Vec::new(), rules);
+        if rewritten.is_empty() && rules.precision == Precision::Trimmed {
+            rewritten.extend(reuse::rotated(self, kept, &changed).into_iter().flatten());
+        }
         let is_doubtful =
             rules.precision == Precision::Trimmed && (rules.has_nodes || !rewritten.is_empty());
         let all = joined(kept.iter().copied().chain(rewritten));

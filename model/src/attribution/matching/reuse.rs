@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use super::{Match, Rules, Texts, joined};
+use super::{Match, Rules, Texts, Unmatched, joined};
 use crate::{
     attribution::ranges::{bytes_in, gaps},
     content::flat::SKIPPED,
@@ -39,6 +39,23 @@ pub fn slide(texts: Texts, kept: Vec<Match>) -> Vec<Match> {
         new: new + len + new_shift,
         len: by,
     }]))
+}
+
+/// `ab` put before an `a` is stored as `ba` after it, and a deletion can turn in the same way. This
+/// finds the two parts of a text that was so removed in one place and added in another.
+pub fn rotated(texts: Texts, kept: &[Match], changed: &Unmatched) -> Option<[Match; 2]> {
+    let ([removed], [added]) = (&changed.old[..], &changed.new[..]) else { return None };
+    // In one place, it is a typo that was fixed.
+    let is_moved = kept.iter().any(|it| (it.old < removed.start) != (it.new < added.start));
+    if !is_moved || removed.len() != added.len() {
+        return None;
+    }
+    let cut = texts.old.text[removed.clone()].repeat(2).find(&texts.new.text[added.clone()])?;
+    let rest = added.len() - cut;
+    Some([
+        Match { old: removed.start + cut, new: added.start, len: rest },
+        Match { old: removed.start, new: added.start + rest, len: cut },
+    ])
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
