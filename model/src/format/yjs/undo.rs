@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 
 use super::{
     layout::Piece,
-    tree::{Index, Tree},
+    tree::{Index, Item, Tree},
     wire::{Anchor, Content},
 };
 use crate::attribution::Undo;
 
-/// How many deleted items before an insertion are read.
-const MOST_DELETED: usize = 64;
+/// For how many of an entry's insertions the deleted original is looked for.
+const MOST_SEARCHED: usize = 8;
+/// How far that search goes on each side: in items, most of them Quill's marks, and in units of text.
+const MOST_ITEMS: usize = 512;
+const MOST_UNITS: usize = 4096;
 
 pub struct Undos<'a> {
     tree: &'a Tree<'a>,
@@ -36,13 +39,14 @@ impl<'a> Undos<'a> {
     ) -> Undo {
         let tree = self.tree;
         let items = || added.clone().map(|index| tree.item(index));
+        let texts = added.clone().filter(|index| tree.item(*index).text().is_some());
         if items().any(|item| is_copy(tree, item.piece)) || self.tidied.contains(&stamp) {
             self.copies.extend(items().filter_map(|item| item.own));
             Undo::Likely
         } else if is_key {
             Undo::No
         } else if items().any(|item| self.copies.contains(&item.parent))
-            || added.clone().any(|index| self.follows_its_text(index, stamp))
+            || texts.take(MOST_SEARCHED).any(|index| self.is_where_it_was_deleted(index, stamp))
         {
             Undo::Possible
         } else {
@@ -50,17 +54,44 @@ impl<'a> Undos<'a> {
         }
     }
 
-    /// Quill has an undo of its own, which inserts text again just after where it was deleted.
-    fn follows_its_text(&self, index: Index, stamp: usize) -> bool {
+    /// Quill has an undo of its own, which inserts text again where it was deleted.
+    fn is_where_it_was_deleted(&self, index: Index, stamp: usize) -> bool {
         let item = self.tree.item(index);
         let Some(text) = item.text() else { return false };
-        let earlier = (self.tree.parent(item).children.start..index).rev().take(MOST_DELETED);
-        let earlier = earlier.map(|index| self.tree.item(index)).filter(|it| it.piece.born < stamp);
-        let deleted = earlier.take_while(|it| !it.is_at(stamp - 1) || it.text().is_none());
-        let mut deleted = Vec::from_iter(deleted.filter_map(|it| it.text()));
+        let (list, start) = (&self.tree.parent(item).children, &text[..text.len().min(16)]);
+        let mut deleted = self.deleted_beside(item, (list.start..index).rev(), stamp);
         deleted.reverse();
-        let start = &text[..text.len().min(16)];
+        deleted.extend(self.deleted_beside(item, index + 1..list.end, stamp));
         deleted.concat().windows(start.len()).any(|window| window == start)
+    }
+
+    /// The texts on one side of `inserted` that were deleted at its position, the nearest first.
+    /// What other clients have inserted since may lie between. Its own client would have undone
+    /// its later insertions first.
+    fn deleted_beside(
+        &self,
+        inserted: &Item,
+        side: impl Iterator<Item = Index>,
+        stamp: usize,
+    ) -> Vec<&'a [u16]> {
+        let (mut deleted, mut units, mut oldest_between) = (Vec::new(), 0, stamp - 1);
+        for item in side.take(MOST_ITEMS).map(|index| self.tree.item(index)) {
+            let Piece { block, born, died, .. } = item.piece;
+            let Some(text) = item.text().filter(|_| *born < stamp) else { continue };
+            if died.is_some_and(|died| died <= oldest_between) {
+                deleted.push(text);
+                units += text.len();
+                if units >= MOST_UNITS {
+                    break;
+                }
+            } else if item.is_at(stamp) {
+                if block.id.client == inserted.piece.block.id.client {
+                    break;
+                }
+                oldest_between = oldest_between.min(*born);
+            }
+        }
+        deleted
     }
 }
 
