@@ -4,6 +4,8 @@
 //! `engine`. To be read, blamed or restored, a `history` of updates is laid out as a `layout`.
 //! The `bindings` read a `view` of that as content, and the `tracker` follows it entry by entry.
 
+#[cfg(test)]
+mod author_tests;
 mod bindings;
 mod engine;
 mod gate;

@@ -12,6 +12,8 @@ use crate::Purpose;
 
 /// The items that are read on each side of an edit whose common prefix and suffix were kept.
 const BESIDE: usize = 128;
+/// The most marks in a row that are read after a changed item.
+const MARKS: usize = 32;
 /// The most items that are read to find the text that a format applies to.
 const FORMATTED: usize = 4096;
 
@@ -20,10 +22,11 @@ pub fn touched(
     tree: &Tree,
     present: &Present,
     changed: &[Index],
+    stamp: usize,
     purpose: Purpose,
 ) -> BTreeSet<Index> {
     let shown = BTreeSet::from_iter(changed.iter().copied());
-    let mut touched = Touched { tree, present, shown, within: Vec::new() };
+    let mut touched = Touched { tree, present, stamp, shown, within: Vec::new() };
     for &index in changed {
         let (item, parent) = (tree.item(index), tree.parent(tree.item(index)));
         if item.key.is_none() && item.text().is_some() && parent.binding.trims_edits() {
@@ -34,6 +37,7 @@ pub fn touched(
                 |_| false,
             );
         }
+        touched.marks_after(index);
         if purpose == Purpose::Diff {
             touched.formatted(index, changed);
         }
@@ -52,6 +56,8 @@ pub fn touched(
 struct Touched<'a> {
     tree: &'a Tree<'a>,
     present: &'a Present<'a>,
+    /// Of the entry.
+    stamp: usize,
     /// A walk from an item stops at these, so that each is passed once.
     shown: BTreeSet<Index>,
     /// Shown too: what lies between two marks, or in a type whose attribute changed.
@@ -59,6 +65,15 @@ struct Touched<'a> {
 }
 
 impl Touched<'_> {
+    /// Shows the marks that follow an item, so that text with only marks between reads as one.
+    fn marks_after(&mut self, index: Index) {
+        let end = self.tree.parent(self.tree.item(index)).children.end.max(index + 1);
+        let later = self.present.items.range(index + 1..end).take(MARKS);
+        let is_unchanged_mark =
+            |it: &&Index| self.tree.item(**it).piece.mark().is_some() && !self.shown.contains(it);
+        self.within.extend(later.take_while(is_unchanged_mark));
+    }
+
     /// Shows the text whose format may change with the item at `index`.
     fn formatted(&mut self, index: Index, changed: &[Index]) {
         let (tree, mut item, mut index) = (self.tree, self.tree.item(index), index);
@@ -79,20 +94,50 @@ impl Touched<'_> {
             let later = &changed[..changed.partition_point(|it| *it < parent.children.end)];
             let next = later[later.partition_point(|it| *it <= index)..].iter();
             let end = next.take(FORMATTED).find(|it| tree.item(**it).piece.mark().is_some());
-            let between = self.present.items.range(index..*end.unwrap_or(&index)).take(FORMATTED);
-            self.within.extend(between);
+            let end = match end {
+                Some(end) => *end,
+                // An undo can remove the end of a mark and leave its start.
+                None if self.changes_marks_after(index) => parent.children.end.max(index),
+                None => index,
+            };
+            self.within.extend(self.present.items.range(index..end).take(FORMATTED));
         }
         let has_line_feed =
             |item: &Item| item.text().is_some_and(|text| text.contains(&b'\n'.into()));
         match parent.binding {
             // A map gives its properties to the text after it.
             Binding::Lexical if item.own.is_none() || item.piece.shape() == Some(Shape::Map) => {
-                self.around(index, FORMATTED, |_| true, |item| item.own.is_some());
+                let is_all = item.own.is_some() && self.may_hide_text(index, changed);
+                self.around(index, FORMATTED, |_| true, |item| item.own.is_some() && !is_all);
             }
             // A line feed gives its marks to the line before it.
             Binding::Quill => self.around(index, FORMATTED, |_| true, has_line_feed),
             _ => {}
         }
+    }
+
+    /// Whether other marks are in force just after this item than before the entry.
+    fn changes_marks_after(&self, index: Index) -> bool {
+        let tree = self.tree;
+        let in_force = |stamp| {
+            let last = self.present.last_marks(tree, tree.item(index).parent, index + 1, stamp);
+            let marks = last.filter_map(|(_, index)| tree.item(index).piece.mark());
+            marks.filter(|(_, value)| !matches!(*value, "null" | "false"))
+        };
+        !in_force(self.stamp - 1).eq(in_force(self.stamp))
+    }
+
+    /// Whether the text after this map of Lexical's would belong to no run without it.
+    fn may_hide_text(&self, index: Index, changed: &[Index]) -> bool {
+        let list = &self.tree.parent(self.tree.item(index)).children;
+        let stays_as_text = |it: &Index| {
+            list.contains(it)
+                && self.tree.item(*it).text().is_some()
+                && changed.binary_search(it).is_err()
+        };
+        let items = &self.present.items;
+        items.range(index + 1..).next().is_some_and(stays_as_text)
+            && !items.range(..index).next_back().is_some_and(stays_as_text)
     }
 
     fn inside(&mut self, index: Index) {

@@ -31,6 +31,7 @@ struct Applied {
     cause: Cause,
     /// How many characters it has, if none of its updates has more than one.
     keys: Option<usize>,
+    updates: usize,
 }
 
 impl YjsTracker {
@@ -43,8 +44,7 @@ impl YjsTracker {
         let layout = self.history.layout();
         let tree = &Tree::new(&layout, self.entries.len());
         let mut present = Present::at(tree, 0);
-        let whole =
-            |present: &Present, stamp| bindings::read(View { tree, present, shown: None, stamp });
+        let whole = |present: &Present, stamp| bindings::read(View::whole(tree, present, stamp));
         let mut attribution = Attribution::new(self.purpose, || whole(&present, 0));
         if let Some(first) = self.entries.first() {
             attribution.plan(self.plan.clone(), first.edit.seq.minus(1), || whole(&present, 0));
@@ -86,6 +86,16 @@ struct Change<'a> {
 }
 
 impl Change<'_> {
+    /// Whether it only deletes a text and inserts the same elsewhere. A key does both in one place.
+    fn moves_text(&self) -> bool {
+        let &[first, second] = self.changed else { return false };
+        let [one, other] = [first, second].map(|index| self.tree.item(index));
+        let mut between = self.present.items.range(first + 1..second);
+        one.is_at(self.stamp) != other.is_at(self.stamp)
+            && one.text() == other.text()
+            && (one.parent != other.parent || between.next().is_some())
+    }
+
     fn tell(
         &self,
         attribution: &mut Attribution,
@@ -105,8 +115,9 @@ impl Change<'_> {
                 && stamp_of(item.id) != UNKNOWN
         });
         // One letter that comes with a change of structure may be the end of a line that was split.
-        let is_key =
-            entry.cause == Cause::Edit && entry.keys.is_some_and(|keys| keys > 1 || is_plain);
+        let is_key = entry.cause == Cause::Edit
+            && entry.keys.is_some_and(|keys| keys > 1 || is_plain)
+            && !(entry.updates == 1 && self.moves_text());
         let undo = undos.of(stamp, added, is_key);
         let is_typing = is_key && undo == Undo::No;
         let trims = items().any(|(_, item)| tree.parent(item).binding.trims_edits());
@@ -126,9 +137,11 @@ impl Change<'_> {
                 ..Step::new(&before, &Flat::default())
             });
         }
-        let shown = touched(tree, present, changed, purpose);
-        let [before, after] = [stamp - 1, stamp]
-            .map(|stamp| bindings::read(View { tree, present, shown: Some(&shown), stamp }).flat);
+        let shown = touched(tree, present, changed, stamp, purpose);
+        // Blame follows hidden text too, since a redo can show it again without touching it.
+        let (shown, has_hidden_text) = (Some(&shown), purpose == Purpose::Blame);
+        let read = |stamp| bindings::read(View { tree, present, shown, has_hidden_text, stamp });
+        let [before, after] = [stamp - 1, stamp].map(|stamp| read(stamp).flat);
         let precision = if trims { Precision::Trimmed } else { Precision::Exact };
         let has_nodes = items()
             .any(|(_, item)| item.own.is_some() || item.parent != tree.item(changed[0]).parent);
@@ -148,14 +161,15 @@ impl Tracker for YjsTracker {
     }
 
     fn apply(&mut self, entry: &Entry) -> Result<(), InputError> {
-        let (cause, mut keys) = (Cause::of(entry), Some(0));
+        let (cause, mut keys, mut updates) = (Cause::of(entry), Some(0), 0);
         self.plan.expect_cause(entry.seq, cause);
         for patch in entry.patches.each() {
             let (update, _) = input::parse::<YjsPatch>(patch.as_bytes())?.decode()?;
             keys = keys.zip(keys_in(&update)).map(|(sum, more)| sum + more);
+            updates += 1;
             self.history.record(update, self.entries.len() + 1);
         }
-        self.entries.push(Applied { edit: entry.into(), cause, keys });
+        self.entries.push(Applied { edit: entry.into(), cause, keys, updates });
         Ok(())
     }
 
@@ -182,6 +196,6 @@ fn keys_in(update: &Update) -> Option<usize> {
 pub fn content(history: &History) -> Content {
     let layout = history.layout();
     let tree = &Tree::new(&layout, 0);
-    let view = View { tree, present: &Present::at(tree, 0), shown: None, stamp: 0 };
-    bindings::without_lone_root(bindings::read(view).into_content())
+    let reading = bindings::read(View::whole(tree, &Present::at(tree, 0), 0));
+    bindings::without_lone_root(reading.into_content())
 }

@@ -53,6 +53,25 @@ impl<'a> Present<'a> {
             self.marks.remove(&mark);
         }
     }
+
+    /// For each name, the last mark before `index` in the type `parent`, in the version `stamp`.
+    pub fn last_marks(
+        &self,
+        tree: &Tree,
+        parent: u32,
+        index: Index,
+        stamp: usize,
+    ) -> impl Iterator<Item = (&'a str, Index)> {
+        let after = move |name: Option<&'a str>| {
+            let from = name.map_or((parent, "", 0), |name| (parent, name, Index::MAX));
+            self.marks.range(from..).next().filter(|next| next.0 == parent).map(|next| next.1)
+        };
+        let names = std::iter::successors(after(None), move |name| after(Some(name)));
+        names.take(4 * Attributes::MOST_MARKS).filter_map(move |name| {
+            let mut earlier = self.marks.range((parent, name, 0)..(parent, name, index)).rev();
+            Some((name, earlier.find(|(.., index)| tree.item(*index).is_at(stamp))?.2))
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +80,8 @@ pub struct View<'a> {
     pub present: &'a Present<'a>,
     /// In a partial reading, the items to read. The types around each are among them.
     pub shown: Option<&'a BTreeSet<Index>>,
+    /// Whether to read text that the document holds but its editor does not show.
+    pub has_hidden_text: bool,
     pub stamp: usize,
 }
 
@@ -74,6 +95,11 @@ pub enum Child<'a> {
 }
 
 impl<'a> View<'a> {
+    /// All of the version `stamp`, as its editor shows it.
+    pub fn whole(tree: &'a Tree<'a>, present: &'a Present<'a>, stamp: usize) -> Self {
+        Self { tree, present, shown: None, has_hidden_text: false, stamp }
+    }
+
     /// Those of `range` that the version has, shown or not.
     fn all(self, range: Range<Index>) -> impl Iterator<Item = (Index, &'a Item<'a>)> {
         self.among(&self.present.items, range)
@@ -206,20 +232,9 @@ impl<'a> View<'a> {
     }
 
     fn marks_before(self, parent: u32, index: Index) -> Marks<'a> {
-        let (all, mut marks) = (&self.present.marks, Marks::default());
-        let after = |name: Option<&'a str>| {
-            let from = name.map_or((parent, "", 0), |name| (parent, name, Index::MAX));
-            all.range(from..).next().filter(|next| next.0 == parent).map(|next| next.1)
-        };
-        for name in std::iter::successors(after(None), |name| after(Some(name)))
-            .take(4 * Attributes::MOST_MARKS)
-        {
-            let mut earlier = all.range((parent, name, 0)..(parent, name, index)).rev();
-            if let Some((.., last)) =
-                earlier.find(|(.., index)| self.tree.item(*index).is_at(self.stamp))
-            {
-                marks.set(name, self.value(*last));
-            }
+        let mut marks = Marks::default();
+        for (name, last) in self.present.last_marks(self.tree, parent, index, self.stamp) {
+            marks.set(name, self.value(last));
         }
         marks
     }

@@ -49,7 +49,16 @@ pub fn children<'a>(
     let is_line = view
         .begins_with(of, |item| item.text().is_some() || item.piece.shape() == Some(Shape::Map));
     let mut marks = around.clone();
+    let (mut is_in_run, mut has_shown, mut has_hidden) = (false, false, false);
     for (item, own_marks) in view.children(of) {
+        // An undo can remove a run's map and leave what others typed into the run. Unless another
+        // run lies just before it, Lexical ignores that text, and all later text of the element.
+        if matches!(item, Child::Text(..)) && (has_hidden || !is_in_run) && !view.has_hidden_text {
+            has_hidden = true;
+            continue;
+        }
+        is_in_run = matches!(item, Child::Text(..) | Child::Skipped(_));
+        has_shown = true;
         let own = match item {
             Child::Type(own) if own.binding == Binding::Lexical => own,
             other => {
@@ -65,7 +74,7 @@ pub fn children<'a>(
         match own.shape {
             Some(Shape::Map) if node.name() == "linebreak" => out.hard_break(around, own.id),
             Some(Shape::Map) => {
-                marks = node.marks(around);
+                (marks, is_in_run) = (node.marks(around), true);
                 out.line();
                 out.seam();
             }
@@ -78,6 +87,9 @@ pub fn children<'a>(
             ),
             _ => element(view, own, &node, (list, is_line), around, out),
         }
+    }
+    if has_hidden && !has_shown {
+        out.line();
     }
 }
 
