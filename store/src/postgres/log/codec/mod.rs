@@ -1,4 +1,4 @@
-//! The bytes of segments and of snapshot packs, as `docs/storage-format.md` gives them.
+//! The bytes of segments and of snapshot packs, as `docs/internals/storage-format.md` gives them.
 //!
 //! A blob is a codec byte, then values in postcard's encoding, as they are or as one zstd frame.
 
@@ -36,7 +36,7 @@ pub(super) const MAX_RECORDS: usize = 2048;
 
 /// An entry as the log stores it, with a number in place of its author.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::postgres) struct Record {
+pub(crate) struct Record {
     pub seq: Seq,
     pub at: Timestamp,
     pub actor: ActorNo,
