@@ -1,6 +1,6 @@
 //! Crediting each part of a version to its writer.
 
-use super::{Attribution, paint::paint, stamp_of};
+use super::{Attribution, credits::assign_credits, stamp_of};
 use crate::content::{Content, Credit, Edit, Origin, Reading, drop_first_break};
 
 impl Attribution {
@@ -15,7 +15,7 @@ impl Attribution {
             let origin = writer.cloned().map_or(Origin::Base, Origin::Inserted);
             (part.range.end, Credit { placed: placed.cloned().map(Box::new), ..origin.into() })
         });
-        let mut nodes = paint(nodes, credits);
+        let mut nodes = assign_credits(nodes, credits);
         drop_first_break(&mut nodes, &|_| true);
         nodes.into()
     }

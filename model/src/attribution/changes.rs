@@ -1,29 +1,30 @@
-//! What a diff notes on its way: who last removed, moved or formatted each part of the snapshot.
+//! What a diff records during the replay: who last removed, moved or formatted each part of the
+//! snapshot.
 
 use super::{
     Stamp, Step,
     matching::{Match, Texts},
     order::in_place,
-    properties::{FormatComparer, Restyles, overlaps},
+    properties::{FormatComparer, FormatEdits, overlaps},
     ranges::{RangeMap, ids},
     stamp_of,
     step::Explanation,
 };
 use crate::content::{Reading, flat::SKIPPED};
 
-/// Its maps go by the snapshot's ids.
+/// The maps are keyed by the snapshot's ids.
 pub(super) struct Changes {
     pub snapshot: Reading,
     pub removed: RangeMap<Stamp>,
     pub moved: RangeMap<Stamp>,
-    pub restyled: RangeMap<Restyles>,
+    pub reformatted: RangeMap<FormatEdits>,
     formats: FormatComparer,
 }
 
 impl Changes {
     pub fn since(snapshot: Reading) -> Self {
-        let (removed, moved, restyled) = Default::default();
-        Self { formats: FormatComparer::for_size(0), snapshot, removed, moved, restyled }
+        let (removed, moved, reformatted) = Default::default();
+        Self { formats: FormatComparer::for_size(0), snapshot, removed, moved, reformatted }
     }
 
     pub fn record(
@@ -61,14 +62,14 @@ impl Changes {
                 };
                 let range = found.at_new(range).old_range();
                 for (whole, source) in of_snapshot(range).filter(|_| !differences.is_empty()) {
-                    let earlier = self.restyled.parts(whole.clone(), source);
+                    let earlier = self.reformatted.parts(whole.clone(), source);
                     let later = earlier.map(|(range, it)| {
                         (range, it.cloned().unwrap_or_default().with(&differences, stamp))
                     });
-                    for (range, restyles) in Vec::from_iter(later) {
-                        self.restyled.set(
+                    for (range, format_edits) in Vec::from_iter(later) {
+                        self.reformatted.set(
                             ids(&range, source + (range.start - whole.start) as u64),
-                            restyles,
+                            format_edits,
                         );
                     }
                 }
@@ -76,7 +77,8 @@ impl Changes {
         }
     }
 
-    /// Notes that `bytes` from the second source on took the place of those from the first.
+    /// Records that `bytes` bytes starting at the second source replaced those starting at the
+    /// first.
     pub fn replace(&mut self, stamp: Stamp, bytes: usize, sources: [u64; 2]) {
         for (map, source) in [&mut self.removed, &mut self.moved].into_iter().zip(sources) {
             if stamp_of(source) == 0 {

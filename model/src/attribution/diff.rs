@@ -5,13 +5,13 @@ use std::{collections::BTreeSet, ops::Range};
 use super::{
     Attribution, Stamp, UNKNOWN,
     changes::Changes,
+    credits::assign_credits,
+    interleave::{Earlier, interleave},
     matching::{Match, Texts},
     order::in_place,
-    paint::paint,
     ranges::{RangeMap, without},
     report::{Report, Segment},
     stamp_of,
-    weave::{Earlier, weave},
 };
 use crate::{
     Limit,
@@ -20,16 +20,16 @@ use crate::{
 
 /// What became of a part of the snapshot, or where a part of the latest version comes from.
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum Status {
     Kept,
     Moved(Stamp),
     /// Deleted or inserted.
     Changed(Stamp),
-    /// It waited in the snapshot, which names no authors, until this entry let it in.
+    /// It was in an update that waited in the snapshot until this entry, so its writer is unknown.
     Arrived(Stamp),
 }
 
-type Fates = Vec<(Range<usize>, Fate)>;
+type Statuses = Vec<(Range<usize>, Status)>;
 
 impl Attribution {
     /// The latest version, with what is new in it and what the snapshot lost.
@@ -55,16 +55,16 @@ impl Attribution {
         kept.extend(paired_breaks(old, new, &kept));
         kept.sort_unstable();
 
-        let (mut then, mut now) = (Fates::new(), Fates::new());
+        let (mut then, mut now) = (Statuses::new(), Statuses::new());
         for ((found, by), stays) in text.iter().zip(movers).zip(stays) {
-            let fate = if stays { Fate::Kept } else { Fate::Moved(by.unwrap_or(last)) };
-            then.push((found.old_range(), fate));
-            now.push((found.new_range(), fate));
+            let status = if stays { Status::Kept } else { Status::Moved(by.unwrap_or(last)) };
+            then.push((found.old_range(), status));
+            now.push((found.new_range(), status));
         }
         for range in without(&[old.all()], shared.iter().map(Match::old_range)) {
             let removers = values(&changes.removed, old, range);
             then.extend(
-                removers.map(|(range, by)| (range, Fate::Changed(by.copied().unwrap_or(last)))),
+                removers.map(|(range, by)| (range, Status::Changed(by.copied().unwrap_or(last)))),
             );
         }
         for part in without(&[new.all()], shared.iter().map(Match::new_range))
@@ -74,47 +74,55 @@ impl Attribution {
             let by = [stamp_of(part.source), part.placed]
                 .into_iter()
                 .find(|it| self.edit(*it).is_some());
-            let fate = if stamp_of(part.id) == UNKNOWN { Fate::Arrived } else { Fate::Changed };
-            now.push((part.range, fate(by.unwrap_or(last))));
+            let status =
+                if stamp_of(part.id) == UNKNOWN { Status::Arrived } else { Status::Changed };
+            now.push((part.range, status(by.unwrap_or(last))));
         }
-        let then = self
-            .credits(settle_breaks(old, then, kept.iter().map(|it| it.old), last), Origin::Deleted);
-        let now = self
-            .credits(settle_breaks(new, now, kept.iter().map(|it| it.new), last), Origin::Inserted);
+        let then = self.credits(
+            with_break_statuses(old, then, kept.iter().map(|it| it.old), last),
+            Origin::Deleted,
+        );
+        let now = self.credits(
+            with_break_statuses(new, now, kept.iter().map(|it| it.new), last),
+            Origin::Inserted,
+        );
 
         let mut kept_ends =
             Vec::from_iter(kept.iter().map(|it| (it.old + it.len, it.new + it.len)));
         if [old, new].iter().all(|flat| flat.breaks.first() == Some(&0)) {
             kept_ends.insert(0, (1, 1));
         }
-        let later = paint(latest.nodes, now);
+        let later = assign_credits(latest.nodes, now);
         let mut report = Report::new(&self.edits, old.text.len() + new.text.len());
         report.formatting((old, new), &segments(changes, &shared), &later)?;
         let earlier = Earlier { text: &old.text, credits: &then, kept_ends: &kept_ends };
-        let mut nodes =
-            weave(earlier, paint(changes.snapshot.nodes.clone(), then.iter().cloned()), later);
+        let mut nodes = interleave(
+            earlier,
+            assign_credits(changes.snapshot.nodes.clone(), then.iter().cloned()),
+            later,
+        );
         report.objects(&nodes, &mut Vec::new())?;
         drop_first_break(&mut nodes, &|credit| !matches!(credit.origin, Origin::Deleted(_)));
         Ok(Content { nodes, properties: report.finish() })
     }
 
-    fn credits(&self, fates: Fates, origin: fn(Edit) -> Origin) -> Vec<(usize, Credit)> {
+    fn credits(&self, statuses: Statuses, origin: fn(Edit) -> Origin) -> Vec<(usize, Credit)> {
         let by = |stamp| self.edit(stamp).cloned();
-        let credit = |(range, fate): (Range<usize>, Fate)| {
-            let edit = match fate {
-                Fate::Kept => None,
-                Fate::Moved(stamp) | Fate::Changed(stamp) => by(stamp),
-                Fate::Arrived(stamp) => by(stamp).map(|edit| Edit { user_id: None, ..edit }),
+        let credit = |(range, status): (Range<usize>, Status)| {
+            let edit = match status {
+                Status::Kept => None,
+                Status::Moved(stamp) | Status::Changed(stamp) => by(stamp),
+                Status::Arrived(stamp) => by(stamp).map(|edit| Edit { user_id: None, ..edit }),
             };
             (
                 range.end,
                 Credit {
-                    moved: matches!(fate, Fate::Moved(_)),
+                    moved: matches!(status, Status::Moved(_)),
                     ..edit.map_or(Origin::Base, origin).into()
                 },
             )
         };
-        fates.into_iter().map(credit).collect()
+        statuses.into_iter().map(credit).collect()
     }
 }
 
@@ -130,10 +138,10 @@ fn values<'a, T: Clone>(
 fn segments(changes: &Changes, shared: &[Match]) -> Vec<Segment> {
     let (old, mut segments) = (&changes.snapshot.flat, Vec::new());
     for found in shared {
-        for (range, restyles) in values(&changes.restyled, old, found.old_range()) {
+        for (range, format_edits) in values(&changes.reformatted, old, found.old_range()) {
             segments.extend(values(&changes.moved, old, range).map(|(range, moved)| Segment {
                 shared: found.at_old(range),
-                restyles: restyles.cloned().unwrap_or_default(),
+                format_edits: format_edits.cloned().unwrap_or_default(),
                 moved: moved.copied(),
             }));
         }
@@ -146,7 +154,8 @@ fn breaks_in(flat: &Flat, range: Range<usize>) -> &[usize] {
     &flat.breaks[from..to]
 }
 
-/// `found`, less each line feed that is between blocks in one text and within a line in the other.
+/// `found`, without the line feeds that separate blocks in one text and are within a line in the
+/// other.
 fn with_same_breaks(old: &Flat, new: &Flat, found: Match) -> Vec<Match> {
     let was = BTreeSet::from_iter(
         breaks_in(old, found.old_range()).iter().map(|at| at - found.old + found.new),
@@ -162,8 +171,9 @@ fn between_breaks(flat: &Flat, range: Range<usize>) -> impl Iterator<Item = Rang
     parts.filter(|part| !part.is_empty())
 }
 
-/// One line feed between blocks is like another, whichever block the editor kept. So those between
-/// two stretches of kept text are paired in order. The first of a text is no part of it.
+/// Pairs the line feeds between blocks in order, within each gap between kept text, since it does
+/// not matter which block the editor kept. The first line feed of a flat text is left out: the
+/// plain text does not have it.
 fn paired_breaks(old: &Flat, new: &Flat, kept: &[Match]) -> Vec<Match> {
     let after_first = |flat: &Flat| flat.breaks.first().map_or(0, |first| first + 1);
     let end = Match { old: old.text.len(), new: new.text.len(), len: 0 };
@@ -177,42 +187,43 @@ fn paired_breaks(old: &Flat, new: &Flat, kept: &[Match]) -> Vec<Match> {
     pairs
 }
 
-/// Puts `fates` in order and gives each break one, so that they cover the text. A break that was
-/// paired although it is new or gone passes its author on to one that was not.
-fn settle_breaks(
+/// Sorts `statuses` and adds one for each break, so that they cover the text. A break that was
+/// inserted or deleted but then paired gives its author to an unpaired break that has none.
+fn with_break_statuses(
     flat: &Flat,
-    mut fates: Fates,
+    mut statuses: Statuses,
     kept: impl Iterator<Item = usize>,
     last: Stamp,
-) -> Fates {
-    fates.sort_unstable_by_key(|(range, _)| range.start);
+) -> Statuses {
+    statuses.sort_unstable_by_key(|(range, _)| range.start);
     let kept = Vec::from_iter(kept);
-    let fate_at = |at: usize| {
-        let (range, fate) = fates.get(fates.partition_point(|(range, _)| range.end <= at))?;
-        range.contains(&at).then_some(*fate)
+    let status_at = |at: usize| {
+        let (range, status) =
+            statuses.get(statuses.partition_point(|(range, _)| range.end <= at))?;
+        range.contains(&at).then_some(*status)
     };
-    let (mut settled, mut spare) = (Fates::new(), Vec::new());
+    let (mut settled, mut spare) = (Statuses::new(), Vec::new());
     for (index, &at) in flat.breaks.iter().enumerate() {
-        let beside = [at.checked_sub(1), Some(at + 1)].map(|at| fate_at(at?));
-        let moved = beside.into_iter().flatten().find(|it| matches!(it, Fate::Moved(_)));
-        let fate = match (fate_at(at), moved) {
+        let beside = [at.checked_sub(1), Some(at + 1)].map(|at| status_at(at?));
+        let moved = beside.into_iter().flatten().find(|it| matches!(it, Status::Moved(_)));
+        let status = match (status_at(at), moved) {
             (own, _) if index == 0 || kept.binary_search(&at).is_ok() => {
                 spare.extend(own);
-                Fate::Kept
+                Status::Kept
             }
-            (Some(Fate::Changed(by)), Some(Fate::Moved(mover))) if by == mover => {
-                Fate::Moved(mover)
+            (Some(Status::Changed(by)), Some(Status::Moved(mover))) if by == mover => {
+                Status::Moved(mover)
             }
             (Some(own), _) | (None, Some(own)) => own,
             (None, None) => {
-                let changed = beside.into_iter().flatten().find(|it| *it != Fate::Kept);
-                spare.pop().or(changed).unwrap_or(Fate::Changed(last))
+                let changed = beside.into_iter().flatten().find(|it| *it != Status::Kept);
+                spare.pop().or(changed).unwrap_or(Status::Changed(last))
             }
         };
-        settled.push((at..at + 1, fate));
+        settled.push((at..at + 1, status));
     }
-    for (range, fate) in fates {
-        settled.extend(between_breaks(flat, range).map(|part| (part, fate)));
+    for (range, status) in statuses {
+        settled.extend(between_breaks(flat, range).map(|part| (part, status)));
     }
     settled.sort_unstable_by_key(|(range, _)| range.start);
     settled

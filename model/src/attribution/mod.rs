@@ -7,10 +7,11 @@
 
 mod blame;
 mod changes;
+mod credits;
 mod diff;
+mod interleave;
 mod matching;
 mod order;
-mod paint;
 mod properties;
 mod ranges;
 mod removals;
@@ -20,7 +21,6 @@ mod step;
 #[cfg(test)]
 mod tests;
 mod versions;
-mod weave;
 
 use std::ops::Range;
 
@@ -48,7 +48,7 @@ pub(crate) const UNKNOWN: Stamp = Stamp::MAX;
 /// The stamp of the ids that stand in for content that was not read.
 pub(crate) const UNREAD: Stamp = Stamp::MAX - 1;
 
-/// A format numbers what one entry inserts from here, with fewer than 2^31 ids.
+/// The first id for the content that an entry inserts. An entry may use fewer than 2^31 ids.
 pub(crate) fn first_id(stamp: Stamp) -> u64 {
     u64::from(stamp) << 32
 }
@@ -57,7 +57,7 @@ pub(crate) fn stamp_of(id: u64) -> Stamp {
     (id >> 32) as Stamp
 }
 
-/// A source that says only who wrote the text.
+/// A source id that names the writing entry, but none of the bytes that it inserted.
 fn written_by(stamp: Stamp) -> u64 {
     first_id(stamp) | 1 << 31
 }
@@ -66,7 +66,7 @@ fn written_by(stamp: Stamp) -> u64 {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cause {
     Edit,
-    /// With its version, which release 0.1.0 did not record.
+    /// Has the version that it brought back. Release 0.1.0 did not record that.
     Restore(Option<Seq>),
 }
 
@@ -79,12 +79,12 @@ impl Cause {
     }
 }
 
-/// Where ids come from that are not their own source.
+/// The source of ids whose text was first written under other ids.
 #[derive(Clone, Copy)]
 struct Source {
-    /// From an id to its source.
+    /// What to add to an id, wrapping, to get its source.
     shift: u64,
-    /// The entry that put it where it is.
+    /// The entry that put the text in its present position.
     placed: Stamp,
 }
 
@@ -122,7 +122,7 @@ impl Attribution {
         first_id(self.stamp())
     }
 
-    /// The latest version, with who wrote it or with what changed, as the purpose was.
+    /// The latest version. For blame it has each part's writer, and for a diff what changed.
     pub fn content(&self, latest: Reading) -> Result<Content, Limit> {
         match &self.changes {
             Some(changes) => self.diff(changes, latest),
@@ -150,7 +150,7 @@ impl Attribution {
         })
     }
 
-    /// The text and seams of `flat`, numbered with their sources.
+    /// A copy of the text and seams of `flat`, in which each byte's id is its source.
     fn sourced(&self, flat: &Flat) -> Flat {
         let mut sourced = Flat::default();
         sourced.seams.clone_from(&flat.seams);
@@ -159,7 +159,7 @@ impl Attribution {
         sourced
     }
 
-    /// Gives `bytes` bytes from `id` on the sources from `source` on.
+    /// Maps the `bytes` ids that start at `id` to the sources that start at `source`.
     fn assign(&mut self, id: u64, bytes: usize, source: u64, placed: Stamp) {
         self.sources.set(id..id + bytes as u64, Source { shift: source.wrapping_sub(id), placed });
     }

@@ -24,9 +24,9 @@ pub struct Difference {
 
 /// The entries that last changed a passage's properties, the latest first.
 #[derive(Clone, Default, PartialEq)]
-pub struct Restyles(Arc<[(Arc<str>, Stamp)]>);
+pub struct FormatEdits(Arc<[(Arc<str>, Stamp)]>);
 
-impl Restyles {
+impl FormatEdits {
     const MOST: usize = 16;
 
     pub fn with(&self, differences: &[Difference], stamp: Stamp) -> Self {

@@ -14,29 +14,31 @@ use crate::{
     content::flat::{Flat, is_symbol},
 };
 
-/// A removal of so many bytes is known again by any long part of it. A shorter one, only whole.
+/// A removal of at least this many bytes is recognized by any part of this length. A shorter one
+/// must come back whole.
 const LONG: usize = 16;
 const MOST_SHORT: usize = 256;
 const MOST_LONG: usize = 1024;
-/// The latest long removal is kept even if it has more.
+/// The most bytes of long removals that are remembered. The latest is kept even if it is larger.
 const MOST_BYTES: usize = 4 << 20;
-/// Of a user's latest removals, for a part of one.
+/// How many bytes of a user's latest removals are searched for the parts of an undo.
 const MOST_SEARCHED: usize = 64 << 10;
-/// Short text may be put back by someone else only so soon: later, they rather typed it.
+/// Another user can put back a short removal only within this many removals. After that, they more
+/// likely typed the same text.
 const RECENT: u64 = 8;
 
-/// Which characters a text has, in any order and less white space. An editor that writes the lines
-/// around a paste again, or keeps letters by chance, does not change what the entry gains in all.
+/// A hash of how often a text has each character, ignoring order and white space. It recognizes a
+/// paste even if the editor also rewrote the lines around it, or kept some letters by chance.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Letters {
+pub struct CharCounts {
     text: Sum,
     objects: Sum,
 }
 
-/// How many there are, and the sum of their hashes.
+/// The number of characters, and the sum of their hashes.
 type Sum = (i64, u64);
 
-impl Letters {
+impl CharCounts {
     pub fn of(text: &str, ranges: &[Range<usize>]) -> Self {
         let all = ranges.iter().flat_map(|range| text[range.clone()].chars());
         all.filter(|it| !it.is_whitespace()).fold(Self::default(), |letters, next| {
@@ -69,10 +71,10 @@ struct Removal {
     user: Option<UserId>,
     /// Its ids are those of its sources.
     flat: Flat,
-    all: Letters,
-    /// The parts that have not been written again, and their letters.
+    all: CharCounts,
+    /// The parts that are still absent from the document. `left` counts their characters.
     gone: Vec<Range<usize>>,
-    left: Letters,
+    left: CharCounts,
 }
 
 /// Part of a removal.
@@ -85,8 +87,8 @@ pub struct Excerpt {
 /// What an entry added, for [`Removals::candidates`].
 pub struct Wanted<'a> {
     pub user: Option<&'a UserId>,
-    /// What it may have put back, by one reckoning or another.
-    pub letters: Vec<Letters>,
+    /// The characters that it may have put back, counted in several ways.
+    pub letters: Vec<CharCounts>,
     pub is_undo: bool,
     pub is_restore: bool,
 }
@@ -106,7 +108,8 @@ impl Removals {
     /// `gone` are the parts of `flat` that the entry did not write again.
     pub fn add(&mut self, user: Option<&UserId>, flat: Flat, gone: Vec<Range<usize>>) {
         self.count += 1;
-        let (all, left) = (Letters::of(&flat.text, &[flat.all()]), Letters::of(&flat.text, &gone));
+        let (all, left) =
+            (CharCounts::of(&flat.text, &[flat.all()]), CharCounts::of(&flat.text, &gone));
         let removal = Removal { number: self.count, user: user.cloned(), flat, all, gone, left };
         if bytes_in(&removal.gone) < LONG {
             if self.short.len() == MOST_SHORT {
@@ -129,7 +132,7 @@ impl Removals {
         self.long.push_back(removal);
     }
 
-    /// The ways in which removals have just the wanted letters, the likeliest first.
+    /// Sets of excerpts that have exactly the wanted characters, the likeliest first.
     pub fn candidates(&self, wanted: &Wanted) -> Vec<Vec<Excerpt>> {
         let mut recent =
             Vec::from_iter(self.short.iter().chain(self.long.iter().rev().take(MOST_SHORT)));
@@ -137,7 +140,7 @@ impl Removals {
             let is_anyones = wanted.is_restore
                 || it.left.count() >= LONG as i64
                 || it.number + RECENT > self.count;
-            // One letter that Backspace took is rather typed again than put back.
+            // A single letter that was deleted is more likely typed again than put back.
             let is_key = wanted.letters.iter().all(|letters| letters.count() < 2)
                 && it.flat.text.chars().nth(1).is_none();
             (is_anyones || it.user.as_ref() == wanted.user)
@@ -167,8 +170,8 @@ impl Removals {
         found
     }
 
-    /// For an undo, which may bring back only some of a removal, or parts of several: where the
-    /// user's removals have each line and run of `ranges`.
+    /// Finds each line and run of `ranges` in the user's removals. An undo may bring back only a
+    /// part of a removal, or parts of several.
     pub fn undone(
         &self,
         user: Option<&UserId>,
@@ -200,7 +203,7 @@ impl Removals {
         runs.filter(|run| !run.trim().is_empty()).take(256).filter_map(find).collect()
     }
 
-    /// The parts of long removals that `ranges` of `text` have a long stretch of.
+    /// The parts of long removals that share at least [`LONG`] bytes with `ranges` of `text`.
     pub fn sharing(&self, text: &str, ranges: &[Range<usize>]) -> Vec<Excerpt> {
         let mut found = BTreeMap::<u64, Vec<Range<usize>>>::new();
         for target in ranges.iter().filter(|_| !self.index.is_empty()) {
@@ -211,12 +214,12 @@ impl Removals {
                         let removal = self.get(*number)?;
                         let source =
                             removal.gone.get(removal.gone.partition_point(|it| it.end <= *from))?;
-                        let place = source.contains(from).then_some((
+                        let seed = source.contains(from).then_some((
                             &*removal.flat.text,
                             *from,
                             source,
                         ))?;
-                        Some((*number, extend(place, (text, at, target))))
+                        Some((*number, extend(seed, (text, at, target))))
                     },
                 );
                 at += 1;
@@ -255,7 +258,7 @@ impl Removals {
             let Some(removal) = all.find(|it| it.number == parts[0].number) else { continue };
             let gone = without(&removal.gone, parts.iter().map(|part| part.range.clone()));
             let back = without(&removal.gone, gone.iter().cloned());
-            removal.left = removal.left.minus(Letters::of(&removal.flat.text, &back));
+            removal.left = removal.left.minus(CharCounts::of(&removal.flat.text, &back));
             removal.gone = gone;
         }
     }
@@ -267,11 +270,12 @@ impl Removals {
     }
 }
 
-/// One user's removals from the first of `recent` back, if together they have just `wanted`. A
-/// paste may leave out objects that its place does not allow.
-fn run_with<'a>(recent: &[&'a Removal], wanted: Letters) -> Option<Vec<&'a Removal>> {
+/// The consecutive removals by one user, starting with the first of `recent`, that together have
+/// exactly the `wanted` characters. Objects may be missing, since a paste drops those that are not
+/// allowed at its position.
+fn run_with<'a>(recent: &[&'a Removal], wanted: CharCounts) -> Option<Vec<&'a Removal>> {
     let own = || recent.iter().copied().take(64).filter(|it| it.user == recent[0].user);
-    let sums = own().scan(Letters::default(), |sum, it| {
+    let sums = own().scan(CharCounts::default(), |sum, it| {
         *sum = sum.plus(it.left);
         (sum.text.0 <= wanted.text.0).then_some(*sum)
     });

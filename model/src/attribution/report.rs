@@ -4,9 +4,9 @@ use std::{mem, ops::Range};
 
 use super::{
     Stamp,
+    credits::flat_len,
     matching::Match,
-    paint::flat_len,
-    properties::{Difference, FormatComparer, Restyles, overlaps},
+    properties::{Difference, FormatComparer, FormatEdits, overlaps},
 };
 use crate::{
     Limit,
@@ -17,14 +17,14 @@ use crate::{
 /// Text that both versions have, and who last formatted and moved it.
 pub struct Segment {
     pub shared: Match,
-    pub restyles: Restyles,
+    pub format_edits: FormatEdits,
     pub moved: Option<Stamp>,
 }
 
 pub struct Report<'a> {
     edits: &'a [Edit],
     formats: FormatComparer,
-    /// Each with its place in the later flat text.
+    /// Each change, with its offset in the later flat text.
     changes: Vec<(usize, PropertyChange)>,
     /// Roughly their size as JSON.
     bytes: usize,
@@ -47,7 +47,8 @@ impl<'e> Report<'e> {
         }
     }
 
-    /// The marks and blocks that differ, around text that both versions have. `later` is painted.
+    /// Reports the marks and blocks that differ around text that both versions have. `later` must
+    /// have its credits.
     pub fn formatting(
         &mut self,
         (old, new): (&Flat, &Flat),
@@ -55,21 +56,24 @@ impl<'e> Report<'e> {
         later: &[Node],
     ) -> Result<(), Limit> {
         let later = Vec::from_iter(leaves(later));
-        // Those of the run before, which the next run may continue.
+        // The previous run's differences, which the next run may continue.
         let mut open: Vec<Passage> = Vec::new();
-        for Segment { shared, restyles, moved } in segments {
-            let author =
-                |name: &str| restyles.stamp_of(name).or(restyles.stamp_of("type")).or(*moved);
+        for Segment { shared, format_edits, moved } in segments {
+            let author = |name: &str| {
+                format_edits.stamp_of(name).or(format_edits.stamp_of("type")).or(*moved)
+            };
             for (range, was, is) in overlaps(old, shared.old, new, shared.new_range()) {
                 let mut earlier = mem::take(&mut open);
                 for difference in self.formats.differences((old, was), (new, is))? {
                     let by = author(&difference.name);
-                    // An empty line may have had text when its format changed, and then tells nothing.
+                    // A line that is empty now may have had text when its format changed. No author
+                    // was then recorded for its line feed.
                     let is_stale = by.is_none() && new.breaks.binary_search(&range.start).is_ok();
                     if is_stale || difference.is_of_type && by == author("type") {
                         continue;
                     }
-                    // Far from where a very long line was touched, the author is not noted.
+                    // In a very long line, an author is recorded only near the edit. The rest
+                    // continues that change.
                     let goes_on =
                         |it: &Passage| it.0 == difference && (it.1 == by || it.1.and(by).is_none());
                     // Searching only the last few keeps this linear.
@@ -131,7 +135,7 @@ impl<'e> Report<'e> {
         if matches!(object.credit.origin, Origin::Deleted(_)) {
             mem::swap(&mut before, &mut after);
         } else {
-            // One that takes the place of another is one change.
+            // An object that replaces another is reported as one change.
             let is_replaced = |(at, last): &mut (usize, PropertyChange)| {
                 (*at, &last.name, &last.after) == (self.at, &name, &Value::Null)
             };
@@ -168,7 +172,8 @@ impl<'e> Report<'e> {
     }
 }
 
-/// The plain text of a part of the flat text, from its painted leaves.
+/// The plain text of a range of the flat text. The leaves must have their credits, which hold their
+/// offsets.
 fn plain_text(leaves: &[&Node], range: Range<usize>) -> String {
     let start = |leaf: &Node| leaf.piece().map_or(0, |(_, credit)| credit.offset);
     let first = leaves.partition_point(|leaf| start(leaf) + flat_len(leaf) <= range.start);

@@ -6,12 +6,13 @@ use super::{
     Attribution, Cause, UNKNOWN,
     matching::{Match, Precision, Rules, Texts, slide},
     ranges::{RangeMap, bytes_in, ids, union},
-    removals::{Excerpt, Letters, Wanted},
+    removals::{CharCounts, Excerpt, Wanted},
     stamp_of, written_by,
 };
 use crate::content::flat::{Flat, SKIPPED};
 
-/// An entry that writes more again than this is not remembered for an undo.
+/// If an entry deletes more bytes than this, those that it also inserts again are not remembered
+/// for an undo.
 const MOST_UNDONE: usize = 64 << 10;
 
 /// The parts of a document that an entry touched.
@@ -21,7 +22,7 @@ pub struct Step<'a> {
     pub rules: Rules,
     /// What it adds was typed key by key, and so is new whatever it says.
     pub is_typing: bool,
-    /// Present in a format whose undo can bring back a second copy of text that is still there.
+    /// `None` unless the format's undo can bring back a second copy of text that is still there.
     pub undo: Option<Undo>,
 }
 
@@ -29,7 +30,7 @@ pub struct Step<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Undo {
     No,
-    /// It is one if it brings back the whole of a removal by the same user.
+    /// The entry counts as an undo only if it brings back the whole of a removal by the same user.
     Possible,
     Likely,
 }
@@ -44,13 +45,13 @@ impl<'a> Step<'a> {
 pub(super) struct Explanation {
     /// The text before the entry and then the excerpts, numbered with their sources.
     pub old: Flat,
-    /// Each with where it starts in `old`.
+    /// The parts of earlier removals that were searched, each with its offset in `old`.
     excerpts: Vec<(usize, Excerpt)>,
     pub matches: Vec<Match>,
 }
 
 impl Attribution {
-    /// Takes what the entry that was begun last did.
+    /// Attributes the changes of the entry that was begun last.
     pub fn step(&mut self, step: Step) {
         let (before, after) = (step.before, step.after);
         if before.text.is_empty() && (step.is_typing || after.text.is_empty()) {
@@ -82,23 +83,24 @@ impl Attribution {
         self.remember(&step, &explanation, &texts.unmatched(&kept).old);
     }
 
-    /// A better explanation, if the entry puts back what earlier ones removed.
+    /// Looks in earlier removals for the text that `plain` leaves unexplained. Returns `plain` if
+    /// none explains more.
     fn with_removals(&self, step: &Step, kept: &[Match], plain: Explanation) -> Explanation {
         let (texts, new) = (Texts { old: step.before, new: step.after }, &*step.after.text);
         let unexplained = texts.unmatched(&plain.matches).new;
-        let mut left = Letters::of(new, &unexplained);
+        let mut left = CharCounts::of(new, &unexplained);
         if left.count() == 0 {
             return plain;
         }
         let changed = texts.unmatched(kept);
-        let added = Letters::of(new, &changed.new);
+        let added = CharCounts::of(new, &changed.new);
         let (is_undo, is_restore) = (step.undo > Some(Undo::No), self.cause != Cause::Edit);
         let characters = changed.new.iter().flat_map(|range| new[range.clone()].chars());
         if added.count() < 2 && characters.take(2).count() < 2 && !is_undo && !is_restore {
             return plain;
         }
         let mut letters =
-            vec![left, added.minus(Letters::of(&step.before.text, &changed.old)), added];
+            vec![left, added.minus(CharCounts::of(&step.before.text, &changed.old)), added];
         letters.dedup();
         letters.retain(|it| it.count() > 0 && step.rules.precision != Precision::Compared);
         let user = self.edits.last().and_then(|edit| edit.user_id.as_ref());
@@ -108,7 +110,7 @@ impl Attribution {
         let mut several = self.removals.sharing(new, &unexplained);
         // A restore puts back what many entries removed, each in its own place.
         for range in unexplained.iter().take(if is_restore { 256 } else { 0 }) {
-            let letters = vec![Letters::of(new, std::slice::from_ref(range))];
+            let letters = vec![CharCounts::of(new, std::slice::from_ref(range))];
             let found = self.removals.candidates(&Wanted { user, letters, is_undo, is_restore });
             several.extend(found.into_iter().next().into_iter().flatten());
         }
@@ -121,15 +123,15 @@ impl Attribution {
         for excerpts in candidates.into_iter().filter(|it| !it.is_empty()) {
             let mut old = sourced.clone();
             old.push(SKIPPED, written_by(UNKNOWN));
-            let place = |excerpt| {
+            let append = |excerpt| {
                 let start = old.text.len();
                 self.removals.copy(&excerpt, &mut old);
                 (start, excerpt)
             };
-            let excerpts = excerpts.into_iter().map(place).collect();
+            let excerpts = excerpts.into_iter().map(append).collect();
             let texts = Texts { old: &old, new: step.after };
             let matches = texts.explain(kept, step.rules);
-            let now_left = Letters::of(new, &texts.unmatched(&matches).new);
+            let now_left = CharCounts::of(new, &texts.unmatched(&matches).new);
             if now_left.count() < left.count() {
                 (left, best) = (now_left, Explanation { old, excerpts, matches });
             }
@@ -154,7 +156,8 @@ impl Attribution {
                 for part in self.parts(after, new.clone()) {
                     let source = source + (part.range.start - new.start) as u64;
                     let is_new = was_there.parts(0..1, part.id).all(|(_, there)| there.is_none());
-                    // An update that had to wait was placed by the entry that carried it.
+                    // A Yjs update that waited for another counts as placed by the entry that
+                    // carried it.
                     let placed =
                         Some(stamp_of(part.id)).filter(|it| is_new && self.edit(*it).is_some());
                     if source != part.source || is_new {

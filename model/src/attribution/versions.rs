@@ -11,7 +11,8 @@ use crate::{
     content::{Content, Origin, Reading, flat::Flat},
 };
 
-/// Of the versions that wait for their restores. A restore of another has no known writer.
+/// The most bytes kept of versions that later entries restore. Text from a version that did not fit
+/// has no known writer.
 const MOST_BYTES: usize = 32 << 20;
 
 /// What a [`Tracker`](crate::Tracker) has to know before it reads the first entry.
@@ -21,7 +22,7 @@ pub struct Plan {
     restores: BTreeMap<Seq, Seq>,
     /// The last version of each sitting to report on, and the version before its first entry.
     sittings: BTreeMap<Seq, Seq>,
-    /// Whose text is wanted of them. Without one, they are only counted.
+    /// The user whose passages are reported. If `None`, characters are only counted.
     writer: Option<UserId>,
 }
 
@@ -51,14 +52,14 @@ impl Plan {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Written {
     pub characters: u64,
-    /// Of the plan's writer.
+    /// The passages that the plan's writer wrote.
     pub passages: Vec<String>,
 }
 
 #[derive(Default)]
 pub(super) struct Versions {
     plan: Plan,
-    /// Numbered with their sources.
+    /// The versions that later entries restore. Each byte's id is its source.
     kept: BTreeMap<Seq, Flat>,
     bytes: usize,
     written: Vec<Written>,

@@ -11,7 +11,7 @@ use crate::{
     format::compare::is_word_boundary,
 };
 
-/// Two texts rarely share so many bytes by chance.
+/// Two texts rarely share this many bytes by chance.
 const LONG: usize = 20;
 /// How far it looks beside a match, in characters. No word is longer.
 const REACH: usize = 64;
@@ -56,16 +56,16 @@ fn is_word_swapped(Texts { old, new }: Texts, first: &Match, next: &Match) -> bo
     })
 }
 
-/// What has no match beside one end of a match, in one text.
-struct Beside {
-    /// Its bytes, less white space, as far as the next seam or line feed.
+/// The unmatched text beside one end of a match, in one of the two texts.
+struct Surroundings {
+    /// Its length in bytes up to the next seam or line feed, not counting white space.
     gap: usize,
     is_blank: bool,
     has_seam: bool,
     is_word_boundary: bool,
 }
 
-impl Beside {
+impl Surroundings {
     fn of(flat: &Flat, free: &[Range<usize>], at: usize, is_after: bool) -> Self {
         let next = free.partition_point(|range| range.start < at);
         let hunk = match is_after {
@@ -100,7 +100,7 @@ fn letters(characters: impl Iterator<Item = char>) -> usize {
 }
 
 /// One end of a match, in the old text and in the new.
-struct End([Beside; 2]);
+struct End([Surroundings; 2]);
 
 impl End {
     fn is_exact(&self) -> bool {
@@ -121,7 +121,7 @@ impl End {
         self.0.iter().all(|it| it.is_word_boundary)
     }
 
-    /// The bytes that gave way to others here.
+    /// How many bytes were replaced by others here.
     fn replaced(&self) -> usize {
         self.0[0].gap.min(self.0[1].gap)
     }
@@ -136,14 +136,14 @@ fn judge(Texts { old, new }: Texts, free: &Unmatched, found: Match, rules: Rules
     let Rules { precision, has_nodes } = rules;
     let end = |offset, is_after| {
         End([
-            Beside::of(old, &free.old, found.old + offset, is_after),
-            Beside::of(new, &free.new, found.new + offset, is_after),
+            Surroundings::of(old, &free.old, found.old + offset, is_after),
+            Surroundings::of(new, &free.new, found.new + offset, is_after),
         ])
     };
     let (text, [front, back]) =
         (&new.text[found.new_range()], [end(0, false), end(found.len, true)]);
-    // A join or a split writes the rest of a line again, from anywhere in a word. The start of a
-    // line usually stays where it is, so a match with that needs more to go on.
+    // A join or a split inserts the rest of a line again, which may start inside a word. The start
+    // of a line usually keeps its ids, so a match that ends inside a word needs more evidence.
     let may_cut = |end: &End, other: &End, is_front: bool| {
         let is_whole = found.len >= LONG || other.is_closed();
         let is_usual = is_front || end.replaced() == 0;
@@ -205,8 +205,8 @@ fn is_line(flat: &Flat, range: Range<usize>) -> bool {
     is_edge(range.start) && is_edge(range.end)
 }
 
-/// A word that has the letters of another in a different order is made up of many tiny matches. A
-/// drag within a word makes two, or three if the editor kept a letter by chance.
+/// Drops the many tiny matches that make up an anagram of a removed word. A drag within a word is
+/// kept: it makes two matches, or three if the editor kept a letter by chance.
 fn without_anagrams(new: &Flat, found: Vec<Match>) -> Vec<Match> {
     let size = |it: &Match| new.text[it.new_range()].chars().take(3).count();
     let is_one_word = |one: &Match, next: &Match| {

@@ -57,7 +57,8 @@ pub enum Precision {
 #[derive(Clone, Copy)]
 pub struct Rules {
     pub precision: Precision,
-    /// It adds or removes nodes, which takes writing their text again from anywhere in a word.
+    /// The entry adds or removes nodes. The editor then inserts their text again, and that text may
+    /// start or end inside a word.
     pub has_nodes: bool,
 }
 
@@ -91,15 +92,15 @@ impl Unmatched {
 impl Texts<'_> {
     /// The bytes that have the same id and the same value in both, in the order of the new text.
     pub fn same_ids(self) -> Vec<Match> {
-        let (mut places, mut found) = (RangeMap::default(), Vec::<Match>::new());
+        let (mut positions, mut found) = (RangeMap::default(), Vec::<Match>::new());
         if self.new.text.is_empty() {
             return found;
         }
         for (range, id) in self.old.ids_in(self.old.all()) {
-            places.set(ids(&range, id), (range.start as u64).wrapping_sub(id));
+            positions.set(ids(&range, id), (range.start as u64).wrapping_sub(id));
         }
         for (range, id) in self.new.ids_in(self.new.all()) {
-            for (part, shift) in places.parts(range.clone(), id) {
+            for (part, shift) in positions.parts(range.clone(), id) {
                 let Some(shift) = shift else { continue };
                 let old = (id + (part.start - range.start) as u64).wrapping_add(*shift) as usize;
                 let same = Match { old, new: part.start, len: part.len() };
@@ -109,7 +110,7 @@ impl Texts<'_> {
                 }
             }
             // An undo can bring back a copy of what is still there. The first of them counts.
-            places.clear(ids(&range, id));
+            positions.clear(ids(&range, id));
         }
         found
     }
@@ -122,7 +123,8 @@ impl Texts<'_> {
         Unmatched { old: read(self.old), new: read(self.new) }.less(matches)
     }
 
-    /// `kept`, and what was written again, in the order of the new text. No byte is in two of them.
+    /// `kept`, and the matches for text that was deleted and inserted again, in the order of the
+    /// new text. They do not overlap.
     pub fn explain(self, kept: &[Match], rules: Rules) -> Vec<Match> {
         let changed = self.unmatched(kept);
         let mut rewritten = self.rewritten(&changed, Vec::new(), rules);
@@ -184,11 +186,11 @@ fn common_before(old: &[u8], new: &[u8]) -> usize {
     quick + old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count()
 }
 
-/// A text, a place in it, and the range that a match through that place must stay in.
-pub type Place<'a> = (&'a str, usize, &'a Range<usize>);
+/// A text, an offset in it, and the range that a match through that offset must stay in.
+pub type Seed<'a> = (&'a str, usize, &'a Range<usize>);
 
-/// The match of whole characters that runs through both places.
-pub fn extend((old, from, source): Place, (new, at, target): Place) -> Match {
+/// Extends two seeds in both directions, to the longest match of whole characters.
+pub fn extend((old, from, source): Seed, (new, at, target): Seed) -> Match {
     let (was, is) = (old.as_bytes(), new.as_bytes());
     let after = common_after(&was[from..source.end], &is[at..target.end]);
     // Going back without limit would take quadratic time on a text that repeats itself.

@@ -41,8 +41,9 @@ pub fn slide(texts: Texts, kept: Vec<Match>) -> Vec<Match> {
     }]))
 }
 
-/// `ab` put before an `a` is stored as `ba` after it, and a deletion can turn in the same way. This
-/// finds the two parts of a text that was so removed in one place and added in another.
+/// `ab` put before an `a` is stored as `ba` after it, and a deletion can be rotated in the same
+/// way. This matches the two parts of a text that was removed in one place and added, rotated, in
+/// another.
 pub fn rotated(texts: Texts, kept: &[Match], changed: &Unmatched) -> Option<[Match; 2]> {
     let ([removed], [added]) = (&changed.old[..], &changed.new[..]) else { return None };
     // In one place, it is a typo that was fixed.
@@ -79,8 +80,8 @@ fn start_of(text: &str, at: usize) -> Start {
     }
 }
 
-/// Matches the touched lines again, with no regard to ids. That replaces `found` if it explains
-/// more, or takes fewer pieces, and is no worse in the other way.
+/// Matches the touched lines again, ignoring ids. The result replaces `found` if it explains more
+/// text or needs fewer pieces, and is no worse in the other respect.
 pub fn correct(texts: Texts, kept: &[Match], found: Vec<Match>, rules: Rules) -> Vec<Match> {
     let changed = texts.unmatched(kept);
     if changed.old.is_empty() || changed.new.is_empty() {
@@ -138,19 +139,19 @@ fn lines_around(text: &str, ranges: &[Range<usize>]) -> Vec<Range<usize>> {
 
 /// The lines that both texts have once, among those in `ranges`.
 fn same_lines(texts: Texts, ranges: [&[Range<usize>]; 2]) -> Vec<Match> {
-    let mut places = HashMap::<&str, [Vec<usize>; 2]>::new();
+    let mut positions = HashMap::<&str, [Vec<usize>; 2]>::new();
     for (side, text) in [&texts.old.text, &texts.new.text].into_iter().enumerate() {
         for range in ranges[side] {
             let mut at = range.start;
             for line in text[range.clone()].split('\n') {
                 if at > range.start && !line.is_empty() {
-                    places.entry(&text[at - 1..at + line.len()]).or_default()[side].push(at - 1);
+                    positions.entry(&text[at - 1..at + line.len()]).or_default()[side].push(at - 1);
                 }
                 at += line.len() + 1;
             }
         }
     }
-    joined(places.into_iter().filter_map(|(line, [old, new])| match (&old[..], &new[..]) {
+    joined(positions.into_iter().filter_map(|(line, [old, new])| match (&old[..], &new[..]) {
         (&[old], &[new]) => Some(Match { old, new, len: line.len() }),
         _ => None,
     }))

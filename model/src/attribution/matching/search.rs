@@ -9,9 +9,10 @@ use std::{
 use super::{Match, Texts, Unmatched, extend, joined, key};
 use crate::attribution::ranges::bytes_in;
 
-/// Of more removed text, fewer places are indexed. A long match still runs through one.
+/// The most offsets of removed text that are indexed. Beyond that they are sampled, which still
+/// finds every long match.
 const MOST_INDEXED: usize = 1 << 16;
-/// The places that are tried where removed text has the same bytes many times.
+/// How many offsets on each side are tried, where the removed text has the same bytes many times.
 const NEAREST: usize = 4;
 
 pub struct Search<'a> {
@@ -29,7 +30,7 @@ impl<'a> Search<'a> {
         joined(self.found)
     }
 
-    /// Each round has less to index, and so finds shorter matches.
+    /// Finds the long matches. Each round has less text left to index, and so finds shorter ones.
     pub fn long(&mut self) {
         for _ in 0..3 {
             let stride = bytes_in(&self.free.old).div_ceil(MOST_INDEXED);
@@ -55,7 +56,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The matches with which a removed and an added stretch both begin, or both end.
+    /// Finds the common prefixes and suffixes of removed and added ranges.
     pub fn at_edges(&mut self) {
         for _ in 0..4 {
             if !self.accept(self.edges(), 1) {
@@ -80,13 +81,14 @@ impl<'a> Search<'a> {
         candidates
     }
 
-    /// The matches through `length` equal bytes, which start at every `stride`th removed one.
+    /// The matches that contain `length` equal bytes. Only every `stride`th removed offset is
+    /// tried.
     fn sharing(&self, length: usize, stride: usize) -> Vec<Match> {
         let (old, new) = (&*self.texts.old.text, &*self.texts.new.text);
         let starts = |range: &Range<usize>| range.start..(range.end + 1).saturating_sub(length);
         let key_at = |text: &str, at: usize| key(&text.as_bytes()[at..at + length]);
-        let places = self.free.old.iter().flat_map(|source| starts(source).step_by(stride));
-        let mut index = Vec::from_iter(places.map(|at| (key_at(old, at), at)));
+        let positions = self.free.old.iter().flat_map(|source| starts(source).step_by(stride));
+        let mut index = Vec::from_iter(positions.map(|at| (key_at(old, at), at)));
         index.sort_unstable();
 
         let mut candidates = Vec::new();
@@ -121,7 +123,8 @@ impl<'a> Search<'a> {
         before.last().map_or(at, |last| last.old + (at - last.new))
     }
 
-    /// Takes the longest first, and of the others what is left if that has `least` bytes.
+    /// Accepts candidates, the longest first. Of one that overlaps an accepted match, the rest
+    /// counts if it has `least` bytes. Returns whether it accepted any.
     fn accept(&mut self, candidates: Vec<Match>, least: usize) -> bool {
         let by_start =
             |free: &[Range<usize>]| BTreeMap::from_iter(free.iter().map(|it| (it.start, it.end)));

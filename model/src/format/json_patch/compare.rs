@@ -3,7 +3,7 @@
 use super::{
     Pointer,
     pointer::Pointers,
-    trail::{Child, Traced},
+    provenance::{Child, Traced},
 };
 use crate::{
     Change, InputError, Op, UserId,
@@ -12,32 +12,32 @@ use crate::{
 };
 
 /// What became of one value of a container that both versions have.
-pub(super) enum Fate<'a> {
+pub(super) enum Aligned<'a> {
     Kept(&'a Value, Child<'a>),
     Lost(Step, &'a Value, &'a Edit),
     Gained(Child<'a>),
 }
 
 /// The values of both versions of a container, each version's in its own order.
-pub(super) fn line_up<'a>(before: &'a Value, now: Traced<'a>) -> Vec<Fate<'a>> {
+pub(super) fn align<'a>(before: &'a Value, now: Traced<'a>) -> Vec<Aligned<'a>> {
     let (mut old, new) = (before.children().peekable(), now.children());
-    // What an array lost after a replaced item waits for that item's successor.
+    // An item that was removed after a replaced one is listed after that one's replacement.
     let is_index = |step: &Step| matches!(step, Step::Index(_));
-    let places = new.iter().filter_map(|child| child.first_step.clone()).filter(is_index);
-    let mut places = Vec::from_iter(places).into_iter().peekable();
-    let (mut new, mut fates) = (new.into_iter(), Vec::new());
+    let old_indexes = new.iter().filter_map(|child| child.first_step.clone()).filter(is_index);
+    let mut old_indexes = Vec::from_iter(old_indexes).into_iter().peekable();
+    let (mut new, mut aligned) = (new.into_iter(), Vec::new());
     loop {
         while let Some((step, _)) = old.peek()
             && let Some(by) = now.lost(step)
-            && places.peek().is_none_or(|place| step <= place)
+            && old_indexes.peek().is_none_or(|old_index| step <= old_index)
         {
-            fates.extend(old.next().map(|(step, value)| Fate::Lost(step, value, by)));
+            aligned.extend(old.next().map(|(step, value)| Aligned::Lost(step, value, by)));
         }
-        let Some(child) = new.next() else { return fates };
-        places.next_if(|place| child.first_step.as_ref() == Some(place));
-        fates.push(match old.next_if(|_| child.traced.edit.is_none()) {
-            Some((_, value)) => Fate::Kept(value, child),
-            None => Fate::Gained(child),
+        let Some(child) = new.next() else { return aligned };
+        old_indexes.next_if(|old_index| child.first_step.as_ref() == Some(old_index));
+        aligned.push(match old.next_if(|_| child.traced.edit.is_none()) {
+            Some((_, value)) => Aligned::Kept(value, child),
+            None => Aligned::Gained(child),
         });
     }
 }
@@ -80,15 +80,15 @@ impl<'a> Comparison<'a> {
         let children = now.children();
         let mut taken = Vec::from_iter(children.iter().filter_map(|c| c.first_step.as_ref()));
         taken.sort();
-        for fate in line_up(before, now) {
-            match fate {
-                Fate::Lost(step, value, by) if taken.binary_search(&&step).is_err() => {
+        for aligned in align(before, now) {
+            match aligned {
+                Aligned::Lost(step, value, by) if taken.binary_search(&&step).is_err() => {
                     let before = Some((self.pointers.join(&from, &step)?, value));
                     self.differences.push(Difference { before, after: None, by: Some(by) });
                 }
-                Fate::Lost(..) => {}
-                Fate::Kept(_, child) if !child.traced.is_touched() => {}
-                Fate::Kept(_, child) | Fate::Gained(child) => {
+                Aligned::Lost(..) => {}
+                Aligned::Kept(_, child) if !child.traced.is_touched() => {}
+                Aligned::Kept(_, child) | Aligned::Gained(child) => {
                     let after = (self.pointers.join(&to, &child.step)?, child.traced);
                     match child.first_step.and_then(|step| Some((before.get(&step)?, step))) {
                         Some((value, step)) => {
@@ -110,7 +110,7 @@ impl<'a> Comparison<'a> {
     /// order each path is right both in its own version and when the changes are applied in turn.
     pub fn changes(self) -> Result<Vec<Change>, InputError> {
         let Self { differences, pointers } = self;
-        let mut changes = Changes { list: Vec::new(), pointers };
+        let mut changes = ChangeList { list: Vec::new(), pointers };
         for difference in differences.iter().rev() {
             if let Difference { before: Some((path, value)), after: None, by } = difference {
                 changes.push(path, Some(value), None, *by)?;
@@ -125,12 +125,12 @@ impl<'a> Comparison<'a> {
     }
 }
 
-struct Changes {
+struct ChangeList {
     list: Vec<Change>,
     pointers: Pointers,
 }
 
-impl Changes {
+impl ChangeList {
     /// A container that several users filled comes empty, and then each of its values by itself.
     fn insert(
         &mut self,

@@ -1,8 +1,8 @@
 //! A JSON document as a content tree: a field for each key or index, and a line for each scalar.
 
 use super::{
-    compare::{Fate, line_up},
-    trail::Traced,
+    compare::{Aligned, align},
+    provenance::Traced,
 };
 use crate::{
     content::{Attributes, Edit, Kind, Node, Object, ObjectKind, Origin, Run},
@@ -23,11 +23,11 @@ pub(super) fn compared(before: &Value, now: Traced<'_>) -> Vec<Node> {
         return present(now);
     }
     let mut nodes = Vec::new();
-    for fate in line_up(before, now) {
-        nodes.push(match fate {
-            Fate::Kept(before, child) => field(&child.step, compared(before, child.traced)),
-            Fate::Lost(step, before, by) => field(&step, deleted(before, by)),
-            Fate::Gained(child) => field(&child.step, present(child.traced)),
+    for aligned in align(before, now) {
+        nodes.push(match aligned {
+            Aligned::Kept(before, child) => field(&child.step, compared(before, child.traced)),
+            Aligned::Lost(step, before, by) => field(&step, deleted(before, by)),
+            Aligned::Gained(child) => field(&child.step, present(child.traced)),
         });
     }
     if nodes.is_empty() { present(now) } else { nodes }

@@ -4,11 +4,11 @@ mod compare;
 mod drawing;
 mod operation;
 mod pointer;
+mod provenance;
 mod restore;
 #[cfg(test)]
 mod tests;
 mod tracker;
-mod trail;
 
 use std::sync::Arc;
 
@@ -97,7 +97,7 @@ impl JsonPatch {
 
     fn put(&mut self, pointer: &Pointer, value: Value, how: Put) -> Result<Vec<Step>, InputError> {
         let steps = match how {
-            Put::Before => pointer.find_room(&self.root)?,
+            Put::Before => pointer.find_insertion_point(&self.root)?,
             Put::Over => pointer.find(&self.root)?.0,
         };
         value.check_depth(steps.len())?;
@@ -155,7 +155,7 @@ impl Attributable for JsonPatch {
     const HAS_TEXT: bool = false;
 
     fn content(&self) -> Content {
-        drawing::present(trail::Traced::untouched(&self.root)).into()
+        drawing::present(provenance::Traced::untouched(&self.root)).into()
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

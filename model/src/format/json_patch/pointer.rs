@@ -49,7 +49,7 @@ impl Pointer {
     }
 
     /// The way to where `add` puts a value: any key of an object, or up to the end of an array.
-    pub(super) fn find_room(&self, root: &Value) -> Result<Vec<Step>, InputError> {
+    pub(super) fn find_insertion_point(&self, root: &Value) -> Result<Vec<Step>, InputError> {
         let Some((parent, token)) = self.0.rsplit_once('/') else { return Ok(Vec::new()) };
         let (mut steps, parent) = Self(parent.to_owned()).find(root)?;
         match (self.step(parent, token)?, parent) {

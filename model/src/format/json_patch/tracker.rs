@@ -1,4 +1,4 @@
-//! Blame and diff: a replay that keeps a [`Trail`] in step with the document.
+//! Blame and diff: a replay that keeps a [`Provenance`] in step with the document.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use super::{
     compare::Comparison,
     drawing,
     pointer::Pointers,
-    trail::{Traced, Trail},
+    provenance::{Provenance, Traced},
 };
 use crate::{
     Change, Entry, InputError, Property, Purpose, Seq, Span, Tracker,
@@ -20,7 +20,7 @@ pub(super) struct JsonTracker {
     purpose: Purpose,
     base: Value,
     document: JsonPatch,
-    trail: Trail,
+    provenance: Provenance,
     /// The first edit that replaced the whole document.
     replaced: Option<Arc<Edit>>,
 }
@@ -28,26 +28,26 @@ pub(super) struct JsonTracker {
 impl JsonTracker {
     pub fn new(document: JsonPatch, purpose: Purpose) -> Self {
         let base = document.root.clone();
-        Self { purpose, base, document, trail: Trail::default(), replaced: None }
+        Self { purpose, base, document, provenance: Provenance::default(), replaced: None }
     }
 
     fn follow(&mut self, Effect { taken, put }: Effect, edit: &Arc<Edit>) {
         let taken = taken.as_deref().and_then(<[_]>::split_last);
-        let moved = taken.map(|(step, parent)| self.trail.take(parent, step, edit));
+        let moved = taken.map(|(step, parent)| self.provenance.take(parent, step, edit));
         let Some((path, how)) = put else { return };
         let kept = moved.filter(|_| self.purpose == Purpose::Blame);
-        let trail = kept.unwrap_or_else(|| Trail::written(edit));
+        let provenance = kept.unwrap_or_else(|| Provenance::written(edit));
         match path.split_last() {
-            Some((step, parent)) => self.trail.put(parent, step, how, trail, edit),
+            Some((step, parent)) => self.provenance.put(parent, step, how, provenance, edit),
             None => {
-                self.trail = trail;
+                self.provenance = provenance;
                 self.replaced.get_or_insert_with(|| edit.clone());
             }
         }
     }
 
     fn now(&self) -> Traced<'_> {
-        self.trail.of(&self.document.root)
+        self.provenance.of(&self.document.root)
     }
 }
 

@@ -26,7 +26,7 @@ pub fn patches(present: &str, wanted: &str, restoring: &Restoring) -> Result<Pat
         Patches::of(&patches)
     };
     match entry(&hunks) {
-        // Retyping the short stretches between changes saves patches.
+        // Replacing the short text between two changes as well saves a patch.
         Err(InputError::TooLarge(Limit::EntryBytes | Limit::StateBytes)) => {
             hunks.dedup_by(|next, hunk| {
                 let joins = escaped_len(&present[hunk.old.end..next.old.start]) <= PATCH_BYTES;

@@ -8,7 +8,7 @@ use yrs::{
 
 use super::{
     Yjs, YjsPatch,
-    wire::{self, Stretch},
+    wire::{self, IdRange},
 };
 use crate::{Change, Entry, Json, Op, Patches, Property, Purpose, Replayer, Seq, format::laws};
 
@@ -190,7 +190,7 @@ fn whoever_removes_the_end_of_a_mark_has_formatted_the_text_after_it() {
     });
     log.add(
         "ann",
-        YjsPatch::of(&wire::Update { blocks: vec![], deletes: vec![Stretch::new(2, 1..2)] }),
+        YjsPatch::of(&wire::Update { blocks: vec![], deletes: vec![IdRange::new(2, 1..2)] }),
     );
     let properties = log.diff_since(2).1.into_iter().map(|it| (it.user_id, it.text));
     assert_eq!(Vec::from_iter(properties), [("ann".parse().ok(), " two".to_owned())]);

@@ -7,7 +7,7 @@ use yrs::{
     updates::decoder::Decode,
 };
 
-use super::wire::{Address, Anchor, Block, Content, Dialect, Id, Parent, Stretch, Update, tag};
+use super::wire::{Address, Anchor, Block, Content, Dialect, Id, IdRange, Parent, Update, tag};
 use crate::InputError;
 
 pub struct Engine(Doc);
@@ -20,17 +20,18 @@ impl Engine {
         Self(Doc::with_options(Options { offset_kind, cleanup_formatting: false, ..options }))
     }
 
-    /// Integrates a tidy update that has passed the gate. Returns all that it deleted.
-    pub fn apply(&mut self, update: Update) -> Result<Vec<Stretch>, InputError> {
-        let sealed = update.encode(Dialect::Sealed);
+    /// Integrates a normalized update that the causal buffer has delivered. Returns all that it
+    /// deleted.
+    pub fn apply(&mut self, update: Update) -> Result<Vec<IdRange>, InputError> {
+        let wrapped = update.encode(Dialect::Wrapped);
         drop(update);
-        let decoded = yrs::Update::decode_v1(&sealed).map_err(refusal)?;
+        let decoded = yrs::Update::decode_v1(&wrapped).map_err(refusal)?;
         let mut transaction = self.0.transact_mut();
         transaction.apply_update(decoded).map_err(refusal)?;
         let deleted = transaction.delete_set().iter().flat_map(|(client, clocks)| {
             clocks
                 .iter()
-                .map(|clocks| Stretch::new(client.get(), clocks.clone()))
+                .map(|clocks| IdRange::new(client.get(), clocks.clone()))
                 .collect::<Vec<_>>()
         });
         Ok(deleted.collect())
@@ -38,7 +39,7 @@ impl Engine {
 
     pub fn state(&self) -> Result<Update, InputError> {
         let bytes = self.0.transact().encode_state_as_update_v1(&StateVector::default());
-        Ok(Update::decode(&bytes, Dialect::Sealed)?.0)
+        Ok(Update::decode(&bytes, Dialect::Wrapped)?.0)
     }
 }
 
@@ -50,7 +51,7 @@ fn refusal(error: impl std::fmt::Display) -> InputError {
 ///
 /// yrs shows neither ids nor what is deleted. So it is given a stand-in for each block, with the same
 /// client and neighbours and the block's index as its content, and each list as an array of its own.
-/// `blocks` must be sorted and have passed the gate, and no neighbour may lie inside a block.
+/// `blocks` must be sorted and come from the causal buffer. No neighbour may lie inside a block.
 pub fn order(blocks: &[&Block], lists: &BTreeMap<Address, usize>) -> Vec<Vec<usize>> {
     let stand_in = |id: Id| {
         let first = blocks.partition_point(|block| block.id.client < id.client);
@@ -75,9 +76,9 @@ pub fn order(blocks: &[&Block], lists: &BTreeMap<Address, usize>) -> Vec<Vec<usi
     });
     let mut engine = Engine::new();
     let update = Update { blocks: stand_ins.collect(), deletes: Vec::new() };
-    engine.apply(update).expect("stand-ins are as sound as their blocks");
+    engine.apply(update).expect("stand-ins are as valid as their blocks");
     let index = |item| match item {
-        Out::Any(Any::Buffer(sealed)) => sealed.last_chunk().copied().map(usize::from_le_bytes),
+        Out::Any(Any::Buffer(wrapped)) => wrapped.last_chunk().copied().map(usize::from_le_bytes),
         _ => None,
     };
     let transaction = engine.0.transact();

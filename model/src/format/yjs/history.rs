@@ -7,9 +7,9 @@ use std::{
 
 use super::{
     YjsPatch,
-    gate::Gate,
+    causal_buffer::CausalBuffer,
+    id_ranges::IdRangeMap,
     layout::{Layout, Piece},
-    stretches::Stretches,
     wire::{Anchor, Block, Content, Id, Update},
 };
 use crate::{InputError, Json, Purpose};
@@ -17,16 +17,17 @@ use crate::{InputError, Json, Purpose};
 /// Stamp 0 is the snapshot, and stamp `n` the `n`th entry after it.
 pub struct History {
     purpose: Purpose,
-    gate: Gate,
-    /// Each with the stamp at which it passed the gate. A layout shares those that it leaves whole.
+    buffer: CausalBuffer,
+    /// Each block, with the stamp at which the buffer delivered it. A layout shares those that it
+    /// does not split.
     blocks: Vec<(Arc<Block>, usize)>,
-    deletes: Stretches<usize>,
+    deletes: IdRangeMap<usize>,
 }
 
 impl History {
     pub fn new(snapshot: Update, purpose: Purpose) -> Self {
-        let (gate, blocks, deletes) = Default::default();
-        let mut history = Self { purpose, gate, blocks, deletes };
+        let (buffer, blocks, deletes) = Default::default();
+        let mut history = Self { purpose, buffer, blocks, deletes };
         history.record(snapshot, 0);
         history
     }
@@ -36,15 +37,16 @@ impl History {
         Ok(Self::new(update, purpose))
     }
 
-    /// The update was accepted once, so what the gate finds unsound now was in a collected type.
+    /// The update was accepted when it was stored. So a block that is invalid now was in a type
+    /// that has since been garbage-collected, and is no error.
     pub fn record(&mut self, update: Update, stamp: usize) {
-        let passed = self.gate.admit(update.blocks, stamp).blocks;
-        self.blocks.extend(passed.into_iter().map(|block| (Arc::new(block), stamp)));
-        update.deletes.into_iter().for_each(|stretch| self.deletes.fill(stretch, stamp));
+        let delivered = self.buffer.admit(update.blocks, stamp).blocks;
+        self.blocks.extend(delivered.into_iter().map(|block| (Arc::new(block), stamp)));
+        update.deletes.into_iter().for_each(|id_range| self.deletes.fill(id_range, stamp));
     }
 
     pub fn layout(&self) -> Layout<'_> {
-        Layout::new(self.pieces(), self.gate.lists())
+        Layout::new(self.pieces(), self.buffer.lists())
     }
 
     /// The blocks, cut wherever something was inserted or deleted.
@@ -53,8 +55,10 @@ impl History {
         let mut pieces = Vec::with_capacity(self.blocks.len());
         for (block, born) in &self.blocks {
             let piece = |block: Arc<Block>| {
-                let came_gone = matches!(block.content, Content::Gone(_)).then_some(block.stamp);
-                let died = self.deletes.get(block.id).copied().into_iter().chain(came_gone).min();
+                let arrived_deleted =
+                    matches!(block.content, Content::Deleted(_)).then_some(block.stamp);
+                let died =
+                    self.deletes.get(block.id).copied().into_iter().chain(arrived_deleted).min();
                 Piece { block, born: *born, died, pair: None }
             };
             let mut inside: BTreeSet<_> = cuts.range(block.inside()).map(|(id, _)| *id).collect();

@@ -7,10 +7,10 @@ use super::{
     wire::{Address, Block, Content, Parent, Reader, Shape, tag},
 };
 
-/// A block, or a part of one, whose units have one fate. Its times are stamps.
+/// A block, or a part of one, whose units were all inserted and deleted by the same entries.
 pub struct Piece {
     pub block: Arc<Block>,
-    /// When it took its place, which is after `block.stamp` if it had to wait.
+    /// The stamp at which it entered the document. That is after `block.stamp` if it had to wait.
     pub born: usize,
     pub died: Option<usize>,
     /// The surrogate pair that an edit turned into this piece and one more. It is laid out first.
@@ -18,7 +18,7 @@ pub struct Piece {
 }
 
 impl Piece {
-    pub fn is(&self) -> bool {
+    pub fn is_present(&self) -> bool {
         self.died.is_none()
     }
 
@@ -56,12 +56,12 @@ pub struct Members<'a> {
 
 impl Members<'_> {
     pub fn present(&self) -> impl Iterator<Item = &Piece> {
-        self.children.iter().filter(|piece| piece.is())
+        self.children.iter().filter(|piece| piece.is_present())
     }
 
     pub fn fields(&self) -> impl Iterator<Item = (&str, &Piece)> {
         let last = self.keys.iter().filter_map(|(key, values)| Some((*key, values.last()?)));
-        last.filter(|(_, piece)| piece.is())
+        last.filter(|(_, piece)| piece.is_present())
     }
 
     /// Updates do not say what type a root is, so its content has to.

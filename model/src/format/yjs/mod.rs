@@ -1,19 +1,20 @@
 //! The `yjs` format: snapshots and patches are Yjs v1 updates, in base64.
 //!
-//! An update is read by `wire`, waits at the `gate` for what it depends on, and is merged by yrs in
-//! `engine`. To be read, blamed or restored, a `history` of updates is laid out as a `layout`.
-//! The `bindings` read a `view` of that as content, and the `tracker` follows it entry by entry.
+//! `wire` decodes an update, `causal_buffer` holds it until what it depends on has arrived, and
+//! `engine` merges it with yrs. For reading, blame and restore, `history` collects the updates and
+//! `layout` puts their blocks in order. The `bindings` turn a `view` of one version into content,
+//! and the `tracker` follows that from entry to entry.
 
 #[cfg(test)]
 mod author_tests;
 mod bindings;
+mod causal_buffer;
 mod engine;
-mod gate;
 mod history;
+mod id_ranges;
 mod layout;
 mod readable;
 mod restore;
-mod stretches;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -33,11 +34,11 @@ use base64::{
 use serde::{Deserialize, Serialize};
 
 use self::{
+    causal_buffer::CausalBuffer,
     engine::Engine,
-    gate::Gate,
     history::History,
-    stretches::Stretches,
-    wire::{Content, Dialect, Stretch, Update},
+    id_ranges::IdRangeMap,
+    wire::{Content, Dialect, IdRange, Update},
 };
 use super::{
     Attributable, Format, Purpose, Restoring, Tracker,
@@ -55,9 +56,9 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 /// another. States that have had the same updates have the same snapshot.
 pub struct Yjs {
     engine: Engine,
-    gate: Gate,
-    /// Deletions of what has not passed the gate.
-    early_deletes: Stretches<()>,
+    buffer: CausalBuffer,
+    /// Deletions of blocks that the buffer has not delivered yet.
+    early_deletes: IdRangeMap<()>,
     updates: usize,
     /// The snapshot when it was last measured.
     measured: Extent,
@@ -119,7 +120,7 @@ impl Yjs {
     fn merge(&mut self, patch: &YjsPatch) -> Result<(), InputError> {
         let (update, extent) = patch.decode()?;
         self.updates += 1;
-        let admitted = self.gate.admit(update.blocks, self.updates);
+        let admitted = self.buffer.admit(update.blocks, self.updates);
         if let Some(fault) = admitted.fault {
             return Err(fault);
         }
@@ -129,20 +130,21 @@ impl Yjs {
                 ready.deletes.push(due);
             }
         }
-        ready.tidy();
-        ready.deletes.retain_mut(|stretch| {
-            let next = self.gate.next(stretch.start.client);
-            if next.clock < stretch.end {
-                self.early_deletes.fill(Stretch { start: next.max(stretch.start), ..*stretch }, ());
-                stretch.end = next.clock;
+        ready.normalize();
+        ready.deletes.retain_mut(|id_range| {
+            let next = self.buffer.next(id_range.start.client);
+            if next.clock < id_range.end {
+                self.early_deletes
+                    .fill(IdRange { start: next.max(id_range.start), ..*id_range }, ());
+                id_range.end = next.clock;
             }
-            stretch.start < next
+            id_range.start < next
         });
         let blocks = ready.blocks.len();
         let deleted = self.engine.apply(ready)?;
         self.arrived.bytes += extent.bytes;
         self.arrived.nodes += extent.nodes + blocks + deleted.len();
-        for Stretch { start, end } in deleted {
+        for IdRange { start, end } in deleted {
             self.deleted = self.deleted.saturating_add((end - start.clock) as usize);
         }
         Ok(())
@@ -151,23 +153,23 @@ impl Yjs {
     /// The whole state as one update.
     fn state(&self) -> Result<Update, InputError> {
         let mut state = self.engine.state()?;
-        state.deletes.extend(self.early_deletes.iter().map(|(stretch, ())| stretch));
-        let cuts = self.early_deletes.iter().flat_map(|(stretch, ())| stretch.edges()).collect();
-        for mut part in self.gate.held().flat_map(|block| block.clone().cut(&cuts)) {
+        state.deletes.extend(self.early_deletes.iter().map(|(id_range, ())| id_range));
+        let cuts = self.early_deletes.iter().flat_map(|(id_range, ())| id_range.edges()).collect();
+        for mut part in self.buffer.held().flat_map(|block| block.clone().cut(&cuts)) {
             if self.early_deletes.get(part.id).is_some() {
                 part.forget_content();
             }
             state.blocks.push(part);
         }
-        let gone = state.blocks.iter().filter(|block| matches!(block.content, Content::Gone(_)));
-        state.deletes.extend(gone.map(|block| block.stretch()));
-        state.tidy();
+        let gone = state.blocks.iter().filter(|block| matches!(block.content, Content::Deleted(_)));
+        state.deletes.extend(gone.map(|block| block.id_range()));
+        state.normalize();
         Ok(state)
     }
 
     /// Whether the state may be past a limit, or far from its last measure. Measuring takes as long
     /// as the state is large, so it waits until about as much has changed.
-    fn is_due_a_measure(&self) -> bool {
+    fn needs_measuring(&self) -> bool {
         // A block or a deletion splits at most two blocks, and each new part needs a header.
         const PARTS: usize = 3;
         const HEADER: usize = 64;
@@ -197,8 +199,8 @@ impl Format for Yjs {
     fn open(snapshot: &Json) -> Result<Self, InputError> {
         let mut document = Self {
             engine: Engine::new(),
-            gate: Gate::default(),
-            early_deletes: Stretches::default(),
+            buffer: CausalBuffer::default(),
+            early_deletes: IdRangeMap::default(),
             updates: 0,
             measured: Extent::default(),
             arrived: Extent::default(),
@@ -211,7 +213,7 @@ impl Format for Yjs {
 
     fn apply(&mut self, patch: YjsPatch) -> Result<(), InputError> {
         self.merge(&patch)?;
-        if self.is_due_a_measure() { self.measure() } else { Ok(()) }
+        if self.needs_measuring() { self.measure() } else { Ok(()) }
     }
 
     fn snapshot(&self) -> Result<Json, InputError> {
@@ -227,7 +229,7 @@ impl Format for Yjs {
 
     fn weight(&self) -> usize {
         const NODE: usize = 256;
-        2 * self.size() + NODE * (self.measured.nodes + self.arrived.nodes + self.gate.records())
+        2 * self.size() + NODE * (self.measured.nodes + self.arrived.nodes + self.buffer.records())
     }
 }
 

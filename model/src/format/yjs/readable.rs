@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{InputError, Json, Limit};
 
-type Written = Result<(), InputError>;
+type Outcome = Result<(), InputError>;
 
 /// An empty root is left out: nothing tells what type it is.
 pub fn json(layout: &Layout) -> Result<Json, InputError> {
@@ -50,7 +50,7 @@ pub fn field(layout: &Layout, piece: &Piece) -> Result<String, InputError> {
     Ok(out)
 }
 
-fn write_field(layout: &Layout, piece: &Piece, out: &mut String) -> Written {
+fn write_field(layout: &Layout, piece: &Piece, out: &mut String) -> Outcome {
     match &piece.block.content {
         Content::Type(shape, name) => write_type(layout, *shape, name, layout.members(piece), out)?,
         _ => {
@@ -66,7 +66,7 @@ fn write_type(
     name: &str,
     members: &Members,
     out: &mut String,
-) -> Written {
+) -> Outcome {
     match shape {
         Shape::Map | Shape::XmlHook => {
             out.push('{');
@@ -107,7 +107,7 @@ fn write_markup(
     name: &str,
     members: &Members,
     out: &mut String,
-) -> Written {
+) -> Outcome {
     let (name, is_element) = (name.to_lowercase(), shape == Shape::XmlElement);
     if is_element {
         let mut attributes = BTreeMap::new();
@@ -143,7 +143,7 @@ struct Marks<'a> {
 }
 
 impl<'a> Marks<'a> {
-    fn write(&mut self, text: &str, out: &mut String) -> Written {
+    fn write(&mut self, text: &str, out: &mut String) -> Outcome {
         if !std::mem::replace(&mut self.is_open, true) {
             out.extend(self.start_tags.values().map(String::as_str));
         }

@@ -25,7 +25,7 @@ fn after(left: Id) -> Anchor {
     Anchor::Between(Some(left), None)
 }
 
-fn patch(blocks: Vec<Block>, deletes: Vec<Stretch>) -> YjsPatch {
+fn patch(blocks: Vec<Block>, deletes: Vec<IdRange>) -> YjsPatch {
     YjsPatch::of(&Update { blocks, deletes })
 }
 
@@ -34,7 +34,7 @@ fn typed(id: Id, anchor: Anchor, text: &str) -> YjsPatch {
 }
 
 fn deleted(client: u64, clocks: std::ops::Range<u32>) -> YjsPatch {
-    patch(vec![], vec![Stretch::new(client, clocks)])
+    patch(vec![], vec![IdRange::new(client, clocks)])
 }
 
 fn empty() -> Json {

@@ -10,14 +10,15 @@ use super::{
 };
 use crate::Purpose;
 
-/// The items that are read on each side of an edit whose common prefix and suffix were kept.
+/// How many items are read on each side of an edit, where the editor keeps a common prefix and
+/// suffix.
 const BESIDE: usize = 128;
 /// The most marks in a row that are read after a changed item.
 const MARKS: usize = 32;
 /// The most items that are read to find the text that a format applies to.
 const FORMATTED: usize = 4096;
 
-/// `changed`, what lies beside them as far as it matters, and the types around all those.
+/// The `changed` items, the neighbours that are needed to interpret them, and their ancestors.
 pub fn touched(
     tree: &Tree,
     present: &Present,
@@ -58,7 +59,7 @@ struct Touched<'a> {
     present: &'a Present<'a>,
     /// Of the entry.
     stamp: usize,
-    /// A walk from an item stops at these, so that each is passed once.
+    /// A walk from an item stops at these, so that no item is visited twice.
     shown: BTreeSet<Index>,
     /// Shown too: what lies between two marks, or in a type whose attribute changed.
     within: Vec<Index>,

@@ -29,7 +29,7 @@ pub struct YjsTracker {
 struct Applied {
     edit: Edit,
     cause: Cause,
-    /// How many characters it has, if none of its updates has more than one.
+    /// How many characters it inserts, if none of its updates inserts more than one.
     keys: Option<usize>,
     updates: usize,
 }
@@ -65,8 +65,8 @@ impl YjsTracker {
             attribution.begin(entry.edit.clone(), entry.cause);
             let is_added = |index: &&Index| tree.item(**index).is_at(stamp);
             changed.iter().filter(is_added).for_each(|index| present.insert(tree, *index));
-            let change = Change { tree, present: &present, changed: &changed, stamp };
-            change.tell(&mut attribution, entry, self.purpose, &mut undos);
+            let change = ChangedItems { tree, present: &present, changed: &changed, stamp };
+            change.attribute(&mut attribution, entry, self.purpose, &mut undos);
             changed
                 .iter()
                 .filter(|it| !is_added(it))
@@ -78,14 +78,14 @@ impl YjsTracker {
 }
 
 /// The items that one entry adds and removes, in order.
-struct Change<'a> {
+struct ChangedItems<'a> {
     tree: &'a Tree<'a>,
     present: &'a Present<'a>,
     changed: &'a [Index],
     stamp: usize,
 }
 
-impl Change<'_> {
+impl ChangedItems<'_> {
     /// Whether it only deletes a text and inserts the same elsewhere. A key does both in one place.
     fn moves_text(&self) -> bool {
         let &[first, second] = self.changed else { return false };
@@ -96,7 +96,7 @@ impl Change<'_> {
             && (one.parent != other.parent || between.next().is_some())
     }
 
-    fn tell(
+    fn attribute(
         &self,
         attribution: &mut Attribution,
         entry: &Applied,

@@ -13,7 +13,7 @@ use crate::{
     content::NODE_IDS,
 };
 
-/// A longer text is several items, so that reading beside an edit reads little.
+/// A longer text is split into several items, so that reading beside an edit is cheap.
 const LONGEST_TEXT: u32 = 256;
 
 /// An index into [`Tree::items`].
@@ -23,18 +23,18 @@ pub type Index = u32;
 pub struct Item<'a> {
     pub piece: &'a Piece,
     pub units: Range<u32>,
-    /// Of the values of a key.
+    /// The key, if the item is a value of a map or an attribute.
     pub key: Option<&'a str>,
     /// The type that holds it.
     pub parent: u32,
-    /// The type that it is, if it is one.
+    /// The index of its own type, if the item is a shared type.
     pub own: Option<u32>,
     pub id: u64,
 }
 
 /// A shared type.
 pub struct Type<'a> {
-    /// Of a root or an element.
+    /// The name of a root or of an XML element.
     pub name: &'a str,
     /// `None` for a root, as is `item`.
     pub shape: Option<Shape>,
@@ -100,8 +100,9 @@ impl<'a> Tree<'a> {
                 (first..middle, middle..tree.items.len() as Index);
             parent += 1;
         }
-        let deleted =
-            (0..).zip(&tree.items).filter(|(_, item)| !item.piece.is() && item.units.start == 0);
+        let deleted = (0..)
+            .zip(&tree.items)
+            .filter(|(_, item)| !item.piece.is_present() && item.units.start == 0);
         let mut deleted = Vec::from_iter(deleted.map(|(index, _)| index));
         deleted.sort_unstable_by_key(|index| tree.item(*index).piece.block.id);
         Self { deleted, ..tree }
@@ -119,7 +120,7 @@ impl<'a> Tree<'a> {
             self.transient.extend(Some(piece).filter(|it| it.born > 0));
             return None;
         }
-        // It waited in the snapshot, which names no authors.
+        // Its update waited in the snapshot, so its writer is unknown.
         let stamp = if piece.block.stamp == 0 && piece.born > 0 {
             UNKNOWN
         } else {

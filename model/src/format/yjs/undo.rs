@@ -17,20 +17,21 @@ const MOST_UNITS: usize = 4096;
 
 pub struct Undos<'a> {
     tree: &'a Tree<'a>,
-    /// The entries that made a copy and removed it again, as an editor does that tidies at once.
-    tidied: BTreeSet<usize>,
-    /// The types that an undo has made. A later undo fills them from the original's items.
+    /// The entries that made a copy and removed it again. An editor does that when it normalizes
+    /// the result of an undo at once.
+    transient_copies: BTreeSet<usize>,
+    /// The shared types that an undo created. A later undo may add the original's children to them.
     copies: BTreeSet<u32>,
 }
 
 impl<'a> Undos<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
-        let tidied =
+        let transient_copies =
             tree.transient.iter().filter(|piece| is_copy(tree, piece)).map(|piece| piece.born);
-        Self { tree, tidied: tidied.collect(), copies: BTreeSet::new() }
+        Self { tree, transient_copies: transient_copies.collect(), copies: BTreeSet::new() }
     }
 
-    /// For the entry `stamp`, which adds these items.
+    /// Whether the entry `stamp`, which adds these items, looks like an undo.
     pub fn of(
         &mut self,
         stamp: usize,
@@ -40,7 +41,7 @@ impl<'a> Undos<'a> {
         let tree = self.tree;
         let items = || added.clone().map(|index| tree.item(index));
         let texts = added.clone().filter(|index| tree.item(*index).text().is_some());
-        if items().any(|item| is_copy(tree, item.piece)) || self.tidied.contains(&stamp) {
+        if items().any(|item| is_copy(tree, item.piece)) || self.transient_copies.contains(&stamp) {
             self.copies.extend(items().filter_map(|item| item.own));
             Undo::Likely
         } else if is_key {

@@ -22,7 +22,7 @@ use crate::{
 /// A partial reading takes no more attributes of a type.
 const MOST_ATTRIBUTES: usize = 64;
 
-/// The items of the version in hand. During an entry, also those that it adds.
+/// The items of the current version. While an entry is being attributed, also those that it adds.
 pub struct Present<'a> {
     pub items: BTreeSet<Index>,
     /// The marks among them, by their type and their name.
@@ -100,7 +100,7 @@ impl<'a> View<'a> {
         Self { tree, present, shown: None, has_hidden_text: false, stamp }
     }
 
-    /// Those of `range` that the version has, shown or not.
+    /// The items of `range` that the version has, whether a partial reading shows them or not.
     fn all(self, range: Range<Index>) -> impl Iterator<Item = (Index, &'a Item<'a>)> {
         self.among(&self.present.items, range)
     }
@@ -114,7 +114,7 @@ impl<'a> View<'a> {
         items.filter(move |(_, item)| item.is_at(self.stamp))
     }
 
-    /// Those that the reading has something of.
+    /// The roots of which this reading has any content.
     pub fn roots(self) -> impl Iterator<Item = &'a Type<'a>> {
         let roots = &self.tree.types[..self.tree.roots];
         let (set, end) =
@@ -136,7 +136,7 @@ impl<'a> View<'a> {
         self.all(of.children.clone()).take(16).any(|(_, item)| test(item))
     }
 
-    /// Each with the marks that are in force there.
+    /// The children of a type, each with the marks that apply to it.
     pub fn children(self, of: &'a Type<'a>) -> impl Iterator<Item = (Child<'a>, Attributes)> {
         let Range { start: mut next, end } = of.children;
         let mut shown = self.shown.unwrap_or(&self.present.items).range(next..end).peekable();

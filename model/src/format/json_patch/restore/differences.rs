@@ -41,13 +41,13 @@ struct Search<'a> {
     found: Vec<Difference<'a>>,
 }
 
-type Printed<'a, 'p> = (Side<'a>, &'p Fingerprint);
+type Fingerprinted<'a, 'p> = (Side<'a>, &'p Fingerprint);
 
 impl<'a> Search<'a> {
     fn compare(
         &mut self,
-        before: Printed<'a, '_>,
-        after: Printed<'a, '_>,
+        before: Fingerprinted<'a, '_>,
+        after: Fingerprinted<'a, '_>,
     ) -> Result<(), InputError> {
         if !are_like_containers(before.0.value, after.0.value) {
             if before.0.value != after.0.value {
@@ -93,7 +93,7 @@ impl<'a> Search<'a> {
         parent: &Side,
         (step, value): &(Step, &'a Value),
         print: &'p Fingerprint,
-    ) -> Result<Printed<'a, 'p>, InputError> {
+    ) -> Result<Fingerprinted<'a, 'p>, InputError> {
         Ok((Side { path: self.pointers.join(&parent.path, step)?, value, hash: print.hash }, print))
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     value::{Object, Step, Value},
 };
 
-/// What is left for a value inside an entry's array and operation, or on the [`Shelf`].
+/// What is left for a value inside an entry's array and operation, or on the [`TempObject`].
 const VALUE_DEPTH: usize = Limit::Depth.max() as usize - 2;
 
 /// A shorter value may well be equal to another by chance.
@@ -21,14 +21,14 @@ const DISTINCTIVE_BYTES: usize = 32;
 pub fn patches(now: &Value, base: &Value, restoring: &Restoring) -> Result<Patches, InputError> {
     let entry = |mut operations: Vec<Operation>| {
         if operations.is_empty() {
-            operations.push(idle(now));
+            operations.push(no_op(now));
         }
         Record::of(restoring).as_member_of_last(&operations)
     };
     match differences::between(base, now).and_then(|found| entry(operations(&found, base, now))) {
         // The changes are too many for one entry, which may still hold the whole document.
         Err(InputError::TooLarge(_)) => {
-            let mut script = Script { operations: Vec::new(), shelf: None };
+            let mut script = Script { operations: Vec::new(), temp: None };
             script.replace(&Pointer::default(), base);
             entry(script.operations)
         }
@@ -37,7 +37,7 @@ pub fn patches(now: &Value, base: &Value, restoring: &Restoring) -> Result<Patch
 }
 
 /// An operation that changes nothing, for the record to go in: a test of a small value.
-fn idle(mut value: &Value) -> Operation {
+fn no_op(mut value: &Value) -> Operation {
     let mut path = Pointer::default();
     while let Some((step, child)) = value.children().min_by_key(|(_, child)| child.size()) {
         (path, value) = (path.join(&step), child);
@@ -52,18 +52,18 @@ fn idle(mut value: &Value) -> Operation {
 /// pointer is right as it stands, and the state shrinks before it grows.
 fn operations(differences: &[Difference<'_>], base: &Value, now: &Value) -> Vec<Operation> {
     let moves = moves(differences);
-    let shelf = Shelf::on(base, now, moves.len()).filter(|_| !moves.is_empty());
-    let moves = if shelf.is_some() { moves } else { BTreeMap::new() };
+    let temp = TempObject::on(base, now, moves.len()).filter(|_| !moves.is_empty());
+    let moves = if temp.is_some() { moves } else { BTreeMap::new() };
     let sources: BTreeMap<usize, usize> = moves.iter().map(|(home, at)| (*at, *home)).collect();
     let is_split = |index| moves.contains_key(&index) || sources.contains_key(&index);
     let shrinks = |before: &Value, after: &Value| before.size() < after.size();
-    let shelf_path = shelf.as_ref().map(Shelf::pointer);
+    let temp_path = temp.as_ref().map(TempObject::pointer);
     let set_up = |path| Operation::Add { path, value: Object::default().into() };
-    let mut script = Script { operations: Vec::from_iter(shelf_path.clone().map(set_up)), shelf };
+    let mut script = Script { operations: Vec::from_iter(temp_path.clone().map(set_up)), temp };
     for (index, Difference { before, after }) in differences.iter().enumerate().rev() {
         let Some(Side { path, value: after, .. }) = after else { continue };
         match (before, sources.get(&index)) {
-            (_, Some(home)) => script.shelve(path, *home),
+            (_, Some(home)) => script.move_to_temp(path, *home),
             (Some(Side { value: before, .. }), _) if !is_split(index) => {
                 if shrinks(before, after) {
                     script.replace(path, before);
@@ -75,7 +75,7 @@ fn operations(differences: &[Difference<'_>], base: &Value, now: &Value) -> Vec<
     for (index, Difference { before, after }) in differences.iter().enumerate() {
         let Some(Side { path, value: before, .. }) = before else { continue };
         match after {
-            _ if moves.contains_key(&index) => script.unshelve(index, path),
+            _ if moves.contains_key(&index) => script.move_from_temp(index, path),
             Some(after) if !is_split(index) => {
                 if !shrinks(before, after.value) {
                     script.replace(path, before);
@@ -84,7 +84,7 @@ fn operations(differences: &[Difference<'_>], base: &Value, now: &Value) -> Vec<
             _ => script.add(path, before),
         }
     }
-    script.operations.extend(shelf_path.map(|path| Operation::Remove { path }));
+    script.operations.extend(temp_path.map(|path| Operation::Remove { path }));
     script.operations
 }
 
@@ -111,12 +111,12 @@ fn moves(differences: &[Difference<'_>]) -> BTreeMap<usize, usize> {
     found.collect()
 }
 
-/// An object in the document, for the length of the entry, where moved values wait between being
-/// taken out and put back. In an array it comes first, so that nothing shifts it.
-struct Shelf(Step);
+/// An object that exists only during the entry, and holds moved values between their removal and
+/// their insertion. In an array it comes first, so that nothing shifts it.
+struct TempObject(Step);
 
-impl Shelf {
-    /// `None` if a shelf with so many slots might take the state past a limit.
+impl TempObject {
+    /// `None` if an object with that many slots might take the state past a limit.
     fn on(base: &Value, now: &Value, slots: usize) -> Option<Self> {
         Limit::StateNodes.check(base.nodes().max(now.nodes()) + 1).ok()?;
         Limit::StateBytes.check(base.size().max(now.size()) + 32 + 16 * slots).ok()?;
@@ -134,28 +134,28 @@ impl Shelf {
 
 struct Script {
     operations: Vec<Operation>,
-    shelf: Option<Shelf>,
+    temp: Option<TempObject>,
 }
 
 impl Script {
     fn slot(&self, number: usize) -> Pointer {
-        let shelf = self.shelf.as_ref().expect("values are moved only where there is a shelf");
-        shelf.pointer().join(&Step::Index(number))
+        let temp = self.temp.as_ref().expect("values are moved only through a temporary object");
+        temp.pointer().join(&Step::Index(number))
     }
 
-    /// Where the value at `path` is while the shelf stands.
+    /// The pointer to the value at `path` while the temporary object exists.
     fn locate(&self, path: &Pointer) -> Pointer {
-        match self.shelf {
-            Some(Shelf(Step::Index(_))) => path.shifted(),
+        match self.temp {
+            Some(TempObject(Step::Index(_))) => path.shifted(),
             _ => path.clone(),
         }
     }
 
-    fn shelve(&mut self, from: &Pointer, slot: usize) {
+    fn move_to_temp(&mut self, from: &Pointer, slot: usize) {
         self.operations.push(Operation::Move { from: self.locate(from), path: self.slot(slot) });
     }
 
-    fn unshelve(&mut self, slot: usize, path: &Pointer) {
+    fn move_from_temp(&mut self, slot: usize, path: &Pointer) {
         self.operations.push(Operation::Move { from: self.slot(slot), path: self.locate(path) });
     }
 

@@ -52,7 +52,7 @@ impl Binding {
         }
         // A type that has been emptied is known by what it held.
         let is_emptied = members.present().next().is_none();
-        let children = || members.children.iter().filter(|it| it.is() || is_emptied);
+        let children = || members.children.iter().filter(|it| it.is_present() || is_emptied);
         let first = children().find_map(|piece| match &piece.block.content {
             Unit::Type(shape, name) => Some((*shape, name.as_str(), layout.members(piece))),
             _ => None,

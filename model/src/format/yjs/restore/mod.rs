@@ -13,7 +13,7 @@ use super::{
     history::History,
     layout::{Layout, Members, Piece},
     threads,
-    wire::{Address, Anchor, Block, Content, Id, Parent, Stretch, Update},
+    wire::{Address, Anchor, Block, Content, Id, IdRange, Parent, Update},
 };
 use crate::{
     InputError, Json, Patches, Purpose,
@@ -52,12 +52,12 @@ pub fn patches(
             writer.revert(&Parent::Root(name.to_owned()), is, was);
             afterwards
                 .deletes
-                .extend(spare_last_line_feed(is, &mut writer.update.deletes[first..]));
+                .extend(defer_last_line_feed(is, &mut writer.update.deletes[first..]));
         }
     }
-    writer.update.deletes.retain(|stretch| stretch.start.clock < stretch.end);
-    writer.update.tidy();
-    afterwards.tidy();
+    writer.update.deletes.retain(|id_range| id_range.start.clock < id_range.end);
+    writer.update.normalize();
+    afterwards.normalize();
     let mut patches = vec![YjsPatch::of(&writer.update)];
     patches.extend((!afterwards.deletes.is_empty()).then(|| YjsPatch::of(&afterwards)));
     patches.push(Record::of(restoring).as_update());
@@ -68,21 +68,22 @@ pub fn patches(
 ///
 /// Quill keeps a line's format on its line feed, and always has a last one. An open editor that
 /// is told to delete it goes on showing that format, unless the format was taken off first.
-fn spare_last_line_feed(root: &Members, deletes: &mut [Stretch]) -> Option<Stretch> {
+fn defer_last_line_feed(root: &Members, deletes: &mut [IdRange]) -> Option<IdRange> {
     root.present().find(|piece| piece.mark().is_some())?;
     let last = &root.present().filter(|piece| piece.mark().is_none()).last()?.block;
     if !matches!(&last.content, Content::Text(text) if text.ends_with(&[b'\n'.into()])) {
         return None;
     }
     let Id { client, clock } = last.last();
-    let stretch = deletes.iter_mut().find(|it| (it.start.client, it.end) == (client, clock + 1))?;
-    stretch.end = clock;
-    Some(Stretch::new(client, clock..clock + 1))
+    let id_range =
+        deletes.iter_mut().find(|it| (it.start.client, it.end) == (client, clock + 1))?;
+    id_range.end = clock;
+    Some(IdRange::new(client, clock..clock + 1))
 }
 
 /// A client id that the document has never met, of 32 bits as Yjs's own are.
 fn new_client(state: &Update, entropy: u64) -> u64 {
-    let deleted = state.deletes.iter().map(|stretch| stretch.start.client);
+    let deleted = state.deletes.iter().map(|id_range| id_range.start.client);
     let taken =
         BTreeSet::from_iter(state.blocks.iter().map(|block| block.id.client).chain(deleted));
     let mut client = entropy as u32;
@@ -104,7 +105,7 @@ impl Writer<'_> {
     fn revert(&mut self, parent: &Parent, now: &Members, then: &Members) {
         self.revert_children(parent, &now.children, &then.children);
         for (_, is) in now.fields().filter(|(key, _)| field(then, key).is_none()) {
-            self.update.deletes.push(is.block.stretch());
+            self.update.deletes.push(is.block.id_range());
         }
         for (key, was) in then.fields() {
             match field(now, key).filter(|is| is.block.content == was.block.content) {
@@ -112,7 +113,7 @@ impl Writer<'_> {
                     self.enter(is, was)
                 }
                 _ => {
-                    self.update.deletes.extend(field(now, key).map(|is| is.block.stretch()));
+                    self.update.deletes.extend(field(now, key).map(|is| is.block.id_range()));
                     let last = now.keys.get(key).and_then(|values| values.last());
                     let anchor = anchor(parent, Some(key), last.map(|it| it.block.last()), None);
                     self.copy(was, 0..was.block.units(), anchor);
@@ -126,12 +127,12 @@ impl Writer<'_> {
         let end = |pieces: &[Piece]| Position { piece: pieces.len(), unit: 0 };
         let last = Shared { now: end(now), then: end(then), units: 0 };
         let (mut now_done, mut then_done) = (Position::default(), Position::default());
-        for shared in shared::stretches(now, then).into_iter().chain([last]) {
+        for shared in shared::in_common(now, then).into_iter().chain([last]) {
             for (piece, units) in present_between(now, now_done, shared.now) {
                 let Id { client, clock } = piece.block.id;
                 self.update
                     .deletes
-                    .push(Stretch::new(client, clock + units.start..clock + units.end));
+                    .push(IdRange::new(client, clock + units.start..clock + units.end));
             }
             let Position { piece, unit } = shared.now;
             let right = now.get(piece).map(|it| it.block.id.at(it.block.id.clock + unit));
@@ -157,14 +158,14 @@ impl Writer<'_> {
     }
 
     /// Writes some units of an old piece again, with all that was in it. Returns the copy's last id.
-    fn copy(&mut self, piece: &Piece, units: Range<u32>, place: Anchor) -> Id {
+    fn copy(&mut self, piece: &Piece, units: Range<u32>, anchored_at: Anchor) -> Id {
         let units = units.start as usize..units.end as usize;
         let content = match &piece.block.content {
             Content::Text(text) => Content::Text(text[units].to_vec()),
             Content::Values(values) => Content::Values(values[units].to_vec()),
             whole => whole.clone(),
         };
-        let block = Block::new(self.next, place, content);
+        let block = Block::new(self.next, anchored_at, content);
         let (parent, last) = (Parent::Type(block.id), block.last());
         self.next.clock = block.end();
         self.update.blocks.push(block);
@@ -189,7 +190,7 @@ fn anchor(parent: &Parent, key: Option<&str>, left: Option<Id>, right: Option<Id
 }
 
 fn field<'a>(members: &'a Members, key: &str) -> Option<&'a Piece> {
-    members.keys.get(key)?.last().filter(|piece| piece.is())
+    members.keys.get(key)?.last().filter(|piece| piece.is_present())
 }
 
 /// The units from `start` up to `end` that are not deleted.
@@ -199,7 +200,7 @@ fn present_between(
     end: Position,
 ) -> impl Iterator<Item = (&Piece, Range<u32>)> {
     (start.piece..=end.piece).filter_map(move |index| {
-        let piece = pieces.get(index).filter(|piece| piece.is())?;
+        let piece = pieces.get(index).filter(|piece| piece.is_present())?;
         let from = if index == start.piece { start.unit } else { 0 };
         let to = if index == end.piece { end.unit } else { piece.block.units() };
         (from < to).then_some((piece, from..to))

@@ -28,7 +28,7 @@ pub struct Shared {
 }
 
 /// The units that have the same ids and content in both lists, in order.
-pub fn stretches(now: &[Piece], then: &[Piece]) -> Vec<Shared> {
+pub fn in_common(now: &[Piece], then: &[Piece]) -> Vec<Shared> {
     let by_last: BTreeMap<Id, _> = runs(now).map(|it| (now[it.0].block.last(), it)).collect();
     let (mut found, mut done) = (Vec::new(), Position::default());
     for (then_index, then_run) in runs(then) {
@@ -58,7 +58,7 @@ pub fn stretches(now: &[Piece], then: &[Piece]) -> Vec<Shared> {
 /// In Lexical, a map and the text after it are one node. An open editor cannot follow an update
 /// that hands a text to another map, so such text is written again.
 fn runs(pieces: &[Piece]) -> impl Iterator<Item = (usize, Option<Id>)> {
-    let present = pieces.iter().enumerate().filter(|(_, piece)| piece.is());
+    let present = pieces.iter().enumerate().filter(|(_, piece)| piece.is_present());
     present.scan(None, |map, (index, piece)| {
         let is_text = matches!(piece.block.content, Content::Text(_));
         if !is_text {

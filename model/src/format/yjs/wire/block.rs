@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-use super::{Anchor, Content, Id, Stretch};
+use super::{Anchor, Content, Id, IdRange};
 
 /// Consecutive units from one client, in one place.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ impl Block {
 
     pub fn units(&self) -> u32 {
         match &self.content {
-            Content::Gone(units) => *units,
+            Content::Deleted(units) => *units,
             Content::Text(text) => text.len() as u32,
             Content::Values(values) => values.len() as u32,
             Content::Type(..) | Content::Atom(..) => 1,
@@ -38,8 +38,8 @@ impl Block {
         self.id.at(self.end() - 1)
     }
 
-    pub fn stretch(&self) -> Stretch {
-        Stretch { start: self.id, end: self.end() }
+    pub fn id_range(&self) -> IdRange {
+        IdRange { start: self.id, end: self.end() }
     }
 
     /// The ids at which it can be cut.
@@ -48,7 +48,7 @@ impl Block {
     }
 
     pub fn forget_content(&mut self) {
-        self.content = Content::Gone(self.units());
+        self.content = Content::Deleted(self.units());
     }
 
     /// The anchor of the part of this block that starts at `clock`.
@@ -66,7 +66,9 @@ impl Block {
     pub fn split_off(&mut self, clock: u32) -> Self {
         let at = (clock - self.id.clock) as usize;
         let content = match &mut self.content {
-            Content::Gone(units) => Content::Gone(std::mem::replace(units, at as u32) - at as u32),
+            Content::Deleted(units) => {
+                Content::Deleted(std::mem::replace(units, at as u32) - at as u32)
+            }
             Content::Text(text) => {
                 if (0xd800..0xdc00).contains(&text[at - 1]) {
                     text[at - 1..=at].fill(0xfffd);
@@ -94,7 +96,7 @@ impl Block {
             return false;
         }
         match (&mut self.content, &mut next.content) {
-            (Content::Gone(units), Content::Gone(more)) => *units += *more,
+            (Content::Deleted(units), Content::Deleted(more)) => *units += *more,
             (Content::Text(text), Content::Text(more)) => text.append(more),
             (Content::Values(values), Content::Values(more)) => values.append(more),
             _ => return false,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::de::IgnoredAny;
 
 use super::{
-    Address, Anchor, Block, Content, Dialect, Id, Parent, Shape, Stretch, Update,
+    Address, Anchor, Block, Content, Dialect, Id, IdRange, Parent, Shape, Update,
     bytes::{Reader, malformed},
     tag, value,
 };
@@ -15,7 +15,7 @@ impl Update {
     /// Also returns the number of its nodes.
     pub fn decode(bytes: &[u8], dialect: Dialect) -> Result<(Self, usize), InputError> {
         let (reader, mut blocks, mut deletes) = (&mut Reader::new(bytes), Vec::new(), Vec::new());
-        read(reader, dialect, |block| blocks.push(block), |stretch| deletes.push(stretch))?;
+        read(reader, dialect, |block| blocks.push(block), |id_range| deletes.push(id_range))?;
         Ok((Self { blocks, deletes }, reader.nodes))
     }
 
@@ -37,7 +37,7 @@ fn read(
     reader: &mut Reader,
     dialect: Dialect,
     mut on_block: impl FnMut(Block),
-    mut on_delete: impl FnMut(Stretch),
+    mut on_delete: impl FnMut(IdRange),
 ) -> Result<(), InputError> {
     let mut clients = BTreeSet::new();
     for _ in 0..reader.number()? {
@@ -72,7 +72,7 @@ fn read(
             let start = reader.number()?;
             let clocks = clock(start)?..clock(start + reader.number()?)?;
             if !clocks.is_empty() {
-                on_delete(Stretch::new(client, clocks));
+                on_delete(IdRange::new(client, clocks));
             }
         }
     }
@@ -94,7 +94,7 @@ fn id(reader: &mut Reader) -> Result<Id, InputError> {
 
 fn block(reader: &mut Reader, info: u8, own: Id, dialect: Dialect) -> Result<Block, InputError> {
     if info == tag::COLLECTED {
-        return Ok(Block::new(own, Anchor::Nowhere, Content::Gone(clock(reader.number()?)?)));
+        return Ok(Block::new(own, Anchor::Nowhere, Content::Deleted(clock(reader.number()?)?)));
     }
     let earlier = |reader: &mut Reader| match id(reader)? {
         other if other.client == own.client && other.clock >= own.clock => {
@@ -117,7 +117,7 @@ fn block(reader: &mut Reader, info: u8, own: Id, dialect: Dialect) -> Result<Blo
     let mut nesting = 0;
     let content = match dialect {
         Dialect::Yjs => content(reader, info & tag::KIND, &mut nesting)?,
-        Dialect::Sealed => unseal(reader, info & tag::KIND)?,
+        Dialect::Wrapped => unseal(reader, info & tag::KIND)?,
     };
     Ok(Block { nesting, ..Block::new(own, anchor, content) })
 }
@@ -125,7 +125,7 @@ fn block(reader: &mut Reader, info: u8, own: Id, dialect: Dialect) -> Result<Blo
 fn content(reader: &mut Reader, kind: u8, nesting: &mut usize) -> Result<Content, InputError> {
     let start = reader.rest;
     match kind {
-        tag::GONE => return Ok(Content::Gone(clock(reader.number()?)?)),
+        tag::DELETED => return Ok(Content::Deleted(clock(reader.number()?)?)),
         tag::TEXT => return Ok(Content::Text(reader.string()?.encode_utf16().collect())),
         tag::TYPE => {
             let shape = shape(reader.byte()?)?;

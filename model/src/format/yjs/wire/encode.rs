@@ -29,9 +29,9 @@ impl Update {
         for deletes in clients().rev() {
             out.write_var(deletes[0].start.client);
             out.write_var(deletes.len());
-            for stretch in deletes {
-                out.write_var(stretch.start.clock);
-                out.write_var(stretch.end - stretch.start.clock);
+            for id_range in deletes {
+                out.write_var(id_range.start.clock);
+                out.write_var(id_range.end - id_range.start.clock);
             }
         }
         out
@@ -68,16 +68,16 @@ fn write_block(block: &Block, dialect: Dialect, out: &mut Vec<u8>) {
             }
         }
     }
-    let kind = write_content(&block.content, dialect == Dialect::Sealed, out);
+    let kind = write_content(&block.content, dialect == Dialect::Wrapped, out);
     out[info] |= kind;
 }
 
 /// Returns its tag.
-fn write_content(content: &Content, sealed: bool, out: &mut Vec<u8>) -> u8 {
+fn write_content(content: &Content, wrapped: bool, out: &mut Vec<u8>) -> u8 {
     match content {
-        Content::Gone(units) => {
+        Content::Deleted(units) => {
             out.write_var(*units);
-            tag::GONE
+            tag::DELETED
         }
         Content::Text(text) => {
             out.write_string(&String::from_utf16_lossy(text));
@@ -86,7 +86,7 @@ fn write_content(content: &Content, sealed: bool, out: &mut Vec<u8>) -> u8 {
         Content::Values(values) => {
             out.write_var(values.len());
             for value in values {
-                if sealed {
+                if wrapped {
                     out.push(value::BUFFER);
                     out.write_var(value.len());
                 }
@@ -94,7 +94,7 @@ fn write_content(content: &Content, sealed: bool, out: &mut Vec<u8>) -> u8 {
             }
             tag::VALUES
         }
-        Content::Type(shape, name) if sealed => {
+        Content::Type(shape, name) if wrapped => {
             out.push(Shape::XmlElement as u8);
             out.write_string(&format!("{}{name}", char::from(*shape as u8)));
             tag::TYPE
@@ -107,12 +107,12 @@ fn write_content(content: &Content, sealed: bool, out: &mut Vec<u8>) -> u8 {
             tag::TYPE
         }
         Content::Atom(kind, body) => {
-            if sealed {
+            if wrapped {
                 out.write_var(1 + body.len());
                 out.push(*kind);
             }
             out.extend_from_slice(body);
-            if sealed { tag::BINARY } else { *kind }
+            if wrapped { tag::BINARY } else { *kind }
         }
     }
 }

@@ -25,12 +25,12 @@ impl Id {
 
 /// One client's ids from `start` up to the clock `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Stretch {
+pub struct IdRange {
     pub start: Id,
     pub end: u32,
 }
 
-impl Stretch {
+impl IdRange {
     pub fn new(client: u64, clocks: Range<u32>) -> Self {
         Self { start: Id { client, clock: clocks.start }, end: clocks.end }
     }
@@ -43,7 +43,7 @@ impl Stretch {
 #[derive(Clone, Debug, Default)]
 pub struct Update {
     pub blocks: Vec<Block>,
-    pub deletes: Vec<Stretch>,
+    pub deletes: Vec<IdRange>,
 }
 
 /// Where a block goes.
@@ -73,7 +73,7 @@ pub enum Parent {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Content {
     /// So many deleted units.
-    Gone(u32),
+    Deleted(u32),
     Text(Vec<u16>),
     /// Each as it was encoded.
     Values(Vec<Vec<u8>>),
@@ -98,7 +98,7 @@ pub enum Shape {
 /// The low bits of a block's first byte, and its flags.
 pub mod tag {
     pub const COLLECTED: u8 = 0;
-    pub const GONE: u8 = 1;
+    pub const DELETED: u8 = 1;
     pub const BINARY: u8 = 3;
     pub const TEXT: u8 = 4;
     pub const EMBED: u8 = 5;
@@ -119,19 +119,19 @@ pub enum Dialect {
     Yjs,
     /// Values, marks, embeds and subdocuments are wrapped as binary, and each type as an XML
     /// element. yrs so never recurses into them, reorders their keys or rounds their numbers.
-    Sealed,
+    Wrapped,
 }
 
 impl Update {
     /// Sorts and joins, so that equal updates have equal bytes however they were split.
-    pub fn tidy(&mut self) {
+    pub fn normalize(&mut self) {
         self.blocks.sort_by_key(|block| block.id);
         self.blocks.dedup_by(|next, block| block.absorb(next));
         self.deletes.sort();
-        self.deletes.dedup_by(|next, stretch| {
-            let joins = next.start <= stretch.start.at(stretch.end);
+        self.deletes.dedup_by(|next, id_range| {
+            let joins = next.start <= id_range.start.at(id_range.end);
             if joins {
-                stretch.end = stretch.end.max(next.end);
+                id_range.end = id_range.end.max(next.end);
             }
             joins
         });

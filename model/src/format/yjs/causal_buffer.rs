@@ -1,13 +1,14 @@
-//! Lets a block through once, when all that it depends on has passed, and only to a sound place.
+//! Holds each block back until all that it depends on has been delivered, then checks its position
+//! and delivers it once.
 //!
 //! yrs integrates across a gap in a client's clock, where Yjs 13 waits. It also recurses as deep as
-//! types nest, and links whatever neighbours a block names. Behind the gate it meets none of that.
+//! types nest, and links whatever neighbours a block names. The buffer prevents all three.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    stretches::Stretches,
-    wire::{Address, Anchor, Block, Content, Id, Parent, Stretch},
+    id_ranges::IdRangeMap,
+    wire::{Address, Anchor, Block, Content, Id, IdRange, Parent},
 };
 use crate::{InputError, Limit};
 
@@ -15,12 +16,12 @@ use crate::{InputError, Limit};
 const ROOT_DEPTH: usize = 2;
 
 #[derive(Default)]
-pub struct Gate {
-    /// For each client, the first clock that has not passed.
+pub struct CausalBuffer {
+    /// For each client, the first clock that has not been delivered.
     clocks: BTreeMap<u64, u32>,
-    passed: Stretches<Place>,
-    held: Stretches<Block>,
-    /// An id that has not passed, and a client whose next block needs it.
+    delivered: IdRangeMap<Delivered>,
+    held: IdRangeMap<Block>,
+    /// An undelivered id, and a client whose next block needs it.
     waiting: BTreeSet<(Id, u64)>,
     /// The number of each list.
     lists: BTreeMap<Address, usize>,
@@ -29,27 +30,28 @@ pub struct Gate {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Place {
+struct Delivered {
     list: Option<usize>,
-    holds: Holds,
+    kind: ContentKind,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Holds {
+enum ContentKind {
     Type,
-    Nothing,
+    Deleted,
     Other,
 }
 
 pub struct Admitted {
-    /// Each after all that it depends on.
+    /// Each block comes after all that it depends on.
     pub blocks: Vec<Block>,
-    /// What is wrong with a block of this update. Any unsound block passes as a collected one, so
-    /// that one that was held cannot make the sound update that it waited for fail.
+    /// What is wrong with a block of this update. Every invalid block is delivered as
+    /// garbage-collected, so that one from an earlier update cannot fail the valid update that it
+    /// waited for.
     pub fault: Option<InputError>,
 }
 
-impl Gate {
+impl CausalBuffer {
     /// Takes the blocks of update number `stamp`.
     pub fn admit(&mut self, blocks: Vec<Block>, stamp: usize) -> Admitted {
         let mut clients: Vec<u64> = blocks.iter().map(|block| block.id.client).collect();
@@ -59,7 +61,7 @@ impl Gate {
         let at_once = blocks.into_iter().filter_map(|block| {
             let block = Block { stamp, ..block };
             if self.is_ready(&block) {
-                return Some(self.pass(block, stamp, &mut fault));
+                return Some(self.deliver(block, stamp, &mut fault));
             }
             self.hold(block);
             None
@@ -67,7 +69,7 @@ impl Gate {
         let mut blocks: Vec<Block> = at_once.collect();
         while let Some(client) = clients.pop() {
             while let Some(block) = self.release(client) {
-                blocks.push(self.pass(block, stamp, &mut fault));
+                blocks.push(self.deliver(block, stamp, &mut fault));
             }
             let next = self.next(client);
             while let Some(&waiter) = self.waiting.range((next.at(0), 0)..(next, 0)).next() {
@@ -78,7 +80,7 @@ impl Gate {
         Admitted { blocks, fault }
     }
 
-    /// The first of the client's ids that has not passed.
+    /// The first of the client's ids that has not been delivered.
     pub fn next(&self, client: u64) -> Id {
         Id { client, clock: self.clocks.get(&client).copied().unwrap_or(0) }
     }
@@ -91,24 +93,24 @@ impl Gate {
         &self.lists
     }
 
-    /// `None` if it is collected, or has not passed.
+    /// `None` if the id is garbage-collected or has not been delivered.
     fn list_of(&self, id: Id) -> Option<usize> {
-        self.passed.get(id)?.list
+        self.delivered.get(id)?.list
     }
 
-    /// How many things it remembers about what has passed.
+    /// How many records it keeps about delivered blocks.
     pub fn records(&self) -> usize {
-        self.passed.count() + self.lists.len()
+        self.delivered.count() + self.lists.len()
     }
 
     /// Whether it is its client's next, needs nothing more, and no part of it came before.
     fn is_ready(&self, block: &Block) -> bool {
         block.id == self.next(block.id.client)
             && self.missing(block).is_none()
-            && self.held.gaps(block.stretch()) == [block.stretch()]
+            && self.held.gaps(block.id_range()) == [block.id_range()]
     }
 
-    /// An id that `block` needs and that has not passed.
+    /// An id that `block` needs and that has not been delivered.
     fn missing(&self, block: &Block) -> Option<Id> {
         let needs = match block.anchor {
             Anchor::Between(left, right) => [left, right],
@@ -119,7 +121,7 @@ impl Gate {
     }
 
     /// Notes in `fault` what is wrong with the block, if the update `stamp` brought it.
-    fn pass(&mut self, mut block: Block, stamp: usize, fault: &mut Option<InputError>) -> Block {
+    fn deliver(&mut self, mut block: Block, stamp: usize, fault: &mut Option<InputError>) -> Block {
         let list = self.list_for(&block).unwrap_or_else(|found| {
             if block.stamp == stamp {
                 fault.get_or_insert(found);
@@ -130,12 +132,12 @@ impl Gate {
             block.forget_content();
             block.anchor = Anchor::Nowhere;
         }
-        let holds = match block.content {
-            Content::Type(..) => Holds::Type,
-            Content::Gone(_) => Holds::Nothing,
-            _ => Holds::Other,
+        let kind = match block.content {
+            Content::Type(..) => ContentKind::Type,
+            Content::Deleted(_) => ContentKind::Deleted,
+            _ => ContentKind::Other,
         };
-        self.passed.append(block.stretch(), Place { list, holds });
+        self.delivered.append(block.id_range(), Delivered { list, kind });
         self.clocks.insert(block.id.client, block.end());
         block
     }
@@ -146,10 +148,10 @@ impl Gate {
         if from >= block.end() {
             return;
         }
-        let gaps = self.held.gaps(Stretch::new(block.id.client, from..block.end()));
+        let gaps = self.held.gaps(IdRange::new(block.id.client, from..block.end()));
         for part in block.cut(&gaps.iter().flat_map(|gap| gap.edges()).collect()) {
-            if gaps.binary_search(&part.stretch()).is_ok() {
-                self.held.insert(part.stretch(), part);
+            if gaps.binary_search(&part.id_range()).is_ok() {
+                self.held.insert(part.id_range(), part);
             }
         }
     }
@@ -166,7 +168,7 @@ impl Gate {
 
     /// `None` if it belongs to something that was collected.
     fn list_for(&mut self, block: &Block) -> Result<Option<usize>, InputError> {
-        let unsound = |why| {
+        let invalid = |why| {
             let Id { client, clock } = block.id;
             Err(InputError::Invalid(format!("the block of client {client} at clock {clock} {why}")))
         };
@@ -175,19 +177,19 @@ impl Gate {
             Anchor::Between(left, right) => {
                 match [left.or(*right), right.or(*left)].map(|id| self.list_of(id?)) {
                     [Some(left), Some(right)] if left != right => {
-                        return unsound("has neighbours in two different types");
+                        return invalid("has neighbours in two different types");
                     }
                     [left, right] => left.and(right),
                 }
             }
             Anchor::Into(address) => match address.parent {
                 Parent::Root(_) => Some(self.list_at(address, ROOT_DEPTH)),
-                Parent::Type(parent) => match self.passed.get(parent).copied() {
-                    Some(Place { holds: Holds::Type, list: Some(outer) }) => {
+                Parent::Type(parent) => match self.delivered.get(parent).copied() {
+                    Some(Delivered { kind: ContentKind::Type, list: Some(outer) }) => {
                         Some(self.list_at(address, self.depths[outer] + 1))
                     }
-                    Some(Place { holds: Holds::Other, .. }) => {
-                        return unsound("has a parent that is not a shared type");
+                    Some(Delivered { kind: ContentKind::Other, .. }) => {
+                        return invalid("has a parent that is not a shared type");
                     }
                     _ => None,
                 },

@@ -1,31 +1,31 @@
-//! Putting what a diff deleted back among the later version's nodes, where it stood.
+//! Inserting the nodes that a diff deleted among those of the later version, where they stood.
 
 use std::{collections::VecDeque, mem};
 
-use super::paint::flat_len;
+use super::credits::flat_len;
 use crate::content::{Block, Credit, Node, Origin, Run, leaves};
 
-/// The earlier version, for [`weave`].
+/// The earlier version, for [`interleave`].
 pub struct Earlier<'a> {
     pub text: &'a str,
-    /// What its nodes were painted with.
+    /// The credits that were assigned to its nodes.
     pub credits: &'a [(usize, Credit)],
-    /// Where each stretch that was kept ends: in this version's flat text, and in the later one's.
+    /// For each kept range: where it ends in this version's flat text, and in the later one's.
     pub kept_ends: &'a [(usize, usize)],
 }
 
-/// The nodes of `later`, with those of `nodes` that are deleted. Both must be painted.
-pub fn weave(earlier: Earlier, nodes: Vec<Node>, later: Vec<Node>) -> Vec<Node> {
-    let mut gatherer = Gatherer {
+/// The nodes of `later`, with the deleted ones of `nodes` among them. Both must have their credits.
+pub fn interleave(earlier: Earlier, nodes: Vec<Node>, later: Vec<Node>) -> Vec<Node> {
+    let mut collector = Collector {
         earlier,
         all: VecDeque::new(),
         run: Vec::new(),
         after_break: None,
         has_line: false,
     };
-    gatherer.gather(nodes, 0);
-    gatherer.end_run();
-    Weaver { due: gatherer.all, at: 0 }.nodes(later, 0)
+    collector.collect(nodes, 0);
+    collector.end_run();
+    Interleaver { due: collector.all, at: 0 }.nodes(later, 0)
 }
 
 struct Deleted {
@@ -36,23 +36,23 @@ struct Deleted {
     at: usize,
 }
 
-struct Gatherer<'a> {
+struct Collector<'a> {
     earlier: Earlier<'a>,
     all: VecDeque<Deleted>,
-    /// Those since the last leaf that was kept.
+    /// The deleted nodes since the last leaf that was kept.
     run: Vec<Deleted>,
     /// The depth of that leaf, if it is a break.
     after_break: Option<usize>,
-    /// Whether the first break has passed, which is no part of the text.
+    /// Whether the first break has been seen. That one is not part of the plain text.
     has_line: bool,
 }
 
-impl Gatherer<'_> {
-    fn gather(&mut self, nodes: Vec<Node>, depth: usize) {
+impl Collector<'_> {
+    fn collect(&mut self, nodes: Vec<Node>, depth: usize) {
         for node in nodes {
             match node {
                 Node::Block(block) if !self.is_gone(&block) => {
-                    self.gather(block.children, depth + 1)
+                    self.collect(block.children, depth + 1)
                 }
                 kept if kept.piece().is_some() && !is_deleted(&kept) => {
                     self.end_run();
@@ -71,7 +71,8 @@ impl Gatherer<'_> {
         }
     }
 
-    /// A block that lost its text but no line feed beside it is still there, with other text.
+    /// Whether the whole block was deleted. If it lost its text but neither line feed beside it,
+    /// the block is still there with other text.
     fn is_gone(&self, block: &Block) -> bool {
         let Earlier { text, credits, .. } = self.earlier;
         let is_lost_line_feed = |at: usize| {
@@ -86,8 +87,8 @@ impl Gatherer<'_> {
             })
     }
 
-    /// The last row of a table is found as deleted with the break after the table. To stay in its
-    /// table, it takes the break before it instead.
+    /// A table's deleted last row comes with the break after the table. This gives it the break
+    /// before the row instead, so that it is drawn inside its table.
     fn end_run(&mut self) {
         if let Some(depth) = self.after_break
             && let Some(last) = self.run.last_mut()
@@ -102,38 +103,39 @@ impl Gatherer<'_> {
     }
 }
 
-struct Weaver {
+struct Interleaver {
     due: VecDeque<Deleted>,
     at: usize,
 }
 
-impl Weaver {
+impl Interleaver {
     fn nodes(&mut self, nodes: Vec<Node>, depth: usize) -> Vec<Node> {
-        let mut woven = Vec::with_capacity(nodes.len());
+        let mut merged = Vec::with_capacity(nodes.len());
         for mut node in nodes {
             if let Node::Block(block) = &mut node {
-                self.put(&mut woven, false, |it| it.depth <= depth && !is_inline(&it.node));
+                self.put(&mut merged, false, |it| it.depth <= depth && !is_inline(&it.node));
                 block.children = self.nodes(mem::take(&mut block.children), depth + 1);
             } else {
-                self.put(&mut woven, is_inline(&node), |_| true);
+                self.put(&mut merged, is_inline(&node), |_| true);
                 self.at += flat_len(&node);
             }
-            woven.push(node);
+            merged.push(node);
         }
-        let is_in_line = woven.last().is_some_and(is_inline);
-        self.put(&mut woven, is_in_line && depth > 0, |it| it.depth >= depth);
-        woven
+        let is_in_line = merged.last().is_some_and(is_inline);
+        self.put(&mut merged, is_in_line && depth > 0, |it| it.depth >= depth);
+        merged
     }
 
-    /// Adds the nodes that are due, for as long as they fit. Within a line, blocks become lines.
-    fn put(&mut self, woven: &mut Vec<Node>, is_in_line: bool, fits: impl Fn(&Deleted) -> bool) {
+    /// Adds the deleted nodes that belong at the current offset, for as long as `fits` accepts
+    /// them. Within a line, a deleted block becomes plain lines.
+    fn put(&mut self, merged: &mut Vec<Node>, is_in_line: bool, fits: impl Fn(&Deleted) -> bool) {
         while self.due.front().is_some_and(|next| next.at <= self.at && fits(next)) {
             let node = self.due.pop_front().map(|next| next.node);
             if !is_in_line {
-                woven.extend(node);
+                merged.extend(node);
                 continue;
             }
-            woven.extend(leaves(node.as_slice()).cloned().map(|leaf| match leaf {
+            merged.extend(leaves(node.as_slice()).cloned().map(|leaf| match leaf {
                 Node::Break(credit) => {
                     Node::Text(Run { text: "\n".into(), credit, ..Run::default() })
                 }

@@ -1,13 +1,17 @@
-//! Giving each part of a content tree the credit of its place in the flat text.
+//! Copying credits from ranges of the flat text to the leaves of the content tree.
 
 use std::mem;
 
 use crate::content::{Credit, Node, Run, flat::SYMBOL_BYTES};
 
-/// `credits` cover the flat text, each up to the byte beside it. A run is cut where they change.
-/// Each leaf's `offset` becomes its place in the flat text.
-pub fn paint(nodes: Vec<Node>, credits: impl IntoIterator<Item = (usize, Credit)>) -> Vec<Node> {
-    Painter { credits: &mut credits.into_iter(), current: Default::default(), at: 0 }.nodes(nodes)
+/// Each of `credits` has the offset in the flat text at which it ends, and together they cover that
+/// text. A run is split where the credit changes. Each leaf's `offset` is set to its offset in the
+/// flat text.
+pub fn assign_credits(
+    nodes: Vec<Node>,
+    credits: impl IntoIterator<Item = (usize, Credit)>,
+) -> Vec<Node> {
+    Assigner { credits: &mut credits.into_iter(), current: Default::default(), at: 0 }.nodes(nodes)
 }
 
 /// The bytes that a leaf takes in the flat text.
@@ -18,15 +22,15 @@ pub fn flat_len(leaf: &Node) -> usize {
     }
 }
 
-struct Painter<'a> {
+struct Assigner<'a> {
     credits: &'a mut dyn Iterator<Item = (usize, Credit)>,
     current: (usize, Credit),
     at: usize,
 }
 
-impl Painter<'_> {
+impl Assigner<'_> {
     fn nodes(&mut self, nodes: Vec<Node>) -> Vec<Node> {
-        let mut painted = Vec::with_capacity(nodes.len());
+        let mut credited = Vec::with_capacity(nodes.len());
         for mut node in nodes {
             match &mut node {
                 Node::Block(block) => block.children = self.nodes(mem::take(&mut block.children)),
@@ -37,18 +41,18 @@ impl Painter<'_> {
                     while !rest.is_empty() {
                         let (len, credit) = self.take(rest.len());
                         let (text, marks) = (rest[..len].to_owned(), run.marks.clone());
-                        painted.push(Node::Text(Run { text, marks, credit }));
+                        credited.push(Node::Text(Run { text, marks, credit }));
                         rest = &rest[len..];
                     }
                     continue;
                 }
             }
-            painted.push(node);
+            credited.push(node);
         }
-        painted
+        credited
     }
 
-    /// Passes up to `most` bytes that have one credit.
+    /// Advances by up to `most` bytes that have the same credit.
     fn take(&mut self, most: usize) -> (usize, Credit) {
         while self.current.0 <= self.at {
             self.current = self.credits.next().expect("the credits cover the text");

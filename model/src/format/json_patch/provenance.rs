@@ -13,7 +13,7 @@ use crate::{
 
 /// The history of one value.
 #[derive(Default)]
-pub(super) struct Trail {
+pub(super) struct Provenance {
     /// `None` for a value of the snapshot.
     edit: Option<Arc<Edit>>,
     /// In an array, the first index of the item that this one is or has replaced.
@@ -24,9 +24,9 @@ pub(super) struct Trail {
 
 #[derive(Default)]
 struct Inside {
-    members: BTreeMap<Arc<str>, Trail>,
+    members: BTreeMap<Arc<str>, Provenance>,
     /// The leading items of an array. The rest are untouched.
-    items: VecDeque<Trail>,
+    items: VecDeque<Provenance>,
     /// The first index of the item after `items`.
     next_index: usize,
     /// Who removed or replaced values of the snapshot, by where those were.
@@ -34,14 +34,14 @@ struct Inside {
 }
 
 impl Inside {
-    fn lose(&mut self, step: &Step, trail: &Trail, by: &Arc<Edit>) {
-        if let (Some(was), None) = (trail.first_step(step), &trail.edit) {
+    fn lose(&mut self, step: &Step, provenance: &Provenance, by: &Arc<Edit>) {
+        if let (Some(was), None) = (provenance.first_step(step), &provenance.edit) {
             self.lost.entry(was).or_insert_with(|| by.clone());
         }
     }
 }
 
-impl Trail {
+impl Provenance {
     pub fn written(edit: &Arc<Edit>) -> Self {
         Self { edit: Some(edit.clone()), ..Self::default() }
     }
@@ -49,24 +49,31 @@ impl Trail {
     /// Follows the removal of the value at `step` of the container at `parent`.
     pub fn take(&mut self, parent: &[Step], step: &Step, by: &Arc<Edit>) -> Self {
         let parent = self.descend(parent);
-        let trail = std::mem::take(parent.child(step));
+        let provenance = std::mem::take(parent.child(step));
         let inside = parent.inside.get_or_insert_default();
         match step {
             Step::Index(index) => inside.items.remove(*index),
             Step::Key(key) => inside.members.remove(key),
         };
-        inside.lose(step, &trail, by);
-        trail
+        inside.lose(step, &provenance, by);
+        provenance
     }
 
     /// Follows a value's arrival at `step` of the container at `parent`.
-    pub fn put(&mut self, parent: &[Step], step: &Step, how: Put, trail: Self, by: &Arc<Edit>) {
+    pub fn put(
+        &mut self,
+        parent: &[Step],
+        step: &Step,
+        how: Put,
+        provenance: Self,
+        by: &Arc<Edit>,
+    ) {
         let parent = self.descend(parent);
         if let (Step::Index(index), Put::Before) = (step, how) {
-            return parent.items(*index).insert(*index, Self { first_index: None, ..trail });
+            return parent.items(*index).insert(*index, Self { first_index: None, ..provenance });
         }
         let slot = parent.child(step);
-        let old = std::mem::replace(slot, Self { first_index: slot.first_index, ..trail });
+        let old = std::mem::replace(slot, Self { first_index: slot.first_index, ..provenance });
         parent.inside.get_or_insert_default().lose(step, &old, by);
     }
 
@@ -78,7 +85,7 @@ impl Trail {
     }
 
     fn descend(&mut self, path: &[Step]) -> &mut Self {
-        path.iter().fold(self, |trail, step| trail.child(step))
+        path.iter().fold(self, |provenance, step| provenance.child(step))
     }
 
     fn child(&mut self, step: &Step) -> &mut Self {
@@ -91,7 +98,7 @@ impl Trail {
         }
     }
 
-    /// The trails of at least the first `count` items.
+    /// The provenance of at least the first `count` items.
     fn items(&mut self, count: usize) -> &mut VecDeque<Self> {
         let inside = self.inside.get_or_insert_default();
         while inside.items.len() < count {
@@ -118,7 +125,7 @@ pub(super) struct Traced<'a> {
 
 pub(super) struct Child<'a> {
     pub step: Step,
-    /// The place that it has, or has taken over, in its container as that first was.
+    /// Its key or index in the container as that first was, or that of the value which it replaced.
     pub first_step: Option<Step>,
     pub traced: Traced<'a>,
 }
@@ -143,18 +150,22 @@ impl<'a> Traced<'a> {
     }
 
     fn child(self, step: Step, value: &'a Value) -> Child<'a> {
-        let trail = self.inside.and_then(|inside| match &step {
+        let provenance = self.inside.and_then(|inside| match &step {
             Step::Index(index) => inside.items.get(*index),
             Step::Key(key) => inside.members.get(key),
         });
-        let first_step = match (trail, &step, self.inside) {
-            (Some(trail), ..) => trail.first_step(&step),
+        let first_step = match (provenance, &step, self.inside) {
+            (Some(provenance), ..) => provenance.first_step(&step),
             (None, Step::Index(index), Some(inside)) => {
                 Some(Step::Index(index - inside.items.len() + inside.next_index))
             }
             _ => Some(step.clone()),
         };
         let inherited = Self { value, edit: self.edit, inside: None };
-        Child { step, first_step, traced: trail.map_or(inherited, |trail| trail.of(value)) }
+        Child {
+            step,
+            first_step,
+            traced: provenance.map_or(inherited, |provenance| provenance.of(value)),
+        }
     }
 }
