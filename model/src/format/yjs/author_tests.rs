@@ -142,6 +142,14 @@ fn quills_undo_of_a_cut_keeps_the_writer_though_the_pasted_text_is_still_there()
 }
 
 #[test]
+fn quills_second_undo_keeps_the_writer_of_text_that_it_puts_after_the_first() {
+    let mut log = Log::new();
+    log.text("ann", &[(0, 0, "one two three ")]).text("bo", &[(4, 4, "")]);
+    log.text("bo", &[(10, 0, "two ")]).text("bo", &[(0, 4, "")]).text("bo", &[(0, 0, "one ")]);
+    assert_eq!(log.text("bo", &[(4, 0, "two ")]).blame(), "one two three two ");
+}
+
+#[test]
 fn quills_undo_of_a_drag_keeps_the_writer_of_what_another_user_has_moved_since() {
     let mut log = Log::new();
     log.text("ann", &[(0, 0, "go red car")]).text("bo", &[(3, 7, ""), (0, 0, "red car")]);

@@ -22,13 +22,20 @@ pub struct Undos<'a> {
     transient_copies: BTreeSet<usize>,
     /// The shared types that an undo created. A later undo may add the original's children to them.
     copies: BTreeSet<u32>,
+    /// The entries so far that were judged [`Undo::Possible`].
+    possible: BTreeSet<usize>,
 }
 
 impl<'a> Undos<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
         let transient_copies =
             tree.transient.iter().filter(|piece| is_copy(tree, piece)).map(|piece| piece.born);
-        Self { tree, transient_copies: transient_copies.collect(), copies: BTreeSet::new() }
+        Self {
+            tree,
+            transient_copies: transient_copies.collect(),
+            copies: BTreeSet::new(),
+            possible: BTreeSet::new(),
+        }
     }
 
     /// Whether the entry `stamp`, which adds these items, looks like an undo.
@@ -49,6 +56,7 @@ impl<'a> Undos<'a> {
         } else if items().any(|item| self.copies.contains(&item.parent))
             || texts.take(MOST_SEARCHED).any(|index| self.is_where_it_was_deleted(index, stamp))
         {
+            self.possible.insert(stamp);
             Undo::Possible
         } else {
             Undo::No
@@ -67,8 +75,8 @@ impl<'a> Undos<'a> {
     }
 
     /// The texts on one side of `inserted` that were deleted at its position, the nearest first.
-    /// What other clients have inserted since may lie between. Its own client would have undone
-    /// its later insertions first.
+    /// What other clients have inserted since may lie between, and so may other text that its own
+    /// client brought back by an undo. That client would have undone any other insertion first.
     fn deleted_beside(
         &self,
         inserted: &Item,
@@ -86,7 +94,8 @@ impl<'a> Undos<'a> {
                     break;
                 }
             } else if item.is_at(stamp) {
-                if block.id.client == inserted.piece.block.id.client {
+                let is_other_undo = self.possible.contains(born) && Some(text) != inserted.text();
+                if block.id.client == inserted.piece.block.id.client && !is_other_undo {
                     break;
                 }
                 oldest_between = oldest_between.min(*born);
