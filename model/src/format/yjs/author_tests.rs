@@ -150,12 +150,12 @@ fn quills_second_undo_keeps_the_writer_of_text_that_it_puts_after_the_first() {
 }
 
 #[test]
-fn quills_undo_of_a_drag_keeps_the_writer_of_what_another_user_has_moved_since() {
+fn quills_undo_of_a_rewrite_keeps_the_writer_of_what_another_user_has_moved_since() {
     let mut log = Log::new();
-    log.text("ann", &[(0, 0, "go red car")]).text("bo", &[(3, 7, ""), (0, 0, "red car")]);
-    log.text("ann", &[(0, 4, ""), (4, 0, "red ")]);
-    // Quill inserts before it deletes, so the text comes back on either side of its original.
-    assert_eq!(log.text("bo", &[(10, 0, "red car"), (0, 3, "")]).blame(), "gred o red car");
+    // Quill inserts before it deletes, so a copy can lie before its original.
+    log.text("ann", &[(0, 0, "go red car")]).text("bo", &[(3, 0, "red car"), (10, 7, "")]);
+    log.text("ann", &[(3, 4, ""), (0, 0, "red ")]);
+    assert_eq!(log.text("bo", &[(7, 0, "red car"), (14, 3, "")]).blame(), "red go red car");
 }
 
 #[test]
