@@ -22,7 +22,7 @@ use crate::{
 /// A partial reading takes no more attributes of a type.
 const MOST_ATTRIBUTES: usize = 64;
 
-/// The items of the version in hand. During an entry, also those that it adds.
+/// The items of the current version. While an entry is being attributed, also those that it adds.
 pub struct Present<'a> {
     pub items: BTreeSet<Index>,
     /// The marks among them, by their type and their name.
@@ -53,6 +53,25 @@ impl<'a> Present<'a> {
             self.marks.remove(&mark);
         }
     }
+
+    /// For each name, the last mark before `index` in the type `parent`, in the version `stamp`.
+    pub fn last_marks(
+        &self,
+        tree: &Tree,
+        parent: u32,
+        index: Index,
+        stamp: usize,
+    ) -> impl Iterator<Item = (&'a str, Index)> {
+        let after = move |name: Option<&'a str>| {
+            let from = name.map_or((parent, "", 0), |name| (parent, name, Index::MAX));
+            self.marks.range(from..).next().filter(|next| next.0 == parent).map(|next| next.1)
+        };
+        let names = std::iter::successors(after(None), move |name| after(Some(name)));
+        names.take(4 * Attributes::MOST_MARKS).filter_map(move |name| {
+            let mut earlier = self.marks.range((parent, name, 0)..(parent, name, index)).rev();
+            Some((name, earlier.find(|(.., index)| tree.item(*index).is_at(stamp))?.2))
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +80,8 @@ pub struct View<'a> {
     pub present: &'a Present<'a>,
     /// In a partial reading, the items to read. The types around each are among them.
     pub shown: Option<&'a BTreeSet<Index>>,
+    /// Whether to read text that the document holds but its editor does not show.
+    pub has_hidden_text: bool,
     pub stamp: usize,
 }
 
@@ -74,7 +95,12 @@ pub enum Child<'a> {
 }
 
 impl<'a> View<'a> {
-    /// Those of `range` that the version has, shown or not.
+    /// All of the version `stamp`, as its editor shows it.
+    pub fn whole(tree: &'a Tree<'a>, present: &'a Present<'a>, stamp: usize) -> Self {
+        Self { tree, present, shown: None, has_hidden_text: false, stamp }
+    }
+
+    /// The items of `range` that the version has, whether a partial reading shows them or not.
     fn all(self, range: Range<Index>) -> impl Iterator<Item = (Index, &'a Item<'a>)> {
         self.among(&self.present.items, range)
     }
@@ -88,7 +114,7 @@ impl<'a> View<'a> {
         items.filter(move |(_, item)| item.is_at(self.stamp))
     }
 
-    /// Those that the reading has something of.
+    /// The roots of which this reading has any content.
     pub fn roots(self) -> impl Iterator<Item = &'a Type<'a>> {
         let roots = &self.tree.types[..self.tree.roots];
         let (set, end) =
@@ -110,7 +136,7 @@ impl<'a> View<'a> {
         self.all(of.children.clone()).take(16).any(|(_, item)| test(item))
     }
 
-    /// Each with the marks that are in force there.
+    /// The children of a type, each with the marks that apply to it.
     pub fn children(self, of: &'a Type<'a>) -> impl Iterator<Item = (Child<'a>, Attributes)> {
         let Range { start: mut next, end } = of.children;
         let mut shown = self.shown.unwrap_or(&self.present.items).range(next..end).peekable();
@@ -206,20 +232,9 @@ impl<'a> View<'a> {
     }
 
     fn marks_before(self, parent: u32, index: Index) -> Marks<'a> {
-        let (all, mut marks) = (&self.present.marks, Marks::default());
-        let after = |name: Option<&'a str>| {
-            let from = name.map_or((parent, "", 0), |name| (parent, name, Index::MAX));
-            all.range(from..).next().filter(|next| next.0 == parent).map(|next| next.1)
-        };
-        for name in std::iter::successors(after(None), |name| after(Some(name)))
-            .take(4 * Attributes::MOST_MARKS)
-        {
-            let mut earlier = all.range((parent, name, 0)..(parent, name, index)).rev();
-            if let Some((.., last)) =
-                earlier.find(|(.., index)| self.tree.item(*index).is_at(self.stamp))
-            {
-                marks.set(name, self.value(*last));
-            }
+        let mut marks = Marks::default();
+        for (name, last) in self.present.last_marks(self.tree, parent, index, self.stamp) {
+            marks.set(name, self.value(last));
         }
         marks
     }
