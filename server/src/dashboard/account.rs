@@ -9,7 +9,6 @@ use annals_web::{
     },
 };
 use axum::extract::Path;
-use url::Url;
 
 use super::{
     Routes,

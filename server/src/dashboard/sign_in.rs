@@ -18,7 +18,6 @@ use axum::{
     response::{IntoResponse, Redirect},
 };
 use serde::Deserialize;
-use url::Url;
 
 use super::{
     Routes,
