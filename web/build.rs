@@ -86,8 +86,10 @@ mod islands {
         }
         // An island can take over only the markup of a server that was built the same way.
         let is_erased = env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some();
+        let erased = if is_erased { "--cfg erase_components" } else { "" };
         let status = cargo
-            .env("RUSTFLAGS", if is_erased { "--cfg erase_components" } else { "" })
+            // The flag overrides the levels that the workspace gives single crates.
+            .env("RUSTFLAGS", format!("-C opt-level=s {erased}"))
             .env("RUSTC", program("rustc")?)
             .args(["rustc", "--lib", "--crate-type", "cdylib", "--release", "--target", TARGET])
             .args(["--no-default-features", "--features", "hydrate"])
