@@ -4,6 +4,7 @@
 
 mod binary;
 mod columns;
+mod delta;
 mod rows;
 mod slots;
 mod states;
@@ -24,6 +25,8 @@ const ROWS: u8 = 0;
 const COLUMNS: u8 = 1;
 const STATES: u8 = 2;
 const COMPRESSED_STATES: u8 = 3;
+/// As [`COMPRESSED_STATES`], where a state may be a delta.
+const DELTAS: u8 = 4;
 
 /// Below this, a frame's header outweighs what it saves.
 const COMPRESS_FROM: usize = 200;
@@ -127,7 +130,7 @@ fn each_record(
 /// The patches or the states that a stored blob holds, for tools that inspect a database.
 /// `None` if it is no such blob.
 pub fn blob_contents(blob: &[u8]) -> Option<Vec<String>> {
-    if matches!(blob.first(), Some(&(STATES | COMPRESSED_STATES))) {
+    if matches!(blob.first(), Some(&(STATES | COMPRESSED_STATES | DELTAS))) {
         return decode_states(blob, 0..usize::MAX);
     }
     let mut contents = Vec::new();
@@ -157,7 +160,7 @@ fn compress(codec: u8, sections: &[impl AsRef<[u8]>], level: i32) -> Result<Vec<
 /// The length of a blob's values, without expanding them.
 pub(super) fn expanded_size(blob: &[u8]) -> usize {
     let stated = || match blob.split_first()? {
-        (&(COLUMNS | COMPRESSED_STATES), frame) => frame_size(frame),
+        (&(COLUMNS | COMPRESSED_STATES | DELTAS), frame) => frame_size(frame),
         _ => None,
     };
     stated().unwrap_or(blob.len())

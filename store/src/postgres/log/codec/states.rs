@@ -1,5 +1,6 @@
 //! Neighbouring states of a document, each as what stands between the start and the end that it
-//! shares with the one before. zstd finds what else they share.
+//! shares with the one before. After edits in several places that is most of it, and so it is stored
+//! as a delta from what stood there.
 
 use std::{borrow::Cow, ops::Range};
 
@@ -7,8 +8,8 @@ use annals_model::Json;
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::{
-    COMPRESS_FROM, COMPRESSED_STATES, MAX_EXPANDED, STATES, compress, expand, expanded_size, put,
-    put_bytes, take,
+    COMPRESS_FROM, COMPRESSED_STATES, DELTAS, MAX_EXPANDED, STATES, compress, delta, expand,
+    expanded_size, put, put_bytes, take,
 };
 use crate::Result;
 
@@ -16,6 +17,16 @@ use crate::Result;
 const MAX_STATES: usize = 128;
 const MAX_CHANGE_BYTES: usize = 256 << 10;
 const MAX_STATE_BYTES: usize = 16 << 20;
+
+/// A shorter middle is left to the pack's own compression, which is quicker to read.
+const DELTA_FROM: usize = 8 << 10;
+/// No state is longer than this many times its pack's values, so a reader can tell beforehand how
+/// much memory it needs.
+const DELTA_GROWTH: usize = 4;
+
+/// The bits of a state's first byte.
+const IS_BASE64: u8 = 1;
+const IS_DELTA: u8 = 2;
 
 /// A pack that is being filled.
 #[derive(Default)]
@@ -27,6 +38,7 @@ pub(crate) struct Packer {
     /// How much of `plain` the first state takes.
     first_bytes: usize,
     state_bytes: usize,
+    has_deltas: bool,
 }
 
 /// One state as a pack holds it.
@@ -45,7 +57,8 @@ impl Packer {
 
     /// Goes on from a stored pack.
     pub fn resume(blob: &[u8]) -> Option<Self> {
-        let mut packer = Self { plain: open(blob)?.into_owned(), ..Self::default() };
+        let (plain, has_deltas) = (open(blob)?.into_owned(), blob[0] == DELTAS);
+        let mut packer = Self { plain, has_deltas, ..Self::default() };
         let last = each_state(&packer.plain, usize::MAX, |state| {
             if packer.count == 0 {
                 packer.first_bytes = state.bytes.len();
@@ -101,8 +114,16 @@ impl Packer {
         let end = shared(self.last[start..].rchunks(64), bytes[start..].rchunks(64), |old, new| {
             old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count()
         });
-        put(&mut self.plain, (is_base64, start, end));
-        put_bytes(&mut self.plain, &bytes[start..bytes.len() - end]);
+        let (old, new) =
+            (&self.last[start..self.last.len() - end], &bytes[start..bytes.len() - end]);
+        let may_be_delta = old.len().min(new.len()) >= DELTA_FROM
+            && bytes.len() <= DELTA_GROWTH * self.plain.len();
+        let delta = may_be_delta.then(|| delta::encode(old, new, new.len() / 2)).flatten();
+        let kind =
+            if is_base64 { IS_BASE64 } else { 0 } | if delta.is_some() { IS_DELTA } else { 0 };
+        put(&mut self.plain, (kind, start, end));
+        put_bytes(&mut self.plain, delta.as_deref().unwrap_or(new));
+        self.has_deltas |= delta.is_some();
         if self.count == 0 {
             self.first_bytes = bytes.len();
         }
@@ -123,7 +144,8 @@ impl Packer {
         if self.plain.len() < COMPRESS_FROM {
             return Ok([&[STATES], &self.plain[..]].concat());
         }
-        compress(COMPRESSED_STATES, &[&self.plain], zstd::DEFAULT_COMPRESSION_LEVEL)
+        let codec = if self.has_deltas { DELTAS } else { COMPRESSED_STATES };
+        compress(codec, &[&self.plain], zstd::DEFAULT_COMPRESSION_LEVEL)
     }
 }
 
@@ -146,8 +168,9 @@ fn shared<'a>(
 /// At most how long `count` of a pack's states are together, as JSON.
 pub(crate) fn states_size(blob: &[u8], count: usize) -> usize {
     let plain = expanded_size(blob);
+    let longest = if blob.first() == Some(&DELTAS) { plain * DELTA_GROWTH } else { plain };
     // Base64 takes a third more.
-    plain.saturating_mul(count).min(plain.max(MAX_STATE_BYTES)).div_ceil(3) * 4
+    longest.saturating_mul(count).min(plain.max(MAX_STATE_BYTES)).div_ceil(3) * 4
 }
 
 /// The states of a pack whose places in it are `wanted`.
@@ -176,7 +199,7 @@ fn spell(bytes: &[u8]) -> String {
 fn open(blob: &[u8]) -> Option<Cow<'_, [u8]>> {
     match blob.split_first()? {
         (&STATES, plain) => Some(Cow::Borrowed(plain)),
-        (&COMPRESSED_STATES, frame) => expand(frame).map(Cow::Owned),
+        (&(COMPRESSED_STATES | DELTAS), frame) => expand(frame).map(Cow::Owned),
         _ => None,
     }
 }
@@ -188,13 +211,22 @@ fn each_state(
     mut visit: impl FnMut(State) -> Option<()>,
 ) -> Option<Cow<'_, [u8]>> {
     let (mut bytes, mut room) = (Cow::<[u8]>::default(), MAX_EXPANDED);
+    let mut decoded = Vec::new();
     for visited in 1..=MAX_STATES {
-        let (is_base64, start, end, middle): (bool, usize, usize, &[u8]) = take(&mut plain)?;
+        let (kind, start, end, stored): (u8, usize, usize, &[u8]) = take(&mut plain)?;
         let kept = bytes.len().checked_sub(end).filter(|kept| start <= *kept)?;
+        let middle = match kind & !IS_BASE64 {
+            0 => stored,
+            IS_DELTA if visited > 1 => {
+                delta::decode(&bytes[start..kept], stored, &mut decoded)?;
+                &decoded
+            }
+            _ => return None,
+        };
         let length = start + middle.len() + end;
         room = room.checked_sub(length)?;
         if visited == 1 {
-            bytes = Cow::Borrowed(middle);
+            bytes = Cow::Borrowed(stored);
         } else {
             let bytes = bytes.to_mut();
             bytes.resize(length.max(bytes.len()), 0);
@@ -202,7 +234,7 @@ fn each_state(
             bytes[start..length - end].copy_from_slice(middle);
             bytes.truncate(length);
         }
-        visit(State { is_base64, bytes: &bytes })?;
+        visit(State { is_base64: kind & IS_BASE64 != 0, bytes: &bytes })?;
         if plain.is_empty() || visited >= count {
             return Some(bytes);
         }

@@ -59,7 +59,7 @@ fn damaged(blob: &[u8], (place, byte): (Index, u8)) -> Vec<u8> {
     let mut plain = expand(&blob[1..]).unwrap_or_else(|| blob[1..].to_vec());
     *place.get_mut(&mut plain) = byte;
     match blob[0] {
-        COLUMNS | COMPRESSED_STATES => compress(blob[0], &[plain], 1).unwrap(),
+        COLUMNS | COMPRESSED_STATES | DELTAS => compress(blob[0], &[plain], 1).unwrap(),
         codec => [&[codec], &plain[..]].concat(),
     }
 }
@@ -138,4 +138,41 @@ fn a_pack_ends_at_its_count_and_at_its_size() {
     };
     assert_eq!(count(&Json::of(&1).unwrap()), 128);
     assert_eq!(count(&Json::of(&" ".repeat(5 << 20)).unwrap()), 3);
+}
+
+#[test]
+fn edits_in_several_places_take_no_more_than_themselves() {
+    let mut next = 1_u32;
+    let mut letter = move || {
+        next = next.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        char::from(b'a' + (next >> 24) as u8 % 26)
+    };
+    for length in [20_000, 600_000] {
+        let mut text = String::from_iter((0..length).map(|_| letter())) + " ";
+        let (mut packer, mut states) = (Packer::default(), Vec::new());
+        for round in 0..20 {
+            for place in [1, 5, 9] {
+                text.insert_str(length * place / 10 + round, &String::from_iter([letter(); 9]));
+            }
+            states.push(Json::of(&text).unwrap());
+            // As sealing does it, one stored snapshot at a time.
+            let next = Packer::resume(&Packer::of(&states[round]).finish().unwrap()).unwrap();
+            assert!(packer.absorb(&next));
+            packer = Packer::resume(&packer.finish().unwrap()).unwrap();
+        }
+        let (blob, alone) = (packer.finish().unwrap(), Packer::of(&states[0]).finish().unwrap());
+        assert!(blob.len() < alone.len() + 19 * 200, "{} and {}", blob.len(), alone.len());
+        assert_eq!(blob_contents(&blob).unwrap(), Vec::from_iter(states.iter().map(Json::as_str)));
+        assert!(states_size(&blob, 1) >= states[19].size());
+    }
+}
+
+#[test]
+fn a_state_that_repeats_the_one_before_stays_within_the_estimate() {
+    let (mut packer, line) = (Packer::default(), "a line of text. ".repeat(600));
+    for copies in [1, 3, 9, 27, 81] {
+        let state = Json::of(&format!("{copies}{}{copies}", line.repeat(copies))).unwrap();
+        packer.push(&state);
+        assert!(states_size(&packer.finish().unwrap(), 1) >= state.size());
+    }
 }
