@@ -32,8 +32,9 @@ const trace = new Trace("seph-blog1");
 const text = trace.entries.reduce((before, { patches }) => apply(before, patches), "");
 await client.importArchive(trace.archive("long"));
 
-// Each peer has a client of its own, and only one client's appends share requests.
-const peer = () => annals({ tenant, closing: (resource) => resource }, "text");
+// Each peer has a client of its own, which stands for a process of its own.
+const peer = () =>
+  annals({ tenant, closing: (resource) => resource }, "text", { shareRequests: false });
 const loops = [new Loop(new Trace("clownschool"))];
 const teams = [await Writers.create(peer(), "batched", BATCHED_WRITERS, loops)];
 for (let index = 0; index < LONE_WRITERS; index++) {

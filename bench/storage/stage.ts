@@ -48,6 +48,12 @@ export class Stage {
     return this.closing(new AnnalsClient({ ...this.tenant, ...options }));
   }
 
+  async tenants(count: number): Promise<TestTenant[]> {
+    const all: TestTenant[] = [];
+    await inParallel(count, 8, async () => all.push(await this.server.tenant()));
+    return all;
+  }
+
   async compact(): Promise<void> {
     await this.client({ apiKey: OPERATOR_KEY }).compact(this.tenant.tenantId);
   }

@@ -22,6 +22,7 @@ pub enum Tenancy {
 }
 
 /// What a valid key opens.
+#[derive(Clone)]
 pub struct Caller {
     pub storage: Storage,
     pub terms: KeyTerms,

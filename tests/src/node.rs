@@ -52,9 +52,7 @@ fn listen(command: &mut Command) -> Result<(Process, String), Ran> {
 impl Node {
     /// The node on PostgreSQL that tests share. Never stop it.
     pub fn shared() -> Self {
-        // Its tenants are tests, of which none should wait for another.
-        static SHARED: LazyLock<Node> =
-            LazyLock::new(|| Database::fresh().node_with(&[("ANNALS_TENANT_PERCENT", "100")]));
+        static SHARED: LazyLock<Node> = LazyLock::new(|| Database::fresh().node());
         SHARED.clone()
     }
 

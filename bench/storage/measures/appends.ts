@@ -1,20 +1,17 @@
-// Appends per second. The peers take turns, so that a slow spell of the machine hits all alike.
+// Appends per second, of one tenant that has the node to itself.
 
 import { annals } from "../peers/annals.ts";
 import { PlainTables } from "../peers/plain.ts";
 import { shareDb } from "../peers/sharedb.ts";
-import { type Figure, median, number } from "../report.ts";
+import { type Figure, number } from "../report.ts";
 import { Stage } from "../stage.ts";
 import { Loop, TEXT_TRACES, Trace } from "../trace.ts";
-import { type Pace, Writers } from "../writers.ts";
-
-const ROUNDS = 5;
-const SECONDS = 2;
+import { type Pace, race, Writers } from "../writers.ts";
 
 const TARGETS: [documents: number, plain?: number, shareDb?: number, p99?: number][] = [
-  [1, undefined, 1],
-  [64, 2],
-  [1000, 4, undefined, 1],
+  [1, undefined, 1.5],
+  [64, 2.5],
+  [1000, 5, undefined, 1],
 ];
 
 export function appends(): Promise<Figure[]> {
@@ -64,17 +61,4 @@ export function appends(): Promise<Figure[]> {
     }
     return figures;
   });
-}
-
-/** The median pace of each. */
-async function race(teams: Writers[]): Promise<Pace[]> {
-  const paces: Pace[][] = teams.map(() => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, team] of teams.entries()) paces[index].push(await team.write(SECONDS));
-  }
-  for (const team of teams) await team.check();
-  return paces.map((rounds) => ({
-    perSecond: median(rounds.map(({ perSecond }) => perSecond)),
-    p99: median(rounds.map(({ p99 }) => p99)),
-  }));
 }

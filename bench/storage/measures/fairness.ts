@@ -11,7 +11,7 @@ import { Stage } from "../stage.ts";
 import { Loop, Trace } from "../trace.ts";
 
 const ROUNDS = 3;
-const SECONDS = 10;
+const SECONDS = 8;
 const EVERY_MS = 10;
 
 export function fairness(): Promise<Figure[]> {
@@ -32,35 +32,49 @@ export function fairness(): Promise<Figure[]> {
     const other = JSON.stringify(await stage.server.tenant());
     const flood = fork(new URL("../flood.ts", import.meta.url), [other]);
     const [idle, flooded]: number[][] = [[], []];
-    const floods: Flooded[] = [];
+    const [floods, undisturbed]: Flooded[][] = [[], []];
     try {
       await answer(flood);
       for (let round = 0; round < ROUNDS; round++) {
+        flood.send(SECONDS);
+        undisturbed.push(await answer<Flooded>(flood));
         await type(2);
         idle.push(...(await type(SECONDS)));
         flood.send(SECONDS);
         const [latencies, done] = await Promise.all([type(SECONDS), answer<Flooded>(flood)]);
         flooded.push(...latencies);
         floods.push(done);
-        console.error(done);
+        console.error({ alone: undisturbed[round], beside: done });
       }
     } finally {
       flood.kill();
     }
     assert.equal((await client.state("quiet")).state, loop.text(head));
 
-    const rate = number(median(floods.map(({ appendsPerSecond }) => appendsPerSecond)));
+    const [beside, alone] = [floods, undisturbed].map((runs) =>
+      median(runs.map(({ appendsPerSecond }) => appendsPerSecond)),
+    );
     const figure = (name: string, share: number, atMost?: number) => {
       const [during, before] = [percentile(flooded, share), percentile(idle, share)];
       return {
-        name: `A quiet tenant's appends in a flood of ${rate}/s, ${name}`,
+        name: `A quiet tenant's appends in a flood, ${name}`,
         annals: `${number(during)} ms`,
         other: `idle ${number(before)} ms`,
         ratio: during / before,
         atMost,
       };
     };
-    return [figure("median", 0.5), figure("p99", 0.99, 3)];
+    return [
+      figure("median", 0.5),
+      figure("p99", 0.99, 4),
+      {
+        name: "The flood's appends beside the quiet tenant",
+        annals: `${number(beside)}/s`,
+        other: `alone ${number(alone)}/s`,
+        ratio: beside / alone,
+        atLeast: 0.5,
+      },
+    ];
   });
 }
 

@@ -43,7 +43,7 @@ export function small(): Promise<Figure[]> {
       ratio,
     });
     return [
-      figure("created a second", created, created[0] / created[1]),
+      { ...figure("created a second", created, created[0] / created[1]), atLeast: 1 },
       figure("written a second", written, written[0] / written[1]),
       figure("bytes each", asLeft, asLeft[1] / asLeft[0]),
       figure("bytes each after `VACUUM FULL`", rewritten, rewritten[1] / rewritten[0]),

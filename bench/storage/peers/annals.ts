@@ -1,13 +1,19 @@
 // Annals, through the `CollabStorage` adapter of `annals-client`.
 
 import assert from "node:assert/strict";
-import { AnnalsStorage } from "annals-client";
+import { AnnalsStorage, type ClientOptions } from "annals-client";
 import type { Stage } from "../stage.ts";
 import { apply, type Patch } from "../trace.ts";
 import type { Peer } from "./peer.ts";
 
-export function annals(stage: Pick<Stage, "tenant" | "closing">, format: "opaque" | "text"): Peer {
-  const storage = stage.closing(new AnnalsStorage<string, Patch>({ ...stage.tenant, format }));
+export function annals(
+  stage: Pick<Stage, "tenant" | "closing">,
+  format: "opaque" | "text",
+  options: Partial<ClientOptions> = {},
+): Peer {
+  const storage = stage.closing(
+    new AnnalsStorage<string, Patch>({ ...stage.tenant, ...options, format }),
+  );
   return {
     async create(id, entries) {
       await storage.createDoc(id, "");

@@ -32,7 +32,11 @@ test("each operation has a method, and each method an operation", () => {
   ) {
     for (const name of Object.getOwnPropertyNames(each)) methods.add(name);
   }
-  const renamed: Record<string, string> = { appendBatch: "append", followDoc: "events" };
+  const renamed: Record<string, string> = {
+    appendBatch: "append",
+    appendBatches: "append",
+    followDoc: "events",
+  };
   const operations = Object.keys(routes).map((name) => renamed[name] ?? name);
   assert.deepEqual(
     methods,
@@ -150,10 +154,10 @@ test("every operation works against the server", async (t) => {
     const route = new RegExp(`^${template.replace(/\{\w+\}/g, "[^/?]+")}(\\?|$)`);
     return !proxy.seen.some((each) => each.method === method && route.test(each.path));
   });
-  // Every append goes in a batch.
+  // Every append goes in a batch, and sharing.test.ts has those of several clients.
   assert.deepEqual(
     unused.map(([name]) => name),
-    ["append"],
+    ["append", "appendBatches"],
   );
 });
 

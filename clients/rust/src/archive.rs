@@ -11,6 +11,17 @@ use crate::{Client, Error, Result, reply, retry::Repeat};
 
 const MEDIA_TYPE: &str = "application/x-ndjson";
 
+/// What an export has. Start from `default()`, which is every document.
+#[derive(Clone, Debug, Default)]
+pub struct ExportOptions {
+    /// Only this document.
+    pub doc: Option<DocId>,
+    /// Only what this legal hold covers. It cannot be combined with `doc`.
+    pub hold: Option<HoldId>,
+    /// Also the snapshots that replaying the entries gives.
+    pub all_snapshots: bool,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ImportOptions {
     /// Also import documents whose ids were erased.
@@ -48,11 +59,7 @@ impl Client {
         &self,
         doc: Option<&DocId>,
     ) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
-        let request = match doc {
-            Some(doc) => self.call_doc(Method::GET, doc, &["export"]),
-            None => self.call(Method::GET, &["export"]),
-        };
-        self.run(Repeat::Harmless, request, download).await
+        self.export_with(ExportOptions { doc: doc.cloned(), ..Default::default() }).await
     }
 
     /// As [`Client::export`], of what a legal hold covers.
@@ -60,7 +67,20 @@ impl Client {
         &self,
         hold: HoldId,
     ) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
-        let request = self.call(Method::GET, &["export"]).query(&[("hold", hold)]);
+        self.export_with(ExportOptions { hold: Some(hold), ..Default::default() }).await
+    }
+
+    /// As [`Client::export`], with every choice.
+    pub async fn export_with(
+        &self,
+        ExportOptions { doc, hold, all_snapshots }: ExportOptions,
+    ) -> Result<impl Stream<Item = Result<Bytes>> + Send + use<>> {
+        let request = match &doc {
+            Some(doc) => self.call_doc(Method::GET, doc, &["export"]),
+            None => self.call(Method::GET, &["export"]),
+        };
+        let snapshots = all_snapshots.then_some("all");
+        let request = request.query(&[("hold", hold)]).query(&[("snapshots", snapshots)]);
         self.run(Repeat::Harmless, request, download).await
     }
 }

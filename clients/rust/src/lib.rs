@@ -37,7 +37,7 @@ mod versions;
 
 pub use annals_model::{self as model, At, State};
 pub use annals_store as store;
-pub use archive::ImportOptions;
+pub use archive::{ExportOptions, ImportOptions};
 pub use client::Client;
 pub use documents::{Append, Appended, Created, Listed};
 pub use error::{Error, Problem, Result, TransportError};

@@ -53,6 +53,7 @@ async fn count_reply(
     context: RequestContext,
     is_read: bool,
 ) -> ApiResult<Response> {
+    context.note_answered();
     let Some(size) = response.body().size_hint().exact().map(|size| size as usize) else {
         let with_context = move |frame| {
             let _kept = &context;

@@ -5,7 +5,7 @@ use std::{pin::Pin, sync::Arc};
 use annals_model::{DocId, HoldId, archive::Imported, governance::Action};
 use annals_store::{
     Documents, Scope,
-    archive::{self, ImportOptions, Selection},
+    archive::{self, ImportOptions, Selection, Snapshots},
     postgres::audit::{self, AuditEvent},
 };
 use async_compression::tokio::bufread::GzipDecoder;
@@ -97,6 +97,17 @@ fn upload(request: Request, app: &App) -> ApiResult<Pin<Box<dyn AsyncBufRead + S
 struct Filter {
     /// Only what this legal hold covers, with the threads that holds have kept. Needs `admin` too.
     hold: Option<HoldId>,
+    /// With `all`, also the snapshots that replaying the entries gives.
+    #[param(inline)]
+    snapshots: Option<Snapshots>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Contents {
+    /// With `all`, also the snapshots that replaying the entries gives.
+    #[param(inline)]
+    snapshots: Option<Snapshots>,
 }
 
 /// Export all documents
@@ -111,7 +122,7 @@ struct Filter {
 )]
 async fn export_all(
     access: Access<Read>,
-    Query(Filter { hold }): Query<Filter>,
+    Query(Filter { hold, snapshots }): Query<Filter>,
 ) -> ApiResult<Response> {
     if let Some(hold) = hold.filter(|_| !access.allows(Scope::Admin)) {
         let attempt = AuditEvent::new(Action::HoldExport).detail("holdId", hold);
@@ -119,23 +130,32 @@ async fn export_all(
         let detail = "exporting a hold needs the `admin` scope as well; use a key that has both";
         return Err(Problem::lacking(Scope::Admin, detail));
     }
-    download(&access.documents(), hold.map_or(Selection::All, Selection::Held)).await
+    download(&access.documents(), hold.map_or(Selection::All, Selection::Held), snapshots).await
 }
 
 /// Export a document
 #[utoipa::path(
     get, path = "/v1/docs/{id}/export", operation_id = "exportDoc", tag = "archive",
-    security(("key" = ["read"])),
+    security(("key" = ["read"])), params(Contents),
     responses(
         (status = 200, description = "An archive.", body = String, content_type = MEDIA_TYPE),
         (status = 404, description = "`doc_not_found`"),
     ),
 )]
-async fn export_one(access: Access<Read>, Path(id): Path<DocId>) -> ApiResult<Response> {
-    download(&access.documents(), Selection::One(id)).await
+async fn export_one(
+    access: Access<Read>,
+    Path(id): Path<DocId>,
+    Query(Contents { snapshots }): Query<Contents>,
+) -> ApiResult<Response> {
+    download(&access.documents(), Selection::One(id), snapshots).await
 }
 
-async fn download(documents: &Documents, selection: Selection) -> ApiResult<Response> {
-    let pieces = archive::export(documents.clone(), selection).await?;
+async fn download(
+    documents: &Documents,
+    selection: Selection,
+    snapshots: Option<Snapshots>,
+) -> ApiResult<Response> {
+    let pieces =
+        archive::export_with(documents.clone(), selection, snapshots.unwrap_or_default()).await?;
     Ok(([(header::CONTENT_TYPE, MEDIA_TYPE)], super::download::body(pieces)).into_response())
 }

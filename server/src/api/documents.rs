@@ -14,7 +14,9 @@ use utoipa_axum::routes;
 
 use super::{
     Routes,
-    extract::{Access, Body, Erase, List, Paging, PagingQuery, Path, Query, Read, Write},
+    extract::{
+        Access, Body, CachedAuth, Erase, List, Paging, PagingQuery, Path, Query, Read, Write,
+    },
     problem::{ApiResult, Problem},
 };
 
@@ -41,7 +43,7 @@ struct NewDocument {
     ),
 )]
 async fn create(
-    access: Access<Write>,
+    CachedAuth(access): CachedAuth<Write>,
     Path(id): Path<DocId>,
     Body(body): Body<NewDocument>,
 ) -> ApiResult<(StatusCode, Json<DocInfo>)> {

@@ -24,7 +24,7 @@ use super::{
 pub const LAST_EVENT_ID: &str = "Last-Event-ID";
 const START_LINK: &str = "Annals-Link";
 /// Or nginx would hold events back until its buffer is full.
-const UNBUFFERED: (&str, &str) = ("x-accel-buffering", "no");
+pub const UNBUFFERED: (&str, &str) = ("x-accel-buffering", "no");
 
 pub fn routes() -> Routes {
     Routes::default().routes(routes!(follow))

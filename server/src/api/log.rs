@@ -1,32 +1,23 @@
-//! Writing a document's log: appends, alone and in batches, snapshots and pruning.
+//! Writing a document's log: appends, snapshots and pruning.
 
-use std::collections::HashSet;
-
-use annals_model::{
-    self as model, DocId, InputError, Limit, Seq, Snapshot, Submission, Uid, chain::Hash, input,
-};
+use annals_model::{self as model, DocId, Seq, Snapshot, Submission, Uid, chain::Hash};
 use annals_store::{
-    Append, Error, Scope, Stored,
+    Error, Scope, Stored,
     storage::{Act, OnExisting},
 };
 use axum::{Json, http::StatusCode};
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::value::RawValue;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{
     Routes,
     extract::{Access, Body, Bounded, CachedAuth, Path, Prune, Write},
-    problem::{ApiResult, Problem},
+    problem::ApiResult,
 };
 
 pub fn routes() -> Routes {
-    Routes::default()
-        .routes(routes!(append))
-        .routes(routes!(batch))
-        .routes(routes!(save_snapshot))
-        .routes(routes!(prune))
+    Routes::default().routes(routes!(append)).routes(routes!(save_snapshot)).routes(routes!(prune))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -48,7 +39,7 @@ pub(super) struct Head {
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-struct Appended {
+pub(super) struct Appended {
     head_seq: Seq,
     /// The hash chain's link at the last of the entries. Only PostgreSQL keeps a chain.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,105 +72,6 @@ async fn append(
     Body(NewEntries { entries, uid, link }): Body<NewEntries>,
 ) -> ApiResult<Json<Appended>> {
     Ok(Json(access.documents().append_linked(&id, uid, link, entries.0).await?.into()))
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Batch {
-    #[schema(value_type = Vec<BatchAppend>, max_items = 10000)]
-    appends: Bounded<Attempt>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "an append")]
-struct BatchAppend {
-    doc_id: DocId,
-    #[schema(value_type = Vec<Submission>)]
-    entries: Bounded<Submission>,
-    uid: Option<Uid>,
-    /// Write only to the history that has this link before the first entry. It needs seqs.
-    link: Option<Hash>,
-}
-
-/// One append of a batch, parsed by itself so that a malformed one spares the rest.
-struct Attempt(Result<BatchAppend, InputError>);
-
-impl<'de> Deserialize<'de> for Attempt {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(input::parse(<&RawValue>::deserialize(deserializer)?.get().as_bytes())))
-    }
-}
-
-#[derive(Serialize, ToSchema)]
-struct BatchResults {
-    /// One for each append, in their order.
-    results: Vec<Outcome>,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(untagged)]
-enum Outcome {
-    Stored(#[schema(inline)] Appended),
-    Refused { error: Problem },
-}
-
-/// Append to many documents
-///
-/// Each append succeeds or fails by itself. Those to one document apply in order.
-#[utoipa::path(
-    post, path = "/v1/batch", operation_id = "appendBatch", tag = "documents",
-    security(("key" = ["write"])), request_body = Batch,
-    responses((status = 200, description = "How each append ended.", body = BatchResults)),
-)]
-async fn batch(
-    CachedAuth(access): CachedAuth<Write>,
-    Body(body): Body<Batch>,
-) -> ApiResult<Json<BatchResults>> {
-    let (mut appends, mut refusals) = (Vec::new(), Vec::new());
-    for (index, Attempt(attempt)) in body.appends.0.into_iter().enumerate() {
-        match attempt {
-            Ok(BatchAppend { doc_id, entries, uid, link }) => {
-                appends.push((Append { doc_id, uid, entries: entries.0 }, link));
-            }
-            Err(InputError::TooLarge(limit @ Limit::EntriesPerRequest)) => return Err(limit.into()),
-            Err(refusal) => refusals.push((index, refusal)),
-        }
-    }
-    Limit::EntriesPerRequest.check(appends.iter().map(|(append, _)| append.entries.len()).sum())?;
-
-    let ids: Vec<_> = appends.iter().map(|(append, _)| append.doc_id.clone()).collect();
-    let heads = access.documents().append_linked_batch(appends).await?;
-    if heads.iter().all(|head| matches!(head, Err(Error::KeyRevoked | Error::Invalid(_)))) {
-        // No append has shown that the key still holds. Any call of the storage does.
-        access.documents().storage().erased_among(&[]).await?;
-    }
-    let erased = erased_among_missing(&access, &ids, &heads).await;
-    let outcome = |(head, id): (Result<Stored, Error>, _)| match head {
-        Ok(stored) => Outcome::Stored(stored.into()),
-        Err(Error::DocNotFound) if erased.contains(id) => {
-            Outcome::Refused { error: Problem::erased() }
-        }
-        Err(error) => Outcome::Refused { error: error.into() },
-    };
-    let mut results: Vec<_> = heads.into_iter().zip(&ids).map(outcome).collect();
-    for (index, refusal) in refusals {
-        results.insert(index, Outcome::Refused { error: refusal.into() });
-    }
-    Ok(Json(BatchResults { results }))
-}
-
-/// Empty after a fault, which must not cost the caller the results of appends that are stored.
-async fn erased_among_missing(
-    access: &Access<Write>,
-    ids: &[DocId],
-    heads: &[Result<Stored, Error>],
-) -> HashSet<DocId> {
-    let missing = ids.iter().zip(heads).filter(|(_, head)| matches!(head, Err(Error::DocNotFound)));
-    let missing: Vec<_> = missing.map(|(id, _)| id.clone()).collect();
-    if missing.is_empty() {
-        return HashSet::new();
-    }
-    access.documents().storage().erased_among(&missing).await.into_iter().flatten().collect()
 }
 
 #[derive(Deserialize, ToSchema)]

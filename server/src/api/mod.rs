@@ -3,6 +3,8 @@
 pub mod admission;
 pub mod archive;
 pub mod audit;
+mod batch;
+mod batches;
 mod comments;
 mod documents;
 pub mod download;
@@ -47,6 +49,8 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     let (router, document) = Routes::with_openapi(openapi::outline())
         .merge(documents::routes())
         .merge(log::routes())
+        .merge(batch::routes())
+        .merge(batches::routes())
         .merge(history::routes())
         .merge(comments::routes())
         .merge(events::routes())

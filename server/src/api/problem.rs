@@ -168,6 +168,10 @@ impl Problem {
         Self::new(Code::Internal, INTERNAL).into_response()
     }
 
+    pub fn retry_after_seconds(&self) -> Option<u32> {
+        self.facts.retry_after_seconds
+    }
+
     pub fn code(&self) -> Code {
         self.code
     }

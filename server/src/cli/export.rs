@@ -2,8 +2,9 @@
 
 use std::pin::pin;
 
+use annals_client::ExportOptions;
 use annals_model::{DocId, HoldId};
-use futures_util::{StreamExt, TryStreamExt};
+use futures_util::TryStreamExt;
 
 use super::{destination::Destination, failure, remote::Remote};
 
@@ -14,6 +15,9 @@ pub struct Args {
     /// Only what this legal hold covers, with the comment threads that it has kept
     #[arg(long, value_name = "HOLD_ID", conflicts_with = "doc")]
     hold: Option<HoldId>,
+    /// Also the snapshots that replaying the entries gives
+    #[arg(long)]
+    all_snapshots: bool,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -22,11 +26,12 @@ pub struct Args {
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
-        let client = self.remote.client()?;
-        let archive = match self.hold {
-            Some(hold) => client.export_hold(hold).await.map(StreamExt::left_stream),
-            None => client.export(self.doc.as_ref()).await.map(StreamExt::right_stream),
+        let options = ExportOptions {
+            doc: self.doc.clone(),
+            hold: self.hold,
+            all_snapshots: self.all_snapshots,
         };
+        let archive = self.remote.client()?.export_with(options).await;
         let archive = archive.map_err(|error| match &self.doc {
             Some(doc) => failure::about(doc, error),
             None => error.into(),

@@ -17,9 +17,6 @@ pub struct CapacityArgs {
     /// Memory for the bodies of requests and replies, of which one tenant gets half [default: up to 256]
     #[arg(long, env = "ANNALS_BODY_MIB", value_name = "MIB", allow_negative_numbers = true)]
     body_mib: Option<String>,
-    /// The processor time that a busy tenant keeps while a quiet one is active [default: 10]
-    #[arg(long, env = "ANNALS_TENANT_PERCENT", value_name = "N", allow_negative_numbers = true)]
-    tenant_percent: Option<String>,
     /// How long a client may be idle or stall [default: 75]
     #[arg(
         long,
@@ -37,14 +34,12 @@ impl CapacityArgs {
         let requests = up_to(1_000_000, "ANNALS_MAX_REQUESTS", self.max_requests)?;
         let memory = up_to(100_000_000, "ANNALS_MEMORY_MIB", self.memory_mib)?;
         let mib = up_to(1_000_000, "ANNALS_BODY_MIB", self.body_mib)?;
-        let percent = up_to(100, "ANNALS_TENANT_PERCENT", self.tenant_percent)?;
         let seconds = up_to(86_400, "ANNALS_CLIENT_TIMEOUT", self.client_timeout)?;
         let body_bytes = capacity.body_bytes.min(process_limit() / 8);
         let capacity = Capacity {
             requests: requests.unwrap_or(capacity.requests),
             memory_bytes: memory.map(|mib| mib.saturating_mul(1 << 20)),
             body_bytes: mib.map_or(body_bytes, |mib| mib.saturating_mul(1 << 20)),
-            tenant_percent: percent.map_or(capacity.tenant_percent, |percent| percent as u8),
         };
         Ok((capacity, seconds.map_or(client_timeout, |it| Duration::from_secs(it as u64))))
     }

@@ -2,7 +2,7 @@
 
 use std::{io, pin::Pin};
 
-use annals_client::{Client, Listed};
+use annals_client::{Client, ExportOptions, Listed};
 use annals_model::{
     DocId, FormatName, Seq, Timestamp,
     archive::{DocumentLine, Line},
@@ -38,7 +38,8 @@ pub struct Export {
 impl Export {
     /// Of one document or of all. That of an unknown document is empty.
     pub async fn open(client: &Client, doc: Option<&DocId>) -> anyhow::Result<Self> {
-        match client.export(doc).await {
+        let options = ExportOptions { doc: doc.cloned(), hold: None, all_snapshots: true };
+        match client.export_with(options).await {
             Err(error) if error.code() == Some("doc_not_found") => Ok(Self::empty()),
             pieces => {
                 let bytes = Box::pin(StreamReader::new(pieces?.map_err(io::Error::other)));

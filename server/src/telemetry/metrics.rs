@@ -84,11 +84,11 @@ impl Metrics {
             KeyValue::new("method", method),
             KeyValue::new("route", route.clone()),
             KeyValue::new("status", i64::from(status)),
-            KeyValue::new("tenant", tenant.clone()),
+            KeyValue::new("tenant", tenant),
         ];
         self.0.requests.add(1, &labels);
-        let labels = [KeyValue::new("route", route), KeyValue::new("tenant", tenant)];
-        self.0.durations.record(took.as_secs_f64(), &labels);
+        // A histogram for each tenant would be most of a scrape.
+        self.0.durations.record(took.as_secs_f64(), &[KeyValue::new("route", route)]);
     }
 
     /// In Prometheus's text format.

@@ -8,6 +8,7 @@ use annals_model::{
 };
 use bytes::Bytes;
 use futures_util::Stream;
+use serde::Deserialize;
 
 use super::{blocking, log::Log};
 use crate::{
@@ -53,6 +54,17 @@ impl Selection {
     }
 }
 
+/// Which snapshots an export has, beside each document's first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Snapshots {
+    /// Those that replaying the entries cannot give.
+    #[default]
+    Needed,
+    All,
+}
+
 /// Streams an archive in which each document is as it was at one moment.
 ///
 /// An unknown document, or a storage that cannot list, fails here. A later failure is the
@@ -60,6 +72,15 @@ impl Selection {
 pub async fn export(
     documents: Documents,
     selection: Selection,
+) -> Result<impl Stream<Item = Result<Bytes>> + Send + 'static> {
+    export_with(documents, selection, Snapshots::Needed).await
+}
+
+/// As [`export`], with a choice of snapshots.
+pub async fn export_with(
+    documents: Documents,
+    selection: Selection,
+    snapshots: Snapshots,
 ) -> Result<impl Stream<Item = Result<Bytes>> + Send + 'static> {
     let turn = fair::transfer().await?;
     let storage = documents.storage().clone();
@@ -81,7 +102,8 @@ pub async fn export(
         let mut page = first;
         loop {
             for doc in page.items {
-                let found = write_document(&*storage, &doc.id, &selection, &mut out).await?;
+                let found =
+                    write_document(&*storage, &doc.id, &selection, snapshots, &mut out).await?;
                 memory::trim();
                 // One of many that was deleted since it was listed is simply not among them.
                 if !found && matches!(selection, Selection::One(_)) {
@@ -104,6 +126,7 @@ async fn write_document(
     storage: &dyn CollabStorage,
     id: &DocId,
     selection: &Selection,
+    snapshots: Snapshots,
     out: &mut Output,
 ) -> Result<bool> {
     let Some(mut reader) = storage.reader(id).await? else { return Ok(false) };
@@ -112,6 +135,9 @@ async fn write_document(
     out.push(start.state.size(), Line::Document(DocumentLine::new(&doc, start))).await?;
 
     let mut log = Log::start(&mut *reader, out).await?;
+    if snapshots == Snapshots::Needed && matches!(doc.format.replayer(), Ok(Some(_))) {
+        log.write_through(doc.head_seq, &mut *reader, out).await?;
+    }
     while log.at < doc.head_seq {
         let snapshots = reader.snapshots_after(log.at).await?;
         if snapshots.is_empty() {

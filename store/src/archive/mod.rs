@@ -12,7 +12,7 @@ mod tests;
 mod versions;
 
 pub use self::{
-    export::{Selection, export},
+    export::{Selection, Snapshots, export, export_with},
     import::{ImportOptions, import},
 };
 use crate::{Error, Result, room::work};

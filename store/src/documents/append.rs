@@ -14,8 +14,7 @@ use super::{
     sequencers::{Key, Slot},
 };
 use crate::{
-    Result,
-    fair::{self, Cost},
+    Result, fair,
     room::{Batch, Sequencer, work},
     storage::linked::Link,
 };
@@ -75,6 +74,7 @@ impl Documents {
         entries: Vec<Submission>,
     ) -> Result<Stored> {
         let batch = Batch::new(uid, entries)?.after_link(link)?;
+        fair::give_way().await;
         self.append_from(self.queue_for(id).await, batch).await
     }
 
@@ -135,18 +135,20 @@ impl Documents {
         work::finish(async move { Ok(this.append_side_by_side(appends).await) }).await
     }
 
-    /// In one task, so that all the appends reach the storage together.
-    async fn append_side_by_side(&self, appends: Vec<Item>) -> Vec<Result<Stored>> {
+    /// As [`Documents::append_linked_batch`], in the caller's task, which must run it to its end.
+    /// All that one task appends reaches the storage together.
+    #[doc(hidden)]
+    pub async fn append_side_by_side(&self, appends: Vec<Item>) -> Vec<Result<Stored>> {
+        fair::note_batch(appends.len());
         let mut queues: HashMap<DocId, Vec<(usize, Item)>> = HashMap::new();
         for (index, append) in appends.into_iter().enumerate() {
             queues.entry(append.0.doc_id.clone()).or_default().push((index, append));
         }
         let added = AtomicU64::new(0);
-        let count = queues.len();
         let mut results = stream::iter(queues.into_values().enumerate())
             .then(|(number, queue)| async move {
                 if number % SLICE == 0 {
-                    fair::spend(Cost::Appends(SLICE.min(count - number))).await;
+                    fair::give_way().await;
                 }
                 queue
             })
@@ -166,9 +168,6 @@ impl Documents {
     ) -> Vec<(usize, Result<Stored>)> {
         let mut results = Vec::with_capacity(queue.len());
         for (index, (Append { doc_id, uid, entries }, link)) in queue {
-            if !results.is_empty() {
-                fair::spend(Cost::Appends(1)).await;
-            }
             let head = match Batch::new(uid, entries).and_then(|batch| batch.after_link(link)) {
                 Ok(batch) => self.sequence(self.queue_for(&doc_id).await, batch, added).await,
                 Err(refusal) => Err(refusal),

@@ -10,10 +10,9 @@ use annals_model::TenantId;
 use uuid::Uuid;
 
 use super::{
-    Cost, RequestContext, TenantPermit, TenantSemaphore,
+    RequestContext, TenantPermit, TenantSemaphore,
     memory::{self, Budget, Payer},
-    request::Admission,
-    spend,
+    request::{Admission, BACKGROUND},
     tenant_load::{NodeLoad, TenantLoad},
 };
 use crate::{Error, Result, Sequencers};
@@ -35,14 +34,11 @@ pub struct Capacity {
     pub memory_bytes: Option<usize>,
     /// The bodies of requests and replies that are held in memory.
     pub body_bytes: usize,
-    /// The part of the processors' time that a busy tenant keeps while a quiet one is active.
-    /// With 100, none is ever slowed.
-    pub tenant_percent: u8,
 }
 
 impl Default for Capacity {
     fn default() -> Self {
-        Self { requests: 10_000, memory_bytes: None, body_bytes: 256 << 20, tenant_percent: 10 }
+        Self { requests: 10_000, memory_bytes: None, body_bytes: 256 << 20 }
     }
 }
 
@@ -121,33 +117,29 @@ impl Fairness {
         self.node.memory.clone()
     }
 
-    /// Has `work`, which no request waits for, draw on the budget.
+    /// Has `work`, which no request waits for, draw on the budget and give way to requests.
     pub fn background<F: Future>(&self, work: F) -> impl Future<Output = F::Output> + use<F> {
+        let work = BACKGROUND.scope(self.node.pauses.clone(), work);
         memory::scope_for(Payer { budget: self.memory(), tenant: STRANGERS }, work)
     }
 
-    /// Binds the current [`RequestContext`] to `tenant`, and waits for that tenant's turn.
-    pub async fn admit(&self, tenant: TenantId, per_second: Option<u64>) -> Result<(), Overload> {
+    /// Binds the current [`RequestContext`] to `tenant`.
+    pub fn admit(&self, tenant: TenantId, per_second: Option<u64>) -> Result<(), Overload> {
         // A request that starts over for lack of memory has been counted.
         let is_new = |context: &RequestContext| {
             context.admission().is_none_or(|it| it.load.tenant != tenant)
         };
         let Some(context) = RequestContext::current().filter(is_new) else { return Ok(()) };
-        let load = context.admit(self.admission(tenant))?;
-        // Before the quota, so that a flood of refusals is slowed as well.
-        spend(Cost::Request).await;
-        load.arrive(per_second)
+        context.admit(self.admission(tenant))?.arrive(per_second)
     }
 
     /// Counts `bytes` of a body that the current request is about to read.
-    pub async fn receive(&self, bytes: usize) -> Result<(), Overload> {
+    pub fn receive(&self, bytes: usize) -> Result<(), Overload> {
         let Some(context) = RequestContext::current() else { return Ok(()) };
         if context.admission().is_none() {
             context.admit(self.admission(STRANGERS))?;
         }
-        context.reserve(bytes)?;
-        spend(Cost::Bytes(bytes)).await;
-        Ok(())
+        context.reserve(bytes)
     }
 
     fn admission(&self, tenant: TenantId) -> Admission {

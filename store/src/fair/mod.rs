@@ -1,30 +1,27 @@
 //! Sharing one node among tenants: its requests, memory, threads and processor time.
 //!
 //! A request runs within a [`RequestContext`], which [`Fairness::admit`] binds to a tenant. All
-//! work below finds the context by itself. Work without one, such as a job, counts only for its
-//! [`memory`].
+//! work below finds the context by itself. A job has none: it counts for its [`memory`], and gives
+//! way to requests.
 
 mod admission;
-#[cfg(feature = "postgres")]
-mod long_transaction;
 pub mod memory;
-mod pace;
+mod pauses;
 mod request;
 mod semaphore;
 mod tenant_load;
 mod threads;
 
-#[cfg(feature = "postgres")]
-pub(crate) use self::long_transaction::LongTransaction;
 pub(crate) use self::{
     admission::transfer,
-    pace::Cost,
-    request::{carry, spend},
+    request::{carry, give_way, note_batch},
     semaphore::{TenantPermit, TenantSemaphore},
     threads::start,
 };
 pub use self::{
     admission::{Capacity, Fairness, Overload},
-    request::{RequestContext, is_restrained},
+    request::RequestContext,
     threads::blocking,
 };
+#[cfg(feature = "postgres")]
+pub(crate) use self::{pauses::Pauses, request::pauses_to_keep};

@@ -1,17 +1,20 @@
 //! One request's place on the node, which follows the request into the tasks that it starts.
 
 use std::sync::{
-    Arc, OnceLock,
+    Arc, Mutex, OnceLock, PoisonError,
     atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
 };
 
 use super::{
-    Cost, Overload, TenantSemaphore, memory,
-    tenant_load::{Resource, TenantLoad},
+    Overload, TenantSemaphore, memory,
+    pauses::{Pauses, Waiting},
+    tenant_load::{BUSY_FROM, Resource, TenantLoad},
 };
 
 tokio::task_local! {
     static CURRENT: Option<RequestContext>;
+    /// In place of a context, for a job.
+    pub(super) static BACKGROUND: Arc<Pauses>;
 }
 
 /// Its request counts as in flight until the last clone is dropped.
@@ -23,7 +26,29 @@ struct RequestState {
     admission: OnceLock<Admission>,
     bytes: AtomicUsize,
     has_computed: AtomicBool,
-    in_long_transaction: AtomicBool,
+    unanswered: Mutex<Option<Unanswered>>,
+}
+
+/// An admitted request whose reply has yet to begin.
+struct Unanswered {
+    load: Arc<TenantLoad>,
+    _waiting: Option<Waiting>,
+}
+
+impl Unanswered {
+    fn new(load: &Arc<TenantLoad>) -> Self {
+        if load.unanswered.fetch_add(1, Relaxed) >= BUSY_FROM {
+            load.note_busy();
+        }
+        let waiting = if load.is_busy() { None } else { load.pauses().for_request(load.tenant) };
+        Self { load: load.clone(), _waiting: waiting }
+    }
+}
+
+impl Drop for Unanswered {
+    fn drop(&mut self) {
+        self.load.unanswered.fetch_sub(1, Relaxed);
+    }
 }
 
 pub(super) struct Admission {
@@ -54,6 +79,15 @@ impl RequestContext {
         Ok(())
     }
 
+    /// Call it when the reply begins. Nobody gives way for the rest of a stream.
+    pub fn note_answered(&self) {
+        self.set_unanswered(None);
+    }
+
+    fn set_unanswered(&self, unanswered: Option<Unanswered>) {
+        *self.0.unanswered.lock().unwrap_or_else(PoisonError::into_inner) = unanswered;
+    }
+
     pub(super) fn current() -> Option<Self> {
         CURRENT.try_with(Clone::clone).ok().flatten()
     }
@@ -66,17 +100,9 @@ impl RequestContext {
     pub(super) fn admit(&self, admission: Admission) -> Result<&TenantLoad, Overload> {
         if self.admission().is_none() {
             admission.load.hold(Resource::Requests, 1, 0)?;
+            self.set_unanswered(Some(Unanswered::new(&admission.load)));
         }
         Ok(&self.0.admission.get_or_init(|| admission).load)
-    }
-
-    #[cfg(feature = "postgres")]
-    pub(super) fn set_in_long_transaction(&self, in_long_transaction: bool) {
-        self.0.in_long_transaction.store(in_long_transaction, Relaxed);
-    }
-
-    pub(super) fn in_long_transaction(&self) -> bool {
-        self.0.in_long_transaction.load(Relaxed)
     }
 
     /// True once, when the request first needs a blocking thread.
@@ -85,26 +111,34 @@ impl RequestContext {
     }
 }
 
-fn with_load<T>(read: impl FnOnce(&TenantLoad) -> T) -> Option<T> {
-    CURRENT.try_with(|context| Some(read(&context.as_ref()?.admission()?.load))).ok().flatten()
-}
-
 /// Has a task that a request starts count as that request.
 pub(crate) fn carry<F: Future>(task: F) -> impl Future<Output = F::Output> {
     CURRENT.scope(RequestContext::current(), memory::Claim::current().scope(task))
 }
 
-/// Waits until the request's tenant can afford `cost`. On a node to itself, it always can.
-pub(crate) async fn spend(cost: Cost) {
-    let wait = with_load(|load| load.book(cost)).unwrap_or_default();
-    if !wait.is_zero()
-        && !RequestContext::current().is_some_and(|context| context.in_long_transaction())
-    {
-        Box::pin(tokio::time::sleep(wait)).await;
+fn with_load<T>(read: impl FnOnce(&TenantLoad) -> T) -> Option<T> {
+    CURRENT.try_with(|context| Some(read(&context.as_ref()?.admission()?.load))).ok().flatten()
+}
+
+/// Says that the request has this many appends.
+pub(crate) fn note_batch(appends: usize) {
+    if appends >= BUSY_FROM {
+        with_load(TenantLoad::note_busy);
     }
 }
 
-/// Whether the request's tenant is giving way to quieter ones.
-pub fn is_restrained() -> bool {
-    with_load(TenantLoad::is_restrained).unwrap_or_default()
+/// The pauses that the current work must keep to, if it is busy work and others are about.
+pub(crate) fn pauses_to_keep() -> Option<Arc<Pauses>> {
+    let expecting =
+        |pauses: &Arc<Pauses>, but_of| pauses.expects_requests(but_of).then(|| pauses.clone());
+    with_load(|load| load.is_busy().then(|| expecting(load.pauses(), Some(load.tenant)))?)
+        .unwrap_or_else(|| BACKGROUND.try_with(|pauses| expecting(pauses, None)).ok()?)
+}
+
+/// Comes before a step of work. It returns at once, unless the work is a busy tenant's or a job's
+/// and a quiet tenant is active.
+pub(crate) async fn give_way() {
+    if let Some(pauses) = pauses_to_keep() {
+        Box::pin(pauses.give_way()).await;
+    }
 }

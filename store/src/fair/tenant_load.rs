@@ -1,10 +1,10 @@
-//! What one tenant holds of a node, and what it has used lately.
+//! What one tenant holds of a node.
 
 use std::{
     num::{NonZeroU32, NonZeroUsize},
     sync::{
         Arc, Mutex, PoisonError,
-        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicUsize, Ordering::Relaxed},
     },
     thread::available_parallelism,
     time::{Duration, Instant},
@@ -15,15 +15,18 @@ use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use tokio::sync::Semaphore;
 
 use super::{
-    Capacity, Cost, Overload,
+    Capacity, Overload,
     memory::{Budget, Payer},
-    pace::{QuietTenants, TimeBudget},
+    pauses::Pauses,
 };
 
-/// How far a tenant may run ahead of its share before it waits. Heavy work may go further, since it
-/// has the lowest priority by then.
-const LIGHT_BURST: Duration = Duration::from_millis(200);
-const HEAVY_BURST: Duration = Duration::from_secs(1);
+/// A quota of requests has a second's memory, so a tenant is remembered for a little longer.
+const REMEMBERED: Duration = Duration::from_secs(2);
+
+/// A tenant is busy with this many unanswered requests or this many appends in a batch, and when it
+/// has several blocking threads.
+pub(super) const BUSY_FROM: usize = 32;
+const BUSY_FOR: Duration = Duration::from_secs(1);
 
 /// What is counted while a request is in flight.
 #[derive(Clone, Copy)]
@@ -37,24 +40,18 @@ pub(super) struct NodeLoad {
     /// By [`Resource`].
     limits: [usize; 2],
     held: [AtomicUsize; 2],
-    cores: usize,
-    /// How much of a tenant's share a second of work uses up, in seconds. 0 if it has no bound.
-    stretch: f64,
-    quiet_tenants: QuietTenants,
+    /// How many blocking threads one tenant can have.
+    threads: usize,
     pub memory: Arc<Budget>,
+    pub pauses: Arc<Pauses>,
 }
 
 impl NodeLoad {
     pub fn new(capacity: Capacity) -> Self {
-        let cores = available_parallelism().map_or(1, NonZeroUsize::get);
-        let stretch = match capacity.tenant_percent {
-            100.. => 0.0,
-            percent => 100.0 / f64::from(percent.max(1)) / cores as f64,
-        };
+        let threads = available_parallelism().map_or(1, NonZeroUsize::get).clamp(2, 64);
         let limits = [capacity.requests, capacity.body_bytes];
         let memory = Arc::new(Budget::new(capacity.memory_bytes.unwrap_or(usize::MAX / 4)));
-        let (held, quiet_tenants) = Default::default();
-        Self { limits, held, cores, stretch, quiet_tenants, memory }
+        Self { limits, held: Default::default(), threads, memory, pauses: Arc::default() }
     }
 }
 
@@ -62,33 +59,25 @@ pub(super) struct TenantLoad {
     pub tenant: TenantId,
     node: Arc<NodeLoad>,
     held: [AtomicUsize; 2],
-    /// For the quota of requests a second that the last request came with.
-    rate: Mutex<Option<(u64, DefaultDirectRateLimiter)>>,
-    /// Two budgets, so that a tenant's exports do not hold up its own editors.
-    light: TimeBudget,
-    heavy: TimeBudget,
-    is_restrained: AtomicBool,
+    /// For the quota of requests a second that the last request came with, and the time of that.
+    rate: Mutex<Option<(u64, DefaultDirectRateLimiter, Instant)>>,
+    pub unanswered: AtomicUsize,
+    busy_until: Mutex<Option<Instant>>,
     pub threads: Arc<Semaphore>,
     /// Lets one request at a time join those that wait for a thread.
     pub entrance: Semaphore,
-    #[cfg(feature = "postgres")]
-    pub long_transactions: super::long_transaction::LongTransactionQueue,
 }
 
 impl TenantLoad {
     pub fn new(tenant: TenantId, node: Arc<NodeLoad>) -> Self {
-        let now = Instant::now();
         Self {
             tenant,
             held: Default::default(),
             rate: Mutex::default(),
-            light: TimeBudget::new(now, LIGHT_BURST),
-            heavy: TimeBudget::new(now, HEAVY_BURST),
-            is_restrained: AtomicBool::new(false),
-            threads: Arc::new(Semaphore::new(node.cores.clamp(2, 64))),
+            unanswered: AtomicUsize::new(0),
+            busy_until: Mutex::default(),
+            threads: Arc::new(Semaphore::new(node.threads)),
             entrance: Semaphore::new(1),
-            #[cfg(feature = "postgres")]
-            long_transactions: Default::default(),
             node,
         }
     }
@@ -128,49 +117,41 @@ impl TenantLoad {
 
     /// Counts a request that starts now. A second's worth may come at once.
     pub fn arrive(&self, per_second: Option<u64>) -> Result<(), Overload> {
-        let now = Instant::now();
-        if self.light.is_quiet(now) && self.heavy.is_quiet(now) {
-            self.node.quiet_tenants.join(self.tenant, now);
-        }
         let Some(per_second) = per_second else { return Ok(()) };
         let mut rate = self.rate.lock().unwrap_or_else(PoisonError::into_inner);
-        rate.take_if(|(quota, _)| *quota != per_second);
-        let (_, limiter) = rate.get_or_insert_with(|| {
+        rate.take_if(|(quota, ..)| *quota != per_second);
+        let (_, limiter, used_at) = rate.get_or_insert_with(|| {
             // The limiter counts in nanoseconds.
             let quota =
                 NonZeroU32::new(per_second.min(1_000_000_000) as u32).unwrap_or(NonZeroU32::MIN);
-            (per_second, RateLimiter::direct(Quota::per_second(quota)))
+            (per_second, RateLimiter::direct(Quota::per_second(quota)), Instant::now())
         });
+        *used_at = Instant::now();
         limiter.check().map_err(|_| Overload::Rate(per_second))
     }
 
-    /// Comes before work on an async thread or in the database.
-    pub fn book(&self, cost: Cost) -> Duration {
-        let wait = self.book_on(&self.light, cost.time());
-        self.is_restrained.store(wait.is_some(), Relaxed);
-        wait.unwrap_or_default()
+    /// How many blocking threads it has now.
+    pub fn busy_threads(&self) -> usize {
+        self.node.threads - self.threads.available_permits()
     }
 
-    /// Counts time on a blocking thread. `Some` is how long more such work must wait.
-    pub fn book_heavy(&self, time: Duration) -> Option<Duration> {
-        self.book_on(&self.heavy, time)
+    pub fn pauses(&self) -> &Arc<Pauses> {
+        &self.node.pauses
     }
 
-    fn book_on(&self, budget: &TimeBudget, time: Duration) -> Option<Duration> {
-        budget.book(time.mul_f64(self.node.stretch), Instant::now(), || self.must_give_way())
+    pub fn note_busy(&self) {
+        *self.busy_until.lock().unwrap_or_else(PoisonError::into_inner) =
+            Some(Instant::now() + BUSY_FOR);
     }
 
-    /// Whether another tenant, a quiet one, is active, and the node gives way to such.
-    pub fn must_give_way(&self) -> bool {
-        self.node.stretch > 0.0
-            && self.node.quiet_tenants.has_other_than(self.tenant, Instant::now())
+    pub fn is_busy(&self) -> bool {
+        let until = *self.busy_until.lock().unwrap_or_else(PoisonError::into_inner);
+        until.is_some_and(|until| until > Instant::now())
     }
 
-    pub fn is_restrained(&self) -> bool {
-        self.is_restrained.load(Relaxed)
-    }
-
+    /// Whether forgetting it would let it pass its quota.
     pub fn is_active(&self, now: Instant) -> bool {
-        self.light.is_active(now) || self.heavy.is_active(now)
+        let rate = self.rate.lock().unwrap_or_else(PoisonError::into_inner);
+        rate.as_ref().is_some_and(|(.., used_at)| *used_at + REMEMBERED > now)
     }
 }

@@ -4,15 +4,12 @@ use annals_model::Entry;
 use tracing::Instrument;
 
 pub(crate) use crate::fair::blocking;
-use crate::{
-    Error, Result,
-    fair::{self, Cost},
-};
+use crate::{Error, Result, fair};
 
 /// Work up to here takes a fraction of a millisecond, to which two hand-overs would add much.
 const INLINE_BYTES: usize = 96 << 10;
-/// Work up to here is part of what any request costs.
-const UNCOUNTED_BYTES: usize = 4 << 10;
+/// Work up to here is too short to be a step of its own.
+const STEP_BYTES: usize = 4 << 10;
 
 /// Runs `work`, which handles about `bytes` bytes, on a blocking thread unless it is small.
 pub(crate) async fn compute<T: Send + 'static>(
@@ -22,8 +19,8 @@ pub(crate) async fn compute<T: Send + 'static>(
     if bytes > INLINE_BYTES {
         return Box::pin(blocking(work)).await;
     }
-    if bytes > UNCOUNTED_BYTES {
-        fair::spend(Cost::Bytes(bytes)).await;
+    if bytes > STEP_BYTES {
+        fair::give_way().await;
     }
     Ok(work())
 }

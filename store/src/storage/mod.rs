@@ -21,6 +21,8 @@ use async_trait::async_trait;
 
 pub(crate) use self::reader::next_entries;
 pub(crate) use self::staging::{Gathered, check_unmoved};
+#[cfg(feature = "postgres")]
+pub(crate) use self::watch::Alarm;
 pub(crate) use self::watch::{Notifier, Topic};
 pub use self::{
     act::Act,

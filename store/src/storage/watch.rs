@@ -3,13 +3,16 @@
 use std::{
     collections::HashMap,
     future::pending,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
 use annals_model::{DocId, DocInfo};
 use sha2::{Digest, Sha256};
-use tokio::sync::{Semaphore, SemaphorePermit, watch};
+use tokio::sync::{Notify, Semaphore, SemaphorePermit, watch};
 
 /// The longest that a lost hint delays a follower.
 const POLL_BEHIND_HINTS: Duration = Duration::from_secs(1);
@@ -28,12 +31,38 @@ pub struct Pulse {
 pub struct Watch {
     interval: Duration,
     receiver: Option<Receiver>,
+    /// If there is one, it takes the place of the interval.
+    alarm: Option<Arc<Alarm>>,
+}
+
+/// How something that polls for many watches wakes one of them.
+#[derive(Default)]
+pub(crate) struct Alarm {
+    rung: Notify,
+    is_hinted: AtomicBool,
+}
+
+#[cfg(feature = "postgres")]
+impl Alarm {
+    pub fn ring(&self) {
+        self.rung.notify_one();
+    }
+
+    /// Whether a hint has woken the watch since the last call.
+    pub fn take_hinted(&self) -> bool {
+        self.is_hinted.swap(false, Relaxed)
+    }
 }
 
 impl Watch {
     /// For a storage that gives no hints.
     pub const fn polling(interval: Duration) -> Self {
-        Self { interval, receiver: None }
+        Self { interval, receiver: None, alarm: None }
+    }
+
+    #[cfg(feature = "postgres")]
+    pub(crate) fn leave_polling_to_alarm(&mut self) -> Arc<Alarm> {
+        self.alarm.insert(Arc::default()).clone()
     }
 
     /// Returns at a hint given since the last call, or else when it is time to poll.
@@ -44,7 +73,19 @@ impl Watch {
                 None => pending().await,
             }
         };
-        _ = tokio::time::timeout(self.interval, hint).await;
+        let Some(alarm) = &self.alarm else {
+            _ = tokio::time::timeout(self.interval, hint).await;
+            return;
+        };
+        tokio::select! {
+            () = hint => alarm.is_hinted.store(true, Relaxed),
+            () = alarm.rung.notified() => {}
+        }
+    }
+
+    /// In place of [`Watch::changed`], after a change could not be read.
+    pub(crate) async fn retry(&mut self) {
+        _ = tokio::time::timeout(self.interval, self.changed()).await;
     }
 
     /// Hold this while reading from the storage, and never while waiting for a client.
@@ -99,7 +140,7 @@ impl Notifier {
         channel.receivers += 1;
         let receiver =
             Receiver { notifier: self.clone(), topic, changes: channel.sender.subscribe() };
-        Watch { interval: POLL_BEHIND_HINTS, receiver: Some(receiver) }
+        Watch { interval: POLL_BEHIND_HINTS, receiver: Some(receiver), alarm: None }
     }
 
     /// Call it once the change can be read.

@@ -117,3 +117,33 @@ fn an_export_that_fails_midway_breaks_off() {
     assert!(t.try_send("GET", "/v1/export", "").is_err());
     assert!(t.with_header("accept-encoding", "gzip").try_send("GET", "/v1/export", "").is_err());
 }
+
+#[test]
+fn an_export_has_the_snapshots_that_replay_cannot_give_unless_all_are_asked_for() {
+    for t in each_storage() {
+        t.create("opaque", "opaque", json!(0));
+        t.fill("opaque", 1..=2);
+        t.put("/v1/docs/opaque/snapshots/1", json!({"snapshot": "saved"})).ok();
+        t.type_text("text", &"x".repeat(450));
+        let snapshots = |path: &str| {
+            let lines = t.get(path).ok().text;
+            let lines =
+                lines.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+            serde_json::Value::from_iter(
+                lines.filter(|it| it["type"] == "snapshot").map(|it| it["seq"].clone()),
+            )
+        };
+        assert_eq!(snapshots("/v1/export"), json!([1]));
+        assert_eq!(snapshots("/v1/export?snapshots=all"), json!([1, 200, 400]));
+        assert_eq!(snapshots("/v1/docs/text/export"), json!([]));
+        assert_eq!(snapshots("/v1/docs/text/export?snapshots=all"), json!([200, 400]));
+        t.get("/v1/export?snapshots=some").assert_problem(400, "invalid_request");
+        let printed = t.annals(&["export", "text", "--all-snapshots"]).run().ok().stdout;
+        assert_eq!(printed.matches(r#""type":"snapshot""#).count(), 2);
+
+        let copy = tenant();
+        copy.post("/v1/import", export(&t)).ok();
+        let whole = |t: &Tenant| content(&t.get("/v1/export?snapshots=all").ok().text).join("\n");
+        assert_eq!(whole(&copy), whole(&t));
+    }
+}

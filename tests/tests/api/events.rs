@@ -233,3 +233,21 @@ fn an_open_room_catches_up_unasked() {
     let client = Client::at(&format!("http://{}", server.address())).with_key("key");
     check_room(storage, &Tenant::new(client, None));
 }
+
+#[test]
+fn a_stream_finds_by_polling_what_no_hint_announced() {
+    let db = Database::fresh();
+    let node = db.node();
+    let (t, other) = (node.tenant(), node.tenant());
+    let [mut events, mut others] = [&t, &other].map(|t| {
+        t.type_text("a", "a");
+        follow(t, "?after=1")
+    });
+    // Nothing announces a change that is made in SQL.
+    db.sql(&format!("DELETE FROM annals.keys WHERE tenant_id = '{}'", other.id()));
+    assert_eq!(others.next(), None);
+    t.append("a", [insert(2, 1, "b")]).ok();
+    assert_eq!(events.seqs(1), [2]);
+    db.sql("DELETE FROM annals.documents");
+    assert_eq!(events.next().unwrap().name, "erased");
+}

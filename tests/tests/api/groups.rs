@@ -15,7 +15,10 @@ const DOCS: [&str; 3] = ["a", "b", "c"];
 
 /// Each document has one entry, so the node knows its head.
 fn scene<'a>(docs: impl IntoIterator<Item = &'a str>) -> Tenant {
-    let t = tenant();
+    furnished(tenant(), docs)
+}
+
+fn furnished<'a>(t: Tenant, docs: impl IntoIterator<Item = &'a str>) -> Tenant {
     for doc in docs {
         t.create(doc, "opaque", json!(0));
         t.fill(doc, 1..=1);
@@ -36,7 +39,8 @@ fn batch<'a>(t: &Tenant, appends: impl IntoIterator<Item = (&'a str, u64, &'a st
 #[test]
 fn a_batch_of_many_documents_is_one_transaction() {
     let docs = Vec::from_iter((0..130).map(|n| n.to_string()));
-    let t = scene(docs.iter().map(String::as_str));
+    // On a node of its own, where it gives way to nobody.
+    let t = furnished(Database::fresh().node().tenant(), docs.iter().map(String::as_str));
     assert_eq!(batch(&t, docs.iter().map(|doc| (&**doc, 2, "x"))), json!(vec![2; docs.len()]));
     let commits = "SELECT count(DISTINCT xmin::text), min(head_seq) FROM annals.documents";
     let commits = t.node().database().sql(&format!("{commits} WHERE tenant_id = '{}'", t.id()));

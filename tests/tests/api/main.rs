@@ -4,6 +4,7 @@ mod acceptance;
 mod appends;
 mod architecture;
 mod archive;
+mod batches;
 mod capped;
 mod commands;
 mod comments;

@@ -30,6 +30,8 @@ fn calls() -> Vec<(&'static str, &'static str, String)> {
         ("POST", "/v1/batch", json!({"appends": []}).to_string()),
         ("POST", "/v1/batch", batch("a", json!("malformed")).to_string()),
         ("POST", "/v1/batch", batch("a", json!({"clientId": "c", "patches": []})).to_string()),
+        ("PUT", "/v1/docs/a", json!({"snapshot": 0}).to_string()),
+        ("PUT", "/v1/docs/new", json!({"snapshot": 0}).to_string()),
         ("PUT", "/v1/docs/a/snapshots/5", json!({"snapshot": "hello"}).to_string()),
         ("PUT", "/v1/docs/a/snapshots/5", json!({"snapshot": "wrong"}).to_string()),
         ("PUT", "/v1/docs/log/snapshots/3", json!({"snapshot": 3}).to_string()),

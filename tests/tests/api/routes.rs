@@ -68,6 +68,9 @@ impl Operation {
             (_, "/v1/retention/run") => json!({}),
             (_, "/v1/tenants/{tenantId}/invitations") => json!({"email": "a@b.c", "role": "admin"}),
             (_, "/v1/batch") => json!({"appends": [{"docId": "doc", "entries": entries}]}),
+            (_, "/v1/batches") => {
+                json!({"batches": [{"appends": [{"docId": "doc", "entries": entries}]}]})
+            }
             (_, "/v1/holds") => json!({"kind": "tenant", "reason": "new"}),
             (_, "/v1/erasures") => json!({"kind": "user", "id": MARK}),
             (_, "/v1/import") => json!({"type": "document", "id": "new", "snapshot": 0}),

@@ -76,7 +76,6 @@ fn a_bad_setting_stops_start_up_with_its_name_and_what_is_allowed() {
         ("ANNALS_CACHE_MIB", "0", "1 or more"),
         ("ANNALS_MAX_REQUESTS", "0", "from 1"),
         ("ANNALS_BODY_MIB", "1GB", "number"),
-        ("ANNALS_TENANT_PERCENT", "101", "to 100"),
         ("ANNALS_CLIENT_TIMEOUT", "-1", "number"),
     ] {
         let data = scratch().join("data");

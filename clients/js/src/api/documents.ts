@@ -22,7 +22,7 @@ export class DocumentCalls {
 
   constructor(options: ClientOptions) {
     this.transport = new Transport(options);
-    this.#batcher = new Batcher(this.transport);
+    this.#batcher = new Batcher(this.transport, options);
   }
 
   /** Waits until the appends made so far, to one document or to all, are stored or refused. */

@@ -25,8 +25,8 @@ export class GovernanceCalls extends DocumentCalls {
     return parse(await this.transport.track(upload(archive, send)));
   }
 
-  exportDoc(id: string, { signal }: CallOptions = {}): Download {
-    return this.#download("exportDoc", { ids: [id], signal }, ARCHIVE);
+  exportDoc(id: string, { signal, ...query }: Options<"exportDoc"> = {}): Download {
+    return this.#download("exportDoc", { ids: [id], query, signal }, ARCHIVE);
   }
 
   exportAll({ signal, ...query }: Options<"exportAll"> = {}): Download {

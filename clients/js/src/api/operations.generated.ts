@@ -10,6 +10,7 @@ export const routes = {
   exportAudit: ["GET", "/v1/audit.csv"],
   verifyAudit: ["GET", "/v1/audit/verify"],
   appendBatch: ["POST", "/v1/batch"],
+  appendBatches: ["POST", "/v1/batches"],
   listDocs: ["GET", "/v1/docs"],
   load: ["GET", "/v1/docs/{id}"],
   createDoc: ["PUT", "/v1/docs/{id}"],
@@ -131,6 +132,10 @@ export interface Operations {
     body: Api.Batch;
     reply: Api.BatchResults;
   };
+  appendBatches: {
+    body: Api.Batches;
+    reply: undefined;
+  };
   listDocs: {
     query: {
       /** Only documents whose id starts with this. */
@@ -244,6 +249,10 @@ export interface Operations {
     reply: undefined;
   };
   exportDoc: {
+    query: {
+      /** With `all`, also the snapshots that replaying the entries gives. */
+      snapshots?: "needed" | "all";
+    };
     reply: undefined;
   };
   history: {
@@ -322,6 +331,8 @@ export interface Operations {
     query: {
       /** Only what this legal hold covers, with the threads that holds have kept. Needs `admin` too. */
       hold?: Api.HoldId;
+      /** With `all`, also the snapshots that replaying the entries gives. */
+      snapshots?: "needed" | "all";
     };
     reply: undefined;
   };

@@ -82,9 +82,25 @@ export type BatchAppend = {
   uid?: Uid | null;
 };
 
+/** How one batch ended. It has either `results` or `error`. */
+export type BatchLine = {
+  /** Its place in the request, counted from 0. */
+  batch: number;
+  /** What `/v1/batch` would have answered in place of results. */
+  error?: Problem | null;
+  /** One for each append, in their order. */
+  results?: Outcome[] | null;
+  /** With `error`, in place of the header `Retry-After`. */
+  retryAfterSeconds?: number | null;
+};
+
 export type BatchResults = {
   /** One for each append, in their order. */
   results: Outcome[];
+};
+
+export type Batches = {
+  batches: KeyedBatch[];
 };
 
 /** Who wrote each part of the version `seq`. */
@@ -407,6 +423,12 @@ export type KeyId = string;
 
 /** 1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`. */
 export type KeyName = string;
+
+export type KeyedBatch = {
+  appends: BatchAppend[];
+  /** The API key that this batch is written with. The default is the request's. */
+  key?: string | null;
+};
 
 /** One page of a list. */
 export type ListAuditRow = {

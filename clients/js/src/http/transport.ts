@@ -18,6 +18,8 @@ export interface ClientOptions {
   retryForMs?: number;
   /** Whether to ask for compressed replies. By default it does, unless the URL is a loopback one. */
   compression?: boolean;
+  /** Whether its appends may share a request with those of other clients of this URL. They do by default. */
+  shareRequests?: boolean;
 }
 
 export interface CallOptions {
@@ -74,6 +76,7 @@ const UNTIMED = new Set<Operation>([
 export class Transport {
   readonly wire: Wire;
   readonly retryForMs: number;
+  readonly timeoutMs: number;
   readonly #closing = new AbortController();
   readonly #destroyed = new AbortController();
   readonly #calls = new Set<Promise<unknown>>();
@@ -90,6 +93,7 @@ export class Transport {
     if (!(retryForMs >= 0)) throw invalid("retryForMs must be 0 or more");
     this.wire = new Wire(url, apiKey, timeoutMs, compression);
     this.retryForMs = retryForMs;
+    this.timeoutMs = timeoutMs;
   }
 
   /** Aborted once no new call is taken. */

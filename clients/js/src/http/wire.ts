@@ -16,6 +16,8 @@ export interface Request {
   /** How long the server may be silent, in place of the client's limit. 0 is forever. */
   timeoutMs?: number;
   signal?: AbortSignal;
+  /** Takes the body of a 2xx reply as it arrives, in place of the reply's `text`. */
+  onData?: (chunk: Buffer) => void;
 }
 
 /** There, compressing a reply takes longer than sending it whole. */
@@ -78,7 +80,8 @@ export class Wire {
           return true;
         },
         onData(chunk) {
-          chunks.push(chunk);
+          if (request.onData && reply.status < 300) request.onData(chunk);
+          else chunks.push(chunk);
           return true;
         },
         onComplete() {

@@ -3,11 +3,12 @@
 import { routes } from "../api/operations.generated.ts";
 import type { BatchResults, Outcome } from "../api/schemas.generated.ts";
 import { AnnalsError, refusal } from "../errors.ts";
-import { pause } from "../http/abort.ts";
+import { abortable, onAbort, pause } from "../http/abort.ts";
 import { badReply, parse } from "../http/reply.ts";
 import { backoffMs, mayRetry } from "../http/retry.ts";
-import type { Transport } from "../http/transport.ts";
+import type { ClientOptions, Transport } from "../http/transport.ts";
 import type { Append } from "./append.ts";
+import { SharedRequests } from "./sharing.ts";
 
 const [method, path] = routes.appendBatch;
 
@@ -16,11 +17,20 @@ type Failure = [Append, AnnalsError];
 export class Delivery {
   readonly #transport: Transport;
   readonly #onSettled: (append: Append) => void;
+  readonly #apiKey: string;
+  readonly #shared?: SharedRequests;
+  /** How many requests in a row the server has taken. */
+  #successes = 0;
 
   /** `onSettled` is told of each append once, when it will not be sent again. */
-  constructor(transport: Transport, onSettled: (append: Append) => void) {
+  constructor(transport: Transport, options: ClientOptions, onSettled: (append: Append) => void) {
     this.#transport = transport;
     this.#onSettled = onSettled;
+    this.#apiKey = options.apiKey.trim();
+    if (options.shareRequests === false) return;
+    const shared = SharedRequests.join(options.url, transport.timeoutMs);
+    onAbort(transport.destroyed, () => shared.leave());
+    this.#shared = shared;
   }
 
   /** Never rejects: failures go to the appends. */
@@ -32,7 +42,9 @@ export class Delivery {
       let failed: Failure[];
       try {
         failed = this.#acknowledge(left, await this.#send(left));
+        this.#successes++;
       } catch (thrown) {
+        this.#successes = 0;
         const error: AnnalsError = this.#transport.destroyed.reason ?? thrown;
         // A proxy's limit may be lower than Annals'. Halving finds the append that is at fault.
         if (left.length > 1 && (error.status === 400 || error.status === 413)) {
@@ -62,11 +74,27 @@ export class Delivery {
   }
 
   async #send(batch: Append[]): Promise<Outcome[]> {
-    let body = `{"appends":[${batch[0].json}`;
-    for (let at = 1; at < batch.length; at++) body += `,${batch[at].json}`;
-    const reply = await this.#transport.wire.send({ method, path, body: `${body}]}` });
+    let appends = batch[0].json;
+    let { entries } = batch[0];
+    for (let at = 1; at < batch.length; at++) {
+      appends += `,${batch[at].json}`;
+      entries += batch[at].entries;
+    }
+    const own = { apiKey: this.#apiKey, successes: this.#successes, appends, entries };
+    const fits = (results?: Outcome[]): results is Outcome[] =>
+      results?.length === batch.length && results.every(isOutcome);
+    if (this.#shared?.takes(own)) {
+      const results = await abortable(this.#shared.send(own), this.#transport.destroyed);
+      if (fits(results)) return results;
+      if (results) throw badReply({ status: 200, headers: {}, text: JSON.stringify(results) });
+    }
+    const reply = await this.#transport.wire.send({
+      method,
+      path,
+      body: `{"appends":[${appends}]}`,
+    });
     const results = parse<BatchResults | undefined>(reply)?.results;
-    if (results?.length !== batch.length || !results.every(isOutcome)) throw badReply(reply);
+    if (!fits(results)) throw badReply(reply);
     return results;
   }
 

@@ -68,7 +68,7 @@ groups:
       - alert: AnnalsAppendsSlow
         expr: |
           histogram_quantile(0.99, sum by (le) (
-            rate(annals_http_request_duration_seconds_bucket{job="annals", route=~"/v1/batch|/v1/docs/.id./entries"}[5m])
+            rate(annals_http_request_duration_seconds_bucket{job="annals", route=~"/v1/batch|/v1/batches|/v1/docs/.id./entries"}[5m])
           )) > 0.5
         for: 10m
         labels: {severity: warning}

@@ -4,7 +4,7 @@ use std::{marker::PhantomData, sync::Arc};
 
 use annals_model::{FormatName, TenantId, governance::Principal};
 use annals_store::{
-    Documents, Scope, Scopes,
+    Documents, KeyTerms, Scope, Scopes,
     postgres::db::{Database, TenantDb},
 };
 use axum::{
@@ -87,17 +87,50 @@ impl<S: Needs> FromRequestParts<Arc<App>> for CachedAuth<S> {
     }
 }
 
+/// For a request whose body has work for several tenants, each with a key. The request's own key
+/// must have the scope `S`, and the body counts against its tenant.
+pub struct OtherKeys<S>(Arc<(Arc<App>, Parts, Caller)>, PhantomData<S>);
+
+impl<S> Clone for OtherKeys<S> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+}
+
+impl<S: Needs> FromRequestParts<Arc<App>> for OtherKeys<S> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        let caller = app.tenancy.authenticate_cached(bearer(parts)?).await?;
+        let caller = caller.ok_or_else(unknown_key)?;
+        // Its pieces of work count against the quota of requests, and so it does not itself.
+        let terms = KeyTerms { requests_per_second: None, ..caller.terms.clone() };
+        Access::<S>::open(Some(Caller { terms, ..caller.clone() }), parts, app).await?;
+        Ok(Self(Arc::new((app.clone(), parts.clone(), caller)), PhantomData))
+    }
+}
+
+impl<S: Needs> OtherKeys<S> {
+    /// As [`CachedAuth`], for one piece of work in a context of its own. `None` is the request's key.
+    pub async fn open(&self, key: Option<&str>) -> ApiResult<Access<S>> {
+        let (app, parts, own) = &*self.0;
+        let caller = match key {
+            Some(key) => app.tenancy.authenticate_cached(key).await?,
+            None => Some(own.clone()),
+        };
+        Access::open(caller, parts, app).await
+    }
+}
+
 impl<S: Needs> Access<S> {
-    async fn open(caller: Option<Caller>, parts: &mut Parts, app: &App) -> ApiResult<Self> {
-        let caller = caller.ok_or_else(|| {
-            unauthenticated("the API key is unknown, expired or revoked; use a current one")
-        })?;
+    async fn open(caller: Option<Caller>, parts: &Parts, app: &App) -> ApiResult<Self> {
+        let caller = caller.ok_or_else(unknown_key)?;
         let tenant_id = caller.storage.tenant_id();
         telemetry::note_tenant(tenant_id);
-        app.fairness.admit(tenant_id, caller.terms.requests_per_second).await?;
+        app.fairness.admit(tenant_id, caller.terms.requests_per_second)?;
         if !caller.terms.scopes.contains(S::SCOPE) {
             if let Storage::Postgres(db) = &caller.storage {
-                super::refusal::audit(db, parts, S::SCOPE).await?;
+                Box::pin(super::refusal::audit(db, &mut parts.clone(), S::SCOPE)).await?;
             }
             let detail = format!("this needs the `{}` scope; use a key that has it", S::SCOPE);
             return Err(Problem::lacking(S::SCOPE, detail));
@@ -146,6 +179,10 @@ pub(super) fn bearer(parts: &Parts) -> ApiResult<&str> {
         Some((scheme, key)) if scheme.eq_ignore_ascii_case("Bearer") => Ok(key.trim_start()),
         _ => Err(unauthenticated("no key was sent; add the header `Authorization: Bearer KEY`")),
     }
+}
+
+fn unknown_key() -> Problem {
+    unauthenticated("the API key is unknown, expired or revoked; use a current one")
 }
 
 fn unauthenticated(detail: &str) -> Problem {

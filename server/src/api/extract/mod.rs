@@ -12,7 +12,7 @@ pub mod refusal;
 pub mod upload;
 
 pub use self::{
-    access::{Access, Admin, CachedAuth, Erase, Operator, Prune, Read, Write},
+    access::{Access, Admin, CachedAuth, Erase, Operator, OtherKeys, Prune, Read, Write},
     body::{Body, Bounded},
     lease::Lease,
     list::{List, Paging, PagingQuery},

@@ -65,7 +65,7 @@ pub async fn whole(headers: &HeaderMap, body: Body, app: &App) -> ApiResult<Byte
     loop {
         Limit::RequestBytes.check(size)?;
         if size > counted.max(SMALL_BODY) {
-            app.fairness.receive(size - counted).await?;
+            app.fairness.receive(size - counted)?;
             counted = size;
         }
         let piece = upload.next().await.map_err(|_| {

@@ -93,7 +93,7 @@ impl<R: Needs> FromRequestParts<Arc<App>> for Member<R> {
         let here = signed.memberships.iter().find(|membership| membership.tenant_id == tenant);
         let frame = Frame { here: here.ok_or_else(Failure::no_page)?.clone(), signed };
         telemetry::note_tenant(tenant);
-        app.fairness.admit(tenant, None).await.map_err(Problem::from)?;
+        app.fairness.admit(tenant, None).map_err(Problem::from)?;
         let principal = match visitor.identity()? {
             Identity::Account(account) => Principal::Member(account.member_id),
             Identity::Operator { .. } => Principal::Operator,

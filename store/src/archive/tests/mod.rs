@@ -11,7 +11,7 @@ use annals_model::{DocId, Seq, TenantId, archive::Imported};
 use futures_util::TryStreamExt;
 use serde_json::json;
 
-use super::{ImportOptions, Selection, export, import};
+use super::{ImportOptions, Selection, Snapshots, export, export_with, import};
 use crate::{Documents, Error, MemoryStorage, Policy, Result, Sequencers, world};
 
 struct Store(Documents);
@@ -53,7 +53,7 @@ impl Store {
     }
 
     async fn export(&self) -> String {
-        let pieces = export(self.0.clone(), Selection::All).await.unwrap();
+        let pieces = export_with(self.0.clone(), Selection::All, Snapshots::All).await.unwrap();
         String::from_utf8(pieces.try_collect::<Vec<_>>().await.unwrap().concat()).unwrap()
     }
 

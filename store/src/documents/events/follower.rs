@@ -57,8 +57,9 @@ impl Follower {
     pub async fn run(mut self) {
         let sender = self.outlet.sender.clone();
         loop {
-            match self.look().await {
-                Ok(()) | Err(Halt::Storage(Error::Unavailable(_))) => {}
+            let has_failed = match self.look().await {
+                Ok(()) => false,
+                Err(Halt::Storage(Error::Unavailable(_))) => true,
                 Err(
                     Halt::Reader
                     | Halt::Storage(Error::HistoryPruned { .. } | Error::HistoryDiverged { .. }),
@@ -76,10 +77,13 @@ impl Follower {
                     let error = error.for_log();
                     return tracing::error!(uid = %self.seen.uid, %error, "a stream of events broke off");
                 }
-            }
+            };
             sleep(REST).await;
+            let watch = &mut self.watch;
+            let wait =
+                async { if has_failed { watch.retry().await } else { watch.changed().await } };
             tokio::select! {
-                () = self.watch.changed() => {}
+                () = wait => {}
                 () = sender.closed() => return,
             }
         }

@@ -24,9 +24,9 @@ use crate::{
     CollabStorage, Error, Result, Secret,
     postgres::{
         access::tenants,
-        db::{Database, Mode, keyring, meters, notifications, tenant_row},
+        db::{Database, Mode, keyring, meters, poller, tenant_row},
         governance::{erasure, holds, retention},
-        log::{authors, comments, documents, reader::TxReader, segments, slice, versions},
+        log::{authors, comments, create, documents, reader::TxReader, segments, slice, versions},
     },
     storage::{
         Act, Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Pulse, Range,
@@ -97,6 +97,9 @@ impl CollabStorage for PostgresStorage {
     }
 
     async fn create_doc(&self, new: NewDoc) -> Result<Created> {
+        if let Some(doc) = create::in_one_call(&self.db, &new).await? {
+            return Ok(Created { doc, is_new: true });
+        }
         let mut tx = self.db.begin(Mode::Write).await?;
         // The document that took the id can be erased between the two statements.
         loop {
@@ -259,7 +262,7 @@ impl CollabStorage for PostgresStorage {
     }
 
     fn watch(&self, id: &DocId) -> Watch {
-        self.db.database.notifications().watch(notifications::topic(self.db.tenant, id))
+        poller::watch(&self.db, id)
     }
 
     async fn pulse(&self, id: &DocId) -> Result<Option<Pulse>> {

@@ -67,11 +67,15 @@ pub(crate) async fn run(db: &TenantDb, call: Call) -> Result<Option<PgRow>> {
 
 /// For a function that answers as `annals.admission` does, or null if it has done nothing.
 pub(crate) async fn run_write(db: &TenantDb, call: Call) -> Result<bool> {
-    let Some(row) = run(db, call).await? else { return Ok(false) };
+    is_written(run(db, call).await?)
+}
+
+pub(crate) fn is_written(row: Option<PgRow>) -> Result<bool> {
+    let Some(row) = row else { return Ok(false) };
     Ok(row.try_get::<Option<&str>, _>(0)?.map(admitted).transpose()?.is_some())
 }
 
-/// As [`run`], for a caller that already holds a permit for a connection.
+/// As [`run`], for a caller that limits its use of connections itself.
 pub(crate) async fn run_unlimited(database: &Database, call: Call) -> Result<Option<PgRow>> {
     let mut connection = match database.idle().take() {
         Some(connection) => connection,

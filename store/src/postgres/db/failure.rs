@@ -73,3 +73,10 @@ pub(crate) fn is_duplicate(error: &sqlx::Error) -> bool {
 pub(crate) fn is_disk_full(error: &sqlx::Error) -> bool {
     error.as_database_error().is_some_and(|error| error.code().is_some_and(|code| code == "53100"))
 }
+
+/// Its transaction was rolled back.
+pub(crate) fn is_lock_timeout(error: &Error) -> bool {
+    let Error::Unavailable(cause) = error else { return false };
+    let refusal = cause.downcast_ref().and_then(sqlx::Error::as_database_error);
+    refusal.is_some_and(|refusal| refusal.code().is_some_and(|code| code == "55P03"))
+}

@@ -10,6 +10,7 @@ pub mod keyring;
 pub(crate) mod locks;
 pub(crate) mod meters;
 pub(crate) mod notifications;
+pub(crate) mod poller;
 pub(crate) mod pool;
 pub(crate) mod prefix_search;
 mod readiness;

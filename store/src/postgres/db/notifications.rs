@@ -1,8 +1,8 @@
 //! Telling the followers on every node that a document has changed.
 //!
 //! `NOTIFY` within a write's transaction would make commits take turns, so a task sends it
-//! afterwards, in batches. Notifications can get lost, and always do behind PgBouncer, so followers
-//! poll as well.
+//! afterwards, in batches. Notifications can get lost, and always do behind PgBouncer, so changes
+//! are polled for as well.
 
 use std::{
     collections::HashSet,

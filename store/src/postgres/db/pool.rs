@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use super::connection::Target;
 use crate::{
     Error, Result,
-    fair::{self, Cost, TenantPermit, TenantSemaphore},
+    fair::{self, TenantPermit, TenantSemaphore},
     world::database_clock,
 };
 
@@ -148,9 +148,7 @@ impl ConnectionLimits {
 
     /// A full share is a passing fault, not a refusal: a stalled database fills it too.
     pub async fn take(&self, tenant: TenantId, purpose: ConnectionUse) -> Result<TenantPermit> {
-        if matches!(purpose, ConnectionUse::Short | ConnectionUse::Long) {
-            fair::spend(Cost::Query).await;
-        }
+        fair::give_way().await;
         self.0[purpose as usize].take(tenant).await.map_err(|error| match error {
             Error::RateLimited { reason, .. } => Error::unavailable(reason),
             error => error,

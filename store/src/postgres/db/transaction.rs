@@ -21,11 +21,7 @@ use super::{
     spans::{self, Traced},
     time_limit::Timed,
 };
-use crate::{
-    Result,
-    fair::{LongTransaction, TenantPermit},
-    storage::Topic,
-};
+use crate::{Result, fair::TenantPermit, storage::Topic};
 
 /// The tenant of a transaction that works for none. No row has it.
 pub(crate) const NOBODY: TenantId = TenantId(uuid::Uuid::nil());
@@ -53,7 +49,6 @@ pub(crate) struct Tx {
     changed: Vec<Topic>,
     may_commit: bool,
     span: Span,
-    _long: LongTransaction,
 }
 
 /// A transaction and the share that it takes. `None` once it is being committed.
@@ -161,10 +156,6 @@ impl TenantDb {
 
     async fn open_transaction(&self, purpose: ConnectionUse, mode: Mode) -> Result<Tx> {
         let (tenant, principal) = (self.tenant, self.principal);
-        let long = match purpose {
-            ConnectionUse::Long => LongTransaction::begin().await,
-            _ => LongTransaction::default(),
-        };
         let permit = self.database.limits().take(tenant, purpose).await?;
         let begun = self.database.begin_with(mode, tenant, "").await?;
         let mut inner = Open(Some((begun, permit)));
@@ -184,7 +175,6 @@ impl TenantDb {
             changed: Vec::new(),
             may_commit: true,
             span: Span::none(),
-            _long: long,
         })
     }
 }

@@ -108,6 +108,27 @@ impl FromRow<'_, PgRow> for DocRow {
 }
 
 impl DocRow {
+    /// The row of a new document, to make its MACs from. It has no key yet.
+    pub(super) fn unstored(doc: DocInfo, link: Hash) -> Self {
+        let seq = doc.head_seq;
+        Self {
+            key: DocKey::default(),
+            doc,
+            epoch: 0,
+            floor_at: None,
+            floor_link: link,
+            head_link: link,
+            next_actor: 0,
+            tallied_seq: seq,
+            sealed_seq: seq,
+            tail: Tail::default(),
+            stored_bytes: 0,
+            comment_revision: 0,
+            mac: Mac::default(),
+            metered: Metered { earliest_seq: seq, head_seq: seq, sealed_seq: seq, stored_bytes: 0 },
+        }
+    }
+
     /// What has been added since the row was read or saved.
     pub fn unsaved_bytes(&self) -> i64 {
         self.stored_bytes - self.metered.stored_bytes

@@ -10,6 +10,7 @@ pub(crate) mod append;
 pub(crate) mod authors;
 pub mod codec;
 pub(crate) mod comments;
+pub(crate) mod create;
 pub(crate) mod cut;
 pub(crate) mod documents;
 mod large_rows;

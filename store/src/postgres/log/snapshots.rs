@@ -19,7 +19,7 @@ use crate::{
 
 /// Beyond this, the round trips saved are nothing beside compressing twice after a wrong guess, and
 /// a connection that is kept for calls would keep the room.
-const ONE_CALL_BYTES: usize = 1 << 20;
+pub(super) const ONE_CALL_BYTES: usize = 1 << 20;
 
 /// The usual snapshot is small, follows an append on the same node, and is the latest. Stores
 /// such a one in one round trip, and returns false for any other.

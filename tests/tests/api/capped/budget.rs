@@ -7,7 +7,7 @@ use annals_tests::*;
 use super::{MIB, metric, shapes::Shape};
 
 fn node_of(mib: &str) -> Node {
-    Database::fresh().node_with(&[("ANNALS_MEMORY_MIB", mib), ("ANNALS_TENANT_PERCENT", "100")])
+    Database::fresh().node_with(&[("ANNALS_MEMORY_MIB", mib)])
 }
 
 #[test]

@@ -16,7 +16,7 @@ const SLACK: usize = 12 * MIB;
 type Work<'a> = (&'a str, &'a dyn Fn(&str, &Shape));
 
 fn check(small: &Shape, shapes: &[Shape]) {
-    let t = Database::fresh().node_with(&[("ANNALS_TENANT_PERCENT", "100")]).tenant();
+    let t = Database::fresh().node().tenant();
     let (node, person) = (t.node(), t.member("admin"));
     let get = |id: &str, route: &str| drop(t.get(&format!("/v1/docs/{id}{route}")).ok());
     let post =

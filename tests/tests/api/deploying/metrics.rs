@@ -19,6 +19,7 @@ impl Scrape {
         let t = node.tenant();
         t.type_text("a", "hi");
         t.post("/v1/batch", json!({}));
+        t.post("/v1/batches", json!({}));
         t.get("/healthz").ok();
         t.get("/readyz").ok();
         node.operator().get("/metrics").ok();

@@ -27,9 +27,7 @@ impl Scene {
     }
 
     fn of(format: &str) -> Self {
-        static SECOND: LazyLock<Node> = LazyLock::new(|| {
-            Node::shared().database().node_with(&[("ANNALS_TENANT_PERCENT", "100")])
-        });
+        static SECOND: LazyLock<Node> = LazyLock::new(|| Node::shared().database().node());
         Self::between(tenant(), &SECOND, format)
     }
 

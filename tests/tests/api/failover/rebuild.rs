@@ -59,7 +59,7 @@ fn an_admin_rebuilds_wrong_snapshots_and_no_node_keeps_what_it_replayed_from_the
         assert_eq!(a.get("/v1/docs/a/versions/sent")["state"], right(300));
         assert_eq!(a.list("/v1/docs/a/versions"), named);
         assert_verifies(&a);
-        tenant().post("/v1/import", a.get("/v1/export").ok().text).ok();
+        tenant().post("/v1/import", a.get("/v1/export?snapshots=all").ok().text).ok();
     }
 }
 

@@ -25,7 +25,7 @@ fn a_node_takes_no_snapshot_from_the_state_that_it_had_cached() {
             t.get("/v1/docs/a").assert_has(json!({"snapshotSeq": 200, "snapshot": right}));
         }
         assert_verifies(&scene.a);
-        tenant().post("/v1/import", scene.a.get("/v1/export").ok().text).ok();
+        tenant().post("/v1/import", scene.a.get("/v1/export?snapshots=all").ok().text).ok();
     }
 }
 

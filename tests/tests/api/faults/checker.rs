@@ -78,7 +78,8 @@ pub fn check(world: &World) -> Vec<Finding> {
 
 fn verify_offline(node: &Client) -> Result<(), String> {
     let key = node.get("/v1/signing-key").ok();
-    let export = node.try_send("GET", "/v1/export", "").map_err(|error| error.to_string())?;
+    let export =
+        node.try_send("GET", "/v1/export?snapshots=all", "").map_err(|error| error.to_string())?;
     let ran =
         annals(&["verify", "-", "--public-key", key.str("publicKey")]).stdin(export.text).run();
     if ran.code == Some(0) { Ok(()) } else { Err(ran.stderr) }

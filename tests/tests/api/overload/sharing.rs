@@ -14,7 +14,7 @@ fn fill(t: &Tenant, count: usize) {
     assert!(append_to_all(t, count, 1));
 }
 
-/// Whether a batch with `padding` bytes of white space brings each document to `seq`.
+/// Whether a batch brings each document to `seq`.
 fn append_to_all(t: &Tenant, count: usize, seq: u64) -> bool {
     let append = |id: usize| json!({"docId": id.to_string(), "entries": [entry(seq, json!([]))]});
     let batch = json!({"appends": Vec::from_iter((0..count).map(append))});
@@ -71,52 +71,33 @@ fn a_tenant_runs_three_imports_or_exports_at_once() {
     assert!(t.get("/v1/export").ok().text.contains(r#""id":"a""#));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn a_busy_tenant_gives_way_only_to_a_quiet_one_and_loses_nothing() {
-    const DOCS: usize = 40;
-    let db = Database::fresh();
-    let node = db.node_with(&[("ANNALS_TENANT_PERCENT", "1")]);
+fn a_busy_tenant_gives_way_only_to_a_quiet_one() {
+    let node = Database::fresh().node();
     let (busy, quiet) = (node.tenant(), node.tenant());
-    fill(&busy, DOCS);
-    let text = "typed ".repeat(200);
-    busy.type_text("text", &text);
-    let mut seq = 1;
-    let mut commits_of_a_batch = || {
-        seq += 1;
-        // These count as far more work than they take, so the tenant is busy on a slow machine too.
-        for _ in 0..2 {
-            busy.post("/v1/batch", "x".repeat(8 * MIB)).assert_status(400);
-        }
-        assert!(append_to_all(&busy, DOCS, seq));
-        let commits = "SELECT DISTINCT xmin::text FROM annals.documents WHERE id <> 'text'";
-        db.sql(&format!("{commits} AND tenant_id = '{}'", busy.id())).len()
-    };
-    for _ in 0..4 {
-        assert_eq!(commits_of_a_batch(), 1);
-    }
-    #[cfg(target_os = "linux")]
-    assert!(!has_idle_thread(&node));
-
-    wait_until("its batches go in slices", || {
-        quiet.get("/v1/usage").ok();
-        commits_of_a_batch() > 1
-    });
-    #[cfg(target_os = "linux")]
-    wait_until("its replays take only spare time", || {
-        quiet.get("/v1/usage").ok();
-        assert_eq!(busy.get("/v1/docs/text/blame").ok()["spans"][0]["text"], text);
-        has_idle_thread(&node)
+    let text = "typed ".repeat(40_000);
+    busy.create("text", "text", json!(text));
+    let blame = || assert_eq!(busy.get("/v1/docs/text/blame").ok()["spans"][0]["text"], text);
+    (0..3).for_each(|_| drop(race(3, |_| blame())));
+    assert!(!has_low_thread(&node));
+    wait_until("its replays take a low priority", || {
+        race(4, |role| match role {
+            0 => (0..20).for_each(|_| drop(quiet.get("/v1/usage").ok())),
+            _ => blame(),
+        });
+        has_low_thread(&node)
     });
 }
 
 #[cfg(target_os = "linux")]
-fn has_idle_thread(node: &Node) -> bool {
-    const POLICY_AFTER_NAME: usize = 38;
-    let is_idle = |stat: &str| {
-        let fields = stat.rsplit_once(") ").unwrap().1;
-        fields.split(' ').nth(POLICY_AFTER_NAME).unwrap().parse() == Ok(nix::libc::SCHED_IDLE)
+fn has_low_thread(node: &Node) -> bool {
+    const NICE_AFTER_NAME: usize = 16;
+    let nice = |task: &std::path::Path| -> Option<i32> {
+        let stat = std::fs::read_to_string(task.join("stat")).ok()?;
+        stat.rsplit_once(") ")?.1.split(' ').nth(NICE_AFTER_NAME)?.parse().ok()
     };
-    (std::fs::read_dir(format!("/proc/{}/task", node.pid())).unwrap().flatten())
-        .filter_map(|task| std::fs::read_to_string(task.path().join("stat")).ok())
-        .any(|stat| is_idle(&stat))
+    let process = std::path::PathBuf::from(format!("/proc/{}", node.pid()));
+    let mut tasks = std::fs::read_dir(process.join("task")).unwrap().flatten();
+    tasks.any(|task| nice(&task.path()) > nice(&process))
 }

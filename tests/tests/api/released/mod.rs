@@ -23,6 +23,8 @@ const RELEASES: &str = "released";
 /// The tenant that the archive, the receipt and the checkpoint are of.
 const TENANT: &str = "harbour";
 const OPERATOR: &str = "operator";
+/// Release 0.1.0 exported every snapshot unasked.
+const WHOLE_EXPORT: &str = "/v1/export?snapshots=all";
 
 struct Release(PathBuf);
 
@@ -108,7 +110,7 @@ fn each_database_opens_whole_and_goes_on() {
         let t = Tenant::new(access.client(&node, TENANT), Some(&access.tenant_id));
 
         replies.iter().for_each(|reply| reply.assert_repeated(&access, &node));
-        let (archive, export) = (release.read("archive.jsonl"), t.get("/v1/export").ok());
+        let (archive, export) = (release.read("archive.jsonl"), t.get(WHOLE_EXPORT).ok());
         assert_same_lines(&less_its_end(&archive), &less_its_end(&export.text));
         for tenant in access.api_keys.keys() {
             let client = access.client(&node, tenant);
@@ -150,7 +152,7 @@ fn each_archive_imports_whole_and_the_signed_files_verify() {
 
         let t = tenant();
         t.annals(&["import"]).arg(&archive).run().ok();
-        let (archive, export) = (release.read("archive.jsonl"), t.get("/v1/export").ok());
+        let (archive, export) = (release.read("archive.jsonl"), t.get(WHOLE_EXPORT).ok());
         assert_same_lines(&content(&archive), &content(&export.text));
         assert_intact(&t);
     }

@@ -3,7 +3,7 @@
 use super::*;
 
 fn export(t: &Tenant) -> String {
-    t.get("/v1/export").ok().text
+    t.get("/v1/export?snapshots=all").ok().text
 }
 
 /// What a tenant holds, as values.

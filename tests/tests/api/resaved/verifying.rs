@@ -20,7 +20,7 @@ fn statements(t: &Tenant) -> String {
 #[test]
 fn an_export_that_was_written_again_no_longer_verifies() {
     let t = scene();
-    let (key, clean) = (key(&t), t.get("/v1/export").ok().text);
+    let (key, clean) = (key(&t), t.get("/v1/export?snapshots=all").ok().text);
     for (name, file) in respelt(&clean) {
         eprintln!("With {name}:");
         verify(&key, file).assert_failure(&["no longer verifies"]);

@@ -98,7 +98,7 @@ fn a_crash_in_the_middle_loses_nothing_and_sealing_finishes_later() {
     for seq in [9500, 10_000] {
         t.put(&format!("/v1/docs/a/snapshots/{seq}"), json!({"snapshot": seq})).ok();
     }
-    let stored = || content(&t.get("/v1/export").ok().text).join("\n");
+    let stored = || content(&t.get("/v1/export?snapshots=all").ok().text).join("\n");
     let before = stored();
 
     // The first step has no pack to merge, and commits. The second has replaced its segments.

@@ -72,7 +72,7 @@ fn no_reply_changes() {
         let verified = t.post("/v1/docs/a/verify", json!({"checkpoint": checkpoint.json()}));
         (
             paths.map(|path| t.get(&format!("/v1/docs/a{path}")).ok().text),
-            content(&t.get("/v1/export").ok().text).join("\n"),
+            content(&t.get("/v1/export?snapshots=all").ok().text).join("\n"),
             t.list("/v1/docs"),
             verified.assert_has(json!({"ok": true})).text,
         )
@@ -113,7 +113,7 @@ fn writers_on_another_node_go_on_meanwhile() {
 fn an_import_is_sealed_and_a_live_history_becomes_as_small() {
     let (live, imported) = (tenant(), tenant());
     write_live(&live, "a", 3000);
-    imported.post("/v1/import", live.get("/v1/export").ok().text).ok();
+    imported.post("/v1/import", live.get("/v1/export?snapshots=all").ok().text).ok();
     assert_eq!(unsealed(&imported), [""; 0]);
     imported.compact().assert_has(json!({"documents": 0, "freedBytes": 0}));
 

@@ -58,6 +58,7 @@ fn requests_their_database_work_and_jobs_have_spans() {
     within(&t, 3, "01").post("/v1/batch", json!({"appends": [append("a"), append("b")]})).ok();
     within(&t, 4, "01").get("/v1/docs/absent").assert_status(404);
     within(&t, 5, "01").get("/v1/export").ok();
+    within(&t, 8, "01").put("/v1/docs/a/comments/c", json!({"createdAt": 1})).ok();
     within(&t, 6, "00").get("/v1/docs/a").ok();
     t.with_header("traceparent", "00-nonsense").get("/v1/usage").ok();
     keep_two_snapshots(&t);
@@ -74,14 +75,16 @@ fn requests_their_database_work_and_jobs_have_spans() {
     let facts = facts.map(|key| attribute(&create.attributes, key));
     assert_eq!(facts, ["PUT", "/v1/docs/{id}", "201", t.id()]);
     assert_eq!(spans.child(create, "authenticate").kind(), SpanKind::Client);
-    let write = spans.child(create, "write transaction");
+    spans.child(create, if on_citus() { "write transaction" } else { "create_document" });
+    let comment = spans.request(8);
+    let write = spans.child(comment, "write transaction");
     assert_eq!(attribute(&write.attributes, "annals.committed"), "true");
     assert!(attribute(&write.attributes, "code.file.path").contains("postgres/adapter/"));
-    assert!(create.start_time_unix_nano < write.start_time_unix_nano);
-    assert!(write.end_time_unix_nano < create.end_time_unix_nano);
+    assert!(comment.start_time_unix_nano < write.start_time_unix_nano);
+    assert!(write.end_time_unix_nano < comment.end_time_unix_nano);
 
     spans.child(spans.request(2), "append_one");
-    // The two appends of the batch leave together, unless a courier is quick to take the first.
+    // The two appends of the batch leave together, unless a commit task is quick to take the first.
     let sent = spans.0.iter().filter(|it| it.parent_span_id == spans.request(3).span_id);
     let sizes = sent.map(|span| match span.name.as_str() {
         "append" => attribute(&span.attributes, "db.operation.batch.size").parse::<u8>().unwrap(),

@@ -47,15 +47,17 @@ fn the_metrics_match_the_traffic_of_two_tenants() {
         ]
     );
     let idle_node = Scrape::of(&db.node());
-    for (t, requests, documents, entries) in [(&ann, 9.0, 2.0, 8.0), (&bob, 7.0, 3.0, 3003.0)] {
+    let route = ("route", "/v1/docs/{id}/entries");
+    let duration = |part, labels: &[(&str, &str)]| {
+        scrape.sum(&format!("annals_http_request_duration_seconds_{part}"), labels)
+    };
+    assert_eq!(duration("count", &[route]), Some(7.0));
+    assert_eq!(duration("bucket", &[route, ("le", "+Inf")]), Some(7.0));
+    assert!(duration("bucket", &[route, ("le", "0.025")]).is_some());
+    assert!(duration("sum", &[route]) > Some(0.0));
+    assert_eq!(duration("count", &[("tenant", ann.id())]), None);
+    for (t, documents, entries) in [(&ann, 2.0, 8.0), (&bob, 3.0, 3003.0)] {
         let own = [("tenant", t.id())];
-        let duration = |part, labels: &[(&str, &str)]| {
-            scrape.sum(&format!("annals_http_request_duration_seconds_{part}"), labels)
-        };
-        assert_eq!(duration("count", &own), Some(requests));
-        assert_eq!(duration("bucket", &[own[0], ("le", "+Inf")]), Some(requests));
-        assert!(duration("bucket", &[own[0], ("le", "0.025")]).is_some());
-        assert!(duration("sum", &own) > Some(0.0));
         assert_eq!(scrape.sum("annals_entries_appended_total", &own), Some(entries));
         assert_eq!(idle_node.sum("annals_entries_appended_total", &own), Some(0.0));
 

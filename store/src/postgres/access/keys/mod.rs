@@ -87,12 +87,13 @@ pub struct Grant {
 }
 
 /// A key that was found valid. It holds no storage, so that the database may remember it.
-#[derive(Clone)]
 struct ValidKey {
     tenant: TenantId,
     cached: CachedKey,
     expires_at: Option<Timestamp>,
     terms: KeyTerms,
+    /// What the SQL function `recheck_keys` answers while nothing of this has changed.
+    revision: String,
 }
 
 #[derive(FromRow)]
@@ -110,6 +111,7 @@ struct Presented {
     #[sqlx(flatten)]
     chosen: StoredSettings,
     max_requests_per_second: Option<i64>,
+    revision: String,
 }
 
 impl StoredKey {
@@ -142,19 +144,23 @@ fn tenant_of(api_key: &str) -> Option<TenantId> {
 pub async fn authenticate(database: &Database, api_key: &str) -> Result<Option<Grant>> {
     let Some(tenant) = tenant_of(api_key) else { return Ok(None) };
     let _permit = database.limits().take(tenant, ConnectionUse::Key).await?;
-    Ok(look_up(database, tenant, hash_of(api_key)).await?.map(|key| grant(database, key)))
+    Ok(look_up(database, tenant, hash_of(api_key)).await?.map(|key| grant(database, &key)))
 }
 
-fn grant(database: &Database, key: ValidKey) -> Grant {
+fn grant(database: &Database, key: &ValidKey) -> Grant {
     let db = database.tenant(key.tenant).acting_as(Principal::Key(key.cached.key_id));
-    Grant { db, terms: key.terms }
+    Grant { db, terms: key.terms.clone() }
 }
 
 async fn look_up(database: &Database, tenant: TenantId, hash: Hash) -> Result<Option<ValidKey>> {
     let prepared = database.prepared()?;
     let call = sqlx::query(
         "SELECT (key).*, (tenant).snapshot_every, (tenant).default_format, (tenant).has_rules,
-                (tenant).max_requests_per_second
+                (tenant).max_requests_per_second,
+                ROW(
+                    (key).mac, (tenant).snapshot_every, (tenant).default_format, (tenant).has_rules,
+                    (tenant).max_requests_per_second
+                )::text AS revision
          FROM annals.authenticate($1, $2, $3, $4)",
     )
     .bind(tenant)
@@ -163,7 +169,8 @@ async fn look_up(database: &Database, tenant: TenantId, hash: Hash) -> Result<Op
     .bind(world::now());
     let found = calls::run_unlimited(database, call).traced(spans::call("authenticate")).await?;
     let Some(row) = found else { return Ok(None) };
-    let Presented { stored: found, chosen, max_requests_per_second } = FromRow::from_row(&row)?;
+    let Presented { stored: found, chosen, max_requests_per_second, revision } =
+        FromRow::from_row(&row)?;
     let facts = found.facts(tenant);
     // A second look tells a node that a rotation has left behind from a forged key.
     let is_authentic = prepared.keys.last_seen().verifies(facts, &found.mac)
@@ -173,6 +180,7 @@ async fn look_up(database: &Database, tenant: TenantId, hash: Hash) -> Result<Op
         tenant,
         cached: CachedKey { key_id: key.key_id, has_rules: chosen.has_rules },
         expires_at: key.expires_at,
+        revision,
         terms: KeyTerms {
             scopes: key.scopes,
             policy: chosen.policy(database.defaults()),

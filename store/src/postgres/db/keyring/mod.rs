@@ -37,6 +37,11 @@ pub(crate) struct Ring {
 }
 
 impl Keyring {
+    /// It changes at each step of a rotation, so a call can tell by it whether these keys are current.
+    pub fn stored_vault(&self) -> &[u8] {
+        &self.0.stored.vault
+    }
+
     /// `facts` must start with a label of their own, and name the tenant. A new kind of row with
     /// a MAC must be added to `access::rotation`.
     pub fn mac(&self, facts: Hash) -> Mac {

@@ -5,6 +5,12 @@
 SET LOCAL citus.multi_shard_modify_mode = 'sequential';
 SET LOCAL client_min_messages = warning;
 
+-- These are for calls that serve many tenants, which no one worker could answer.
+DROP POLICY IF EXISTS served ON annals.tenants;
+DROP POLICY IF EXISTS served ON annals.keys;
+DROP POLICY IF EXISTS served ON annals.documents;
+DROP POLICY IF EXISTS served ON annals.meters;
+
 DO $$
 DECLARE
     -- Every node has these whole. Sessions and sign-in attempts stay on the coordinator.

@@ -2,6 +2,7 @@
 
 mod group_commit;
 mod heads;
+mod turns;
 mod write;
 
 use annals_model::{DocId, chain::Hash};
@@ -55,7 +56,7 @@ pub(crate) async fn to_tail(
         if entries.is_empty() {
             return Ok(Some(head.row.head_link));
         }
-        let write = Write::extending(db.tenant, &mut head, entries, append.received);
+        let write = Write::extending(db, &mut head, entries, append.received);
         if group_commit::commit_in_group(db, write).await? {
             let link = head.row.head_link;
             slot.set(head);

@@ -48,7 +48,7 @@ fn importing_an_older_archive_brings_nothing_back() {
     let t = tenant();
     t.type_text("a", "abc");
     t.put("/v1/docs/a/versions/v", json!({"seq": 1})).ok();
-    let old = t.get("/v1/export").ok().text;
+    let old = t.get("/v1/export?snapshots=all").ok().text;
     erase(&t, history("a"));
     let erased = archive(&t);
     t.post("/v1/import", old).assert_has(json!({"entries": 0, "skipped": 3}));

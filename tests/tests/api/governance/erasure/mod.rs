@@ -41,7 +41,7 @@ fn counts(receipt: &Reply) -> Value {
 
 /// The content of the tenant's export.
 fn archive(t: &Tenant) -> Vec<Value> {
-    let export = t.get("/v1/export").ok().text;
+    let export = t.get("/v1/export?snapshots=all").ok().text;
     let lines = export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let types = ["document", "entry", "snapshot", "comment", "version"];
     lines.filter(|line| types.iter().any(|name| line["type"] == *name)).collect()

@@ -50,7 +50,7 @@ fn an_old_archive_is_imported_without_the_name() {
     write(&t, "a", "ann", "x");
     write(&t, "a", "bob", "y");
     discuss(&t, "a", json!([message("ann", 1, "hi")]));
-    let old = t.get("/v1/export").ok().text;
+    let old = t.get("/v1/export?snapshots=all").ok().text;
     erase(&t, user("ann"));
     t.post("/v1/import", &old).assert_has(json!({"entries": 0, "skipped": 2}));
     t.delete("/v1/docs/a").ok();

@@ -115,5 +115,5 @@ fn public_key(t: &Tenant) -> String {
 }
 
 fn export(t: &Tenant) -> String {
-    t.get("/v1/export").ok().text
+    t.get("/v1/export?snapshots=all").ok().text
 }

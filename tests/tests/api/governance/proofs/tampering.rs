@@ -29,7 +29,10 @@ pub(super) fn check_on(t: &Tenant, cases: &[(&str, &str)], also: impl Fn(&Tenant
 }
 
 pub(super) fn assert_no_export(t: &Tenant, tampering: &str) {
-    assert!(t.try_send("GET", "/v1/export", "").is_err(), "it was signed after {tampering}");
+    assert!(
+        t.try_send("GET", "/v1/export?snapshots=all", "").is_err(),
+        "it was signed after {tampering}"
+    );
 }
 
 #[test]
@@ -101,7 +104,10 @@ fn a_changed_head_is_never_signed() {
         ],
         |t, tampering| {
             assert_eq!(t.get("/v1/docs/a/checkpoint").status, 500, "{tampering}");
-            assert!(!t.try_send("GET", "/v1/export", "").is_ok_and(|reply| reply.status == 200));
+            assert!(
+                !t.try_send("GET", "/v1/export?snapshots=all", "")
+                    .is_ok_and(|reply| reply.status == 200)
+            );
         },
     );
 }
