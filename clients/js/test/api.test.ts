@@ -157,7 +157,7 @@ test("every operation works against the server", async (t) => {
   // Every append goes in a batch, and sharing.test.ts has those of several clients.
   assert.deepEqual(
     unused.map(([name]) => name),
-    ["append", "appendBatches"],
+    ["appendBatches", "append"],
   );
 });
 
