@@ -2,7 +2,7 @@
 
 use annals_model::{
     ClientId, DocInfo, Entry, InputError, Json, Plan, Purpose, Replayer, Seq, Snapshot, Tracker,
-    format::Restoring,
+    format::{Restoring, memory::Extent},
 };
 
 use super::{Method, turns::Turn};
@@ -30,6 +30,20 @@ pub(super) struct TrackedReplay {
     memory: Reservation,
     /// It goes to the blocking thread with the tracker, so abandoned work counts until it ends.
     turn: Turn,
+}
+
+/// Entries that are ready to be applied.
+#[derive(Default)]
+struct Page {
+    entries: Vec<Entry>,
+    extent: Extent,
+}
+
+impl Page {
+    async fn of(replayer: Replayer, entries: Vec<Entry>) -> Result<Self> {
+        let patches = entries.iter().map(|entry| entry.patches.clone()).collect();
+        Ok(Self { entries, extent: extent::of_patches(&replayer.name(), patches).await? })
+    }
 }
 
 impl TrackedReplay {
@@ -82,7 +96,8 @@ impl TrackedReplay {
         let (seq, client_id) = (first.seq.plus(1), ClientId::erased());
         let entry = Entry { seq, client_id, user_id: None, created_at: doc.updated_at, patches };
         let replay = Self::start(turn, replayer, Purpose::Diff, first, Plan::default()).await?;
-        Ok(Self { to: last.seq, method: Method::Contents, ..replay.advance(vec![entry]).await? })
+        let page = Page::of(replayer, vec![entry]).await?;
+        Ok(Self { to: last.seq, method: Method::Contents, ..replay.advance(page).await? })
     }
 
     async fn start(
@@ -118,11 +133,12 @@ impl TrackedReplay {
 
     /// It stops early at a restore that the tracker was not told of.
     async fn follow(mut self, reader: &mut dyn DocReader, to: Seq) -> Result<Self> {
-        let mut page = Vec::new();
+        let (mut page, replayer) = (Page::default(), self.replayer);
         while self.to < to && !self.tracker.has_missed_a_version() {
-            let fetched = self.to.plus(page.len() as u64);
-            (self, page) =
-                tokio::try_join!(self.advance(page), next_entries(&mut *reader, fetched, to))?;
+            let fetched = self.to.plus(page.entries.len() as u64);
+            let next =
+                async { Page::of(replayer, next_entries(&mut *reader, fetched, to).await?).await };
+            (self, page) = tokio::try_join!(biased; self.advance(page), next)?;
             if self.cost.is_due_a_measure(self.to == to) {
                 let state = state_at(&mut *reader, self.replayer, self.to).await?;
                 self.cost.measured(extent::of_state(&self.replayer.name(), &state).await?);
@@ -137,12 +153,10 @@ impl TrackedReplay {
     }
 
     /// Applies the stored entries that follow.
-    async fn advance(mut self, entries: Vec<Entry>) -> Result<Self> {
+    async fn advance(mut self, Page { entries, extent }: Page) -> Result<Self> {
         if entries.is_empty() {
             return Ok(self);
         }
-        let patches = entries.iter().map(|entry| entry.patches.clone()).collect();
-        let extent = extent::of_patches(&self.replayer.name(), patches).await?;
         self.cost.add(&entries, extent);
         make_room(&mut self.memory, &self.cost).await?;
         work::blocking(move || {
