@@ -105,12 +105,13 @@ export class SharedRequests {
     const parts = batches.map(
       (each) => `{"key":${JSON.stringify(each.apiKey)},"appends":[${each.appends}]}`,
     );
+    const unanswered = new Map(batches.entries());
     const decoder = new StringDecoder();
     let unread = "";
     const onData = (chunk: Buffer) => {
       const lines = (unread + decoder.write(chunk)).split("\n");
       unread = lines.pop() ?? "";
-      for (const line of lines) settle(batches, line);
+      for (const line of lines) settle(unanswered, line);
     };
     const headers = { authorization: `Bearer ${apiKey}` };
     let failure: AnnalsError;
@@ -122,6 +123,7 @@ export class SharedRequests {
         body: `{"batches":[${parts}]}`,
         onData,
       });
+      if (unanswered.size === 0) return;
       failure = badReply({ ...reply, text: unread });
     } catch (thrown) {
       failure = thrown as AnnalsError;
@@ -130,22 +132,21 @@ export class SharedRequests {
     if (status === 404 || status === 405) this.#isRefused = true;
     // Annals refuses a whole request only before it stores anything, perhaps for the one key's sake.
     const isUntouched = problem !== undefined || (status >= 400 && status < 500);
-    // This changes nothing for a batch that is settled.
-    for (const batch of batches) {
+    for (const batch of unanswered.values()) {
       if (isUntouched) batch.resolve(undefined);
       else batch.reject(failure);
     }
   }
 }
 
-function settle(batches: Waiting[], text: string): void {
+function settle(unanswered: Map<number, Waiting>, text: string): void {
   try {
     const { batch, results, error, retryAfterSeconds }: BatchLine = JSON.parse(text);
-    if (error)
-      batches[batch].reject(
-        refusal(error, retryAfterSeconds ? retryAfterSeconds * 1000 : undefined),
-      );
-    else if (results) batches[batch].resolve(results);
+    const retryAfterMs = retryAfterSeconds ? retryAfterSeconds * 1000 : undefined;
+    if (error) unanswered.get(batch)?.reject(refusal(error, retryAfterMs));
+    else if (results) unanswered.get(batch)?.resolve(results);
+    else return;
+    unanswered.delete(batch);
   } catch {
     // It is not Annals' line. The end of the reply fails the batches that have had none.
   }
