@@ -1,4 +1,6 @@
+export type { ChangesPage } from "./api/application.ts";
 export { AnnalsClient } from "./api/client.ts";
+export type { Content } from "./api/documents.ts";
 export type { Download } from "./api/governance.ts";
 export type * as Api from "./api/schemas.generated.ts";
 export { type ContractOptions, runStorageContract } from "./contract/index.ts";

@@ -11,7 +11,7 @@ function faultOf(id: unknown): string | undefined {
   if (id === "." || id === "..") return `must not be "${id}"`;
   if (!id.isWellFormed()) return "must not hold half of a surrogate pair";
   if (/\p{Cc}/u.test(id)) return "must not hold control characters";
-  if (id.length * 3 > MAX_ID_BYTES && Buffer.byteLength(id) > MAX_ID_BYTES) {
+  if (id.length * 3 > MAX_ID_BYTES && new TextEncoder().encode(id).length > MAX_ID_BYTES) {
     return `must be at most ${MAX_ID_BYTES} bytes of UTF-8`;
   }
 }

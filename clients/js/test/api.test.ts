@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { createReadStream, readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { buffer, json, text } from "node:stream/consumers";
-import { test } from "node:test";
+import { type TestContext, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { routes } from "../src/api/operations.generated.ts";
-import { AnnalsClient } from "../src/index.ts";
+import { AnnalsClient, type Api } from "../src/index.ts";
 import { generate } from "../tools/openapi.ts";
 import { server, setUp } from "./fixture.ts";
-import { OPERATOR_KEY } from "./server.ts";
+import { startProxy } from "./proxy.ts";
+import { OPERATOR_KEY, waitFor } from "./server.ts";
 
 test("the generated types are those of the server's OpenAPI document", async () => {
   const code = (source: string) => source.replace(/^ *\/\*\*.*\n/gm, "").split("\n");
@@ -71,7 +72,22 @@ async function replay(client: AnnalsClient): Promise<void> {
   assert.deepEqual(await client.restore(id, 1, { userId: "ann" }), { headSeq: 3 });
   for await (const event of client.events(id)) if (event.type === "entry") break;
 
-  await client.saveVersion(id, "first draft", 2);
+  await client.saveVersion(id, "first draft", 2, { userId: "ann" });
+  assert.equal((await client.listVersions(id).toArray())[0].userId, "ann");
+  assert.deepEqual(
+    (await client.timeline(id).toArray()).map(({ toSeq, names }) => [toSeq, names]),
+    [
+      [3, []],
+      [2, ["first draft"]],
+    ],
+  );
+  assert.deepEqual(await client.content(id), { seq: 3, content: "A" });
+  assert.deepEqual(await client.content(id, { as: "json", seq: 2 }), { seq: 2, content: "AB" });
+  assert.match(
+    (await client.content(id, { as: "html", seq: 2, since: 1 })).content,
+    /A<ins data-user="bo">B<\/ins>/,
+  );
+  assert.equal((await client.revert(id, { to: 1 }, { dryRun: true })).changes[0].op, "delete");
   assert.equal((await client.getVersion(id, "first draft")).state, "AB");
   await client.deleteVersion(id, "first draft");
   assert.deepEqual(await client.listVersions(id).toArray(), []);
@@ -125,6 +141,32 @@ async function govern(client: AnnalsClient): Promise<void> {
   assert.equal((await client.verifyAudit()).ok, true);
 }
 
+async function integrate(t: TestContext, client: AnnalsClient, url: string): Promise<void> {
+  const { token } = await client.createToken({ prefix: "new", scopes: ["read"] });
+  const receiver = await startProxy(t, url);
+  receiver.otherwise = (each) => each.answer(200, "");
+  const events: Api.EventType[] = ["document.created"];
+  const { webhookId } = await client.createWebhook({ url: receiver.url, events });
+  assert.deepEqual((await client.listWebhooks().toArray())[0].events, events);
+
+  const { next: cursor } = await client.listChanges();
+  await client.createDoc("new", "Hi", { format: "text" });
+  await waitFor("the feed has it", async () =>
+    (await client.listChanges({ cursor })).items.some(({ docId }) => docId === "new"),
+  );
+  const bearer = new AnnalsClient({ url, apiKey: token });
+  t.after(() => bearer.close());
+  assert.equal((await bearer.content("new")).content, "Hi");
+
+  const { deliveryId } = await waitFor("it is delivered", async () =>
+    (await client.listDeliveries(webhookId).toArray()).find(({ status }) => status === "delivered"),
+  );
+  await client.repeatDelivery(webhookId, deliveryId);
+  await waitFor("it comes again", () => receiver.seen.length > 1);
+  await client.deleteWebhook(webhookId);
+  assert.deepEqual(await client.listWebhooks().toArray(), []);
+}
+
 async function operate(operator: AnnalsClient): Promise<void> {
   assert.deepEqual(await operator.health(), { status: "ok" });
   assert.equal(typeof (await operator.readiness()).status, "string");
@@ -149,6 +191,7 @@ test("every operation works against the server", async (t) => {
   const { client, proxy } = await setUp(t, []);
   await replay(client);
   await govern(client);
+  await integrate(t, client, proxy.url);
   await operate(new AnnalsClient({ url: proxy.url, apiKey: OPERATOR_KEY }));
   const unused = Object.entries(routes).filter(([, [method, template]]) => {
     const route = new RegExp(`^${template.replace(/\{\w+\}/g, "[^/?]+")}(\\?|$)`);
@@ -159,6 +202,12 @@ test("every operation works against the server", async (t) => {
     unused.map(([name]) => name),
     ["appendBatches", "append"],
   );
+});
+
+test("another server's page does not pass for content", async (t) => {
+  const { client, proxy } = await setUp(t);
+  proxy.script.push((each) => each.answer(200, "<h1>Sign in</h1>"));
+  await assert.rejects(client.content("doc", { as: "html" }), { code: "bad_reply" });
 });
 
 test("an import that fails names its line, or the file that cannot be read", async (t) => {

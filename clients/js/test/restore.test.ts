@@ -36,6 +36,30 @@ test("another writer fails a restore only if the caller named the head", async (
   assert.deepEqual([await client.restore("doc", 1), await text()], [{ headSeq: 4 }, "A"]);
 });
 
+test("a revert whose reply is lost is sent again, and appends once", async (t) => {
+  const { client, direct, proxy, text } = await scene(t);
+  let lost = 0;
+  proxy.otherwise = async (each) => {
+    if (each.method !== "POST" || lost++ > 0) return each.forward();
+    await each.loseReply();
+    await direct.append("doc", typed(4, "C"));
+  };
+  const { headSeq, changes } = await client.revert("doc", { to: 1 });
+  assert.deepEqual([headSeq, changes.at(-1)?.op, changes.at(-1)?.text], [3, "delete", "A"]);
+  assert.deepEqual([await text(), (await direct.load("doc"))?.headSeq], ["CB", 4]);
+});
+
+test("another writer fails a revert only if the caller named the head", async (t) => {
+  const { client, direct, proxy, text } = await scene(t);
+  await assert.rejects(client.revert("doc", { to: 1 }, { ifHead: 0 }), { code: "seq_conflict" });
+  assert.equal((await client.revert("doc", { to: 1 }, { dryRun: true })).headSeq, 2);
+  proxy.script.push(
+    (head) => head.forward(),
+    (first) => direct.append("doc", typed(3, "C")).then(() => first.forward()),
+  );
+  assert.deepEqual([(await client.revert("doc", { to: 1 })).headSeq, await text()], [4, "CB"]);
+});
+
 test("a key that may not read restores a named version", async (t) => {
   const { tenant, direct, text } = await scene(t);
   await direct.saveVersion("doc", "draft", 1);

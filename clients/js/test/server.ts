@@ -84,6 +84,7 @@ export class TestServer {
         ANNALS_DATA: join(this.folder, "data"),
         ANNALS_LISTEN: this.url ? new URL(this.url).host : "127.0.0.1:0",
         ANNALS_OPERATOR_KEY: OPERATOR_KEY,
+        ANNALS_WEBHOOK_ALLOW: "127.0.0.0/8",
         ...this.#settings,
       },
     });

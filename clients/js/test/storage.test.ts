@@ -215,3 +215,24 @@ test("the memory of documents keeps those in use and forgets the rest", () => {
     [],
   );
 });
+
+test("an entry's agent and meta come back from every read", async (t) => {
+  const { storage, client } = await setUp(t);
+  const entries = [
+    { ...entry(1), userId: "ann", agent: "helper", meta: { src: "a", m: [0] } },
+    { ...entry(2), meta: false },
+    entry(3),
+  ];
+  await Promise.all(entries.map((each) => storage.append("doc", each)));
+  assert.deepEqual((await storage.load("doc"))?.entries, entries);
+  assert.deepEqual((await storage.history("doc", 0, 3))?.entries, entries);
+  const [listed] = await client.listEntries("doc").toArray();
+  assert.deepEqual(listed, { ...entries[0], createdAt: listed.createdAt });
+  for await (const event of client.events("doc")) {
+    if (event.type !== "entry") continue;
+    assert.deepEqual(event.entry, listed);
+    break;
+  }
+  const large = { ...entry(4), meta: "x".repeat(5000) };
+  await assert.rejects(storage.append("doc", large), { message: /meta/ });
+});

@@ -2,14 +2,14 @@
 
 import { type Listing, listing } from "../http/listing.ts";
 import type { CallOptions, Options } from "../http/transport.ts";
-import { GovernanceCalls } from "./governance.ts";
+import { ApplicationCalls } from "./application.ts";
 import type * as Api from "./schemas.generated.ts";
 
 /**
  * Each method has the name of its operation in `/openapi.json`. Those on tenants need the
  * operator's key as `apiKey`.
  */
-export class AnnalsClient extends GovernanceCalls {
+export class AnnalsClient extends ApplicationCalls {
   health({ signal }: CallOptions = {}): Promise<Api.Health> {
     return this.transport.call("health", { signal });
   }

@@ -2,7 +2,7 @@
 
 import { abortable } from "../http/abort.ts";
 import { type Listing, listing } from "../http/listing.ts";
-import { parse } from "../http/reply.ts";
+import { parse, seqOf } from "../http/reply.ts";
 import {
   type CallOptions,
   type ClientOptions,
@@ -13,8 +13,16 @@ import { Append, type LinkOptions, type NewEntry, type WriteOptions } from "../l
 import { Batcher } from "../log/batcher.ts";
 import { type DocEvent, type EventOptions, follow } from "../log/events.ts";
 import { EntryListing, type EntryOptions, readSlice, type Slice } from "../log/reading.ts";
-import { restore } from "../log/restore.ts";
+import { restore, revert } from "../log/restore.ts";
 import type * as Api from "./schemas.generated.ts";
+
+/** What a version holds, and which version that is. */
+export interface Content<Form = string> {
+  seq: number;
+  content: Form;
+}
+
+type ContentOptions = Options<"content">;
 
 export class DocumentCalls {
   protected readonly transport: Transport;
@@ -127,6 +135,22 @@ export class DocumentCalls {
     return this.transport.call("state", { ids: [id], query, signal });
   }
 
+  /** The versions that make themselves, newest first. */
+  timeline(id: string, { signal }: CallOptions = {}): Listing<Api.TimelineItem> {
+    return listing((query) => this.transport.call("timeline", { ids: [id], query, signal }));
+  }
+
+  /** A version as text, which is the default, or as Markdown, HTML or its editor's parsed JSON. */
+  content(
+    id: string,
+    options?: ContentOptions & { as?: "text" | "markdown" | "html" },
+  ): Promise<Content>;
+  content(id: string, options: ContentOptions): Promise<Content<unknown>>;
+  async content(id: string, { signal, ...query }: ContentOptions = {}): Promise<Content<unknown>> {
+    const reply = await this.transport.exchange("content", { ids: [id], query, signal });
+    return { seq: seqOf(reply), content: query.as === "json" ? parse(reply) : reply.text };
+  }
+
   blame(id: string, { signal, ...query }: Options<"blame"> = {}): Promise<Api.Blame> {
     return this.transport.call("blame", { ids: [id], query, signal });
   }
@@ -147,6 +171,15 @@ export class DocumentCalls {
   ): Promise<Api.Head> {
     const request = typeof target === "object" ? { ...rest, ...target } : { ...rest, seq: target };
     return restore(this.transport, id, request, signal);
+  }
+
+  /** Appends one entry that undoes the entries that match `of`, and keeps all others. */
+  revert(
+    id: string,
+    of: Api.EntryFilter,
+    { signal, ...rest }: Omit<Api.Revert, "of"> & CallOptions = {},
+  ): Promise<Api.Reverted> {
+    return revert(this.transport, id, { ...rest, of }, signal);
   }
 
   /** With `ids: true`, a thread that was saved without its `id` is given it. */
@@ -205,9 +238,10 @@ export class DocumentCalls {
     id: string,
     name: string,
     seq: number,
-    { uid, signal }: WriteOptions = {},
+    { uid, userId, signal }: WriteOptions & { userId?: string } = {},
   ): Promise<Api.VersionInfo> {
-    return this.transport.call("saveVersion", { ids: [id, name], body: { seq, uid }, signal });
+    const body = { seq, uid, userId };
+    return this.transport.call("saveVersion", { ids: [id, name], body, signal });
   }
 
   deleteVersion(id: string, name: string, { signal }: CallOptions = {}): Promise<void> {

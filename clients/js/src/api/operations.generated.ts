@@ -11,6 +11,7 @@ export const routes = {
   verifyAudit: ["GET", "/v1/audit/verify"],
   appendBatch: ["POST", "/v1/batch"],
   appendBatches: ["POST", "/v1/batches"],
+  listChanges: ["GET", "/v1/changes"],
   listDocs: ["GET", "/v1/docs"],
   load: ["GET", "/v1/docs/{id}"],
   createDoc: ["PUT", "/v1/docs/{id}"],
@@ -22,6 +23,7 @@ export const routes = {
   getComment: ["GET", "/v1/docs/{id}/comments/{commentId}"],
   saveComment: ["PUT", "/v1/docs/{id}/comments/{commentId}"],
   deleteComment: ["DELETE", "/v1/docs/{id}/comments/{commentId}"],
+  content: ["GET", "/v1/docs/{id}/content"],
   diff: ["GET", "/v1/docs/{id}/diff"],
   listEntries: ["GET", "/v1/docs/{id}/entries"],
   append: ["POST", "/v1/docs/{id}/entries"],
@@ -31,8 +33,10 @@ export const routes = {
   prune: ["POST", "/v1/docs/{id}/prune"],
   rebuildSnapshots: ["POST", "/v1/docs/{id}/rebuild"],
   restore: ["POST", "/v1/docs/{id}/restore"],
+  revert: ["POST", "/v1/docs/{id}/revert"],
   saveSnapshot: ["PUT", "/v1/docs/{id}/snapshots/{seq}"],
   state: ["GET", "/v1/docs/{id}/state"],
+  timeline: ["GET", "/v1/docs/{id}/timeline"],
   verifyDoc: ["POST", "/v1/docs/{id}/verify"],
   listVersions: ["GET", "/v1/docs/{id}/versions"],
   getVersion: ["GET", "/v1/docs/{id}/versions/{name}"],
@@ -65,10 +69,16 @@ export const routes = {
   createTenantKey: ["POST", "/v1/tenants/{tenantId}/keys"],
   revokeTenantKey: ["DELETE", "/v1/tenants/{tenantId}/keys/{keyId}"],
   getTenantUsage: ["GET", "/v1/tenants/{tenantId}/usage"],
+  createToken: ["POST", "/v1/tokens"],
   getUsage: ["GET", "/v1/usage"],
   listUsers: ["GET", "/v1/users"],
   getUser: ["GET", "/v1/users/{userId}"],
   exportUser: ["GET", "/v1/users/{userId}/export"],
+  listWebhooks: ["GET", "/v1/webhooks"],
+  createWebhook: ["POST", "/v1/webhooks"],
+  deleteWebhook: ["DELETE", "/v1/webhooks/{webhookId}"],
+  listDeliveries: ["GET", "/v1/webhooks/{webhookId}/deliveries"],
+  repeatDelivery: ["POST", "/v1/webhooks/{webhookId}/deliveries/{deliveryId}/repeat"],
 } as const;
 
 export interface Operations {
@@ -85,7 +95,7 @@ export interface Operations {
     query: {
       /** Who acted. A bare `keyId` will do for a key. */
       actor?: string;
-      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
+      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.revert" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "webhook.create" | "webhook.delete" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
       /** A document's id. It also finds the rows of erased documents that had it. */
       doc?: Api.DocId;
       /** The user whom the act was about, also after their erasure. */
@@ -107,7 +117,7 @@ export interface Operations {
     query: {
       /** Who acted. A bare `keyId` will do for a key. */
       actor?: string;
-      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
+      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.revert" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "webhook.create" | "webhook.delete" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
       /** A document's id. It also finds the rows of erased documents that had it. */
       doc?: Api.DocId;
       /** The user whom the act was about, also after their erasure. */
@@ -135,6 +145,15 @@ export interface Operations {
   appendBatches: {
     body: Api.Batches;
     reply: undefined;
+  };
+  listChanges: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListDocChange;
   };
   listDocs: {
     query: {
@@ -202,6 +221,23 @@ export interface Operations {
   };
   deleteComment: {
     reply: undefined;
+  };
+  content: {
+    query: {
+      /** The default is `text`. */
+      as?: "text" | "markdown" | "html" | "json";
+      /** The version after this entry. The default is the head. */
+      seq?: Api.Seq;
+      /** In place of `seq`: the version after the last entry made at or before this time. */
+      time?: string | number | Date;
+      /** In place of `seq`: a named version, even one whose history was pruned. */
+      version?: Api.VersionName;
+      /** In `html` and `json`: mark what changed after this seq, and by whom. */
+      since?: Api.Seq;
+      /** On `yjs`: only this root. */
+      root?: string;
+    };
+    reply: Api.Json;
   };
   diff: {
     query: {
@@ -275,6 +311,10 @@ export interface Operations {
     body: Api.Restore;
     reply: Api.Head;
   };
+  revert: {
+    body: Api.Revert;
+    reply: Api.Reverted;
+  };
   saveSnapshot: {
     body: Api.NewSnapshot;
     reply: undefined;
@@ -287,6 +327,15 @@ export interface Operations {
       time?: string | number | Date;
     };
     reply: Api.State;
+  };
+  timeline: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListTimelineItem;
   };
   verifyDoc: {
     body: Api.Against | null;
@@ -458,6 +507,10 @@ export interface Operations {
     };
     reply: Api.Usage;
   };
+  createToken: {
+    body: Api.NewToken;
+    reply: Api.IssuedToken;
+  };
   getUsage: {
     query: {
       /** How many days to list, ending today. */
@@ -489,5 +542,33 @@ export interface Operations {
       format?: "json" | "html";
     };
     reply: Record<string, unknown>;
+  };
+  listWebhooks: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListWebhook;
+  };
+  createWebhook: {
+    body: Api.NewWebhook;
+    reply: Api.IssuedWebhook;
+  };
+  deleteWebhook: {
+    reply: undefined;
+  };
+  listDeliveries: {
+    query: {
+      /** The most items to return. */
+      limit?: number;
+      /** The `next` of the page before. */
+      cursor?: string;
+    };
+    reply: Api.ListDelivery;
+  };
+  repeatDelivery: {
+    reply: undefined;
   };
 }

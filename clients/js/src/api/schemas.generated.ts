@@ -1,12 +1,15 @@
 // Written by `npm run generate` from /openapi.json.
 
 /** Something that changes access or policy, destroys data or reads the past. */
-export type Action = "document.read" | "document.export" | "document.import" | "document.restore" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
+export type Action = "document.read" | "document.export" | "document.import" | "document.restore" | "document.revert" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "webhook.create" | "webhook.delete" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
 
 export type Against = {
   /** As it was given earlier. */
   checkpoint?: SignedCheckpoint | null;
 };
+
+/** 1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`. */
+export type AgentId = string;
 
 export type Appended = {
   headSeq: Seq;
@@ -61,6 +64,8 @@ export type AuditVerdict = {
 
 /** One person's share of the entries that a document keeps. */
 export type Author = {
+  /** What a program made on the user's behalf is listed apart from what they made themselves. */
+  agent?: AgentId | null;
   entries: number;
   firstAt: Timestamp;
   firstSeq: Seq;
@@ -112,6 +117,8 @@ export type Blame = {
 /** What happened to a run of text, or to one value of a JSON document, between two versions. */
 export type Change = {
   after?: Json | null;
+  /** The program that did it on behalf of `userId`. */
+  agent?: AgentId;
   before?: Json | null;
   /** As a span's. */
   candidates?: UserId[];
@@ -188,12 +195,33 @@ export type Contribution = {
   uid: Uid;
 };
 
-/** Someone who has a kept entry, or whom a comment thread names. */
+/** A user, or an agent on a user's behalf. */
 export type Contributor = {
-  /** In how many documents. */
-  documents: number;
-  userId: UserId;
+  agent?: AgentId;
+  /** Null for all anonymous and erased authors together. */
+  userId?: UserId | null;
 };
+
+/** One event on its way to one webhook. */
+export type Delivery = {
+  attempts: number;
+  data: Json;
+  /** Sent as the header `webhook-id`, the same at each attempt. */
+  deliveryId: DeliveryId;
+  lastAttemptAt?: Timestamp | null;
+  /** What the last attempt met with, such as `HTTP 200`. */
+  lastOutcome?: string | null;
+  nextAttemptAt?: Timestamp | null;
+  status: DeliveryStatus;
+  /** When the event happened. */
+  timestamp: Timestamp;
+  type: EventType;
+};
+
+/** A random id. */
+export type DeliveryId = string;
+
+export type DeliveryStatus = "pending" | "delivered" | "failed";
 
 /** What turned the version `from` into the version `to`. */
 export type Diff = {
@@ -202,6 +230,22 @@ export type Diff = {
   /** What changed besides text, in reading order. */
   properties?: Property[];
   to: Seq;
+};
+
+/** One item of the feed. */
+export type DocChange = {
+  at: Timestamp;
+  /** The thread that was saved or deleted. */
+  commentId?: CommentId | null;
+  /** Absent on `document.erased`. */
+  docId?: DocId | null;
+  headSeq: Seq;
+  /** The version that was named or restored. */
+  seq?: Seq | null;
+  /** On `document.erased`: the `subject` of its receipt. */
+  subject?: Hash | null;
+  type: EventType;
+  uid: Uid;
 };
 
 /** 1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`. */
@@ -242,12 +286,29 @@ export type Entries = {
 
 /** One stored edit. */
 export type Entry = {
+  /** The program that made it on behalf of `userId`. */
+  agent?: AgentId | null;
   clientId: ClientId;
   /** Never runs backwards within a document. */
   createdAt: Timestamp;
+  /** What the sync server stored with it. */
+  meta?: Json | null;
   patches: Patches;
   seq: Seq;
   /** Absent where the author was anonymous or has been erased. */
+  userId?: UserId | null;
+};
+
+/** The entries that meet every condition given. */
+export type EntryFilter = {
+  agent?: AgentId | null;
+  /** One connection, or one run of an agent. */
+  clientId?: ClientId | null;
+  /** After this seq. The default is `earliestSeq`. */
+  from?: Seq | null;
+  /** Up to and including this seq. The default is the head. */
+  to?: Seq | null;
+  /** Made by this user, or by an agent on their behalf. */
   userId?: UserId | null;
 };
 
@@ -302,6 +363,9 @@ export type ErasureRequest = {
   reason?: string | null;
 };
 
+/** What happened. The feed has all but the last two, which come from the audit log. */
+export type EventType = "document.created" | "document.updated" | "document.restored" | "document.erased" | "version.named" | "comment.saved" | "comment.deleted" | "erasure.completed" | "audit.recorded";
+
 /** A fault, and where it lies. */
 export type Finding = {
   detail: string;
@@ -321,7 +385,7 @@ export type Floor = {
 };
 
 /** What a document's snapshots and patches mean. */
-export type FormatName = "opaque" | "text" | "slate" | "json-patch" | "yjs";
+export type FormatName = "opaque" | "text" | "slate" | "json-patch" | "yjs" | "delta" | "prosemirror";
 
 /** A SHA-256 digest in hex. */
 export type Hash = string;
@@ -399,6 +463,18 @@ export type IssuedKey = Key & {
   apiKey: string;
 };
 
+/** A token for a browser. */
+export type IssuedToken = {
+  expiresAt: Timestamp;
+  token: string;
+};
+
+/** A new webhook with its secret, which is shown only here. */
+export type IssuedWebhook = Webhook & {
+  /** Verifies deliveries, as Standard Webhooks specifies. */
+  secret: string;
+};
+
 /** Any JSON. It comes back byte for byte, less white space. */
 export type Json = unknown;
 
@@ -461,6 +537,8 @@ export type ListAuditRow = {
 /** One page of a list. */
 export type ListAuthor = {
   items: {
+    /** What a program made on the user's behalf is listed apart from what they made themselves. */
+    agent?: AgentId | null;
     entries: number;
     firstAt: Timestamp;
     firstSeq: Seq;
@@ -479,6 +557,46 @@ export type ListContributor = {
     /** In how many documents. */
     documents: number;
     userId: UserId;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListDelivery = {
+  items: {
+    attempts: number;
+    data: Json;
+    /** Sent as the header `webhook-id`, the same at each attempt. */
+    deliveryId: DeliveryId;
+    lastAttemptAt?: Timestamp | null;
+    /** What the last attempt met with, such as `HTTP 200`. */
+    lastOutcome?: string | null;
+    nextAttemptAt?: Timestamp | null;
+    status: DeliveryStatus;
+    /** When the event happened. */
+    timestamp: Timestamp;
+    type: EventType;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListDocChange = {
+  items: {
+    at: Timestamp;
+    /** The thread that was saved or deleted. */
+    commentId?: CommentId | null;
+    /** Absent on `document.erased`. */
+    docId?: DocId | null;
+    headSeq: Seq;
+    /** The version that was named or restored. */
+    seq?: Seq | null;
+    /** On `document.erased`: the `subject` of its receipt. */
+    subject?: Hash | null;
+    type: EventType;
+    uid: Uid;
   }[];
   /** The `cursor` for the following page; null on the last. */
   next: string | null;
@@ -579,12 +697,44 @@ export type ListTenant = {
 };
 
 /** One page of a list. */
+export type ListTimelineItem = {
+  items: {
+    /** All who made its entries, in the order of their first ones. */
+    authors: Contributor[];
+    firstAt: Timestamp;
+    fromSeq: Seq;
+    lastAt: Timestamp;
+    /** The names of the version `toSeq`. */
+    names: VersionName[];
+    /** Where it is a restore: the version that it brought back. */
+    restoredFrom?: Seq;
+    toSeq: Seq;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
 export type ListVersionInfo = {
   items: {
     /** When the name was given to this seq. */
     createdAt: Timestamp;
     name: VersionName;
     seq: Seq;
+    /** Who gave it. Absent where they were anonymous or have been erased. */
+    userId?: UserId | null;
+  }[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+};
+
+/** One page of a list. */
+export type ListWebhook = {
+  items: {
+    createdAt: Timestamp;
+    events: EventType[];
+    url: string;
+    webhookId: WebhookId;
   }[];
   /** The `cursor` for the following page; null on the last. */
   next: string | null;
@@ -598,12 +748,16 @@ export type NamedVersion = {
   seq: Seq;
   /** In the shape of the format's snapshots. */
   state: Json;
+  /** Who gave it. Absent where they were anonymous or have been erased. */
+  userId?: UserId | null;
 };
 
 export type Naming = {
   seq: Seq;
   /** The document that is meant, should its id have been used again. */
   uid?: Uid | null;
+  /** Who gives the name. */
+  userId?: UserId | null;
 };
 
 export type NewDocument = {
@@ -650,6 +804,26 @@ export type NewTenant = {
   apiKey: string;
   name: TenantName;
   tenantId: TenantId;
+};
+
+/** What a token for a browser is to open. Give `docId` or `prefix`. */
+export type NewToken = {
+  docId?: DocId | null;
+  /** An hour by default, and a day at most. */
+  expiresInSeconds?: number | null;
+  /** Every document whose id starts with this. */
+  prefix?: string | null;
+  /** `read`, and `write` to name, restore and revert versions. */
+  scopes: Scopes;
+  /** Who it is for. What it writes bears this id, and the audit log names it. */
+  userId?: UserId | null;
+};
+
+/** Where to send which events. */
+export type NewWebhook = {
+  events: EventType[];
+  /** An `https` or `http` URL with a public address. */
+  url: string;
 };
 
 export type Op = "keep" | "insert" | "delete";
@@ -720,6 +894,8 @@ export type Profile = {
 /** A change of a mark, a block's type, an attribute, an embedded object or a map's value. */
 export type Property = {
   after: Json;
+  /** The program that did it on behalf of `userId`. */
+  agent?: AgentId;
   /** Null where there was none. */
   before: Json;
   /** As a span's. */
@@ -854,6 +1030,27 @@ export type RetiredKey = {
   retiredAt: Timestamp;
 };
 
+/** A request to undo some entries. End a literal with `..Default::default()`. */
+export type Revert = {
+  /** Say what would change, and change nothing. */
+  dryRun?: boolean;
+  /** Revert only while this is the head. A repeat of a request that succeeded answers as the first did, and appends nothing. */
+  ifHead?: Seq | null;
+  of: EntryFilter;
+  /** Write only to this document, not to a later one with its id. */
+  uid?: Uid | null;
+  /** The author of the new entry. */
+  userId?: UserId | null;
+};
+
+/** What a revert did, or would do. */
+export type Reverted = {
+  /** As a diff across the new entry gives them. Empty with nothing left to undo. */
+  changes: Change[];
+  /** The new entry's seq. After a dry run, or with nothing left to undo, the head as it was. */
+  headSeq: Seq;
+};
+
 /** What a member may do in one tenant. */
 export type Role = "admin" | "auditor";
 
@@ -954,6 +1151,8 @@ export type SigningKeys = {
 
 /** A run of text by one author, or one leaf of a JSON document. */
 export type Span = {
+  /** The program that did it on behalf of `userId`. */
+  agent?: AgentId;
   /** On `opaque`, where several users made the entries between two snapshots: those users. */
   candidates?: UserId[];
   firstSeq: Seq;
@@ -978,7 +1177,11 @@ export type State = {
 
 /** An edit on its way to the log. */
 export type Submission = {
+  /** The program that made it on behalf of `userId`. One run of it is one `clientId`. */
+  agent?: AgentId | null;
   clientId: ClientId;
+  /** Up to 4 kB of JSON that the sync server must get back. It must not name a user. */
+  meta?: Json | null;
   patches: Patches;
   /** Where the edit belongs. Without it, the edit takes the next seq. */
   seq?: Seq | null;
@@ -1024,6 +1227,20 @@ export type Threads = {
   items: Thread[];
   /** The `cursor` for the following page; null on the last. */
   next: string | null;
+};
+
+/** The entries after `fromSeq`, up to and including `toSeq`. */
+export type TimelineItem = {
+  /** All who made its entries, in the order of their first ones. */
+  authors: Contributor[];
+  firstAt: Timestamp;
+  fromSeq: Seq;
+  lastAt: Timestamp;
+  /** The names of the version `toSeq`. */
+  names: VersionName[];
+  /** Where it is a restore: the version that it brought back. */
+  restoredFrom?: Seq;
+  toSeq: Seq;
 };
 
 /** RFC 3339. Requests may also give epoch milliseconds. */
@@ -1073,7 +1290,20 @@ export type VersionInfo = {
   createdAt: Timestamp;
   name: VersionName;
   seq: Seq;
+  /** Who gave it. Absent where they were anonymous or have been erased. */
+  userId?: UserId | null;
 };
 
 /** 1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`. */
 export type VersionName = string;
+
+/** A webhook, without its secret. */
+export type Webhook = {
+  createdAt: Timestamp;
+  events: EventType[];
+  url: string;
+  webhookId: WebhookId;
+};
+
+/** A random id. */
+export type WebhookId = string;

@@ -33,7 +33,7 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined):
 
 /** Waits for `ms`, or rejects as soon as one of `signals` is aborted. */
 export async function pause(ms: number, ...signals: (AbortSignal | undefined)[]): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
   const elapsed = new Promise<void>((resolve) => {
     timer = setTimeout(resolve, Math.min(ms, 2 ** 31 - 1));
   });

@@ -34,6 +34,13 @@ export function parse<T>(reply: Reply): T {
   }
 }
 
+/** The version whose content a reply has. Any server's page could pass for the content itself. */
+export function seqOf(reply: Reply): number {
+  const seq = reply.headers["annals-seq"];
+  if (seq === undefined) throw badReply(reply);
+  return Number(seq);
+}
+
 /** The error for a reply that is no success. */
 export function failure(reply: Reply): AnnalsError {
   try {

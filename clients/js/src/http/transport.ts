@@ -47,14 +47,17 @@ const IDEMPOTENT = new Set<Operation>([
   "changeTenant",
   "compact",
   "createDoc",
+  // It stores nothing.
+  "createToken",
   "deleteComment",
   "deleteDoc",
   "deleteVersion",
   "eraseTenant",
   "prune",
   "rebuildSnapshots",
-  // The client always sends `ifHead`.
+  // The client always sends `ifHead` with these two, but for a dry run.
   "restore",
+  "revert",
   "saveComment",
   "saveSnapshot",
   "saveVersion",

@@ -13,7 +13,11 @@ export interface NewEntry {
   seq?: number | null;
   clientId: string;
   userId?: string | null;
+  /** The program that made it on behalf of `userId`. Give each of its runs one `clientId`. */
+  agent?: string | null;
   patches: readonly unknown[];
+  /** Up to 4 kB of JSON that a sync server must get back. It must not name a user. */
+  meta?: unknown;
 }
 
 export interface WriteOptions extends CallOptions {
@@ -27,11 +31,13 @@ export interface LinkOptions extends WriteOptions {
 }
 
 /** Only these fields are sent, so an entry that was read, with its time, can be appended. */
-const submission = ({ seq, clientId, userId, patches }: NewEntry) => ({
+const submission = ({ seq, clientId, userId, agent, patches, meta }: NewEntry) => ({
   seq,
   clientId,
   userId,
+  agent,
   patches,
+  meta,
 });
 
 export class Append {

@@ -1,12 +1,10 @@
-// A restore that is carried out once at most, however often it is sent.
+// Restores and reverts. Each names a head, so that it can be sent again after a lost reply.
 
-import type { Head, Restore } from "../api/schemas.generated.ts";
-import { AnnalsError, SeqConflictError } from "../errors.ts";
+import type { Head, Restore, Revert, Reverted } from "../api/schemas.generated.ts";
+import { AnnalsError } from "../errors.ts";
 import type { Transport } from "../http/transport.ts";
+import { atHead } from "./head.ts";
 import { entryPage, PAST_THE_END } from "./reading.ts";
-
-/** How often a restore that names no head is sent anew because someone else wrote first. */
-const MAX_RACES = 20;
 
 /** Without `ifHead` it names the present head, so edits that others make first are undone too. */
 export async function restore(
@@ -18,15 +16,20 @@ export async function restore(
   const send = (ifHead: number) =>
     transport.call("restore", { ids: [id], body: { ...request, ifHead }, signal });
   if (request.ifHead !== undefined && request.ifHead !== null) return send(request.ifHead);
-  let head = await headOf(transport, id, signal);
-  for (let races = 0; ; races++) {
-    try {
-      return await send(head);
-    } catch (error) {
-      if (!(error instanceof SeqConflictError) || races === MAX_RACES) throw error;
-      head = error.headSeq;
-    }
-  }
+  return atHead(await headOf(transport, id, signal), send);
+}
+
+export async function revert(
+  transport: Transport,
+  id: string,
+  request: Revert,
+  signal?: AbortSignal,
+): Promise<Reverted> {
+  const send = (ifHead?: number | null) =>
+    transport.call("revert", { ids: [id], body: { ...request, ifHead }, signal });
+  if (request.dryRun || (request.ifHead !== undefined && request.ifHead !== null))
+    return send(request.ifHead);
+  return atHead(await headOf(transport, id, signal), send);
 }
 
 /** A key that may not read gets a seq that no head is, and learns the head from the conflict. */

@@ -29,10 +29,14 @@ const REMEMBERED_DOCUMENTS = 50_000;
 /** The contract takes any number, such as `Infinity` for the head. */
 const whole = (count: number) => Math.min(Math.max(Math.floor(count), 0), Number.MAX_SAFE_INTEGER);
 
-function stored({ seq, clientId, userId, patches }: Entry): StoredEntry {
-  return userId === undefined || userId === null
-    ? { seq, clientId, patches }
-    : { seq, clientId, userId, patches };
+function stored({ seq, clientId, userId, agent, patches, meta }: Entry): StoredEntry {
+  const entry: StoredEntry =
+    userId === undefined || userId === null
+      ? { seq, clientId, patches }
+      : { seq, clientId, userId, patches };
+  if (agent !== undefined && agent !== null) entry.agent = agent;
+  if (meta !== undefined && meta !== null) entry.meta = meta;
+  return entry;
 }
 
 function record({ snapshotSeq, snapshot, entries }: Slice): DocRecord {

@@ -17,7 +17,11 @@ export interface StoredEntry<Patch = Unspecified> {
   seq: number;
   clientId: string;
   userId?: string;
+  /** The program that made it on behalf of `userId`. */
+  agent?: string;
   patches: readonly Patch[];
+  /** Up to 4 kB of JSON that the sync server must get back. */
+  meta?: unknown;
 }
 
 export interface DocRecord<Doc = Unspecified, Patch = Unspecified> {
