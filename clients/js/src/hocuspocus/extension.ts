@@ -1,5 +1,6 @@
 // The hooks by which Hocuspocus keeps its documents in Annals.
 
+import { randomUUID } from "node:crypto";
 import type {
   beforeHandleMessagePayload,
   beforeSyncPayload,
@@ -12,6 +13,7 @@ import type {
 } from "@hocuspocus/server";
 
 import type { ClientOptions } from "../index.ts";
+import { type AuthorOptions, authorOf } from "./authors.ts";
 import { Clients } from "./clients.ts";
 import { syncIn } from "./message.ts";
 import type { Content } from "./open.ts";
@@ -19,11 +21,10 @@ import { asRefusal, Refusal, reading } from "./refusal.ts";
 import { Room } from "./room.ts";
 
 export interface AnnalsExtensionOptions<Context>
-  extends Omit<ClientOptions, "apiKey" | "retryForMs"> {
+  extends Omit<ClientOptions, "apiKey" | "retryForMs">,
+    AuthorOptions<Context> {
   /** A tenant's key, or a function that gives the key of the tenant that has the document. */
   apiKey: string | ((name: string) => string | Promise<string>);
-  /** Who edits, given what `onAuthenticate` returned. By default `context.userId`, or else `context.user.id`. */
-  userId?(context: Context): string | number | null | undefined;
   /** The first content of a document that Annals has never held. */
   seed?(name: string, context: Context): Content | Promise<Content>;
   /** Hears why edits wait or were refused. By default `console.error`. */
@@ -45,6 +46,8 @@ export class AnnalsExtension<Context = beforeSyncPayload["context"]> implements 
   readonly #options: AnnalsExtensionOptions<Context>;
   readonly #rooms = new Map<Document, Room>();
   #isVersion3 = false;
+  /** Names the direct connection that is changing a document at this moment. */
+  #run: string | undefined;
 
   constructor(options: AnnalsExtensionOptions<Context>) {
     this.#clients = new Clients(options);
@@ -59,6 +62,7 @@ export class AnnalsExtension<Context = beforeSyncPayload["context"]> implements 
     const { extensions } = instance.configuration;
     const at = extensions.indexOf(this.#lastHooks);
     extensions.push(...(at < 0 ? [this.#lastHooks] : extensions.splice(at, 1)));
+    if (at < 0) this.#nameDirectConnections(instance);
     if (this.#isVersion3) this.#creditDirectConnections(instance);
   }
 
@@ -72,7 +76,8 @@ export class AnnalsExtension<Context = beforeSyncPayload["context"]> implements 
     const { seed } = this.#options;
     const room = new Room(document, {
       clients: this.#clients,
-      userId: (context) => this.#userId(context as Context),
+      authorOf: (context, clientId) =>
+        authorOf(this.#options, context as Context, clientId, this.#run),
       report: (error) => this.#report(error, name),
     });
     this.#rooms.set(document, room);
@@ -152,15 +157,28 @@ export class AnnalsExtension<Context = beforeSyncPayload["context"]> implements 
     return room;
   }
 
-  #userId(context: Context): string | undefined {
-    const { userId, user } = Object(context);
-    const id: unknown = this.#options.userId ? this.#options.userId(context) : (userId ?? user?.id);
-    return id === undefined || id === null || id === "" ? undefined : String(id);
-  }
-
   #report(error: unknown, name: string): void {
     if (this.#options.onError) this.#options.onError(error, name);
     else console.error(`[Annals] ${JSON.stringify(name)}: ${error}`);
+  }
+
+  // Hocuspocus gives a direct connection no id, and several may share one context.
+  #nameDirectConnections(instance: Hocuspocus): void {
+    const open = instance.openDirectConnection.bind(instance);
+    instance.openDirectConnection = async (name, context) => {
+      const direct = await open(name, context);
+      const [transact, run] = [direct.transact.bind(direct), randomUUID()];
+      direct.transact = (change) => {
+        const outer = this.#run;
+        this.#run = run;
+        try {
+          return transact(change);
+        } finally {
+          this.#run = outer;
+        }
+      };
+      return direct;
+    };
   }
 
   // In version 3 a direct connection's change carries no context. The call that follows it does.

@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import type { Connection, Document } from "@hocuspocus/server";
 
 import { AnnalsError } from "../index.ts";
+import type { Author } from "./authors.ts";
 import { Backlog } from "./backlog.ts";
 import { isOfAnother } from "./birthmark.ts";
 import { type Clients, Lease } from "./clients.ts";
@@ -14,11 +15,12 @@ import { openDocument, type Seed } from "./open.ts";
 import { Outbox } from "./outbox.ts";
 import { Patience } from "./patience.ts";
 import { asRefusal, erased, Refusal, reading } from "./refusal.ts";
-import { type Author, Writer } from "./writer.ts";
+import { Writer } from "./writer.ts";
 
 export interface RoomOptions {
   clients: Clients;
-  userId(context: unknown): string | undefined;
+  /** `clientId` is that of the connection, or else of the server. */
+  authorOf(context: unknown, clientId: string): Author;
   report(error: unknown): void;
 }
 
@@ -82,7 +84,7 @@ export class Room {
       this.#backlog.turnAway(connection);
       throw new Refusal("backlog_full", "Too many edits are waiting for Annals");
     }
-    const author = { clientId: connection.socketId, userId: this.#options.userId(context) };
+    const author = this.#options.authorOf(context, connection.socketId);
     await this.#writer.store({ update: sync.payload, author, sender: connection, origin });
   }
 
@@ -90,7 +92,7 @@ export class Room {
   claim(context: unknown): boolean {
     const author = this.#unnamed;
     this.#unnamed = undefined;
-    if (author) author.userId = this.#options.userId(context);
+    if (author) Object.assign(author, this.#options.authorOf(context, SERVER_ID));
     return author !== undefined;
   }
 
@@ -115,10 +117,7 @@ export class Room {
   #storeFromServer(update: Uint8Array, origin: unknown): void {
     // In version 3 an editor's connection is an origin too, and has a context.
     const context: unknown = Object(origin).source === "local" && Object(origin).context;
-    let author: Author = {
-      clientId: SERVER_ID,
-      userId: context ? this.#options.userId(context) : undefined,
-    };
+    let author = context ? this.#options.authorOf(context, SERVER_ID) : { clientId: SERVER_ID };
     if (!context) {
       author = this.#unnamed ??= author;
       queueMicrotask(() => {

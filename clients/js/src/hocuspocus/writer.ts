@@ -1,16 +1,12 @@
 // Stores one document's updates, in the order that they came.
 
+import type { Author } from "./authors.ts";
 import { type Backlog, cost } from "./backlog.ts";
 import { Known } from "./known.ts";
 import { areRedundant, markersDeletedBy } from "./markers.ts";
 import type { Mirror } from "./mirror.ts";
 import type { Patience } from "./patience.ts";
 import { asRefusal, type Refusal, reading } from "./refusal.ts";
-
-export interface Author {
-  clientId: string;
-  userId: string | undefined;
-}
 
 export interface Edit {
   update: Uint8Array;
@@ -124,7 +120,7 @@ export class Writer {
         // What they do shows only once the edits before are in the document.
         if (markers?.size && news.length > 0) break;
         const isTidying = markers?.size && areRedundant(markers);
-        const author = isTidying ? { ...edit.author, userId: undefined } : edit.author;
+        const author = isTidying ? { clientId: edit.author.clientId } : edit.author;
         known.add(update);
         news.push({ ...edit, update, author });
       }

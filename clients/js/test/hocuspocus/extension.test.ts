@@ -4,6 +4,7 @@ import { Server as Server4 } from "hocuspocus-4";
 
 import { backUp } from "../backup.ts";
 import { TestServer, type TestTenant } from "../server.ts";
+import { agents } from "./agents.cases.ts";
 import { failing } from "./failing.cases.ts";
 import { failover } from "./failover.cases.ts";
 import { lifetime } from "./lifetime.cases.ts";
@@ -30,6 +31,7 @@ for (const [major, version] of [
     const stageFor: Stager = (t) => new Stage(t, tenant, version);
     storing(stageFor, major);
     serverside(stageFor);
+    agents(stageFor);
     failing(stageFor, major);
     lifetime(stageFor);
     const aloneFor = async (t: TestContext) => new Stage(t, await annals.tenant(), version);

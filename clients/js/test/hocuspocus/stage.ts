@@ -15,7 +15,9 @@ import { Relay } from "./relay.ts";
 
 export interface Entry {
   seq: number;
+  clientId: string;
   userId?: string;
+  agent?: string;
   patches: string[];
 }
 
