@@ -260,6 +260,8 @@ BEGIN
     END IF;
     INSERT INTO annals.snapshots (tenant_id, doc_key, first_seq, seqs, mac, data)
     VALUES (_tenant, doc, _seq, ARRAY[_seq], _pack_mac, _pack);
+    INSERT INTO annals.changes (tenant_id, doc_key, head_seq, at, uid, is_update, type)
+    VALUES (_tenant, doc, _seq, _time, _uid, false, 'document.created');
     PERFORM annals.meter(_tenant, 1, 0, length(_pack), 0);
     RETURN 'admitted';
 END

@@ -40,22 +40,30 @@ pub fn genesis(uid: Uid, format: &FormatName, first: &Snapshot) -> Hash {
 
 /// Stands for an author in the chain. An anonymous author has the empty `userId`.
 pub fn actor(salt: Salt, client: &ClientId, user: Option<&UserId>) -> Hash {
-    Hasher::new("annals.actor.1")
-        .fixed(&salt.0)
-        .text(client.as_str())
-        .text(user.map_or("", UserId::as_str))
-        .finish()
+    let named = |label| {
+        let hasher = Hasher::new(label).fixed(&salt.0).text(client.as_str());
+        hasher.text(user.map_or("", UserId::as_str))
+    };
+    match client.agent() {
+        None => named("annals.actor.1").finish(),
+        Some(agent) => named("annals.agent.1").text(agent.as_str()).finish(),
+    }
 }
 
 /// The link of `entry`, whose author is `actor`, after the link `previous`.
 pub fn link(previous: Hash, entry: &Entry, actor: Hash) -> Hash {
-    Hasher::new("annals.entry.1")
-        .fixed(&previous.0)
-        .integer(entry.seq.get())
-        .time(entry.created_at)
-        .fixed(&actor.0)
-        .text(entry.patches.as_str())
-        .finish()
+    let patched = |label| {
+        Hasher::new(label)
+            .fixed(&previous.0)
+            .integer(entry.seq.get())
+            .time(entry.created_at)
+            .fixed(&actor.0)
+            .text(entry.patches.as_str())
+    };
+    match entry.patches.meta() {
+        None => patched("annals.entry.1").finish(),
+        Some(meta) => patched("annals.entry-with-meta.1").text(meta.as_str()).finish(),
+    }
 }
 
 /// What it takes, beside an entry, to compute the hash of its author.

@@ -68,8 +68,8 @@ text_id!(
     UserId, check
 );
 text_id!(
-    /// One connection of an editor. It is empty only on the entries of an erased user.
-    ClientId, |id: &str| if id.is_empty() { Ok(()) } else { check(id) }
+    /// A program that edits on behalf of a user.
+    AgentId, check
 );
 text_id!(
     /// A comment thread's name within its document.
@@ -96,13 +96,68 @@ text_id!(
     KeyName, check
 );
 
+/// One connection of an editor, or one run of an agent. It is empty only on the entries of an erased
+/// user.
+///
+/// As text it is the id alone. An entry's JSON has the agent beside it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(try_from = "String")]
+pub struct ClientId {
+    id: Arc<str>,
+    agent: Option<AgentId>,
+}
+
 impl ClientId {
     pub fn erased() -> Self {
-        Self("".into())
+        Self { id: "".into(), agent: None }
     }
 
     pub fn is_erased(&self) -> bool {
-        self.0.is_empty()
+        self.id.is_empty()
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.id
+    }
+
+    /// The same id, as that of a run of `agent`. An erased client has no agent.
+    pub fn with_agent(self, agent: Option<AgentId>) -> Self {
+        Self { agent: agent.filter(|_| !self.is_erased()), ..self }
+    }
+
+    pub fn agent(&self) -> Option<&AgentId> {
+        self.agent.as_ref()
+    }
+}
+
+impl FromStr for ClientId {
+    type Err = InputError;
+
+    fn from_str(id: &str) -> Result<Self, InputError> {
+        if id.is_empty() {
+            return Ok(Self::erased());
+        }
+        check(id).map(|()| Self { id: id.into(), agent: None })
+    }
+}
+
+impl TryFrom<String> for ClientId {
+    type Error = InputError;
+
+    fn try_from(id: String) -> Result<Self, InputError> {
+        id.parse()
+    }
+}
+
+impl Serialize for ClientId {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.id)
+    }
+}
+
+impl fmt::Display for ClientId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.id)
     }
 }
 
@@ -141,6 +196,14 @@ random_id!(
 random_id!(
     /// Names an API key, and is no secret.
     KeyId
+);
+random_id!(
+    /// Names a webhook.
+    WebhookId
+);
+random_id!(
+    /// Names the delivery of one event to one webhook.
+    DeliveryId
 );
 random_id!(
     /// Names a legal hold.

@@ -11,6 +11,7 @@ pub mod activity;
 pub mod archive;
 mod attribution;
 pub mod chain;
+pub mod changes;
 mod comment;
 #[doc(hidden)]
 pub mod content;
@@ -31,6 +32,7 @@ mod limit;
 #[cfg(feature = "openapi")]
 mod openapi;
 mod page;
+pub mod render;
 mod replay;
 mod seq;
 pub mod signature;
@@ -39,6 +41,7 @@ pub mod snapshots;
 #[cfg(feature = "sqlx")]
 mod sql;
 mod time;
+pub mod timeline;
 #[doc(hidden)]
 pub mod verify;
 mod version;
@@ -51,14 +54,20 @@ pub use comment::{Amender, Amendment};
 pub use comment::{Etag, Message, Thread, ThreadKey};
 pub use document::{DocInfo, Slice, Snapshot};
 pub use entry::{Entry, Patches, Submission};
-#[doc(inline)]
-pub use format::restore::{Restore, VersionRef};
 #[doc(hidden)]
 pub use format::{Attributable, Capabilities, Purpose, Tracker};
 pub use format::{Format, FormatName, Replayer, Replica};
 #[doc(inline)]
+pub use format::{
+    restore::{Restore, VersionRef},
+    revert::{EntryFilter, Revert, Reverted},
+};
+#[doc(inline)]
 pub use governance::KeptThread;
-pub use id::{ClientId, CommentId, DocId, HoldId, TenantId, Uid, UserId, VersionName};
+pub use id::{
+    AgentId, ClientId, CommentId, DeliveryId, DocId, HoldId, TenantId, Uid, UserId, VersionName,
+    WebhookId,
+};
 #[doc(hidden)]
 pub use id::{InvitationId, KeyId, KeyName, MemberId, ReceiptId, TenantName};
 #[doc(inline)]

@@ -18,6 +18,11 @@ pub enum Limit {
     Depth,
     StateNodes,
     Seq,
+    MetaBytes,
+    /// The nodes that the patches of one entry pass over or change.
+    EntryWork,
+    /// The pieces of content that a revert compares.
+    RevertWork,
 }
 
 impl Limit {
@@ -30,6 +35,9 @@ impl Limit {
         Self::Depth,
         Self::StateNodes,
         Self::Seq,
+        Self::MetaBytes,
+        Self::EntryWork,
+        Self::RevertWork,
     ];
 
     /// The greatest amount allowed.
@@ -42,6 +50,9 @@ impl Limit {
             Self::Depth => 512,
             Self::StateNodes => 1_000_000,
             Self::Seq => (1 << 53) - 1,
+            Self::MetaBytes => 4096,
+            Self::EntryWork => 100_000_000,
+            Self::RevertWork => 50_000_000,
         }
     }
 
@@ -71,6 +82,12 @@ impl fmt::Display for Limit {
             Self::Depth => write!(f, "a payload may be nested at most {max} deep"),
             Self::StateNodes => write!(f, "a document's state may have at most {max} nodes"),
             Self::Seq => write!(f, "a seq may be at most {max}"),
+            Self::MetaBytes => write!(f, "an entry's meta may be at most {max} bytes"),
+            Self::EntryWork => write!(f, "an entry's patches may visit at most {max} nodes in all"),
+            Self::RevertWork => write!(
+                f,
+                "a revert may compare at most {max} pieces of content, so narrow its `from` and `to`"
+            ),
         }
     }
 }

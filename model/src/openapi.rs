@@ -9,9 +9,11 @@ use utoipa::{
 };
 
 use crate::{
-    ClientId, CommentId, DocId, FormatName, HoldId, Json, KeyId, KeyName, MemberId, Patches,
-    ReceiptId, Seq, TenantId, TenantName, Thread, Timestamp, Uid, UserId, VersionName,
+    AgentId, ClientId, CommentId, DeliveryId, DocId, Entry, FormatName, HoldId, Json, KeyId,
+    KeyName, MemberId, Patches, ReceiptId, Seq, Submission, TenantId, TenantName, Thread,
+    Timestamp, Uid, UserId, VersionName, WebhookId,
     chain::Hash,
+    entry::{EntryJson, SubmissionJson},
     governance::{Action, Principal},
     id::MAX_ID_BYTES,
     signature::PublicKey,
@@ -37,14 +39,14 @@ fn any_json() -> ObjectBuilder {
     described(SchemaType::AnyValue, "Any JSON. It comes back byte for byte, less white space.")
 }
 
-schema!(DocId, UserId, CommentId, VersionName, TenantName, KeyName =>
+schema!(DocId, UserId, AgentId, CommentId, VersionName, TenantName, KeyName =>
     described(Type::String, "1 to 512 bytes of UTF-8 with no control characters; not `.` or `..`.")
         .min_length(Some(1))
         .max_length(Some(MAX_ID_BYTES)));
 schema!(ClientId =>
     described(Type::String, "An editor's connection. Empty in replies where the user was erased.")
         .max_length(Some(MAX_ID_BYTES)));
-schema!(Uid, TenantId, KeyId, HoldId, ReceiptId, MemberId =>
+schema!(Uid, TenantId, KeyId, HoldId, ReceiptId, MemberId, WebhookId, DeliveryId =>
     described(Type::String, "A random id.").format(Some(SchemaFormat::Custom("uuid".into()))));
 schema!(Seq =>
     described(Type::Integer, "A position in a document's log.")
@@ -69,3 +71,21 @@ schema!(Thread =>
     described(Type::Object, "A comment thread: any object with a `createdAt`.")
         .property("createdAt", Timestamp::schema())
         .required("createdAt"));
+
+macro_rules! schema_of {
+    ($($model:ty => $json:ty),+) => {$(
+        impl PartialSchema for $model {
+            fn schema() -> RefOr<Schema> {
+                <$json>::schema()
+            }
+        }
+
+        impl ToSchema for $model {
+            fn schemas(schemas: &mut Vec<(String, RefOr<Schema>)>) {
+                <$json>::schemas(schemas);
+            }
+        }
+    )+};
+}
+
+schema_of!(Entry => EntryJson, Submission => SubmissionJson);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Json, Property, Seq, Span, Timestamp, UserId};
+use crate::{AgentId, Change, Json, Property, Seq, Span, Timestamp, UserId};
 
 /// Picks a version of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +76,9 @@ impl Diff {
 pub struct Author {
     /// Null for all anonymous and erased authors together.
     pub user_id: Option<UserId>,
+    /// What a program made on the user's behalf is listed apart from what they made themselves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<AgentId>,
     pub entries: u64,
     pub first_seq: Seq,
     pub last_seq: Seq,

@@ -10,8 +10,9 @@ use sqlx::{
 use uuid::Uuid;
 
 use crate::{
-    ClientId, CommentId, DocId, FormatName, HoldId, InvitationId, Json, KeyId, KeyName, MemberId,
-    ReceiptId, Seq, TenantId, TenantName, Timestamp, Uid, UserId, VersionName,
+    AgentId, ClientId, CommentId, DeliveryId, DocId, FormatName, HoldId, InvitationId, Json, KeyId,
+    KeyName, MemberId, ReceiptId, Seq, TenantId, TenantName, Timestamp, Uid, UserId, VersionName,
+    WebhookId,
     chain::{Hash, Salt},
     governance::{Email, Role},
 };
@@ -46,9 +47,9 @@ macro_rules! stored_as {
     )+};
 }
 
-stored_as!(DocId, UserId, ClientId, CommentId, VersionName, TenantName, KeyName, FormatName, Email, Role => &str,
+stored_as!(DocId, UserId, AgentId, CommentId, VersionName, TenantName, KeyName, FormatName, Email, Role => &str,
     |id| id.as_str(), |text| text.parse()?);
-stored_as!(Uid, TenantId, KeyId, HoldId, ReceiptId, MemberId, InvitationId => Uuid, |id| id.0, |uuid| Self(uuid));
+stored_as!(Uid, TenantId, KeyId, HoldId, ReceiptId, MemberId, InvitationId, WebhookId, DeliveryId => Uuid, |id| id.0, |uuid| Self(uuid));
 stored_as!(Seq => i64, |seq| seq.get() as i64, |number| Self::new(number.try_into()?)?);
 stored_as!(Timestamp => DateTime<Utc>,
     |time| time.to_datetime(), |time| Self::from_millis(time.timestamp_millis())?);
@@ -56,3 +57,11 @@ stored_as!(Hash, Salt => &[u8], |value| &value.0[..], |bytes| Self(bytes.try_int
 // Never `jsonb`, which reorders keys and refuses some escapes.
 stored_as!(Json => &[u8],
     |json| json.as_str().as_bytes(), |bytes| Self::parse(std::str::from_utf8(bytes)?)?);
+
+// No id has a control character, so one parts a client from its agent. Both are erased together.
+stored_as!(ClientId => String,
+|client| client.agent().map_or_else(|| client.to_string(), |agent| format!("{client}\t{agent}")),
+|text| match text.split_once('\t') {
+    Some((client, agent)) => client.parse::<Self>()?.with_agent(Some(agent.parse()?)),
+    None => text.parse()?,
+});

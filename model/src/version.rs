@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Json, Seq, Timestamp, VersionName};
+use crate::{Json, Seq, Timestamp, UserId, VersionName};
 
 /// A named version without its state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +13,9 @@ pub struct VersionInfo {
     pub seq: Seq,
     /// When the name was given to this seq.
     pub created_at: Timestamp,
+    /// Who gave it. Absent where they were anonymous or have been erased.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub user_id: Option<UserId>,
 }
 
 /// A document's whole state after the entry `seq`, which may have been pruned since.
@@ -24,12 +27,16 @@ pub struct NamedVersion {
     pub seq: Seq,
     /// When the name was given to this seq.
     pub created_at: Timestamp,
+    /// Who gave it. Absent where they were anonymous or have been erased.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub user_id: Option<UserId>,
     /// In the shape of the format's snapshots.
     pub state: Json,
 }
 
 impl NamedVersion {
     pub fn info(&self) -> VersionInfo {
-        VersionInfo { name: self.name.clone(), seq: self.seq, created_at: self.created_at }
+        let (name, user_id) = (self.name.clone(), self.user_id.clone());
+        VersionInfo { name, seq: self.seq, created_at: self.created_at, user_id }
     }
 }

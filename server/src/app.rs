@@ -10,6 +10,7 @@ use crate::{
     demo::DemoLink,
     telemetry::Metrics,
     tenancy::{StaticKey, Tenancy},
+    webhooks::Destinations,
 };
 
 /// Handlers reach storage through the extractors, never from here.
@@ -22,6 +23,8 @@ pub struct App {
     pub demo: Option<DemoLink>,
     pub metrics: Metrics,
     pub fairness: Fairness,
+    /// Where webhooks may go.
+    pub destinations: Destinations,
     /// How long a client may stall.
     pub client_timeout: Duration,
     /// Cancelled when the server is told to stop.

@@ -27,6 +27,8 @@ mod telemetry;
 mod tenancy;
 mod tenant;
 mod terminal;
+mod token;
+mod webhooks;
 mod welcome;
 
 pub use annals_model as model;

@@ -23,6 +23,7 @@ use crate::{
     storage::{OpenDatabase, OpenStorage, StorageChoice},
     telemetry::{self, Metrics},
     tenancy::{StaticKey, Tenancy},
+    webhooks::Destinations,
     welcome::{self, FreshKey},
 };
 
@@ -117,9 +118,10 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
     let metrics =
         Metrics::new(&tenancy, &sequencers, fairness.memory(), config.max_series, exporter)?;
     let stop = CancellationToken::new();
+    let destinations = Destinations::allowing(&config.webhook_allow);
     let jobs = fairness.background({
-        let (tenancy, stop) = (tenancy.clone(), stop.clone());
-        async move { tenancy.run_jobs(&stop).await }
+        let (tenancy, destinations, stop) = (tenancy.clone(), destinations.clone(), stop.clone());
+        async move { tenancy.run_jobs(destinations, &stop).await }
     });
     let router = router::build(App {
         tenancy: tenancy.clone(),
@@ -129,6 +131,7 @@ pub async fn start(config: Config) -> Result<Server, StartError> {
         demo,
         metrics: metrics.clone(),
         fairness,
+        destinations,
         client_timeout: config.client_timeout,
         stopping: stop.clone(),
     });

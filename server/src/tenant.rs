@@ -48,6 +48,10 @@ impl TenantHandle {
         Self { storage, policy, sequencers: sequencers.clone() }
     }
 
+    pub fn id(&self) -> TenantId {
+        self.storage.tenant_id()
+    }
+
     pub fn documents(&self) -> Documents {
         let Self { storage, policy, sequencers } = self;
         Documents::new(storage.adapter(), storage.tenant_id(), *policy, sequencers.clone())

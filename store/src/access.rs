@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fmt, str::FromStr, sync::Arc};
 
-use annals_model::{FormatName, InputError};
+use annals_model::{DocId, FormatName, InputError, Timestamp, UserId};
 use serde::{Deserialize, Serialize};
 
 use crate::{Policy, world};
@@ -84,6 +84,49 @@ pub struct KeyTerms {
     pub policy: Policy,
     pub default_format: FormatName,
     pub requests_per_second: Option<u64>,
+}
+
+/// What a token for a browser is to open. Give `docId` or `prefix`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NewToken {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doc_id: Option<DocId>,
+    /// Every document whose id starts with this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prefix: Option<String>,
+    /// `read`, and `write` to name, restore and revert versions.
+    pub scopes: Scopes,
+    /// Who it is for. What it writes bears this id, and the audit log names it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user_id: Option<UserId>,
+    /// An hour by default, and a day at most.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 86_400))]
+    pub expires_in_seconds: Option<u32>,
+}
+
+impl NewToken {
+    pub fn for_doc(id: DocId, scopes: impl IntoIterator<Item = Scope>) -> Self {
+        let scopes = Scopes::from_iter(scopes);
+        Self { doc_id: Some(id), prefix: None, scopes, user_id: None, expires_in_seconds: None }
+    }
+
+    pub fn for_prefix(prefix: impl Into<String>, scopes: impl IntoIterator<Item = Scope>) -> Self {
+        let (prefix, scopes) = (Some(prefix.into()), Scopes::from_iter(scopes));
+        Self { doc_id: None, prefix, scopes, user_id: None, expires_in_seconds: None }
+    }
+}
+
+/// A token for a browser.
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct IssuedToken {
+    pub token: String,
+    pub expires_at: Timestamp,
 }
 
 /// The value of `ANNALS_SECRET`, with that of `ANNALS_SECRET_PREVIOUS` during a rotation.

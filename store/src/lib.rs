@@ -43,6 +43,6 @@ pub use self::{
 };
 #[doc(hidden)]
 pub use self::{
-    access::{KeyTerms, Scope, Scopes},
+    access::{IssuedToken, KeyTerms, NewToken, Scope, Scopes},
     documents::{LinkedEvent, Method, Saved, Stored, Tracked, VersionView},
 };

@@ -8,6 +8,7 @@
 //! | a command | [`Tenant::annals`], or [`annals`] with no server |
 //! | a real editing history | [`Trace::named`] |
 //! | the dashboard | [`Tenant::member`], and [`Person::survey`] or [`browser_script`] for Chromium |
+//! | somewhere for webhooks to go | [`Receiver::start`] |
 //! | the real `slate` or `yjs` | [`editor_script`] |
 //!
 //! Every call blocks, so tests are plain `#[test]` functions. [`race`] runs calls side by side and
@@ -30,6 +31,7 @@ mod form;
 mod gate;
 mod node;
 mod person;
+mod receiver;
 mod reply;
 mod scan;
 mod scratch;
@@ -52,6 +54,7 @@ pub use self::{
     gate::{Gate, stall},
     node::{Node, OPERATOR_KEY, SECRET, Settings},
     person::{PASSWORD, Person},
+    receiver::Receiver,
     reply::Reply,
     scan::Scan,
     scratch::{scratch, spawn, unique},

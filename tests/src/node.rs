@@ -64,9 +64,10 @@ impl Node {
         Self::start(Self::command(settings).env("STORAGE", "memory"))
     }
 
-    /// `annals serve` with [`OPERATOR_KEY`] and `settings`.
+    /// `annals serve` with [`OPERATOR_KEY`] and `settings`. Its webhooks may reach loopback.
     pub fn command(settings: Settings) -> Command {
         let serve = annals(&["serve"]).env("ANNALS_OPERATOR_KEY", OPERATOR_KEY);
+        let serve = serve.env("ANNALS_WEBHOOK_ALLOW", "127.0.0.1/32");
         settings.iter().fold(serve, |serve, (name, value)| serve.env(name, value))
     }
 

@@ -2,7 +2,7 @@
 //! same for everyone.
 
 use annals_model::{
-    Seq, Timestamp, UserId,
+    AgentId, Seq, Timestamp, UserId,
     governance::{ErasureCounts, MAX_COUNTED, Rule},
     millis,
 };
@@ -117,6 +117,15 @@ pub fn sentence(message: &str) -> String {
 /// The name of an author.
 pub fn author(user: Option<&UserId>) -> &str {
     user.map_or("Anonymous or erased", UserId::as_str)
+}
+
+/// `ann`, or `summariser (agent for ann)`
+pub fn author_or_agent(user: Option<&UserId>, agent: Option<&AgentId>) -> String {
+    match (user, agent) {
+        (_, None) => author(user).to_owned(),
+        (None, Some(agent)) => format!("{agent} (agent)"),
+        (Some(user), Some(agent)) => format!("{agent} (agent for {user})"),
+    }
 }
 
 #[cfg(test)]

@@ -21,8 +21,10 @@
 //! [`ImportOptions`] may gain fields: end a literal with `..Default::default()`.
 
 mod archive;
+mod changes;
 mod client;
 mod comments;
+mod content;
 mod documents;
 mod error;
 mod events;

@@ -1,12 +1,15 @@
-//! What the server works out by replay: versions, who wrote them, and restores.
+//! What the server works out by replay: versions, who wrote them, restores and reverts.
 
-use annals_model::{At, Author, Blame, Diff, DocId, Restore, Seq, State, Uid, UserId, VersionRef};
+use annals_model::{
+    At, Author, Blame, Diff, DocId, Restore, Revert, Reverted, Seq, State, Uid, UserId, VersionRef,
+};
 use futures_util::TryStreamExt;
 use reqwest::{Method, RequestBuilder};
+use serde::de::DeserializeOwned;
 
 use crate::{Client, Problem, Result, client::pages, documents::Appended, error::found};
 
-/// How often a restore that names no head is sent anew because someone else wrote first.
+/// How often a write that names no head is sent anew because someone else wrote first.
 const MOST_RACES: usize = 20;
 
 impl Client {
@@ -73,26 +76,52 @@ impl Client {
     /// It is carried out once at most, however often it is retried, because it always names a head.
     /// Without `if_head` that is the present one, and edits that others make first are undone too.
     pub async fn restore_with(&self, doc: &DocId, mut request: Restore) -> Result<Seq> {
-        let mut races = 0;
-        if request.if_head.is_none() {
-            (races, request.if_head) = (MOST_RACES, Some(self.head_for_restore(doc).await?));
+        let appended = self.write_at_head::<Appended>(doc, request.if_head, |head| {
+            request.if_head = Some(head);
+            self.call_doc(Method::POST, doc, &["restore"]).json(&request)
+        });
+        Ok(appended.await?.head_seq)
+    }
+
+    /// Appends one entry that undoes those that match, and keeps all others. Like a restore, it is
+    /// carried out once at most.
+    pub async fn revert(&self, doc: &DocId, request: Revert) -> Result<Reverted> {
+        let call = |if_head| {
+            self.call_doc(Method::POST, doc, &["revert"])
+                .json(&Revert { if_head, ..request.clone() })
+        };
+        match request.dry_run {
+            true => self.fetch(call(request.if_head)).await,
+            false => self.write_at_head(doc, request.if_head, |head| call(Some(head))).await,
         }
+    }
+
+    /// Makes `call` for the head `wanted`, or else for the present one, whichever that turns out to be.
+    async fn write_at_head<T: DeserializeOwned>(
+        &self,
+        doc: &DocId,
+        wanted: Option<Seq>,
+        mut call: impl FnMut(Seq) -> RequestBuilder,
+    ) -> Result<T> {
+        let (mut races, mut head) = match wanted {
+            Some(head) => (0, head),
+            None => (MOST_RACES, self.present_head(doc).await?),
+        };
         loop {
-            let call = self.call_doc(Method::POST, doc, &["restore"]).json(&request);
-            let error = match self.fetch::<Appended>(call).await {
-                Ok(appended) => return Ok(appended.head_seq),
+            let error = match self.fetch(call(head)).await {
+                Ok(reply) => return Ok(reply),
                 Err(error) => error,
             };
             let may_race = races > 0 && error.code() == Some("seq_conflict");
             match error.problem().and_then(Problem::head_seq).filter(|_| may_race) {
-                Some(head) => (races, request.if_head) = (races - 1, Some(head)),
+                Some(later) => (races, head) = (races - 1, later),
                 None => return Err(error),
             }
         }
     }
 
     /// A key that may not read gets a seq that no head is, and learns the head from the conflict.
-    async fn head_for_restore(&self, doc: &DocId) -> Result<Seq> {
+    async fn present_head(&self, doc: &DocId) -> Result<Seq> {
         let request = self.call_doc(Method::GET, doc, &["entries"]).query(&[("after", Seq::MAX)]);
         match self.fetch::<Appended>(request).await {
             Err(error) if error.code() == Some("forbidden") => Ok(Seq::MAX),

@@ -1,6 +1,6 @@
 //! Named versions.
 
-use annals_model::{DocId, NamedVersion, Seq, Uid, VersionInfo, VersionName};
+use annals_model::{DocId, NamedVersion, Seq, Uid, UserId, VersionInfo, VersionName};
 use annals_store::storage::Named;
 use futures_util::TryStreamExt;
 use reqwest::Method;
@@ -9,10 +9,13 @@ use serde::Serialize;
 use crate::{Client, Result, client::pages, error::found, reply, retry::Repeat};
 
 #[derive(Serialize)]
-struct Naming {
+#[serde(rename_all = "camelCase")]
+struct Naming<'a> {
     seq: Seq,
     #[serde(skip_serializing_if = "Option::is_none")]
     uid: Option<Uid>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    user_id: Option<&'a UserId>,
 }
 
 impl Client {
@@ -24,7 +27,19 @@ impl Client {
         name: &VersionName,
         seq: Seq,
     ) -> Result<VersionInfo> {
-        Ok(self.put_version(doc, uid, name, seq).await?.version)
+        Ok(self.put_version(doc, uid, name, seq, None).await?.version)
+    }
+
+    /// As [`Client::save_version`], and records who gave the name.
+    pub async fn save_version_as(
+        &self,
+        doc: &DocId,
+        uid: Option<Uid>,
+        name: &VersionName,
+        seq: Seq,
+        user_id: &UserId,
+    ) -> Result<VersionInfo> {
+        Ok(self.put_version(doc, uid, name, seq, Some(user_id)).await?.version)
     }
 
     pub(crate) async fn put_version(
@@ -33,9 +48,10 @@ impl Client {
         uid: Option<Uid>,
         name: &VersionName,
         seq: Seq,
+        user_id: Option<&UserId>,
     ) -> Result<Named> {
         let request = self.call_doc(Method::PUT, doc, &["versions", name.as_str()]);
-        let request = request.json(&Naming { seq, uid });
+        let request = request.json(&Naming { seq, uid, user_id });
         let (version, is_new) = self.run(Repeat::Harmless, request, reply::created).await?;
         Ok(Named { version, is_new })
     }

@@ -101,13 +101,14 @@ impl From<Entry> for EntryLine {
 pub struct VersionLine {
     pub name: VersionName,
     pub seq: Seq,
+    pub user_id: Option<UserId>,
     pub created_at: Option<Timestamp>,
     pub state: Option<Json>,
 }
 
 impl From<NamedVersion> for VersionLine {
-    fn from(NamedVersion { name, seq, created_at, state }: NamedVersion) -> Self {
-        Self { name, seq, created_at: Some(created_at), state: Some(state) }
+    fn from(NamedVersion { name, seq, user_id, created_at, state }: NamedVersion) -> Self {
+        Self { name, seq, user_id, created_at: Some(created_at), state: Some(state) }
     }
 }
 

@@ -12,8 +12,8 @@ use super::{
     refusal::{excerpt, explain},
 };
 use crate::{
-    ClientId, CommentId, DocId, FormatName, InputError, Json, Patches, Seq, Snapshot, Thread,
-    Timestamp, Uid, UserId, VersionName,
+    AgentId, ClientId, CommentId, DocId, FormatName, InputError, Json, Patches, Seq, Snapshot,
+    Thread, Timestamp, Uid, UserId, VersionName,
     chain::{ActorProof, Hash, Salt},
     governance::KeptThread,
     input::{self, Whole},
@@ -66,8 +66,10 @@ fields!(EntryFields {
     seq: Seq,
     client_id: ClientId,
     user_id: Option<UserId>,
+    agent: Option<AgentId>,
     created_at: Option<Timestamp>,
-    patches: Patches
+    patches: Patches,
+    meta: Option<Json>
 });
 fields!(SnapshotFields { seq: Seq, snapshot: Json });
 fields!(CommentFields { id: CommentId, thread: Json });
@@ -75,6 +77,7 @@ fields!(KeptFields { id: CommentId, kept_at: Timestamp, deleted: bool, thread: J
 fields!(VersionFields {
     name: VersionName,
     seq: Seq,
+    user_id: Option<UserId>,
     created_at: Option<Timestamp>,
     #[serde(default, deserialize_with = "given")]
     state: Option<Json>
@@ -141,13 +144,14 @@ fn parse_object(line: &[u8]) -> Result<Line, InputError> {
             _ => return Err(InputError::invalid("an `actor` line has either `salt` or `hash`")),
         }),
         Type::Entry => {
-            let EntryFields { seq, client_id, user_id, created_at, patches, .. } =
+            let EntryFields { seq, client_id, user_id, agent, created_at, patches, meta, .. } =
                 input::parse(line)?;
-            if client_id.is_erased() && user_id.is_some() {
+            if client_id.is_erased() && (user_id.is_some() || agent.is_some()) {
                 return Err(InputError::invalid(
-                    "clientId: may be empty only for an erased author, who has no userId",
+                    "clientId: may be empty only for an erased author, who has no userId or agent",
                 ));
             }
+            let (client_id, patches) = (client_id.with_agent(agent), patches.with_meta(meta)?);
             Line::Entry(EntryLine { seq, client_id, user_id, created_at, patches })
         }
         Type::Snapshot => {
@@ -163,8 +167,8 @@ fn parse_object(line: &[u8]) -> Result<Line, InputError> {
             Line::KeptComment(KeptThread { kept_at, deleted, thread: Thread::new(id, thread)? })
         }
         Type::Version => {
-            let VersionFields { name, seq, created_at, state, .. } = input::parse(line)?;
-            Line::Version(VersionLine { name, seq, created_at, state })
+            let VersionFields { name, seq, user_id, created_at, state, .. } = input::parse(line)?;
+            Line::Version(VersionLine { name, seq, user_id, created_at, state })
         }
         Type::End => Line::End { sha256: input::parse::<EndFields>(line)?.sha256 },
     })

@@ -5,7 +5,8 @@ use sha2::{Digest, Sha256};
 
 use super::{ChainLine, DocumentLine, EntryLine, Line, Seal, VERSION, VersionLine};
 use crate::{
-    ClientId, CommentId, DocId, FormatName, Json, Patches, Seq, Timestamp, UserId, VersionName,
+    AgentId, ClientId, CommentId, DocId, FormatName, Json, Patches, Seq, Timestamp, UserId,
+    VersionName,
     chain::{ActorProof, Hash},
     governance::KeptThread,
     signature::Signed,
@@ -79,8 +80,12 @@ enum Written<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         user_id: &'a Option<UserId>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        agent: Option<&'a AgentId>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         created_at: &'a Option<Timestamp>,
         patches: &'a Patches,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        meta: Option<&'a Json>,
     },
     Snapshot {
         seq: Seq,
@@ -99,6 +104,8 @@ enum Written<'a> {
     Version {
         name: &'a VersionName,
         seq: &'a Seq,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        user_id: &'a Option<UserId>,
         #[serde(skip_serializing_if = "Option::is_none")]
         created_at: &'a Option<Timestamp>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -120,15 +127,16 @@ impl<'a> From<&'a Line> for Written<'a> {
             Line::Chain(chain) => Self::Chain(chain),
             Line::Actor(proof) => Self::Actor { proof },
             Line::Entry(EntryLine { seq, client_id, user_id, created_at, patches }) => {
-                Self::Entry { seq, client_id, user_id, created_at, patches }
+                let (agent, meta) = (client_id.agent(), patches.meta());
+                Self::Entry { seq, client_id, user_id, agent, created_at, patches, meta }
             }
             Line::Snapshot(saved) => Self::Snapshot { seq: saved.seq, snapshot: &saved.state },
             Line::Comment(thread) => Self::Comment { id: thread.id(), thread: thread.json() },
             Line::KeptComment(KeptThread { kept_at, deleted, thread }) => {
                 Self::KeptComment { id: thread.id(), kept_at, deleted, thread: thread.json() }
             }
-            Line::Version(VersionLine { name, seq, created_at, state }) => {
-                Self::Version { name, seq, created_at, state }
+            Line::Version(VersionLine { name, seq, user_id, created_at, state }) => {
+                Self::Version { name, seq, user_id, created_at, state }
             }
             Line::End { sha256 } => Self::End { sha256 },
         }

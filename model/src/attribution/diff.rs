@@ -112,7 +112,9 @@ impl Attribution {
             let edit = match status {
                 Status::Kept => None,
                 Status::Moved(stamp) | Status::Changed(stamp) => by(stamp),
-                Status::Arrived(stamp) => by(stamp).map(|edit| Edit { user_id: None, ..edit }),
+                Status::Arrived(stamp) => {
+                    by(stamp).map(|edit| Edit { user_id: None, agent: None, ..edit })
+                }
             };
             (
                 range.end,

@@ -27,6 +27,7 @@ use std::ops::Range;
 use self::{changes::Changes, ranges::RangeMap, removals::Removals, versions::Versions};
 pub(crate) use self::{
     matching::{Match, Precision, Rules},
+    order::in_place,
     ranges::gaps,
     step::{Step, Undo},
 };
@@ -38,6 +39,7 @@ use crate::{
     Entry, Limit, Purpose, Seq,
     content::{Content, Edit, Reading, flat::Flat},
     format::restore,
+    format::revert,
 };
 
 /// Stamp 0 is the snapshot, and stamp `n` the `n`th entry after it.
@@ -66,14 +68,16 @@ fn written_by(stamp: Stamp) -> u64 {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cause {
     Edit,
-    /// Has the version that it brought back. Release 0.1.0 did not record that.
+    /// Has the version that it brought back. A revert has none, and release 0.1.0 recorded none.
     Restore(Option<Seq>),
 }
 
 impl Cause {
     pub fn of(entry: &Entry) -> Self {
         match entry.restored_from() {
-            None if entry.client_id.as_str() != restore::CLIENT => Self::Edit,
+            None if ![restore::CLIENT, revert::CLIENT].contains(&entry.client_id.as_str()) => {
+                Self::Edit
+            }
             version => Self::Restore(version),
         }
     }
@@ -128,6 +132,21 @@ impl Attribution {
             Some(changes) => self.diff(changes, latest),
             None => Ok(self.blame(latest)),
         }
+    }
+
+    /// Cuts `bytes` ids from `id` on where their sources are not consecutive. Each part comes with
+    /// what it is known by wherever it goes, and with the stamp of its writer.
+    pub fn identify(
+        &self,
+        id: u64,
+        bytes: usize,
+    ) -> impl Iterator<Item = (Range<usize>, u64, Stamp)> {
+        self.sources.parts(0..bytes, id).map(move |(range, source)| {
+            let own = id + range.start as u64;
+            let source = own.wrapping_add(source.map_or(0, |it| it.shift));
+            let names_bytes = source & written_by(0) == 0;
+            (range, if names_bytes { source } else { own }, stamp_of(source))
+        })
     }
 
     fn stamp(&self) -> Stamp {

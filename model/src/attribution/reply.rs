@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    InputError, Json, Limit, Seq, UserId,
+    AgentId, InputError, Json, Limit, Seq, UserId,
     content::{Content, Edit, Origin},
     field::given,
 };
@@ -21,6 +21,10 @@ pub struct Span {
     pub path: Option<String>,
     /// Who wrote it. Null where they are anonymous or erased, or the log does not tell.
     pub user_id: Option<UserId>,
+    /// The program that did it on behalf of `userId`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(nullable = false))]
+    pub agent: Option<AgentId>,
     pub first_seq: Seq,
     pub last_seq: Seq,
     /// Present where another user's entry put the text in its present place.
@@ -61,6 +65,10 @@ pub struct Change {
     pub after: Option<Json>,
     /// Who inserted, deleted or moved. Null on `keep`, and where they are anonymous or erased.
     pub user_id: Option<UserId>,
+    /// The program that did it on behalf of `userId`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(nullable = false))]
+    pub agent: Option<AgentId>,
     /// Moved text is a `delete` and an `insert`, both with this.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub moved: bool,
@@ -77,6 +85,10 @@ pub struct Change {
 #[non_exhaustive]
 pub struct Property {
     pub user_id: Option<UserId>,
+    /// The program that did it on behalf of `userId`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(nullable = false))]
+    pub agent: Option<AgentId>,
     /// The passage that it applies to, or the path of a map.
     pub text: String,
     /// `type` for a block's type, and else the name of the mark, attribute, object or key.
@@ -123,9 +135,11 @@ impl Content {
                 Origin::Deleted(_) => continue,
             };
             let (seq, (user, candidates)) = (edit.map_or(base, |edit| edit.seq), who(edit));
+            let agent = edit.and_then(|edit| edit.agent.as_ref());
             let placer = credit.placed.as_ref().map(|edit| &edit.user_id);
             let goes_on = |last: &&mut Span| {
                 (last.user_id.as_ref(), last.candidates.as_deref()) == (user, candidates)
+                    && last.agent.as_ref() == agent
                     && last.placed.as_ref().map(|placed| &placed.user_id) == placer
             };
             if let Some(last) = spans.last_mut().filter(goes_on) {
@@ -140,6 +154,7 @@ impl Content {
                 text: Some(text.to_owned()),
                 path: None,
                 user_id: user.cloned(),
+                agent: agent.cloned(),
                 first_seq: seq,
                 last_seq: seq,
                 placed: credit
@@ -161,8 +176,10 @@ impl Content {
                 Origin::Inserted(edit) => (Op::Insert, who(Some(edit))),
                 Origin::Deleted(edit) => (Op::Delete, who(Some(edit))),
             };
+            let agent = credit.origin.edit().and_then(|edit| edit.agent.as_ref());
             let goes_on = |last: &&mut Change| {
-                (last.op, last.moved) == (op, credit.moved)
+                last.agent.as_ref() == agent
+                    && (last.op, last.moved) == (op, credit.moved)
                     && (last.user_id.as_ref(), last.candidates.as_deref()) == (user, candidates)
             };
             match changes.last_mut().filter(goes_on) {
@@ -174,6 +191,7 @@ impl Content {
                     before: None,
                     after: None,
                     user_id: user.cloned(),
+                    agent: agent.cloned(),
                     moved: credit.moved,
                     candidates: counted(candidates, &mut bytes)?,
                 }),
@@ -187,6 +205,7 @@ impl Content {
             let (user, candidates) = who(change.edit.as_ref());
             Ok(Property {
                 user_id: user.cloned(),
+                agent: change.edit.as_ref().and_then(|edit| edit.agent.clone()),
                 text: change.text.clone(),
                 name: change.name.to_string(),
                 before: change.before.to_json()?,

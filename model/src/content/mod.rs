@@ -15,7 +15,7 @@ pub(crate) use self::{
     builder::{Builder, NODE_IDS, Reading, drop_first_break},
     kind::plain_name,
 };
-use crate::{Entry, Seq, Timestamp, UserId, value::Value};
+use crate::{AgentId, Entry, Seq, Timestamp, UserId, value::Value};
 
 /// A version, or a diff of two. Its pieces, less the deleted ones, join up to the plain text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -96,6 +96,7 @@ pub enum Origin {
 pub struct Edit {
     pub seq: Seq,
     pub user_id: Option<UserId>,
+    pub agent: Option<AgentId>,
     pub at: Timestamp,
     /// Where it stands for several users' entries between two snapshots: those users.
     pub candidates: Option<Arc<[UserId]>>,
@@ -117,8 +118,18 @@ pub struct PropertyChange {
 
 impl From<&Entry> for Edit {
     fn from(entry: &Entry) -> Self {
-        let user_id = entry.user_id.clone();
-        Self { seq: entry.seq, user_id, at: entry.created_at, candidates: None }
+        let (user_id, agent) = (entry.user_id.clone(), entry.client_id.agent().cloned());
+        Self { seq: entry.seq, user_id, agent, at: entry.created_at, candidates: None }
+    }
+}
+
+impl Origin {
+    /// The entry that inserted or deleted the content.
+    pub fn edit(&self) -> Option<&Edit> {
+        match self {
+            Self::Base => None,
+            Self::Inserted(edit) | Self::Deleted(edit) => Some(edit),
+        }
     }
 }
 

@@ -4,6 +4,9 @@ use super::{Format, Replica, Restoring, memory::Rates};
 use crate::{
     Change, Entry, InputError, Json, Patches, Plan, Property, Seq, Span, Thread, Written,
     content::Content,
+    format::revert::Reverter,
+    render::{Editor, EditorJson},
+    value::Value,
 };
 
 /// A format whose content people can read.
@@ -46,6 +49,19 @@ pub trait Attributable: Format {
     /// The state, with every origin [`Base`](crate::content::Origin::Base).
     fn content(&self) -> Content;
 
+    /// What the editor of a snapshot, or of one of its roots, loads.
+    fn editor_json(snapshot: &Json, _root: Option<&str>) -> Result<EditorJson, InputError> {
+        Ok(EditorJson { value: Value::read(snapshot)?, editor: Editor::Unknown })
+    }
+
+    /// The names of the roots that have content, where it [has roots](Self::HAS_ROOTS).
+    fn roots(_snapshot: &Json) -> Result<Vec<String>, InputError> {
+        Ok(Vec::new())
+    }
+
+    /// Starts to follow `snapshot` through the entries after it, in order to undo some of them.
+    fn reverter(snapshot: &Json) -> Result<Box<dyn Reverter>, InputError>;
+
     /// Starts to follow the content of `snapshot` through the entries after it.
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError>;
 
@@ -69,12 +85,16 @@ pub struct Capabilities {
     pub content: fn(&Replica) -> Content,
     pub readable: Option<JsonReader>,
     pub threads: Option<ThreadReader>,
+    pub editor_json: fn(&Json, Option<&str>) -> Result<EditorJson, InputError>,
+    pub roots: fn(&Json) -> Result<Vec<String>, InputError>,
+    pub reverter: fn(&Json) -> Reverting,
     pub track: fn(&Json, Purpose) -> Tracking,
     pub restore: fn(&Json, &Json, &Restoring) -> Result<Patches, InputError>,
 }
 
 pub type JsonReader = fn(&Json) -> Result<Option<Json>, InputError>;
 pub type ThreadReader = fn(&Json) -> Result<Vec<Thread>, InputError>;
+type Reverting = Result<Box<dyn Reverter>, InputError>;
 type Tracking = Result<Box<dyn Tracker>, InputError>;
 
 impl Capabilities {
@@ -94,6 +114,9 @@ impl Capabilities {
             content: |replica| Attributable::content(state::<F>(replica)),
             readable: F::READABLE,
             threads: F::THREADS,
+            editor_json: F::editor_json,
+            roots: F::roots,
+            reverter: F::reverter,
             track: F::track,
             restore: F::restore,
         }

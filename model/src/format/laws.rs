@@ -47,6 +47,17 @@ pub fn restore<F: Attributable>(start: &Json, log: &[Patches]) -> Patches {
     F::restore(&replica.snapshot().unwrap(), start, &Restoring::default()).unwrap()
 }
 
+/// The entry that undoes the entries for which `is_undone` holds.
+pub fn revert<F: Attributable>(
+    start: &Json,
+    entries: &[Entry],
+    is_undone: impl Fn(&Entry) -> bool,
+) -> Option<Patches> {
+    let mut reverter = F::reverter(start).unwrap();
+    entries.iter().for_each(|entry| reverter.apply(entry, is_undone(entry)).unwrap());
+    reverter.finish(0x5eed).unwrap()
+}
+
 /// Checks the default [`Laws`] on one history, and returns its last snapshot.
 pub fn check<F: Attributable>(start: &Json, log: &[Patches]) -> Json {
     Laws::default().check::<F>(start, log)
@@ -112,8 +123,28 @@ impl Laws {
             let tracker = tracked::<F>(&old.snapshot, later, Purpose::Diff);
             self.diff(&tracker.diff().unwrap().0, old, later, last);
 
+            let reverted = |is_undone: &dyn Fn(&Entry) -> bool| {
+                let mut replica = replayer.open(&last.snapshot).unwrap();
+                let patches = revert::<F>(&old.snapshot, later, is_undone);
+                patches
+                    .iter()
+                    .for_each(|it| replica.apply(it).unwrap_or_else(|why| panic!("{it:?}: {why}")));
+                (Version::of(&replica, capabilities).text, patches)
+            };
+            let (text, patches) = reverted(&|_| true);
+            // Slate's empty leaves, and so its empty lines, are normalized.
+            let letters = |text: &str| text.replace('\n', "");
+            assert!(
+                self.by_path.is_some() || letters(&text) == letters(&old.text),
+                "revert to {seq} by {patches:?}: {text:?}, not {:?}",
+                old.text
+            );
+            assert_eq!(reverted(&|_| false).1, None, "a revert of nothing, from {seq}");
+            reverted(&|entry| entry.seq.get() % 2 == 0);
+
             let (is_pruned, entropy) = (seq % 2 == 1, 0x5eed_0000 + seq as u64);
-            let restoring = Restoring { seq: base, is_pruned, roots: None, entropy };
+            let restoring =
+                Restoring { seq: base, is_pruned, roots: None, entropy, is_revert: false };
             let patches = F::restore(&last.snapshot, &old.snapshot, &restoring).unwrap();
             let law = format!("restore of {seq} by {patches:?}");
             replica.apply(&patches).unwrap_or_else(|error| panic!("{law}: {error}"));

@@ -91,6 +91,11 @@ impl Extent {
         Self { nodes: values(json), ..Self::default() }
     }
 
+    /// For a patch of which any value may become part of the state.
+    pub(super) fn of_patch(json: &str) -> Self {
+        Self { patches: 1, ..Self::of_json(json) }
+    }
+
     fn of_operation(json: &str) -> Self {
         let (nodes, copies) = match serde_json::from_str(json) {
             Ok(Operation { op, value, properties }) => {

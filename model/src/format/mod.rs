@@ -6,15 +6,21 @@
 mod attributable;
 #[doc(hidden)]
 pub mod compare;
+pub mod delta;
+mod inline;
 pub mod json_patch;
 #[cfg(test)]
 pub(crate) mod laws;
 #[doc(hidden)]
 pub mod memory;
 mod name;
+pub mod prosemirror;
+mod quill;
 mod replica;
 #[doc(hidden)]
 pub mod restore;
+#[doc(hidden)]
+pub mod revert;
 mod runs;
 pub mod slate;
 pub mod text;
@@ -39,6 +45,8 @@ pub const BUILT_IN: &[Replayer] = &[
     Replayer::attributable::<slate::Slate>(),
     Replayer::attributable::<json_patch::JsonPatch>(),
     Replayer::attributable::<yjs::Yjs>(),
+    Replayer::attributable::<delta::Delta>(),
+    Replayer::attributable::<prosemirror::ProseMirror>(),
 ];
 
 /// A document's state, and how patches change it. Implement it to bring your own patch type.
@@ -67,6 +75,23 @@ pub trait Format: Sized + Send + 'static {
     /// Roughly the memory that the state takes, in constant time.
     fn weight(&self) -> usize {
         self.size()
+    }
+
+    /// How many nodes its patches have visited, where a short patch can visit many. It must grow
+    /// alike in states that have the same snapshot.
+    #[doc(hidden)]
+    fn work(&self) -> usize {
+        0
+    }
+
+    /// From now on it takes less memory between patches, and more time for a snapshot.
+    #[doc(hidden)]
+    fn compact(&mut self) {}
+
+    /// What it takes between patches, if [`Format::compact`] has made that less than its weight.
+    #[doc(hidden)]
+    fn compact_weight(&self) -> Option<usize> {
+        None
     }
 
     /// Whether `other` could stand in for `self` as a snapshot.

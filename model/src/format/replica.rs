@@ -3,7 +3,7 @@
 use std::{any::Any, borrow::Cow};
 
 use super::{Attributable, Capabilities, Format, FormatName};
-use crate::{InputError, Json, Patches, input};
+use crate::{InputError, Json, Limit, Patches, input};
 
 /// A [`Format`] as a value.
 #[derive(Clone, Copy)]
@@ -55,11 +55,13 @@ pub struct Replica(Box<dyn AnyFormat>);
 impl Replica {
     /// Applies one entry. After an error the replica is half changed and must be dropped.
     pub fn apply(&mut self, patches: &Patches) -> Result<(), InputError> {
+        let work = self.0.work();
         for (index, patch) in patches.each().enumerate() {
             self.0.apply(patch).map_err(|error| match error {
                 InputError::Invalid(why) => InputError::Invalid(format!("patches[{index}]: {why}")),
                 too_large => too_large,
             })?;
+            Limit::EntryWork.check(self.0.work().wrapping_sub(work))?;
         }
         Ok(())
     }
@@ -74,6 +76,16 @@ impl Replica {
 
     pub fn weight(&self) -> usize {
         self.0.weight()
+    }
+
+    #[doc(hidden)]
+    pub fn compact(&mut self) {
+        self.0.compact();
+    }
+
+    #[doc(hidden)]
+    pub fn compact_weight(&self) -> Option<usize> {
+        self.0.compact_weight()
     }
 
     /// Whether `snapshot` has this state's content. An error if it is no snapshot of this format.
@@ -92,6 +104,9 @@ trait AnyFormat: Any + Send {
     fn snapshot(&self) -> Result<Json, InputError>;
     fn size(&self) -> usize;
     fn weight(&self) -> usize;
+    fn work(&self) -> usize;
+    fn compact(&mut self);
+    fn compact_weight(&self) -> Option<usize>;
     fn matches(&self, snapshot: &Json) -> Result<bool, InputError>;
 }
 
@@ -110,6 +125,18 @@ impl<F: Format> AnyFormat for F {
 
     fn weight(&self) -> usize {
         Format::weight(self)
+    }
+
+    fn work(&self) -> usize {
+        Format::work(self)
+    }
+
+    fn compact(&mut self) {
+        Format::compact(self);
+    }
+
+    fn compact_weight(&self) -> Option<usize> {
+        Format::compact_weight(self)
     }
 
     fn matches(&self, snapshot: &Json) -> Result<bool, InputError> {

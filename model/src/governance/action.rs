@@ -39,6 +39,7 @@ actions! {
     DocumentExport = "document.export", "Export a document";
     DocumentImport = "document.import", "Import a document";
     DocumentRestore = "document.restore", "Restore a version";
+    DocumentRevert = "document.revert", "Revert edits";
     DocumentPrune = "document.prune", "Prune a history";
     SnapshotReplace = "snapshot.replace", "Replace a snapshot";
     SnapshotRebuild = "snapshot.rebuild", "Rebuild snapshots from the log";
@@ -59,6 +60,8 @@ actions! {
     RetentionRun = "retention.run", "Apply retention";
     KeyCreate = "key.create", "Create a key";
     KeyRevoke = "key.revoke", "Revoke a key";
+    WebhookCreate = "webhook.create", "Add a webhook";
+    WebhookDelete = "webhook.delete", "Delete a webhook";
     MemberInvite = "member.invite", "Invite a member";
     InvitationWithdraw = "invitation.withdraw", "Withdraw an invitation";
     MemberJoin = "member.join", "Join the tenant";

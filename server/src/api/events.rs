@@ -62,7 +62,7 @@ struct Comment {
 /// again from the last seq and link.
 #[utoipa::path(
     get, path = "/v1/docs/{id}/events", operation_id = "followDoc", tag = "documents",
-    security(("key" = ["read"])),
+    security(("key" = ["read"]), ("token" = ["read"])),
     params(Start, ("Last-Event-ID" = Option<String>, Header, description = "Wins over `after` and `link`.")),
     responses(
         (
@@ -90,7 +90,7 @@ async fn follow(
     let (start, events) = access.documents().follow_linked(&id, uid, after, link, lease).await?;
     let frames = events.map(|event| frame(event, |seq, _| seq.to_string()));
     let link = start.link.map(|link| [(START_LINK, link.to_string())]);
-    Ok((link, reply(frames, stopping)).into_response())
+    Ok((link, reply(frames.take_until(access.expiry()), stopping)).into_response())
 }
 
 pub fn reply(

@@ -5,7 +5,10 @@ pub mod archive;
 pub mod audit;
 mod batch;
 mod batches;
+mod browsers;
+mod changes;
 mod comments;
+mod content;
 mod documents;
 pub mod download;
 pub mod erasures;
@@ -28,6 +31,7 @@ mod retention;
 mod signing;
 mod target;
 mod tenants;
+mod tokens;
 mod usage;
 mod versions;
 
@@ -55,13 +59,16 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .merge(comments::routes())
         .merge(events::routes())
         .merge(replay::routes())
+        .merge(content::routes())
         .merge(versions::routes())
+        .merge(changes::routes())
         .merge(archive::routes())
         .merge(erasures::routes())
         .merge(retention::routes())
         .merge(holds::routes())
         .merge(proofs::routes())
         .merge(keys::routes())
+        .merge(tokens::routes())
         .merge(audit::routes())
         .merge(people::routes())
         .merge(tenants::routes())
@@ -74,10 +81,11 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     let document = openapi::complete(document);
     let parameters = Arc::new(KnownParameters::of(&document));
 
-    router
+    let router = router
         .route_layer(middleware::from_fn_with_state(app.clone(), erasures::explain_absence))
         .route_layer(middleware::from_fn(admission::count))
-        .route_layer(middleware::map_request_with_state(parameters, target::check))
+        .route_layer(middleware::map_request_with_state(parameters, target::check));
+    browsers::admit(router, &document)
         .route("/openapi.json", openapi::serve(&document))
         .layer(compression())
 }

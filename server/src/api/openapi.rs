@@ -1,6 +1,8 @@
 //! The OpenAPI document: what the handlers declare, plus what all of them have in common.
 
-use annals_model::{CommentId, DocId, HoldId, KeyId, Seq, TenantId, UserId, VersionName};
+use annals_model::{
+    CommentId, DeliveryId, DocId, HoldId, KeyId, Seq, TenantId, UserId, VersionName, WebhookId,
+};
 use axum::{
     http::{Method, header},
     routing::{MethodRouter, get},
@@ -31,6 +33,10 @@ pub fn outline() -> OpenApi {
     let components = document.components.get_or_insert_default();
     for (name, description) in [
         ("key", "An API key. It selects the tenant; each operation names the scope it needs."),
+        (
+            "token",
+            "A token from POST /v1/tokens. It opens only its own documents, from any origin.",
+        ),
         ("operator", "The server's ANNALS_OPERATOR_KEY."),
     ] {
         let bearer = HttpBuilder::new().scheme(HttpAuthScheme::Bearer);
@@ -51,6 +57,8 @@ pub fn complete(mut document: OpenApi) -> OpenApi {
         segment::<KeyId>(),
         segment::<TenantId>(),
         segment::<VersionName>(),
+        segment::<WebhookId>(),
+        segment::<DeliveryId>(),
     ];
     for (_, path, operation) in operations(&mut document.paths) {
         let names = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
@@ -117,6 +125,10 @@ pub fn operations(paths: &mut Paths) -> impl Iterator<Item = (Method, &str, &mut
         ];
         slots.into_iter().filter_map(|(method, slot)| Some((method, path.as_str(), slot.as_mut()?)))
     })
+}
+
+pub fn takes_tokens(operation: &Operation) -> bool {
+    operation.security.iter().flatten().any(|it| serde_json::json!(it).get("token").is_some())
 }
 
 /// The names of an operation's parameters in one part of the request.

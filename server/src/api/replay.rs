@@ -1,9 +1,11 @@
 //! What a document said at any moment, who wrote it, and bringing it back.
 
 use annals_model::{
-    At, Author, Blame, Diff, DocId, Seq, State, Timestamp, Uid, UserId, VersionName,
+    At, Author, Blame, Diff, DocId, Revert, Reverted, Seq, State, Timestamp, Uid, UserId,
+    VersionName,
     format::restore::{Restore as RestoreRequest, VersionRef},
 };
+use annals_store::Scope;
 use axum::Json;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -25,6 +27,7 @@ pub fn routes() -> Routes {
         .routes(routes!(diff))
         .routes(routes!(authors))
         .routes(routes!(restore))
+        .routes(routes!(revert))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -51,7 +54,7 @@ impl Moment {
 /// Read a version
 #[utoipa::path(
     get, path = "/v1/docs/{id}/state", operation_id = "state", tag = "replay",
-    security(("key" = ["read"])), params(Moment),
+    security(("key" = ["read"]), ("token" = ["read"])), params(Moment),
     responses(
         (status = 200, description = "The document after that entry.", body = State),
         (status = 404, description = "`doc_not_found`, or `not_found` outside its lifetime."),
@@ -70,7 +73,7 @@ async fn state(
 /// Find who wrote each part of a version
 #[utoipa::path(
     get, path = "/v1/docs/{id}/blame", operation_id = "blame", tag = "replay",
-    security(("key" = ["read"])), params(Moment),
+    security(("key" = ["read"]), ("token" = ["read"])), params(Moment),
     responses(
         (status = 200, description = "Runs by one author, in reading order.", body = Blame),
         (status = 404, description = "`doc_not_found`, or `not_found` outside its lifetime."),
@@ -116,7 +119,7 @@ impl Versions {
 /// Compare two versions
 #[utoipa::path(
     get, path = "/v1/docs/{id}/diff", operation_id = "diff", tag = "replay",
-    security(("key" = ["read"])), params(Versions),
+    security(("key" = ["read"]), ("token" = ["read"])), params(Versions),
     responses(
         (status = 200, description = "What was kept, and who changed the rest.", body = Diff),
         (status = 404, description = "`doc_not_found`, or `not_found` for an unknown name."),
@@ -135,7 +138,7 @@ async fn diff(
 /// List authors, in the order of their first entries
 #[utoipa::path(
     get, path = "/v1/docs/{id}/authors", operation_id = "listAuthors", tag = "replay",
-    security(("key" = ["read"])), params(PagingQuery),
+    security(("key" = ["read"]), ("token" = ["read"])), params(PagingQuery),
     responses(
         (status = 200, description = "Who made the entries that are kept.", body = List<Author>),
         (status = 404, description = "`doc_not_found`"),
@@ -186,7 +189,7 @@ fn version(
 /// Appends one entry that brings its content back. The history stays as it is.
 #[utoipa::path(
     post, path = "/v1/docs/{id}/restore", operation_id = "restore", tag = "replay",
-    security(("key" = ["write"])), request_body = Restore,
+    security(("key" = ["write"]), ("token" = ["write"])), request_body = Restore,
     responses(
         (status = 200, description = "The entry is durable.", body = Head),
         (status = 404, description = "`doc_not_found`, or `not_found` past the head or for an unknown name."),
@@ -203,7 +206,38 @@ async fn restore(
     let version = version(["seq", "version"], asked.seq, asked.version)?;
     let missing = || Problem::invalid("give the `seq` or the named `version` to bring back");
     let mut request = RestoreRequest::of(version.ok_or_else(missing)?);
-    (request.user_id, request.uid) = (asked.user_id, asked.uid);
+    (request.user_id, request.uid) = (access.author(asked.user_id), asked.uid);
     (request.if_head, request.roots) = (asked.if_head, asked.roots);
     Ok(Json(Head { head_seq: access.documents().restore_with(&id, &request).await? }))
+}
+
+/// Undo some entries
+///
+/// Appends one entry that undoes those that match, and keeps what all others did. Without the `read`
+/// scope, `changes` is empty and a dry run is refused.
+#[utoipa::path(
+    post, path = "/v1/docs/{id}/revert", operation_id = "revert", tag = "replay",
+    security(("key" = ["write"]), ("token" = ["write"])), request_body = Revert,
+    responses(
+        (status = 200, description = "The entry is durable, or this is a dry run.", body = Reverted),
+        (status = 404, description = "`doc_not_found`"),
+        (status = 409, description = "`seq_conflict`, with `headSeq`: the head is not `ifHead`. `history_diverged`: a failover lost entries meanwhile."),
+        (status = 410, description = "`history_pruned`, with `earliestSeq`."),
+        (status = 422, description = "`not_replayable`: the document is `opaque`."),
+    ),
+)]
+async fn revert(
+    access: Access<Write>,
+    Path(id): Path<DocId>,
+    Body(mut request): Body<Revert>,
+) -> ApiResult<Json<Reverted>> {
+    if request.dry_run {
+        access.require(Scope::Read)?;
+    }
+    request.user_id = access.author(request.user_id);
+    let mut reverted = access.documents().revert(&id, &request).await?;
+    if !access.allows(Scope::Read) {
+        reverted.changes.clear();
+    }
+    Ok(Json(reverted))
 }

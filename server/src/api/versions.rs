@@ -1,6 +1,6 @@
 //! Named versions, which keep their state when the history is pruned.
 
-use annals_model::{DocId, NamedVersion, Seq, Uid, VersionInfo, VersionName};
+use annals_model::{DocId, NamedVersion, Seq, Uid, UserId, VersionInfo, VersionName};
 use annals_store::Error;
 use axum::{Json, http::StatusCode};
 use serde::Deserialize;
@@ -20,7 +20,7 @@ pub fn routes() -> Routes {
 /// List named versions, by name
 #[utoipa::path(
     get, path = "/v1/docs/{id}/versions", operation_id = "listVersions", tag = "replay",
-    security(("key" = ["read"])), params(PagingQuery),
+    security(("key" = ["read"]), ("token" = ["read"])), params(PagingQuery),
     responses(
         (status = 200, description = "A page, without states.", body = List<VersionInfo>),
         (status = 404, description = "`doc_not_found`"),
@@ -39,7 +39,7 @@ async fn list(
 /// Read a named version
 #[utoipa::path(
     get, path = "/v1/docs/{id}/versions/{name}", operation_id = "getVersion", tag = "replay",
-    security(("key" = ["read"])),
+    security(("key" = ["read"]), ("token" = ["read"])),
     responses(
         (status = 200, description = "The version, with its state.", body = NamedVersion),
         (status = 404, description = "`doc_not_found`, or `not_found` if only the name is."),
@@ -55,17 +55,19 @@ async fn read(
 }
 
 #[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Naming {
     seq: Seq,
     /// The document that is meant, should its id have been used again.
     uid: Option<Uid>,
+    /// Who gives the name.
+    user_id: Option<UserId>,
 }
 
 /// Name a version, or move a name
 #[utoipa::path(
     put, path = "/v1/docs/{id}/versions/{name}", operation_id = "saveVersion", tag = "replay",
-    security(("key" = ["write"])), request_body = Naming,
+    security(("key" = ["write"]), ("token" = ["write"])), request_body = Naming,
     responses(
         (status = 201, description = "The name is new.", body = VersionInfo),
         (status = 200, description = "The name moved, or was there already.", body = VersionInfo),
@@ -79,16 +81,17 @@ async fn save(
     access: Access<Write>,
     Path(id): Path<DocId>,
     Path(name): Path<VersionName>,
-    Body(Naming { seq, uid }): Body<Naming>,
+    Body(Naming { seq, uid, user_id }): Body<Naming>,
 ) -> ApiResult<(StatusCode, Json<VersionInfo>)> {
-    let named = access.documents().name_version(&id, uid, name, seq).await?;
+    let named =
+        access.documents().name_version_as(&id, uid, name, seq, access.author(user_id)).await?;
     Ok((if named.is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(named.version)))
 }
 
 /// Delete a named version
 #[utoipa::path(
     delete, path = "/v1/docs/{id}/versions/{name}", operation_id = "deleteVersion", tag = "replay",
-    security(("key" = ["write"])),
+    security(("key" = ["write"]), ("token" = ["write"])),
     responses(
         (status = 204, description = "It is gone, or was never there."),
         (status = 501, description = "`needs_postgres`: the adapter has no named versions."),

@@ -6,10 +6,10 @@ use annals_model::{At, Seq, Timestamp};
 pub struct Moment {
     /// The version after this entry, instead of the latest
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seq: Option<Seq>,
+    pub seq: Option<Seq>,
     /// The version at this moment: RFC 3339, such as 2024-05-01T12:00:00Z, or epoch milliseconds
     #[arg(long, value_name = "T", conflicts_with = "seq")]
-    time: Option<Timestamp>,
+    pub time: Option<Timestamp>,
 }
 
 impl Moment {

@@ -1,6 +1,9 @@
 //! `annals show`: one version's content, with nothing added.
 
-use annals_model::DocId;
+use annals_model::{
+    DocId, Seq,
+    render::{ContentRequest, ContentType},
+};
 
 use super::{failure, moment::Moment, remote::Remote};
 use crate::terminal::output;
@@ -14,6 +17,15 @@ pub struct Args {
     /// Print the state as JSON in the shape of a snapshot, whatever the format
     #[arg(long)]
     snapshot: bool,
+    /// Print the content as text, markdown, html, or the json that its editor loads
+    #[arg(long = "as", value_name = "TYPE", conflicts_with = "snapshot")]
+    form: Option<ContentType>,
+    /// In html and json, mark what changed after this entry, and by whom
+    #[arg(long, value_name = "N", requires = "form", allow_negative_numbers = true)]
+    since: Option<Seq>,
+    /// Only this root of a Yjs document
+    #[arg(long, value_name = "NAME", requires = "form")]
+    root: Option<String>,
     #[command(flatten)]
     remote: Remote,
 }
@@ -22,6 +34,12 @@ impl Args {
     pub async fn run(self) -> anyhow::Result<()> {
         let client = self.remote.client()?;
         let missing = || failure::no_document(&self.doc);
+        if let Some(form) = self.form {
+            let (Moment { seq, time }, since, root) = (self.moment, self.since, self.root);
+            let request = ContentRequest { r#as: form, seq, time, since, root, version: None };
+            let (_, content) = client.content(&self.doc, &request).await?.ok_or_else(missing)?;
+            return output::content(&content);
+        }
         let version = client.state(&self.doc, self.moment.at()).await?.ok_or_else(missing)?;
         if self.snapshot {
             return output::content(version.state.as_str());

@@ -13,6 +13,7 @@ use std::{
 
 use annals_store::{Capacity, CollabStorage, Policy};
 use clap::Parser;
+use ipnet::IpNet;
 use url::Url;
 
 pub(crate) use self::{
@@ -45,6 +46,8 @@ pub struct Config {
     pub capacity: Capacity,
     /// How long a client may leave a connection idle, or stall in sending or receiving.
     pub client_timeout: Duration,
+    /// Networks that webhooks may reach although they are not public.
+    pub webhook_allow: Vec<IpNet>,
     /// Fills a tenant with made-up documents, and prints a link that signs in to it.
     pub demo: bool,
     /// How many series one metric may have.
@@ -67,6 +70,7 @@ impl Default for Config {
             capacity: Capacity::default(),
             // Longer than load balancers commonly keep an idle connection.
             client_timeout: Duration::from_secs(75),
+            webhook_allow: Vec::new(),
             demo: false,
             max_series: 100_000,
             export_metrics: false,

@@ -1,6 +1,7 @@
 //! The settings as flags and environment variables, and their way into a [`Config`].
 
 use annals_store::Policy;
+use ipnet::IpNet;
 
 use super::{AddressArgs, Config, ConfigError, StorageArgs, capacity::CapacityArgs};
 
@@ -32,6 +33,9 @@ pub struct Settings {
     cache_mib: Option<String>,
     #[command(flatten)]
     capacity: CapacityArgs,
+    /// Private networks that webhooks may reach, such as 10.2.0.0/16,fd00::/8 [default: none]
+    #[arg(long, env = "ANNALS_WEBHOOK_ALLOW", value_name = "CIDRS")]
+    webhook_allow: Option<String>,
     /// Fill a tenant with made-up documents, and print a link that signs in to it
     #[arg(long, env = "ANNALS_DEMO", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
     demo: Option<String>,
@@ -64,6 +68,8 @@ impl TryFrom<Settings> for Config {
             api_key: key("ANNALS_API_KEY", given.api_key)?,
             max_series: up_to(MOST_SERIES, "ANNALS_MAX_SERIES", given.max_series)?
                 .unwrap_or(default.max_series),
+            webhook_allow: networks("ANNALS_WEBHOOK_ALLOW", given.webhook_allow)?
+                .unwrap_or_default(),
             export_metrics: true,
             demo: read("ANNALS_DEMO", "true or false", given.demo, |demo| demo.parse().ok())?
                 .unwrap_or(default.demo),
@@ -108,5 +114,11 @@ pub(super) fn up_to(
 fn key(name: &str, value: Option<String>) -> Result<Option<String>, ConfigError> {
     read(name, "printable ASCII with no spaces, so that a header can carry it", value, |key| {
         key.bytes().all(|byte| byte.is_ascii_graphic()).then(|| key.to_owned())
+    })
+}
+
+fn networks(name: &str, value: Option<String>) -> Result<Option<Vec<IpNet>>, ConfigError> {
+    read(name, "networks with commas between, such as 10.2.0.0/16,fd00::/8", value, |list| {
+        list.split([',', ' ']).filter(|it| !it.is_empty()).map(|it| it.parse().ok()).collect()
     })
 }

@@ -24,6 +24,7 @@ mod retention;
 mod routes;
 mod sessions;
 mod sign_in;
+mod webhooks;
 mod wording;
 
 use std::sync::Arc;
@@ -46,6 +47,7 @@ fn all() -> Routes {
         .merge(sign_in::routes())
         .merge(document::routes())
         .merge(keys::routes())
+        .merge(webhooks::routes())
         .merge(members::routes())
         .merge(account::routes())
         .merge(operator::routes())

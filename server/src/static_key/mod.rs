@@ -5,7 +5,7 @@ mod guesses;
 use std::sync::Arc;
 
 use annals_model::chain::{Hash, Hasher};
-use annals_store::Error;
+use annals_store::{Error, world};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
@@ -19,14 +19,18 @@ const STRONG: usize = 32;
 pub struct StaticKey {
     digest: [u8; 32],
     is_strong: bool,
+    /// Random for a weak key, or a token would let its bearer test guesses at the key.
+    salt: [u8; 32],
     guesses: Arc<Guesses>,
 }
 
 impl StaticKey {
     pub fn new(key: &str) -> Self {
+        let is_strong = key.len() >= STRONG;
         Self {
             digest: Sha256::digest(key).into(),
-            is_strong: key.len() >= STRONG,
+            is_strong,
+            salt: if is_strong { [0; 32] } else { world::random() },
             guesses: Arc::default(),
         }
     }
@@ -34,6 +38,15 @@ impl StaticKey {
     /// A value that only a holder of the key can make from `challenge`.
     pub fn proof(&self, challenge: &[u8]) -> Hash {
         Hasher::new("annals.key-proof.1").fixed(&self.digest).bytes(challenge).finish()
+    }
+
+    /// Signs a token. With a weak key, only this process can check it.
+    pub fn mac(&self, facts: Hash) -> Vec<u8> {
+        self.proof(&[self.salt, facts.0].concat()).0.into()
+    }
+
+    pub fn verifies(&self, facts: Hash, mac: &[u8]) -> bool {
+        self.mac(facts).ct_eq(mac).into()
     }
 
     /// For a caller that limits guesses by itself.

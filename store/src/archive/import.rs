@@ -51,6 +51,7 @@ async fn import_documents(
     options: ImportOptions,
     began: annals_model::Timestamp,
 ) -> Result<Imported> {
+    let (archive, _held) = super::read_ahead::read_ahead(archive).await?;
     let (mut source, mut imported) = (Source::new(archive), Imported::default());
     while let Some((number, line)) = source.next().await? {
         let outcome = match line {

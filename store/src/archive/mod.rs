@@ -5,6 +5,7 @@ mod export;
 mod import;
 mod log;
 mod overlap;
+mod read_ahead;
 mod source;
 mod target;
 #[cfg(test)]

@@ -14,7 +14,7 @@ use crate::{
 pub(super) async fn add_version(
     mut draft: Draft,
     line: u64,
-    VersionLine { name, seq, created_at, state }: VersionLine,
+    VersionLine { name, seq, user_id, created_at, state }: VersionLine,
     target: &mut Target<'_>,
 ) -> Result<Draft> {
     if seq > draft.at() {
@@ -50,7 +50,7 @@ pub(super) async fn add_version(
             None => given_state(state, draft.replayer())?,
         };
         let created_at = created_at.unwrap_or_else(world::now);
-        draft.batch.add_version(line, NamedVersion { name, seq, created_at, state });
+        draft.batch.add_version(line, NamedVersion { name, seq, user_id, created_at, state });
         Ok(draft)
     })
     .await

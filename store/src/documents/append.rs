@@ -115,6 +115,9 @@ impl Documents {
             }
             Err(error) => Err(error),
         };
+        if self.sequencers.is_crowded_by(sequencer.weight()) {
+            Box::pin(sequencer.compact()).await;
+        }
         self.sequencers.release(key, slot, sequencer);
         head
     }

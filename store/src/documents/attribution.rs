@@ -256,7 +256,11 @@ fn resolve(doc: &DocInfo, [from, to]: [Option<Seq>; 2], is_named: [bool; 2]) -> 
 }
 
 /// The snapshot at `seq` or, if one `may_be_earlier`, the last before it.
-async fn snapshot(reader: &mut dyn DocReader, seq: Seq, may_be_earlier: bool) -> Result<Snapshot> {
+pub(super) async fn snapshot(
+    reader: &mut dyn DocReader,
+    seq: Seq,
+    may_be_earlier: bool,
+) -> Result<Snapshot> {
     match reader.snapshot_at(seq).await? {
         snapshot if snapshot.seq == seq || may_be_earlier => Ok(snapshot),
         _ => Err(Error::NotReplayable(reader.doc().format.clone())),

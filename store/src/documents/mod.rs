@@ -3,14 +3,17 @@
 mod append;
 mod attribution;
 mod browse;
+mod content;
 mod events;
 mod restore;
+mod revert;
 mod sequencers;
 mod snapshots;
 mod state;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod timeline;
 mod tracked_replay;
 mod turns;
 mod versions;

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// How often other nodes may append first before the caller is told to come back.
-const MAX_RACES: usize = 50;
+pub(super) const MAX_RACES: usize = 50;
 
 impl Documents {
     /// Appends one entry by `user_id`, after which the content is that of the version `seq`.
@@ -180,6 +180,7 @@ fn restoring(doc: &DocInfo, seq: Seq, request: &Restore) -> Result<Restoring> {
             is_pruned: seq < doc.earliest_seq,
             roots: roots.clone(),
             entropy: u64::from_le_bytes(world::random()),
+            is_revert: false,
         }),
     }
 }

@@ -90,6 +90,12 @@ impl Sequencers {
         }
     }
 
+    /// Whether a state of this weight had better be compacted than have others evicted for it.
+    pub(super) fn is_crowded_by(&self, state_bytes: usize) -> bool {
+        let capacity = || self.cache.policy().max_capacity().unwrap_or(u64::MAX);
+        state_bytes >= LARGE_BYTES && self.cache.weighted_size() > capacity() / 4
+    }
+
     fn has(&self, key: &Key, slot: &Slot) -> bool {
         self.cache.get(key).is_some_and(|cached| Arc::ptr_eq(&cached.sequencer, &slot.sequencer))
     }

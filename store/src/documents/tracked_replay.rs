@@ -202,7 +202,7 @@ async fn make_room(memory: &mut Reservation, cost: &Tracking) -> Result<()> {
 }
 
 /// What is stored was checked on its way in. The format's reason can quote content, so it is left out.
-fn stopped_at(seq: Seq) -> impl Fn(InputError) -> Error {
+pub(super) fn stopped_at(seq: Seq) -> impl Fn(InputError) -> Error {
     move |error| match error {
         InputError::TooLarge(limit) => Error::TooLarge(limit),
         InputError::Invalid(_) => Error::Corrupt(format!("replay fails at seq {seq}")),

@@ -1,6 +1,6 @@
 //! Giving names to versions, and reading them back.
 
-use annals_model::{DocId, NamedVersion, Seq, Uid, VersionName};
+use annals_model::{DocId, NamedVersion, Seq, Uid, UserId, VersionName};
 
 use super::Documents;
 use crate::{
@@ -22,7 +22,19 @@ impl Documents {
         name: VersionName,
         seq: Seq,
     ) -> Result<Named> {
-        memory::patiently(|| self.try_naming(id, uid, name.clone(), seq)).await
+        self.name_version_as(id, uid, name, seq, None).await
+    }
+
+    /// As [`Documents::name_version`], and records who gave the name.
+    pub async fn name_version_as(
+        &self,
+        id: &DocId,
+        uid: Option<Uid>,
+        name: VersionName,
+        seq: Seq,
+        user_id: Option<UserId>,
+    ) -> Result<Named> {
+        memory::patiently(|| self.try_naming(id, uid, name.clone(), seq, user_id.clone())).await
     }
 
     async fn try_naming(
@@ -31,7 +43,9 @@ impl Documents {
         uid: Option<Uid>,
         name: VersionName,
         seq: Seq,
+        user_id: Option<UserId>,
     ) -> Result<Named> {
+        let created_at = world::now();
         // The uid and the link are read before the state. So the storage refuses a state that is
         // of an erased predecessor, or of entries that a failover has lost.
         let basis = linked::info(&*self.storage, id).await?;
@@ -44,7 +58,7 @@ impl Documents {
         // The link vouches for nothing after it.
         check_version(&basis.doc, seq)?;
         let state = self.state(id, Some(seq)).await?.state;
-        let version = NamedVersion { name, seq, created_at: world::now(), state };
+        let version = NamedVersion { name, seq, created_at, user_id, state };
         linked::save_version(&*self.storage, &basis, version).await
     }
 

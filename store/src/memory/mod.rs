@@ -134,6 +134,10 @@ impl CollabStorage for MemoryStorage {
         Ok(())
     }
 
+    fn keeps_agents_and_meta(&self) -> bool {
+        true
+    }
+
     async fn delete_doc(&self, id: &DocId) -> Result<()> {
         // Bound to a name so that a long log is freed after the lock is released.
         let _erased = self.docs_mut().remove(id);

@@ -19,6 +19,9 @@ pub mod governance;
 pub mod access;
 
 #[doc(hidden)]
+pub mod feed;
+
+#[doc(hidden)]
 pub mod reports;
 
 #[doc(hidden)]

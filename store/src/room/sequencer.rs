@@ -70,7 +70,23 @@ impl Sequencer {
 
     /// Roughly the memory that the remembered state takes.
     pub fn weight(&self) -> usize {
-        self.version().map_or(0, |version| version.replica.weight())
+        self.version()
+            .map_or(0, |it| it.replica.compact_weight().unwrap_or_else(|| it.replica.weight()))
+    }
+
+    /// Has the remembered state take less memory, if its format can.
+    pub async fn compact(&mut self) {
+        let is_open = |head: &mut OpenDoc| {
+            head.content.as_ref().is_some_and(|(replayer, it)| {
+                replayer.commutes() && it.replica.compact_weight().is_none()
+            })
+        };
+        let (weight, Some(mut head)) = (self.weight(), self.head.take_if(is_open)) else { return };
+        let compact = move || {
+            head.content.iter_mut().for_each(|(_, version)| version.replica.compact());
+            head
+        };
+        self.head = work::compute(weight, compact).await.ok();
     }
 
     /// Frees what it remembers.

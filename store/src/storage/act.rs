@@ -1,6 +1,6 @@
 //! What a storage cannot tell from the calls that it gets, and an audit log needs to know.
 
-use annals_model::{DocId, DocInfo, HoldId, Seq};
+use annals_model::{DocId, DocInfo, Entry, HoldId, Seq, format::revert};
 
 /// Something that [`Documents`](crate::Documents) does for its caller.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,18 @@ pub enum Act<'a> {
     ExportHeld(HoldId),
     /// The entry `head` has brought the version `seq` back.
     Restore { id: &'a DocId, seq: Seq, head: Seq },
+    /// The entry `head` has undone some of those after the version `seq`.
+    Revert { id: &'a DocId, seq: Seq, head: Seq },
     /// A caller who may not replace snapshots tried to.
     RefusedReplacement { id: &'a DocId, seq: Seq },
+}
+
+impl<'a> Act<'a> {
+    /// For the entry of a restore or a revert.
+    pub(crate) fn of_new_entry(id: &'a DocId, seq: Seq, entry: &Entry) -> Self {
+        match entry.client_id.as_str() {
+            revert::CLIENT => Self::Revert { id, seq, head: entry.seq },
+            _ => Self::Restore { id, seq, head: entry.seq },
+        }
+    }
 }

@@ -14,15 +14,20 @@ pub(super) async fn count(
     let mut authors = HashMap::new();
     let (mut at, head) = (reader.doc().earliest_seq, reader.doc().head_seq);
     while at < head {
-        for Entry { seq, user_id, created_at, .. } in next_entries(reader, at, head).await? {
-            let author = authors.entry(user_id).or_insert_with_key(|user_id| Author {
-                user_id: user_id.clone(),
-                entries: 0,
-                first_seq: seq,
-                last_seq: seq,
-                first_at: created_at,
-                last_at: created_at,
-            });
+        for Entry { seq, client_id, user_id, created_at, .. } in
+            next_entries(reader, at, head).await?
+        {
+            let author = authors.entry((user_id, client_id.agent().cloned())).or_insert_with_key(
+                |(user_id, agent)| Author {
+                    user_id: user_id.clone(),
+                    agent: agent.clone(),
+                    entries: 0,
+                    first_seq: seq,
+                    last_seq: seq,
+                    first_at: created_at,
+                    last_at: created_at,
+                },
+            );
             author.entries += 1;
             (author.last_seq, author.last_at, at) = (seq, created_at, seq);
         }

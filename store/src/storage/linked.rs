@@ -55,7 +55,7 @@ pub struct LinkedAppend<'a> {
     pub link: Option<Link>,
     pub epoch: Option<u64>,
     pub entries: &'a [Entry],
-    /// The version that the entries bring back. The audit log gets it in their transaction.
+    /// The version that the entries bring back, or that a revert starts from. The audit log gets it in their transaction.
     pub restores: Option<Seq>,
     /// When the writer took the entries. They lose an author who has been erased since.
     pub received: Timestamp,
@@ -179,9 +179,10 @@ pub async fn append(
     if let Some(chain) = storage.chain() {
         return chain.linked_append(id, append).await;
     }
+    super::request::check_kept(storage, append.entries)?;
     storage.append(id, append.uid, append.entries).await?;
     if let Some((seq, last)) = append.restores.zip(append.entries.last()) {
-        storage.witness(Act::Restore { id, seq, head: last.seq }).await?;
+        storage.witness(Act::of_new_entry(id, seq, last)).await?;
     }
     Ok(None)
 }

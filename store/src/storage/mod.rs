@@ -19,7 +19,7 @@ use annals_model::{
 };
 use async_trait::async_trait;
 
-pub(crate) use self::reader::next_entries;
+pub(crate) use self::reader::{last_stretches, next_entries};
 pub(crate) use self::staging::{Gathered, check_unmoved};
 #[cfg(feature = "postgres")]
 pub(crate) use self::watch::Alarm;
@@ -107,6 +107,12 @@ pub trait CollabStorage: Send + Sync {
 
     /// Erases a document and all of its data. Does nothing if it is unknown.
     async fn delete_doc(&self, id: &DocId) -> Result<()>;
+
+    /// Whether it stores an entry's agent, [`ClientId::agent`](annals_model::ClientId::agent), and its
+    /// [`meta`](annals_model::Patches::meta). An entry that has either is refused unless it does.
+    fn keeps_agents_and_meta(&self) -> bool {
+        false
+    }
 
     /// Those of `ids` that an erased document had. The default remembers none.
     async fn erased_among(&self, _ids: &[DocId]) -> Result<Vec<DocId>> {

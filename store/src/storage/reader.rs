@@ -2,8 +2,11 @@
 
 use annals_model::{
     Budget, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Slice, Snapshot, Thread,
-    ThreadKey, Timestamp, VersionName, archive::ChainLine, chain::ActorProof,
+    ThreadKey, Timestamp, VersionName,
+    archive::ChainLine,
+    chain::ActorProof,
     governance::KeptThread,
+    timeline::{Contributor, Stretch},
 };
 use async_trait::async_trait;
 
@@ -53,6 +56,13 @@ pub trait DocReader: Send {
         Ok(found)
     }
 
+    /// Some stretches of the log, oldest first, of which the last ends at `to`. That lies above the floor.
+    #[doc(hidden)]
+    async fn stretches_before(&mut self, to: Seq) -> Result<Vec<Stretch<Contributor>>> {
+        let floor = self.doc().earliest_seq;
+        last_stretches(self, floor, to).await
+    }
+
     /// The ends of the document's hash chain, if the storage keeps one. Fails on forged ends.
     fn chain(&self) -> Result<Option<ChainLine>> {
         Ok(None)
@@ -97,6 +107,21 @@ pub(crate) async fn next_entries(
         Some(first) if first.seq.since(after) == 1 => Ok(entries),
         _ => Err(gap_after(after)),
     }
+}
+
+/// The stretches of the last few thousand entries of `(after, to]`.
+pub(crate) async fn last_stretches<R: DocReader + ?Sized>(
+    reader: &mut R,
+    after: Seq,
+    to: Seq,
+) -> Result<Vec<Stretch<Contributor>>> {
+    let (mut at, mut stretches) = (after.max(to.minus(STEP.entries as u64)), Vec::new());
+    while at < to {
+        let entries = reader.entries(at, to, STEP).await?;
+        at = entries.last().ok_or_else(|| gap_after(at))?.seq;
+        stretches.extend(Stretch::of_entries(&entries));
+    }
+    Ok(stretches)
 }
 
 /// A reader for any adapter: one call for each step.

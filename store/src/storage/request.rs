@@ -148,6 +148,19 @@ pub fn check_append(doc: &DocInfo, uid: Option<Uid>, entries: &[Entry]) -> Resul
     Ok(after)
 }
 
+/// A storage that would drop an entry's agent or `meta` must not be given one.
+pub(crate) fn check_kept<S: super::CollabStorage + ?Sized>(
+    storage: &S,
+    entries: &[Entry],
+) -> Result<()> {
+    let has_either =
+        |entry: &Entry| entry.client_id.agent().is_some() || entry.patches.meta().is_some();
+    if !storage.keeps_agents_and_meta() && entries.iter().any(has_either) {
+        return Err(Error::Unsupported("an entry's `agent` or `meta`"));
+    }
+    Ok(())
+}
+
 /// A snapshot must lie between the floor and the head.
 pub fn check_snapshot(doc: &DocInfo, uid: Option<Uid>, seq: Seq) -> Result<()> {
     check_uid(doc, uid)?;

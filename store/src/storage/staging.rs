@@ -106,6 +106,7 @@ impl<'a, S: CollabStorage + ?Sized> Gathered<'a, S> {
 #[async_trait]
 impl<S: CollabStorage + ?Sized> Staging for Gathered<'_, S> {
     async fn append(&mut self, entries: Vec<Entry>) -> Result<()> {
+        super::request::check_kept(self.storage, &entries)?;
         self.doc = check_append(&self.doc, None, &entries)?;
         self.entries.extend(entries);
         Ok(())

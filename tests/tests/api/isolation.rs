@@ -17,6 +17,7 @@ fn furnish(t: &Tenant, text: &str) {
     t.post("/v1/erasures", json!({"kind": "user", "id": "leaver"})).ok();
     t.delete("/v1/docs/erased").ok();
     t.member("admin");
+    t.webhook_with_delivery();
     t.invite("pending@example.com", "auditor");
     t.create("held", "opaque", json!(0));
     t.hold("document", "held");

@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod appends;
+mod application;
 mod architecture;
 mod archive;
 mod batches;

@@ -46,6 +46,8 @@ impl Operation {
             "{holdId}" => &victim.hold_id,
             "{userId}" => MARK,
             "{keyId}" => &victim.key_id,
+            "{webhookId}" => &victim.webhook.0,
+            "{deliveryId}" => &victim.webhook.1,
             "{tenantId}" => victim.tenant.id(),
             other if other.starts_with('{') => panic!("give the walk a value for {other}"),
             other => other,
@@ -64,6 +66,12 @@ impl Operation {
             (_, "/v1/docs/{id}/verify") => json!({}),
             (_, "/v1/docs/{id}/restore") => json!({"seq": 0}),
             (_, "/v1/docs/{id}/versions/{name}") => json!({"seq": 0}),
+            (_, "/v1/docs/{id}/revert") => json!({"of": {"from": 1}}),
+            (_, "/v1/tokens") => json!({"docId": "doc", "scopes": ["read"]}),
+            (_, "/v1/webhooks") => {
+                json!({"url": Receiver::shared().url, "events": ["version.named"]})
+            }
+            (_, "/v1/webhooks/{webhookId}/deliveries/{deliveryId}/repeat") => json!({}),
             (_, "/v1/settings") => json!({"retention": [{"prefix": "", "keepSnapshots": 1}]}),
             (_, "/v1/retention/run") => json!({}),
             (_, "/v1/tenants/{tenantId}/invitations") => json!({"email": "a@b.c", "role": "admin"}),
@@ -89,6 +97,8 @@ struct Victim {
     tenant: Tenant,
     key_id: String,
     hold_id: String,
+    /// With one of its deliveries.
+    webhook: (String, String),
 }
 
 impl Victim {
@@ -99,7 +109,12 @@ impl Victim {
         t.type_text("text", MARK);
         let key = t.post("/v1/keys", json!({"name": MARK, "scopes": ["read"]})).ok();
         let hold_id = t.hold("document", MARK);
-        Self { key_id: key.str("keyId").to_owned(), hold_id, tenant: t }
+        Self {
+            key_id: key.str("keyId").to_owned(),
+            hold_id,
+            webhook: t.webhook_with_delivery(),
+            tenant: t,
+        }
     }
 
     fn furnish(t: &Tenant) {
@@ -115,7 +130,12 @@ impl Victim {
         let t = &self.tenant;
         let spare = t.list("/v1/keys").into_iter().find(|key| key["name"] == MARK);
         let paths = ["", "/text", "/doc", "/doc/history", "/doc/comments", "/doc/versions"];
-        (spare, t.list("/v1/holds"), paths.map(|path| t.get(&format!("/v1/docs{path}")).ok().text))
+        (
+            spare,
+            t.list("/v1/holds"),
+            t.list("/v1/webhooks"),
+            paths.map(|path| t.get(&format!("/v1/docs{path}")).ok().text),
+        )
     }
 }
 
@@ -158,6 +178,72 @@ fn no_route_shows_or_changes_another_tenants_data() {
 }
 
 #[test]
+fn a_token_opens_its_own_documents_history_and_nothing_else() {
+    const OPEN: [&str; 13] = [
+        "GET timeline",
+        "GET content",
+        "GET state",
+        "GET blame",
+        "GET diff",
+        "GET authors",
+        "GET events",
+        "GET versions",
+        "GET versions/{name}",
+        "PUT versions/{name}",
+        "DELETE versions/{name}",
+        "POST restore",
+        "POST revert",
+    ];
+    let victim = Victim::new();
+    let t = &victim.tenant;
+    let token = |doc: &str, scopes: &[&str]| {
+        t.with_key(t.post("/v1/tokens", json!({"docId": doc, "scopes": scopes})).ok().str("token"))
+    };
+    let (before, mut allowed) = (victim.belongings(), Vec::new());
+    for operation in Operation::all().into_iter().filter(|it| !PUBLIC.contains(&it.path.as_str())) {
+        let name = format!("{} {}", operation.method, operation.path.replace("/v1/docs/{id}/", ""));
+        let is_open = OPEN.contains(&name.as_str());
+        let (own, other) =
+            if operation.method == "GET" { ("read", "write") } else { ("write", "read") };
+        let mut refused = vec![token("te", &["read", "write"]), token("docs", &["read", "write"])];
+        for doc in ["doc", "text"] {
+            refused.push(if is_open {
+                token(doc, &[other])
+            } else {
+                token(doc, &["read", "write"])
+            });
+        }
+        for client in &refused {
+            operation.call(client, &victim).assert_problem(403, "forbidden");
+        }
+        if operation.path.starts_with("/v1/docs/{id}/") {
+            let path = operation.path.replace(['{', '}'], "");
+            let preflight = t.node().anonymous().send("OPTIONS", &path, "");
+            assert_eq!(
+                preflight.headers.contains_key("access-control-allow-origin"),
+                is_open,
+                "{name}"
+            );
+        }
+        if is_open {
+            allowed.push((operation, own));
+        }
+    }
+    assert_eq!(victim.belongings(), before);
+
+    assert_eq!(allowed.len(), OPEN.len());
+    for (operation, scope) in allowed {
+        t.put("/v1/docs/doc/versions/final", json!({"seq": 1})).ok();
+        let is_on_doc = operation.path.contains("/versions") || operation.path.ends_with("/events");
+        let reply =
+            operation.call(&token(if is_on_doc { "doc" } else { "text" }, &[scope]), &victim).ok();
+        assert_eq!(reply.header("access-control-allow-origin"), "*");
+        let with_key = operation.call(t, &victim).ok();
+        assert!(!with_key.headers.contains_key("access-control-allow-origin"), "{with_key:?}");
+    }
+}
+
+#[test]
 fn the_openapi_document_is_the_published_one() {
     let document = Node::shared().anonymous().get("/openapi.json").ok();
     insta::assert_snapshot!("openapi", format!("{:#}", document.json()));
@@ -177,7 +263,8 @@ fn every_reference_in_the_openapi_document_resolves() {
 fn on_memory_only_documents_replay_and_archives_work_and_the_rest_needs_postgres() {
     let (nobody, node) = (annals_store::world::random_uuid().to_string(), Node::memory());
     let tenant = Tenant::new(Client::clone(&node.tenant()), Some(&nobody));
-    let victim = Victim { tenant, key_id: nobody.clone(), hold_id: nobody };
+    let webhook = (nobody.clone(), nobody.clone());
+    let victim = Victim { tenant, key_id: nobody.clone(), hold_id: nobody, webhook };
     let t = &victim.tenant;
     t.type_text("text", MARK);
     for operation in Operation::all() {
@@ -186,7 +273,7 @@ fn on_memory_only_documents_replay_and_archives_work_and_the_rest_needs_postgres
         let client = if operation.is_operators() { &node.operator() } else { &**t };
         let reply = operation.call(client, &victim);
         let path = operation.path.as_str();
-        let starts = ["/v1/docs", "/v1/batch", "/v1/import", "/v1/export"];
+        let starts = ["/v1/docs", "/v1/batch", "/v1/import", "/v1/export", "/v1/tokens"];
         let works = starts.iter().any(|start| path.starts_with(start)) || !path.starts_with("/v1/");
         let is_proof = ["/checkpoint", "/verify", "/rebuild"].iter().any(|end| path.ends_with(end));
         match works && !is_proof {
@@ -210,6 +297,9 @@ fn every_list_answers_items_and_next_and_takes_a_limit_and_a_cursor() {
         "users",
         "audit",
         "keys",
+        "docs/doc/timeline",
+        "changes",
+        "webhooks",
     ];
     let (operator, keys) = (t.node().operator(), format!("tenants/{}/keys", t.id()));
     t.delete("/v1/docs/text").ok();

@@ -16,3 +16,4 @@ pub mod overview;
 pub mod people;
 pub mod retention;
 pub mod sign_in;
+pub mod webhooks;

@@ -1,6 +1,6 @@
-//! Which colour each author of a document has.
+//! Which colour each author of a document has, and whose text is coloured.
 
-use annals_model::UserId;
+use annals_model::{AgentId, UserId, content::Edit};
 use serde::{Deserialize, Serialize};
 
 /// The style sheet has the classes `hue-0` to `hue-7`, and `shade-1` to `shade-12` to vary them.
@@ -35,6 +35,40 @@ impl AuthorColours {
         match (index % HUES, index / HUES % SHADES) {
             (hue, 0) => format!("hue-{hue}"),
             (hue, shade) => format!("hue-{hue} shade-{shade}"),
+        }
+    }
+}
+
+/// The one user or agent whose text is coloured. A user's includes that of their agents.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum AuthorFilter {
+    User(UserId),
+    Agent(AgentId),
+}
+
+impl AuthorFilter {
+    /// Its name and value in a page's address.
+    pub fn parameter(&self) -> (&'static str, String) {
+        match self {
+            Self::User(user) => ("author", user.to_string()),
+            Self::Agent(agent) => ("agent", agent.to_string()),
+        }
+    }
+
+    pub fn user(&self) -> Option<&UserId> {
+        match self {
+            Self::User(user) => Some(user),
+            Self::Agent(_) => None,
+        }
+    }
+
+    pub fn may_have_made(&self, edit: &Edit) -> bool {
+        match self {
+            Self::User(user) => {
+                edit.user_id.as_ref() == Some(user)
+                    || edit.candidates.as_ref().is_some_and(|users| users.contains(user))
+            }
+            Self::Agent(agent) => edit.agent.as_ref() == Some(agent),
         }
     }
 }

@@ -106,6 +106,6 @@ pub fn author(edit: &Edit) -> String {
             };
             format!("{} or {rest}", names.join(", "))
         }
-        _ => words::author(edit.user_id.as_ref()).to_owned(),
+        _ => words::author_or_agent(edit.user_id.as_ref(), edit.agent.as_ref()),
     }
 }

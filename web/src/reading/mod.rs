@@ -11,7 +11,7 @@ use annals_model::{Seq, Timestamp, UserId};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    authors::AuthorColours,
+    authors::{AuthorColours, AuthorFilter},
     window::Window,
     writer::{Block, Colouring, FIRST_PASSAGE, write},
 };

@@ -8,7 +8,7 @@ use super::*;
 
 fn edit(user: &str, seq: u32, minute: i64) -> Edit {
     let at = Timestamp::from_millis(minute * 60_000).unwrap();
-    Edit { seq: seq.into(), user_id: user.parse().ok(), at, candidates: None }
+    Edit { seq: seq.into(), user_id: user.parse().ok(), agent: None, at, candidates: None }
 }
 
 fn credited(text: &str, credit: Credit) -> Node {
@@ -130,13 +130,14 @@ fn parts_of_lists_and_tables_that_are_out_of_place_get_no_element_of_their_own()
 fn placed_text_has_its_writers_colour_and_moved_text_says_so() {
     let (ann, bo) = (edit("ann", 1, 0), edit("bo", 9, 0));
     let colours = AuthorColours::of([&ann.user_id, &bo.user_id]);
+    let only_bo = "bo".parse().ok().map(super::AuthorFilter::User);
     let draw = |credit: &Credit, ink| {
         html(&write(&vec![credited("a", credit.clone())].into(), &colours, ink))
     };
     let placed = Credit { placed: Some(bo.clone().into()), ..Origin::Inserted(ann).into() };
     let blamed = draw(&placed, Colouring::Blame(None));
     assert!(blamed.contains("by hue-0") && blamed.contains("Placed here by bo in version 9"));
-    assert_eq!(draw(&placed, Colouring::Blame(bo.user_id.as_ref())), "a");
+    assert_eq!(draw(&placed, Colouring::Blame(only_bo.as_ref())), "a");
     assert_eq!(
         draw(&placed, Colouring::Recent { since: 5.into(), only: None }),
         r#"<span class="placed hue-1" data-seq="9"><span class="by fresh hue-0" data-seq="1">a</span></span>"#
@@ -173,7 +174,7 @@ fn keystrokes_join_up_by_author_and_sitting() {
     assert!(text.contains("ann\n1 Jan 1970, 00:00 to 00:01 UTC\nVersions 1 to 2\">ab<"), "{text}");
     assert_eq!((blamed.len(), text.matches("<span").count()), (2, 4));
 
-    let ann = "ann".parse().unwrap();
+    let ann = super::AuthorFilter::User("ann".parse().unwrap());
     let recent =
         drawn(Kind::Plain, typed(), Colouring::Recent { since: 2.into(), only: Some(&ann) });
     assert!(html(&recent).starts_with("ab<span") && html(&recent).ends_with("c</span>d\ne"));

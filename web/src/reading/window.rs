@@ -1,6 +1,6 @@
 //! A piece of a log as it travels to the browser.
 
-use annals_model::{ClientId, Entry, Json, Patches, Seq, Snapshot, Timestamp, UserId};
+use annals_model::{AgentId, ClientId, Entry, Json, Patches, Seq, Snapshot, Timestamp, UserId};
 use serde::{Deserialize, Serialize};
 
 /// The state at the version `from`, and entries that follow it.
@@ -13,7 +13,7 @@ pub struct Window {
 
 /// Consecutive entries of one author, each with the milliseconds since the entry before.
 #[derive(Debug, Serialize, Deserialize)]
-struct Turn(Option<UserId>, Vec<(i64, Patches)>);
+struct Turn(Option<UserId>, Option<AgentId>, Vec<(i64, Patches)>);
 
 impl Window {
     /// The most entries that one has. The browser asks for them at multiples of this.
@@ -21,21 +21,27 @@ impl Window {
 
     pub fn pack(snapshot: Snapshot, entries: Vec<Entry>) -> Self {
         let (mut turns, mut clock) = (Vec::<Turn>::new(), 0);
-        for Entry { user_id, created_at, patches, .. } in entries {
+        for Entry { client_id, user_id, created_at, patches, .. } in entries {
             let step = (created_at.millis() - clock, patches);
             clock = created_at.millis();
             match turns.last_mut() {
-                Some(Turn(user, steps)) if *user == user_id => steps.push(step),
-                _ => turns.push(Turn(user_id, vec![step])),
+                Some(Turn(user, agent, steps))
+                    if (&*user, agent.as_ref()) == (&user_id, client_id.agent()) =>
+                {
+                    steps.push(step)
+                }
+                _ => turns.push(Turn(user_id, client_id.agent().cloned(), vec![step])),
             }
         }
         Self { from: snapshot.seq, state: snapshot.state, turns }
     }
 
-    /// The entries come back without their `clientId`, which no page shows.
+    /// The entries come back with a made-up `clientId`, since no page shows that.
     pub fn unpack(self) -> (Snapshot, Vec<Entry>) {
-        let (mut entries, mut clock, client) = (Vec::new(), 0, ClientId::erased());
-        for Turn(user, steps) in self.turns {
+        let (mut entries, mut clock) = (Vec::new(), 0);
+        let client: ClientId = "window".parse().expect("it is an id");
+        for Turn(user, agent, steps) in self.turns {
+            let client = client.clone().with_agent(agent);
             for (wait, patches) in steps {
                 clock += wait;
                 entries.push(Entry {

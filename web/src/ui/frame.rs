@@ -57,6 +57,7 @@ pub enum Section {
     Erasures,
     Audit,
     Keys,
+    Webhooks,
     Members,
 }
 
@@ -65,7 +66,7 @@ const GROUPS: [(&str, &[Section]); 3] = {
     [
         ("Content", &[Overview, Documents, People, Comments]),
         ("Governance", &[Retention, Holds, Erasures, Audit]),
-        ("Access", &[Keys, Members]),
+        ("Access", &[Keys, Webhooks, Members]),
     ]
 };
 
@@ -82,6 +83,7 @@ impl Section {
             Self::Erasures => ("Erasures", Some("erasures"), Icon::Bin),
             Self::Audit => ("Audit log", Some("audit"), Icon::List),
             Self::Keys => ("Keys", Some("keys"), Icon::Key),
+            Self::Webhooks => ("Webhooks", Some("webhooks"), Icon::Send),
             Self::Members => ("Members", Some("members"), Icon::People),
         }
     }

@@ -151,6 +151,10 @@ impl CollabStorage for HttpStorage {
         Ok(self.client.delete_comment(id, comment).await?)
     }
 
+    fn keeps_agents_and_meta(&self) -> bool {
+        true
+    }
+
     async fn delete_doc(&self, id: &DocId) -> Result<()> {
         Ok(self.client.delete_doc(id).await.map(drop)?)
     }
@@ -180,7 +184,10 @@ impl CollabStorage for HttpStorage {
         version: NamedVersion,
         _origin: Origin,
     ) -> Result<Named> {
-        Ok(self.client.put_version(id, Some(uid), &version.name, version.seq).await?)
+        Ok(self
+            .client
+            .put_version(id, Some(uid), &version.name, version.seq, version.user_id.as_ref())
+            .await?)
     }
 
     async fn named_version(&self, id: &DocId, name: &VersionName) -> Result<Option<NamedVersion>> {

@@ -163,6 +163,7 @@ impl ChangeList {
             before: before.map(Value::to_json).transpose()?,
             after: after.map(Value::to_json).transpose()?,
             user_id: user(by).cloned(),
+            agent: by.and_then(|edit| edit.agent.clone()),
             moved: false,
             candidates: None,
         });

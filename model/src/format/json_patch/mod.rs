@@ -6,6 +6,7 @@ mod operation;
 mod pointer;
 mod provenance;
 mod restore;
+mod revert;
 #[cfg(test)]
 mod tests;
 mod tracker;
@@ -17,6 +18,7 @@ use super::{Attributable, Format, Purpose, Restoring, Tracker, memory::Rates};
 use crate::{
     InputError, Json, Limit, Patches,
     content::Content,
+    format::revert::Reverter,
     value::{Step, Value},
 };
 
@@ -156,6 +158,10 @@ impl Attributable for JsonPatch {
 
     fn content(&self) -> Content {
         drawing::present(provenance::Traced::untouched(&self.root)).into()
+    }
+
+    fn reverter(snapshot: &Json) -> Result<Box<dyn Reverter>, InputError> {
+        Ok(Box::new(revert::JsonReverter::new(Self::open(snapshot)?)))
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

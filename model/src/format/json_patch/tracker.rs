@@ -88,6 +88,7 @@ impl Tracker for JsonTracker {
                     text: None,
                     path: Some(path.as_str().to_owned()),
                     user_id: traced.edit.and_then(|edit| edit.user_id.clone()),
+                    agent: traced.edit.and_then(|edit| edit.agent.clone()),
                     first_seq: seq,
                     last_seq: seq,
                     placed: None,

@@ -9,7 +9,7 @@ mod request;
 use self::record::Record;
 pub use self::request::{Restore, VersionRef};
 use super::compare::{Comparer, Hunk};
-use crate::{Entry, Seq};
+use crate::{ClientId, Entry, Patches, Seq};
 
 /// The `clientId` of every restore's entry.
 pub const CLIENT: &str = "annals-restore";
@@ -25,12 +25,14 @@ pub struct Restoring {
     pub roots: Option<Vec<String>>,
     /// Random, for a format in which a writer needs an id of its own.
     pub entropy: u64,
+    /// The wanted state is no version of the document, so the entry records none.
+    pub is_revert: bool,
 }
 
 impl Restoring {
     /// Whether `entry` brought back this version, and these roots of it.
     pub fn is_recorded_in(&self, entry: &Entry) -> bool {
-        Record::read(entry) == Some(Record::of(self))
+        Record::read(entry).is_some_and(|record| Some(record) == Record::of(self))
     }
 
     /// What to replace in a text. Letters that two words share stay, unless the version is pruned:
@@ -43,6 +45,16 @@ impl Restoring {
         hunks.retain(|hunk| present[hunk.old.clone()] != wanted[hunk.new.clone()]);
         hunks
     }
+}
+
+/// The version that these patches brought back, should their entry be a restore's.
+pub fn recorded_in(patches: &Patches) -> Option<Seq> {
+    Record::in_patches(patches).map(|record| record.seq)
+}
+
+/// Whether an entry of this client can be a restore.
+pub fn may_be_by(client: &ClientId) -> bool {
+    client.as_str() == CLIENT || client.is_erased()
 }
 
 impl Entry {

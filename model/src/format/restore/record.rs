@@ -29,14 +29,14 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn of(restoring: &Restoring) -> Self {
+    pub fn of(restoring: &Restoring) -> Option<Self> {
         let roots = restoring.roots.as_ref().map(|roots| {
             let sorted = std::collections::BTreeSet::from_iter(roots).into_iter();
             let hash = sorted.fold(Hasher::new("annals.roots.1"), |hash, root| hash.text(root));
             let [a, b, c, d, ..] = hash.finish().0;
             u32::from_be_bytes([a, b, c, d])
         });
-        Self { seq: restoring.seq, roots }
+        (!restoring.is_revert).then_some(Self { seq: restoring.seq, roots })
     }
 
     /// For `text`, whose patches can have no other members: a note that is inserted and deleted.
@@ -57,18 +57,23 @@ impl Record {
     }
 
     /// For formats whose patches are objects that ignore unknown members. There must be one.
-    pub fn as_member_of_last<P: Serialize>(self, patches: &[P]) -> Result<Patches, InputError> {
+    pub fn as_member_of_last<P: Serialize>(
+        record: Option<Self>,
+        patches: &[P],
+    ) -> Result<Patches, InputError> {
         let patches = Patches::of(patches)?;
+        let Some(Self { seq, .. }) = record else { return Ok(patches) };
         let open = patches.as_str().strip_suffix("}]").expect("the last patch is an object");
-        Json::from_string(format!("{open}{MEMBER}{}}}]", self.seq))?.try_into()
+        Json::from_string(format!("{open}{MEMBER}{seq}}}]"))?.try_into()
     }
 
     /// Takes constant time.
     pub fn read(entry: &Entry) -> Option<Self> {
-        if entry.client_id.as_str() != CLIENT && !entry.client_id.is_erased() {
-            return None;
-        }
-        let patches = entry.patches.as_str();
+        super::may_be_by(&entry.client_id).then(|| Self::in_patches(&entry.patches))?
+    }
+
+    pub fn in_patches(patches: &Patches) -> Option<Self> {
+        let patches = patches.as_str();
         let end = &patches[patches.ceil_char_boundary(patches.len().saturating_sub(LONGEST))..];
         Self::in_member(end).or_else(|| Self::in_text(end)).or_else(|| Self::in_update(end))
     }

@@ -65,6 +65,21 @@ impl Runs {
         self.0 = mem::take(&mut self.0).concat(other.0);
     }
 
+    /// The piece that has the unit `at` and those after it, with the offset of the first.
+    pub fn pieces_from(&self, at: usize) -> (usize, impl Iterator<Item = (&str, u64)>) {
+        let (start, pieces) = self.0.pieces_from(at);
+        (start, pieces.map(|piece| (&*piece.text, piece.id)))
+    }
+
+    /// The length of the text between the quotes of a JSON string.
+    pub fn escaped_len(&self) -> usize {
+        self.pieces().map(|(text, _)| super::text::escaped_len(text)).sum()
+    }
+
+    pub fn string(&self) -> String {
+        self.pieces().map(|(text, _)| text).collect()
+    }
+
     /// All text in order, each piece with the id of its first byte.
     pub fn pieces(&self) -> impl Iterator<Item = (&str, u64)> {
         self.0.pieces().map(|piece| (&*piece.text, piece.id))

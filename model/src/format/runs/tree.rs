@@ -127,8 +127,21 @@ impl Tree {
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
-        let (mut ancestors, mut next) = (Vec::new(), self);
-        std::iter::from_fn(move || {
+        self.pieces_from(0).1
+    }
+
+    pub fn pieces_from(&self, at: usize) -> (usize, impl Iterator<Item = &Piece>) {
+        let (mut ancestors, mut next, mut start) = (Vec::new(), self, 0);
+        while let Some(node) = &next.0 {
+            let end = start + node.left.width() + node.piece.width;
+            if at < end {
+                ancestors.push(node);
+                next = &node.left;
+            } else {
+                (start, next) = (end, &node.right);
+            }
+        }
+        let pieces = std::iter::from_fn(move || {
             while let Some(node) = &next.0 {
                 ancestors.push(node);
                 next = &node.left;
@@ -136,7 +149,8 @@ impl Tree {
             let node = ancestors.pop()?;
             next = &node.right;
             Some(&node.piece)
-        })
+        });
+        (start, pieces)
     }
 }
 

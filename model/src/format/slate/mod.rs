@@ -8,6 +8,7 @@ mod node;
 mod operation;
 mod read;
 mod restore;
+mod revert;
 #[cfg(test)]
 mod tests;
 mod tracker;
@@ -22,7 +23,13 @@ use super::{
     Attributable, Format, Purpose, Restoring, Tracker,
     memory::{Rate, Rates},
 };
-use crate::{InputError, Json, Patches, content::Content, value::Value};
+use crate::{
+    InputError, Json, Patches,
+    content::Content,
+    format::revert::{Reverter, Weave},
+    render::{Editor, EditorJson},
+    value::Value,
+};
 
 /// A Slate document.
 pub struct Slate {
@@ -84,6 +91,15 @@ impl Attributable for Slate {
 
     fn content(&self) -> Content {
         read::read(&self.root, &read::Window::default()).into_content()
+    }
+
+    fn editor_json(snapshot: &Json, _root: Option<&str>) -> Result<EditorJson, InputError> {
+        Ok(EditorJson { value: Value::read(snapshot)?, editor: Editor::Slate })
+    }
+
+    fn reverter(snapshot: &Json) -> Result<Box<dyn Reverter>, InputError> {
+        let tracker = SlateTracker::new(snapshot, Purpose::Blame)?;
+        Ok(Box::new(revert::SlateReverter(tracker, Weave::default())))
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

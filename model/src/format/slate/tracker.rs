@@ -14,8 +14,8 @@ use crate::{
 };
 
 pub struct SlateTracker {
-    document: Slate,
-    attribution: Attribution,
+    pub document: Slate,
+    pub attribution: Attribution,
 }
 
 impl SlateTracker {

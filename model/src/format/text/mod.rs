@@ -1,6 +1,7 @@
 //! The `text` format: a string, edited at offsets in UTF-16 code units as JavaScript counts them.
 
 mod restore;
+mod revert;
 #[cfg(test)]
 mod tests;
 mod tracker;
@@ -19,6 +20,7 @@ use super::{
 use crate::{
     InputError, Json, Limit, Patches,
     content::{Content, Kind, Node, Run},
+    format::revert::{Reverter, Weave},
     input,
 };
 
@@ -120,6 +122,11 @@ impl Attributable for Text {
 
     fn content(&self) -> Content {
         plain(self.rope.to_string()).into()
+    }
+
+    fn reverter(snapshot: &Json) -> Result<Box<dyn Reverter>, InputError> {
+        let tracker = TextTracker::new(&read(snapshot)?, Purpose::Blame);
+        Ok(Box::new(revert::TextReverter(tracker, Weave::default())))
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

@@ -16,9 +16,10 @@ const PATCH_BYTES: usize = 36;
 pub fn patches(present: &str, wanted: &str, restoring: &Restoring) -> Result<Patches, InputError> {
     let mut comparer = Comparer::for_size(present.len() + wanted.len());
     let mut hunks = restoring.hunks(&mut comparer, present, wanted);
-    let record = Record::of(restoring).as_text_patches();
+    let record =
+        Vec::from_iter(Record::of(restoring).into_iter().flat_map(Record::as_text_patches));
     // A text within a few bytes of the limit has no room for the note, and goes without it.
-    let note = record[0].insert.as_ref().map_or(0, String::len);
+    let note = record.iter().flat_map(|patch| &patch.insert).map(String::len).sum::<usize>();
     let has_room = Limit::StateBytes.check(escaped_len(wanted) + 2 + note).is_ok();
     let entry = |hunks: &[Hunk]| {
         let mut patches = edits(present, wanted, hunks);

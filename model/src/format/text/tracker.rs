@@ -13,8 +13,8 @@ use crate::{
 };
 
 pub struct TextTracker {
-    runs: Runs,
-    attribution: Attribution,
+    pub runs: Runs,
+    pub attribution: Attribution,
 }
 
 impl TextTracker {

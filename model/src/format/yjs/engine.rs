@@ -1,6 +1,6 @@
 //! yrs, which puts concurrent blocks in order and collects what is deleted.
 
-use std::collections::BTreeMap;
+use std::{cell::RefCell, collections::BTreeMap};
 
 use yrs::{
     Any, Array, ClientID, Doc, OffsetKind, Options, Out, ReadTxn, StateVector, Transact,
@@ -10,37 +10,92 @@ use yrs::{
 use super::wire::{Address, Anchor, Block, Content, Dialect, Id, IdRange, Parent, Update, tag};
 use crate::InputError;
 
-pub struct Engine(Doc);
+pub struct Engine(RefCell<State>);
+
+enum State {
+    Open(Doc),
+    /// The state as one update, and those that have come since. It takes a tenth of the memory.
+    Compact(Vec<Vec<u8>>),
+}
+
+/// A compact engine merges its updates when it has this many.
+const MOST_UPDATES: usize = 1024;
 
 impl Engine {
-    /// It never writes, so it needs no id of its own.
     pub fn new() -> Self {
-        let options = Options::with_guid_and_client_id("".into(), ClientID::new(1));
-        let offset_kind = OffsetKind::Utf16;
-        Self(Doc::with_options(Options { offset_kind, cleanup_formatting: false, ..options }))
+        Self(State::Open(document()).into())
     }
 
-    /// Integrates a normalized update that the causal buffer has delivered. Returns all that it
-    /// deleted.
+    /// Integrates a normalized update that the causal buffer has delivered. Returns what it deleted,
+    /// which for a compact engine leaves out the children of deleted types.
     pub fn apply(&mut self, update: Update) -> Result<Vec<IdRange>, InputError> {
         let wrapped = update.encode(Dialect::Wrapped);
-        drop(update);
-        let decoded = yrs::Update::decode_v1(&wrapped).map_err(refusal)?;
-        let mut transaction = self.0.transact_mut();
-        transaction.apply_update(decoded).map_err(refusal)?;
-        let deleted = transaction.delete_set().iter().flat_map(|(client, clocks)| {
-            clocks
-                .iter()
-                .map(|clocks| IdRange::new(client.get(), clocks.clone()))
-                .collect::<Vec<_>>()
-        });
-        Ok(deleted.collect())
+        let Update { blocks, deletes } = update;
+        drop(blocks);
+        match self.0.get_mut() {
+            State::Open(doc) => integrate(doc, &wrapped),
+            State::Compact(updates) => {
+                yrs::Update::decode_v1(&wrapped).map_err(refusal)?;
+                updates.push(wrapped);
+                if updates.len() >= MOST_UPDATES {
+                    merge(updates)?;
+                }
+                Ok(deletes)
+            }
+        }
     }
 
     pub fn state(&self) -> Result<Update, InputError> {
-        let bytes = self.0.transact().encode_state_as_update_v1(&StateVector::default());
-        Ok(Update::decode(&bytes, Dialect::Wrapped)?.0)
+        let decode = |bytes: &[u8]| Ok(Update::decode(bytes, Dialect::Wrapped)?.0);
+        match &mut *self.0.borrow_mut() {
+            State::Open(doc) => decode(&encode(doc)),
+            State::Compact(updates) => merge(updates).and_then(|()| decode(&updates[0])),
+        }
     }
+
+    pub fn compact(&mut self) {
+        if let State::Open(doc) = self.0.get_mut() {
+            self.0 = State::Compact(vec![encode(doc)]).into();
+        }
+    }
+
+    /// `None` unless it is compact.
+    pub fn compact_bytes(&self) -> Option<usize> {
+        let State::Compact(updates) = &*self.0.borrow() else { return None };
+        Some(updates.iter().map(|update| update.capacity() + size_of_val(update)).sum())
+    }
+}
+
+/// It never writes, so it needs no id of its own.
+fn document() -> Doc {
+    let options = Options::with_guid_and_client_id("".into(), ClientID::new(1));
+    let offset_kind = OffsetKind::Utf16;
+    Doc::with_options(Options { offset_kind, cleanup_formatting: false, ..options })
+}
+
+fn integrate(doc: &Doc, update: &[u8]) -> Result<Vec<IdRange>, InputError> {
+    let decoded = yrs::Update::decode_v1(update).map_err(refusal)?;
+    let mut transaction = doc.transact_mut();
+    transaction.apply_update(decoded).map_err(refusal)?;
+    let deleted = transaction.delete_set().iter().flat_map(|(client, clocks)| {
+        Vec::from_iter(clocks.iter().map(|clocks| IdRange::new(client.get(), clocks.clone())))
+    });
+    Ok(deleted.collect())
+}
+
+fn encode(doc: &Doc) -> Vec<u8> {
+    let mut bytes = doc.transact().encode_state_as_update_v1(&StateVector::default());
+    bytes.shrink_to_fit();
+    bytes
+}
+
+fn merge(updates: &mut Vec<Vec<u8>>) -> Result<(), InputError> {
+    if updates.len() > 1 {
+        let doc = document();
+        updates.iter().try_for_each(|update| integrate(&doc, update).map(drop))?;
+        *updates = vec![encode(&doc)];
+    }
+    Ok(())
 }
 
 fn refusal(error: impl std::fmt::Display) -> InputError {
@@ -74,14 +129,15 @@ pub fn order(blocks: &[&Block], lists: &BTreeMap<Address, usize>) -> Vec<Vec<usi
             Content::Atom(tag::BINARY, index.to_le_bytes().into()),
         )
     });
-    let mut engine = Engine::new();
-    let update = Update { blocks: stand_ins.collect(), deletes: Vec::new() };
-    engine.apply(update).expect("stand-ins are as valid as their blocks");
+    let doc = document();
+    let update =
+        Update { blocks: stand_ins.collect(), deletes: Vec::new() }.encode(Dialect::Wrapped);
+    integrate(&doc, &update).expect("stand-ins are as valid as their blocks");
     let index = |item| match item {
         Out::Any(Any::Buffer(wrapped)) => wrapped.last_chunk().copied().map(usize::from_le_bytes),
         _ => None,
     };
-    let transaction = engine.0.transact();
+    let transaction = doc.transact();
     let members = |list: usize| match transaction.get_array(list.to_string()) {
         Some(array) => array.iter(&transaction).filter_map(index).collect(),
         None => Vec::new(),

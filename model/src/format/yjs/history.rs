@@ -45,6 +45,18 @@ impl History {
         update.deletes.into_iter().for_each(|id_range| self.deletes.fill(id_range, stamp));
     }
 
+    /// The first id of a client that the document has never met, of 32 bits as Yjs's own are.
+    pub fn unused_client(&self, entropy: u64) -> Id {
+        let blocks = self.blocks.iter().map(|(block, _)| &**block).chain(self.buffer.held());
+        let deleted = self.deletes.iter().map(|(id_range, _)| id_range.start.client);
+        let taken = BTreeSet::from_iter(blocks.map(|block| block.id.client).chain(deleted));
+        let mut client = entropy as u32;
+        while taken.contains(&client.into()) {
+            client = client.wrapping_add(1);
+        }
+        Id { client: client.into(), clock: 0 }
+    }
+
     pub fn layout(&self) -> Layout<'_> {
         Layout::new(self.pieces(), self.buffer.lists())
     }

@@ -118,6 +118,11 @@ impl<'a> Layout<'a> {
         Self { types, empty: Members::default() }
     }
 
+    /// One that no updates gave.
+    pub fn of(types: impl IntoIterator<Item = (&'a Parent, Members<'a>)>) -> Self {
+        Self { types: types.into_iter().collect(), empty: Members::default() }
+    }
+
     /// By name.
     pub fn roots(&self) -> impl Iterator<Item = (&str, &Members<'a>)> {
         self.types.iter().map_while(|(parent, members)| match parent {

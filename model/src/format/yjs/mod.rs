@@ -9,12 +9,14 @@
 mod author_tests;
 mod bindings;
 mod causal_buffer;
+mod editor_json;
 mod engine;
 mod history;
 mod id_ranges;
 mod layout;
 mod readable;
 mod restore;
+mod revert;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -45,7 +47,9 @@ use super::{
     attributable::{JsonReader, ThreadReader},
     memory::{self, Rate, Rates},
 };
-use crate::{InputError, Json, Limit, Patches, content};
+use crate::{
+    InputError, Json, Limit, Patches, content, format::revert::Reverter, render::EditorJson,
+};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::STANDARD,
@@ -231,6 +235,17 @@ impl Format for Yjs {
         const NODE: usize = 256;
         2 * self.size() + NODE * (self.measured.nodes + self.arrived.nodes + self.buffer.records())
     }
+
+    fn compact(&mut self) {
+        self.engine.compact();
+    }
+
+    fn compact_weight(&self) -> Option<usize> {
+        const RECORD: usize = 80;
+        let held = self.buffer.held().next().is_some() || self.early_deletes.count() > 0;
+        let bytes = self.engine.compact_bytes()? + RECORD * self.buffer.records();
+        Some(if held { self.weight() } else { bytes })
+    }
 }
 
 impl Attributable for Yjs {
@@ -262,6 +277,21 @@ impl Attributable for Yjs {
 
     fn hidden_texts(patch: &str) -> Vec<String> {
         serde_json::from_str::<YjsPatch>(patch).map_or(Vec::new(), |patch| patch.texts())
+    }
+
+    fn editor_json(snapshot: &Json, root: Option<&str>) -> Result<EditorJson, InputError> {
+        Ok(editor_json::of(&History::open(snapshot, Purpose::Blame)?, root))
+    }
+
+    fn roots(snapshot: &Json) -> Result<Vec<String>, InputError> {
+        Ok(editor_json::roots(&History::open(snapshot, Purpose::Blame)?))
+    }
+
+    fn reverter(snapshot: &Json) -> Result<Box<dyn Reverter>, InputError> {
+        // A diff's history keeps the surrogate pairs that entries split.
+        let tracker =
+            tracker::YjsTracker::new(History::open(snapshot, Purpose::Diff)?, Purpose::Blame);
+        Ok(Box::new(revert::YjsReverter { tracker, undone: Vec::new() }))
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

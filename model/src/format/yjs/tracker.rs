@@ -6,6 +6,7 @@
 use super::{
     YjsPatch, bindings,
     history::History,
+    layout::Layout,
     touched::touched,
     tree::{Index, Tree},
     undo::Undos,
@@ -20,7 +21,7 @@ use crate::{
 };
 
 pub struct YjsTracker {
-    history: History,
+    pub history: History,
     purpose: Purpose,
     entries: Vec<Applied>,
     plan: Plan,
@@ -41,6 +42,18 @@ impl YjsTracker {
 
     /// Follows every entry, and gives `answer` the result and a way to read the latest version.
     fn follow<T>(&self, answer: impl FnOnce(&Attribution, &dyn Fn() -> Reading) -> T) -> T {
+        let answer = |_: &Layout, attribution: &Attribution, latest: View| {
+            answer(attribution, &|| bindings::read(latest))
+        };
+        self.follow_with(&mut |_, _| {}, answer)
+    }
+
+    /// Shows `observe` the version before each entry, and `answer` the latest.
+    pub fn follow_with<T>(
+        &self,
+        observe: &mut dyn FnMut(&Attribution, View),
+        answer: impl FnOnce(&Layout, &Attribution, View) -> T,
+    ) -> T {
         let layout = self.history.layout();
         let tree = &Tree::new(&layout, self.entries.len());
         let mut present = Present::at(tree, 0);
@@ -62,6 +75,7 @@ impl YjsTracker {
             changed.clear();
             changed
                 .extend(events.split_off(..count).into_iter().flatten().map(|(_, index)| *index));
+            observe(&attribution, View::whole(tree, &present, stamp - 1));
             attribution.begin(entry.edit.clone(), entry.cause);
             let is_added = |index: &&Index| tree.item(**index).is_at(stamp);
             changed.iter().filter(is_added).for_each(|index| present.insert(tree, *index));
@@ -73,7 +87,7 @@ impl YjsTracker {
                 .for_each(|index| present.remove(tree, *index));
             attribution.end(|| whole(&present, stamp));
         }
-        answer(&attribution, &|| whole(&present, self.entries.len()))
+        answer(&layout, &attribution, View::whole(tree, &present, self.entries.len()))
     }
 }
 

@@ -101,7 +101,7 @@ impl<'a> View<'a> {
     }
 
     /// The items of `range` that the version has, whether a partial reading shows them or not.
-    fn all(self, range: Range<Index>) -> impl Iterator<Item = (Index, &'a Item<'a>)> {
+    pub fn all(self, range: Range<Index>) -> impl Iterator<Item = (Index, &'a Item<'a>)> {
         self.among(&self.present.items, range)
     }
 
@@ -213,7 +213,7 @@ impl<'a> View<'a> {
     }
 
     /// A shared type that is the value of an attribute.
-    fn plain(self, of: &Type) -> Value {
+    pub fn plain(self, of: &Type) -> Value {
         let children =
             self.all(of.children.clone()).filter(|(_, item)| item.piece.mark().is_none());
         let children = children.map(|(index, _)| self.value(index));

@@ -1,5 +1,6 @@
 //! JSON as a tree that can be edited: keys keep their order and numbers their digits.
 
+mod build;
 mod containers;
 mod fields;
 mod number;

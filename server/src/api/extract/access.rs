@@ -1,23 +1,27 @@
 //! Permissions. A handler reaches storage only through these, and only a checked key makes one.
 
-use std::{marker::PhantomData, sync::Arc};
+use std::{marker::PhantomData, sync::Arc, time::Duration};
 
-use annals_model::{FormatName, TenantId, governance::Principal};
+use annals_model::{DocId, FormatName, TenantId, UserId, governance::Principal};
 use annals_store::{
-    Documents, KeyTerms, Scope, Scopes,
+    Documents, KeyTerms, Scope, Scopes, world,
     postgres::db::{Database, TenantDb},
 };
 use axum::{
     extract::FromRequestParts,
-    http::{header, request::Parts},
+    http::{HeaderMap, header, request::Parts},
 };
 
 use crate::{
-    api::problem::{ApiResult, Code, Problem},
+    api::{
+        browsers::TakesTokens,
+        problem::{ApiResult, Code, Problem},
+    },
     app::App,
     telemetry,
     tenancy::Caller,
     tenant::{Storage, TenantHandle},
+    token::{self, Claims},
 };
 
 /// The scope that an [`Access`] proves.
@@ -38,10 +42,13 @@ macro_rules! scopes {
 scopes!(Read, Write, Prune, Erase, Admin);
 
 /// One tenant's storage, opened by a key that has the scope `S`.
+///
+/// A token opens it only for its own documents, on the routes whose `security` names `token`.
 pub struct Access<S> {
     tenant: TenantHandle,
     default_format: FormatName,
     scopes: Scopes,
+    token: Option<Arc<Claims>>,
     needs: PhantomData<S>,
 }
 
@@ -62,6 +69,22 @@ impl<S> Access<S> {
     /// Whether the key has another scope as well.
     pub fn allows(&self, scope: Scope) -> bool {
         self.scopes.contains(scope)
+    }
+
+    /// Refuses a key that lacks another scope.
+    pub fn require(&self, scope: Scope) -> ApiResult<()> {
+        if self.allows(scope) { Ok(()) } else { Err(lacking(scope, self.token.is_some())) }
+    }
+
+    /// Completes when its token expires. With a key it never does.
+    pub fn expiry(&self) -> impl Future<Output = ()> + Send + use<S> {
+        let left = self.token.as_ref().map(|it| it.expires_at.millis() - world::now().millis());
+        tokio::time::sleep(left.map_or(Duration::MAX, |left| Duration::from_millis(left.max(0) as u64)))
+    }
+
+    /// Whom a write bears: a token's own user, whoever the request `named`.
+    pub fn author(&self, named: Option<UserId>) -> Option<UserId> {
+        self.token.as_ref().map_or(named, |token| token.user_id.clone())
     }
 }
 
@@ -102,7 +125,7 @@ impl<S: Needs> FromRequestParts<Arc<App>> for OtherKeys<S> {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
         let caller = app.tenancy.authenticate_cached(bearer(parts)?).await?;
-        let caller = caller.ok_or_else(unknown_key)?;
+        let caller = caller.ok_or_else(|| unknown_key(parts))?;
         // Its pieces of work count against the quota of requests, and so it does not itself.
         let terms = KeyTerms { requests_per_second: None, ..caller.terms.clone() };
         Access::<S>::open(Some(Caller { terms, ..caller.clone() }), parts, app).await?;
@@ -124,24 +147,45 @@ impl<S: Needs> OtherKeys<S> {
 
 impl<S: Needs> Access<S> {
     async fn open(caller: Option<Caller>, parts: &Parts, app: &App) -> ApiResult<Self> {
-        let caller = caller.ok_or_else(unknown_key)?;
+        let caller = caller.ok_or_else(|| unknown_key(parts))?;
         let tenant_id = caller.storage.tenant_id();
         telemetry::note_tenant(tenant_id);
         app.fairness.admit(tenant_id, caller.terms.requests_per_second)?;
+        if let Some(token) = &caller.token {
+            Box::pin(check_reach(token, parts)).await?;
+        }
         if !caller.terms.scopes.contains(S::SCOPE) {
             if let Storage::Postgres(db) = &caller.storage {
                 Box::pin(super::refusal::audit(db, &mut parts.clone(), S::SCOPE)).await?;
             }
-            let detail = format!("this needs the `{}` scope; use a key that has it", S::SCOPE);
-            return Err(Problem::lacking(S::SCOPE, detail));
+            return Err(lacking(S::SCOPE, caller.token.is_some()));
         }
         Ok(Self {
             tenant: TenantHandle::new(caller.storage, caller.terms.policy, &app.sequencers),
             default_format: caller.terms.default_format,
             scopes: caller.terms.scopes,
+            token: caller.token,
             needs: PhantomData,
         })
     }
+}
+
+async fn check_reach(token: &Claims, parts: &Parts) -> ApiResult<()> {
+    parts.extensions.get::<TakesTokens>().ok_or_else(closed_to_tokens)?;
+    let super::Path(id) = super::Path::<DocId>::from_request_parts(&mut parts.clone(), &()).await?;
+    if token.covers(&id) {
+        return Ok(());
+    }
+    Err(Problem::new(Code::Forbidden, "the token is for other documents; ask for one for this"))
+}
+
+fn closed_to_tokens() -> Problem {
+    Problem::new(Code::Forbidden, "this route takes no token; call it from a server, with a key")
+}
+
+fn lacking(scope: Scope, is_token: bool) -> Problem {
+    let kind = if is_token { "token" } else { "key" };
+    Problem::lacking(scope, format!("this needs the `{scope}` scope; use a {kind} that has it"))
 }
 
 /// All tenants, opened by the operator's key.
@@ -163,6 +207,9 @@ impl FromRequestParts<Arc<App>> for Operator {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> ApiResult<Self> {
+        if has_token(&parts.headers) {
+            return Err(closed_to_tokens());
+        }
         let key = app.operator_key.as_ref().ok_or_else(|| {
             unauthenticated("operator routes are off; start the server with ANNALS_OPERATOR_KEY")
         })?;
@@ -173,16 +220,28 @@ impl FromRequestParts<Arc<App>> for Operator {
     }
 }
 
-pub(super) fn bearer(parts: &Parts) -> ApiResult<&str> {
-    let header = parts.headers.get(header::AUTHORIZATION);
-    match header.and_then(|value| value.to_str().ok()?.trim().split_once(' ')) {
-        Some((scheme, key)) if scheme.eq_ignore_ascii_case("Bearer") => Ok(key.trim_start()),
-        _ => Err(unauthenticated("no key was sent; add the header `Authorization: Bearer KEY`")),
-    }
+fn bearer_in(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, key) =
+        headers.get(header::AUTHORIZATION)?.to_str().ok()?.trim().split_once(' ')?;
+    scheme.eq_ignore_ascii_case("Bearer").then(|| key.trim_start())
 }
 
-fn unknown_key() -> Problem {
-    unauthenticated("the API key is unknown, expired or revoked; use a current one")
+pub(super) fn bearer(parts: &Parts) -> ApiResult<&str> {
+    bearer_in(&parts.headers).ok_or_else(|| {
+        unauthenticated("no key was sent; add the header `Authorization: Bearer KEY`")
+    })
+}
+
+/// Whether the request bears a token, valid or not, in place of a key.
+pub fn has_token(headers: &HeaderMap) -> bool {
+    bearer_in(headers).is_some_and(|bearer| bearer.starts_with(token::PREFIX))
+}
+
+fn unknown_key(parts: &Parts) -> Problem {
+    unauthenticated(match has_token(&parts.headers) {
+        true => "the token is not valid, has expired or lost its key; ask for a new one",
+        false => "the API key is unknown, expired or revoked; use a current one",
+    })
 }
 
 fn unauthenticated(detail: &str) -> Problem {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use annals_model::DocId;
+use annals_model::{DocId, TenantId};
 use annals_store::{Permit, Result, async_trait};
 use axum::{extract::FromRequestParts, http::request::Parts};
 use tokio_util::sync::WaitForCancellationFutureOwned;
@@ -11,6 +11,7 @@ use super::access::bearer;
 use crate::{
     api::problem::{ApiResult, Problem},
     app::App,
+    token::Claims,
 };
 
 /// The request's key, to be checked again and again. It opens nothing: pair it with an `Access`.
@@ -22,6 +23,11 @@ pub struct Lease {
 impl Lease {
     pub fn server_stopping(&self) -> WaitForCancellationFutureOwned {
         self.app.stopping.clone().cancelled_owned()
+    }
+
+    /// A token that ends with this key, which must be one of `tenant`.
+    pub fn issue_token(&self, tenant: TenantId, claims: Claims) -> Result<String> {
+        self.app.tenancy.issue_token(tenant, &self.key, claims)
     }
 
     /// Whether the key's tenant has erased a document with this id.

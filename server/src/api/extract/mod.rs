@@ -12,7 +12,9 @@ pub mod refusal;
 pub mod upload;
 
 pub use self::{
-    access::{Access, Admin, CachedAuth, Erase, Operator, OtherKeys, Prune, Read, Write},
+    access::{
+        Access, Admin, CachedAuth, Erase, Operator, OtherKeys, Prune, Read, Write, has_token,
+    },
     body::{Body, Bounded},
     lease::Lease,
     list::{List, Paging, PagingQuery},

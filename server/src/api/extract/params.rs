@@ -3,8 +3,8 @@
 use std::{error::Error as _, fmt::Display, str::FromStr};
 
 use annals_model::{
-    CommentId, DocId, HoldId, InputError, InvitationId, KeyId, MemberId, ReceiptId, Seq, TenantId,
-    Timestamp, UserId, VersionName,
+    CommentId, DeliveryId, DocId, HoldId, InputError, InvitationId, KeyId, MemberId, ReceiptId,
+    Seq, TenantId, Timestamp, UserId, VersionName, WebhookId,
 };
 use annals_store::Error;
 use axum::{
@@ -40,6 +40,8 @@ segments! {
     TenantId => "tenantId",
     MemberId => "memberId",
     InvitationId => "invitationId",
+    WebhookId => "webhookId",
+    DeliveryId => "deliveryId",
 }
 
 /// One segment of the path. A handler takes one of these for each that it needs.

@@ -48,6 +48,7 @@ fn action(route: &str) -> Option<Action> {
         "DELETE /v1/docs/{id}" => Action::DocumentErase,
         "POST /v1/docs/{id}/prune" => Action::DocumentPrune,
         "POST /v1/docs/{id}/restore" => Action::DocumentRestore,
+        "POST /v1/docs/{id}/revert" => Action::DocumentRevert,
         "GET /v1/docs/{id}/export" => Action::DocumentExport,
         "DELETE /v1/docs/{id}/versions/{name}" => Action::VersionDelete,
         "DELETE /v1/docs/{id}/comments/{commentId}" => Action::CommentDelete,
@@ -61,6 +62,8 @@ fn action(route: &str) -> Option<Action> {
         "POST /v1/retention/run" => Action::RetentionRun,
         "POST /v1/keys" => Action::KeyCreate,
         "DELETE /v1/keys/{keyId}" => Action::KeyRevoke,
+        "POST /v1/webhooks" => Action::WebhookCreate,
+        "DELETE /v1/webhooks/{webhookId}" => Action::WebhookDelete,
         _ => return form_action(route.strip_prefix("POST /t/{tenantId}/")?),
     })
 }
@@ -76,11 +79,14 @@ fn form_action(form: &str) -> Option<Action> {
         "members/{memberId}/role" => Action::MemberChange,
         "members/{memberId}/remove" => Action::MemberRemove,
         "docs/{id}/restore" => Action::DocumentRestore,
+        "docs/{id}/revert" => Action::DocumentRevert,
         "docs/{id}/versions/{name}/delete" => Action::VersionDelete,
         "docs/{id}/comments/{commentId}/delete" => Action::CommentDelete,
         _ if form.starts_with("docs/{id}/comments/") => Action::CommentReplace,
         "keys" => Action::KeyCreate,
         "keys/{keyId}/revoke" => Action::KeyRevoke,
+        "webhooks" => Action::WebhookCreate,
+        "webhooks/{webhookId}/delete" => Action::WebhookDelete,
         _ => return None,
     })
 }

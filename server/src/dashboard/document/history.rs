@@ -1,10 +1,15 @@
 //! A version under its timeline, and restoring it.
 
-use annals_model::{At, UserId, governance::Subject};
+use annals_model::{AgentId, At, UserId, governance::Subject};
 use annals_store::{Error, VersionView, postgres::governance::holds::holds_on};
 use annals_web::{
-    pages::document::history::{self, History, Survey},
-    reading::{AuthorColours, Colouring, Position, Saved, Scene, Surroundings, write},
+    pages::document::{
+        agents::AgentShares,
+        history::{self, History, Survey},
+    },
+    reading::{
+        AuthorColours, AuthorFilter, Colouring, Position, Saved, Scene, Surroundings, write,
+    },
 };
 use axum::Json;
 use serde::Deserialize;
@@ -24,9 +29,14 @@ pub struct Asked {
     seq: Option<String>,
     time: Option<String>,
     author: Option<UserId>,
+    agent: Option<AgentId>,
 }
 
 impl Asked {
+    fn only(self) -> Option<AuthorFilter> {
+        self.agent.map(AuthorFilter::Agent).or(self.author.map(AuthorFilter::User))
+    }
+
     fn at(&self) -> Result<At, Error> {
         Ok(match (&self.seq, &self.time) {
             (Some(_), Some(_)) => return Err(Error::invalid("give a version or a time, not both")),
@@ -46,7 +56,7 @@ impl<R> Opened<R> {
         &self,
         version_view: VersionView,
         colours: AuthorColours,
-        only: Option<UserId>,
+        only: Option<AuthorFilter>,
     ) -> Result<Scene, Error> {
         let VersionView { seq, edit, content, saved } = version_view;
         let saved = saved.map(|annals_store::Saved { seq, previous, next, has_authors }| Saved {
@@ -63,7 +73,7 @@ impl<R> Opened<R> {
         .await
     }
 
-    async fn survey(&self, only: Option<UserId>) -> PageResult<Survey> {
+    async fn survey(&self, only: Option<AuthorFilter>) -> PageResult<Survey> {
         let documents = self.member.documents().await?;
         let activity = documents.activity(&self.doc.id, self.doc.head_seq).await?;
         let (authors, colours) = self.authors().await?;
@@ -78,10 +88,16 @@ impl<R> Opened<R> {
         refusal: Option<Problem>,
     ) -> PageResult {
         let is_following = refusal.is_none() && matches!(asked.at(), Ok(At::Head));
-        let only = asked.author;
+        let only = asked.only();
         // Someone may have typed since the document was opened.
         self.doc.head_seq = self.doc.head_seq.max(version_view.seq);
         let survey = self.survey(only.clone()).await?;
+        let has_agents = survey.authors.iter().any(|author| author.agent.is_some());
+        let (version_view, agents) = drawn(move || {
+            let agents = has_agents.then(|| AgentShares::of(&version_view.content));
+            (version_view, agents.unwrap_or_default())
+        })
+        .await?;
         let scene = self.scene(version_view, survey.colours.clone(), only).await?;
         let holds = holds_on(self.member.db(), Subject::Document(&self.doc.id)).await?;
         let threads = comments::beside(&self.member, &self.doc.id).await?;
@@ -90,7 +106,7 @@ impl<R> Opened<R> {
         large_page(refusal, move |refusal| {
             history::page(
                 &frame,
-                History { survey, scene, is_following, threads, embedded, holds, refusal },
+                History { survey, scene, agents, is_following, threads, embedded, holds, refusal },
             )
         })
         .await
@@ -121,14 +137,14 @@ pub async fn show(opened: Opened<Reader>, Query(asked): Query<Asked>) -> PageRes
 pub async fn scene(opened: Opened<Reader>, Query(asked): Query<Asked>) -> PageResult<Json<Scene>> {
     let version_view = opened.version_view(asked.at()?).await??;
     let (_, colours) = opened.authors().await?;
-    Ok(Json(opened.scene(version_view, colours, asked.author).await?))
+    Ok(Json(opened.scene(version_view, colours, asked.only()).await?))
 }
 
 pub async fn surroundings(
     opened: Opened<Reader>,
     Query(asked): Query<Asked>,
 ) -> PageResult<Json<Surroundings>> {
-    Ok(Json(opened.survey(asked.author).await?.surroundings()))
+    Ok(Json(opened.survey(asked.only()).await?.surroundings()))
 }
 
 pub async fn restore(opened: Opened<Admin>, Form(typed): Form<RestoreForm>) -> PageResult {

@@ -7,6 +7,7 @@ mod history;
 mod moment;
 mod proofs;
 mod restore;
+mod revert;
 mod versions;
 
 use std::sync::Arc;
@@ -41,6 +42,8 @@ pub fn routes() -> Routes {
         .get("/t/{tenantId}/docs/{id}/versions/{name}", versions::show)
         .post("/t/{tenantId}/docs/{id}/versions/{name}/restore", versions::restore)
         .post("/t/{tenantId}/docs/{id}/versions/{name}/delete", versions::delete)
+        .get("/t/{tenantId}/docs/{id}/revert", revert::preview)
+        .post("/t/{tenantId}/docs/{id}/revert", revert::carry_out)
         .get("/t/{tenantId}/docs/{id}/verify", proofs::verify)
         .post("/t/{tenantId}/docs/{id}/verify", proofs::verify_against)
         .post("/t/{tenantId}/docs/{id}/rebuild", proofs::rebuild)

@@ -10,6 +10,7 @@ cases![authors_follow_appends_and_prunes: GivenTimes, author_pages_neither_skip_
 fn author(first: u64, last: u64) -> Author {
     Author {
         user_id: entry(first).user_id,
+        agent: None,
         entries: (last - first) / 3 + 1,
         first_seq: seq(first),
         last_seq: seq(last),

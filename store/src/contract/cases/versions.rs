@@ -22,6 +22,7 @@ fn version(name: &str, at: u64) -> NamedVersion {
         name: parse(name),
         seq: seq(at),
         created_at: time(at),
+        user_id: None,
         state: snapshot(at).state,
     }
 }

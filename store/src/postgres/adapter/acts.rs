@@ -19,7 +19,10 @@ pub(crate) async fn record(db: &TenantDb, act: Act<'_>) -> Result<()> {
         Act::Export(Some(id)) => AuditEvent::new(Action::DocumentExport).doc(id),
         Act::Export(None) => AuditEvent::new(Action::TenantExport),
         Act::ExportHeld(hold) => return holds::audit_export(db, hold).await,
-        Act::Restore { id, seq, head } => restore_event(id, seq, head),
+        Act::Restore { id, seq, head } => {
+            new_entry_event(db, Action::DocumentRestore, id, seq, head)
+        }
+        Act::Revert { id, seq, head } => new_entry_event(db, Action::DocumentRevert, id, seq, head),
         Act::RefusedReplacement { id, seq } => {
             AuditEvent::new(Action::SnapshotReplace).doc(id).detail("seq", seq).refused("forbidden")
         }
@@ -27,7 +30,15 @@ pub(crate) async fn record(db: &TenantDb, act: Act<'_>) -> Result<()> {
     audit::record_alone(db, event).await
 }
 
-/// It leaves out the entry's user: after their erasure, the row would tell whose the entry was.
-pub(crate) fn restore_event(id: &DocId, seq: Seq, head: Seq) -> AuditEvent {
-    AuditEvent::new(Action::DocumentRestore).doc(id).detail("seq", seq).detail("headSeq", head)
+/// It never names both the entry and its user: after their erasure, the row would tell whose the
+/// entry was.
+pub(super) fn new_entry_event(
+    db: &TenantDb,
+    action: Action,
+    id: &DocId,
+    seq: Seq,
+    head: Seq,
+) -> AuditEvent {
+    let event = AuditEvent::new(action).doc(id).detail("seq", seq);
+    if db.user.is_some() { event } else { event.detail("headSeq", head) }
 }

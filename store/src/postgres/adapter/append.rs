@@ -1,8 +1,9 @@
 //! Appending entries. Most join a group commit, and the rest take a transaction of their own.
 
-use annals_model::{DocId, chain::Hash};
+use crate::storage::Act;
+use annals_model::{DocId, chain::Hash, changes::EventType, governance::Action};
 
-use super::acts::restore_event;
+use super::acts::new_entry_event;
 use crate::{
     Error, Result,
     postgres::{
@@ -11,7 +12,7 @@ use crate::{
         governance::erasure::in_flight,
         log::{
             append::{self, CachedHead, Heads, check},
-            documents, pending,
+            changes, documents, pending,
         },
     },
     storage::linked::LinkedAppend,
@@ -43,8 +44,15 @@ async fn append_in_transaction(
     pending.end_run(&row);
     pending::store(&mut tx, &mut row, &mut pending).await?;
     documents::save(&mut tx, &mut row).await?;
-    if let Some(seq) = append.restores {
-        audit::record(&mut tx, restore_event(id, seq, row.doc.head_seq)).await?;
+    if let Some((seq, entry)) = append.restores.zip(append.entries.last()) {
+        let action = match Act::of_new_entry(id, seq, entry) {
+            Act::Revert { .. } => Action::DocumentRevert,
+            _ => Action::DocumentRestore,
+        };
+        if action == Action::DocumentRestore {
+            changes::note(&mut tx, &row, EventType::DocumentRestored, Some(seq), None).await?;
+        }
+        audit::record(&mut tx, new_entry_event(db, action, id, seq, entry.seq)).await?;
     }
     let link = row.head_link;
     let head = CachedHead::new(row, pending.known, tx.keyring.clone());

@@ -2,6 +2,7 @@
 
 use annals_model::{
     Amender, Amendment, CommentId, DocId, Etag, Thread,
+    changes::EventType,
     governance::{Action, Principal},
 };
 
@@ -15,6 +16,7 @@ use crate::{
             holds,
         },
         log::{
+            changes,
             comments::{self, examine},
             documents,
         },
@@ -46,6 +48,9 @@ pub(crate) async fn save(
         reindex::mark(&mut tx, row.key, thread.id()).await?;
     }
     documents::save(&mut tx, &mut row).await?;
+    if old.as_ref() != Some(thread) {
+        changes::note(&mut tx, &row, EventType::CommentSaved, None, Some(thread.id())).await?;
+    }
     if let Some(old) = old.filter(|old| old != thread) {
         let event = AuditEvent::new(Action::CommentReplace).doc(id).thread(&old);
         audit::record(
@@ -71,6 +76,7 @@ pub async fn delete(
     };
     condition.check(Some(&old))?;
     documents::save(&mut tx, &mut row).await?;
+    changes::note(&mut tx, &row, EventType::CommentDeleted, None, Some(comment)).await?;
     audit::record(&mut tx, AuditEvent::new(Action::CommentDelete).doc(id).thread(&old)).await?;
     tx.commit().await
 }

@@ -169,6 +169,10 @@ impl CollabStorage for PostgresStorage {
         comment_writes::delete(&self.db, id, comment, &IfMatch::Always).await
     }
 
+    fn keeps_agents_and_meta(&self) -> bool {
+        true
+    }
+
     async fn delete_doc(&self, id: &DocId) -> Result<()> {
         erasure::erase_document(&self.db, id, None).await.map(drop)
     }

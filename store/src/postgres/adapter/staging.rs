@@ -19,7 +19,7 @@ use crate::{
             holds,
         },
         log::{
-            comments,
+            changes, comments,
             documents::{self, DocRow},
             packs::{self, OpenPack},
             pending::{self, PendingEntries},
@@ -157,7 +157,8 @@ impl Staging for StagedImport {
         Ok(is_added)
     }
 
-    async fn add_version(&mut self, version: NamedVersion) -> Result<bool> {
+    async fn add_version(&mut self, mut version: NamedVersion) -> Result<bool> {
+        old_copies::blank_erased_namer(&mut self.tx, &mut version).await?;
         match check_named_version(&self.row.doc, self.row.doc.uid, version.seq, self.origin) {
             Ok(()) if self.went_with_history(&version).await? => Ok(false),
             Ok(()) => versions::add(&mut self.tx, &mut self.row, version).await,
@@ -191,6 +192,9 @@ impl Staging for StagedImport {
             self.row.sealed_seq = self.row.doc.head_seq;
         }
         documents::save(&mut self.tx, &mut self.row).await?;
+        if self.row.doc.head_seq > self.stored_head.unwrap_or(self.row.doc.earliest_seq) {
+            changes::note_update(&mut self.tx, &self.row, crate::world::now()).await?;
+        }
         let doc = &self.row.doc;
         let event = AuditEvent::new(Action::DocumentImport)
             .doc(&doc.id)

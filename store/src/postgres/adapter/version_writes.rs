@@ -1,15 +1,16 @@
 //! Saving and deleting a named version. Moving or deleting one destroys its state, so a hold
 //! refuses that and the audit log has it.
 
-use annals_model::{DocId, NamedVersion, Uid, VersionName, governance::Action};
+use annals_model::{DocId, NamedVersion, Uid, VersionName, changes::EventType, governance::Action};
 
 use crate::{
     Error, Result,
+    postgres::governance::erasure::in_flight,
     postgres::{
         audit::{self, AuditEvent},
         db::{Mode, TenantDb, meters},
         governance::holds,
-        log::{documents, links, versions},
+        log::{changes, documents, links, versions},
     },
     storage::{Named, Origin, check_named_version, linked::Position},
 };
@@ -19,13 +20,16 @@ pub(crate) async fn save(
     id: &DocId,
     uid: Uid,
     basis: Position,
-    version: NamedVersion,
+    mut version: NamedVersion,
     origin: Origin,
 ) -> Result<Named> {
     let mut tx = db.begin(Mode::Write).await?;
     let mut row = documents::lock_for_deletion(&mut tx, id).await?.ok_or(Error::DocNotFound)?;
     check_named_version(&row.doc, uid, version.seq, origin)?;
     links::check(&mut tx, &row, basis).await?;
+    if let Some(user) = version.user_id.take() {
+        version.user_id = in_flight::unless_erased(&mut tx, user, version.created_at).await?;
+    }
     let stored = versions::info(&mut tx, &row, &version.name).await?;
     let named = Named { version: version.info(), is_new: stored.is_none() };
     let moved = match stored {
@@ -44,6 +48,7 @@ pub(crate) async fn save(
     };
     versions::add(&mut tx, &mut row, version).await?;
     documents::save(&mut tx, &mut row).await?;
+    changes::note(&mut tx, &row, EventType::VersionNamed, Some(named.version.seq), None).await?;
     if let Some(event) = moved {
         audit::record(&mut tx, event).await?;
     }

@@ -12,6 +12,7 @@ use super::{event::AuditEvent, names};
 use crate::{
     Result,
     postgres::db::{Mode, TenantDb, Tx, keyring::Mac},
+    postgres::log::{actors, documents::DocKey},
     world,
 };
 
@@ -97,11 +98,18 @@ pub(crate) async fn start_log(tx: &mut Tx) -> Result<()> {
 }
 
 /// Locks the tenant's log until the commit, so it comes after every other lock, and late.
-pub(crate) async fn record(tx: &mut Tx, event: AuditEvent) -> Result<()> {
+pub(crate) async fn record(tx: &mut Tx, mut event: AuditEvent) -> Result<()> {
     let doc_key = match &event.doc {
         Some(id) => doc_key(tx, id).await?,
         None => None,
     };
+    if let Some(user) = tx.user.clone() {
+        // The row keeps only a hash, so the name must be kept where an erasure finds it.
+        if let Some(doc) = doc_key.filter(|_| event.refusal.is_none()) {
+            actors::of_user(tx, DocKey(doc), &user).await?;
+        }
+        event.user = Some(user);
+    }
     let user_clue = match &event.user {
         Some(id) => Some(names::clue_to(tx, id).await?),
         None => None,

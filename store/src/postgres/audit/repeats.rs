@@ -11,6 +11,7 @@ use super::{event::AuditEvent, record};
 use crate::{
     Result, Scope,
     postgres::db::{Mode, TenantDb, Tx},
+    postgres::log::{actors, documents},
     world,
 };
 
@@ -22,7 +23,7 @@ pub(crate) struct Repeats(Cache<(TenantId, Principal, Repeat), Timestamp>);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Repeat {
-    Read(Uid),
+    Read(Uid, Option<UserId>),
     /// By its route.
     Refusal(String),
 }
@@ -47,14 +48,20 @@ pub(crate) async fn record_read(db: &TenantDb, doc: &DocInfo, seq: Seq) -> Resul
 /// A person gets one row for each document and hour. Reading the present is a key's daily work.
 pub(crate) async fn record_browsing(db: &TenantDb, doc: &DocInfo, seq: Seq) -> Result<()> {
     match db.principal {
-        Principal::System | Principal::Key(_) => Ok(()),
-        Principal::Member(_) | Principal::Operator => record_read_hourly(db, doc, seq).await,
+        Principal::System | Principal::Key(_) if db.user.is_none() => Ok(()),
+        _ => record_read_hourly(db, doc, seq).await,
     }
 }
 
 async fn record_read_hourly(db: &TenantDb, doc: &DocInfo, seq: Seq) -> Result<()> {
     let record = async {
         let mut tx = db.begin(Mode::Write).await?;
+        // A new actor may wait for the document, which must not happen under the log's lock.
+        if let Some(user) = &db.user
+            && let Some(row) = documents::find(&mut tx, &doc.id).await?
+        {
+            actors::of_user(&mut tx, row.key, user).await?;
+        }
         // Nodes that race to write the row take turns from here.
         record::lock_head(&mut tx).await?;
         let recorded = read_within_the_hour(&mut tx, doc).await?;
@@ -64,7 +71,7 @@ async fn record_read_hourly(db: &TenantDb, doc: &DocInfo, seq: Seq) -> Result<()
         tx.commit().await?;
         Ok(recorded.unwrap_or_else(world::now).plus_millis(HOUR))
     };
-    unless_covered(db, Repeat::Read(doc.uid), record).await
+    unless_covered(db, Repeat::Read(doc.uid, db.user.clone()), record).await
 }
 
 /// Records a request to `route` by a key that lacks `scope`.
@@ -109,10 +116,11 @@ async fn read_within_the_hour(tx: &mut Tx, doc: &DocInfo) -> Result<Option<Times
     Ok(sqlx::query_scalar(
         "SELECT max(at)
          FROM (
-             SELECT at, actor, action, refusal, doc_key FROM annals.audit
+             SELECT at, actor, action, refusal, doc_key, user_hash FROM annals.audit
              WHERE tenant_id = $1 AND doc_hash = $2 AND at > $3 OFFSET 0
          ) AS recent
-         WHERE actor = $4 AND action = $5 AND refusal IS NULL AND doc_key = (
+         WHERE actor = $4 AND action = $5 AND refusal IS NULL AND user_hash IS NOT DISTINCT FROM $7
+           AND doc_key = (
              SELECT doc_key FROM annals.documents WHERE tenant_id = $1 AND id = $6
          )",
     )
@@ -122,6 +130,7 @@ async fn read_within_the_hour(tx: &mut Tx, doc: &DocInfo) -> Result<Option<Times
     .bind(tx.principal.to_string())
     .bind(Action::DocumentRead.as_str())
     .bind(&doc.id)
+    .bind(tx.user.as_ref().map(|user| tx.hash_of(Subject::User(user))))
     .fetch_one(tx.sql())
     .await?)
 }

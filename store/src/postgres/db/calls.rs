@@ -61,7 +61,12 @@ pub(crate) fn prepare(db: &TenantDb, sql: &'static str) -> Result<Call> {
 
 /// The row of `call`, once it has committed.
 pub(crate) async fn run(db: &TenantDb, call: Call) -> Result<Option<PgRow>> {
-    let _permit = db.database.limits().take(db.tenant, ConnectionUse::Short).await?;
+    let limits = db.database.limits();
+    let _turn = match crate::fair::pauses_to_keep() {
+        Some(_) => Some(limits.take(db.tenant, ConnectionUse::GivingWay).await?),
+        None => None,
+    };
+    let _permit = limits.take(db.tenant, ConnectionUse::Short).await?;
     run_unlimited(&db.database, call).await
 }
 

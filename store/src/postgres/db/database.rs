@@ -75,7 +75,13 @@ impl Database {
 
     /// The only way to a tenant's data.
     pub fn tenant(&self, tenant: TenantId) -> TenantDb {
-        TenantDb { database: self.clone(), tenant, principal: Principal::System, cached_key: None }
+        TenantDb {
+            database: self.clone(),
+            tenant,
+            principal: Principal::System,
+            user: None,
+            cached_key: None,
+        }
     }
 
     /// Succeeds if the database takes writes now, and is on a secret that this node has.

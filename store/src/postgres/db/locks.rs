@@ -46,3 +46,11 @@ pub(crate) async fn exclude_deletions(tx: &mut Tx) -> Result<()> {
     .await?;
     Ok(())
 }
+
+/// One transaction at a time numbers the tenant's changes or alters its webhooks.
+pub(crate) async fn lock_feed(tx: &mut Tx) -> Result<()> {
+    let lock = "SELECT pg_advisory_xact_lock(uuid_hash_extended($1, 2))
+                FROM annals.tenants WHERE tenant_id = $1 FOR KEY SHARE";
+    sqlx::query(lock).bind(tx.tenant).execute(tx.sql()).await?;
+    Ok(())
+}

@@ -129,10 +129,12 @@ pub(crate) enum ConnectionUse {
     Key,
     /// An append that may wait for a lock. It needs a `Short` share too.
     LoneWrite,
+    /// A call of a busy tenant while a quiet one is active. It needs a `Short` share too.
+    GivingWay,
 }
 
 /// One tenant can hold 15 of the 20 connections, and all tenants' long work 12.
-pub(crate) struct ConnectionLimits([TenantSemaphore; 4]);
+pub(crate) struct ConnectionLimits([TenantSemaphore; 5]);
 
 impl ConnectionLimits {
     pub fn new() -> Self {
@@ -143,6 +145,7 @@ impl ConnectionLimits {
             shares("long transactions", 12, 6),
             shares("checks of a key", 8, 2),
             shares("appends that wait for a lock", 12, 4),
+            shares("queries", CONNECTIONS, 1),
         ])
     }
 

@@ -1,6 +1,6 @@
 //! One tenant's view of the database.
 
-use annals_model::{KeyId, TenantId, governance::Principal};
+use annals_model::{KeyId, TenantId, UserId, governance::Principal};
 
 use super::Database;
 
@@ -11,6 +11,8 @@ pub struct TenantDb {
     pub(crate) tenant: TenantId,
     /// Whom the audit log will name.
     pub(crate) principal: Principal,
+    /// The user of the token that the request came with. The audit log names them too.
+    pub(crate) user: Option<UserId>,
     /// Set if the request's API key came from the cache. Each transaction then checks that the key
     /// still exists.
     pub(crate) cached_key: Option<CachedKey>,
@@ -32,6 +34,11 @@ impl TenantDb {
     /// The same handle, with `principal` as the actor of what it audits.
     pub fn acting_as(self, principal: Principal) -> Self {
         Self { principal, ..self }
+    }
+
+    /// The same handle, for a request with a token of this user.
+    pub fn for_user(self, user: Option<UserId>) -> Self {
+        Self { user, ..self }
     }
 
     pub(crate) fn cached_key_id(&self) -> Option<KeyId> {

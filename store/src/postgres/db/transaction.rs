@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use annals_model::{
-    DocId, TenantId,
+    DocId, TenantId, UserId,
     governance::{Principal, Subject, SubjectHash},
 };
 use futures_util::TryFutureExt;
@@ -43,6 +43,7 @@ pub(crate) struct Tx {
     pub tenant: TenantId,
     /// Who the audit log will name.
     pub principal: Principal,
+    pub user: Option<UserId>,
     pub keyring: Keyring,
     pub growth: Growth,
     database: Database,
@@ -169,6 +170,7 @@ impl TenantDb {
             inner,
             tenant,
             principal,
+            user: self.user.clone(),
             keyring,
             growth: Growth::default(),
             database: self.database.clone(),

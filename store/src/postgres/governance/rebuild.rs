@@ -130,12 +130,12 @@ impl RebuildTarget<'_> {
         if versions::info(&mut tx, &row, &info.name).await?.as_ref() != Some(&info) {
             return Ok(());
         }
-        let VersionInfo { name, seq, created_at } = info;
+        let VersionInfo { name, seq, created_at, user_id } = info;
         versions::delete(&mut tx, &mut row, &name, unheld).await?;
         versions::add(
             &mut tx,
             &mut row,
-            NamedVersion { name, seq, created_at, state: right.state },
+            NamedVersion { name, seq, created_at, user_id, state: right.state },
         )
         .await?;
         finish(tx, row, event).await

@@ -7,6 +7,7 @@ use annals_model::{
     chain::{self, ActorProof, Hash, Hasher, Salt},
 };
 
+use super::documents::DocKey;
 use super::{codec::Record, documents::DocRow};
 use crate::{
     Error, Result,
@@ -84,6 +85,10 @@ impl Actors {
         self.0.contains_key(&actor)
     }
 
+    pub fn get(&self, actor: ActorNo) -> Option<&Actor> {
+        Some(&self.0.get(&actor)?.0)
+    }
+
     /// The entry that `record` stands for, and the hash of its author.
     pub fn entry(&self, record: Record) -> Result<(Entry, Hash)> {
         let Record { seq, at, actor, patches } = record;
@@ -149,7 +154,8 @@ impl KnownActors {
 }
 
 fn weight(client: &ClientId, user: Option<&UserId>) -> usize {
-    128 + client.as_str().len() + user.map_or(0, |user| user.as_str().len())
+    let agent = client.agent().map_or(0, |agent| agent.as_str().len());
+    128 + agent + client.as_str().len() + user.map_or(0, |user| user.as_str().len())
 }
 
 /// The newest actors that have not been erased.
@@ -168,7 +174,14 @@ pub(super) async fn known(tx: &mut Tx, row: &DocRow) -> Result<KnownActors> {
 }
 
 pub(super) async fn of_records(tx: &mut Tx, row: &DocRow, records: &[Record]) -> Result<Actors> {
-    let mut numbers: Vec<_> = records.iter().map(|record| record.actor).collect();
+    numbered(tx, row, records.iter().map(|record| record.actor).collect()).await
+}
+
+pub(super) async fn numbered(
+    tx: &mut Tx,
+    row: &DocRow,
+    mut numbers: Vec<ActorNo>,
+) -> Result<Actors> {
     numbers.sort_unstable();
     numbers.dedup();
     let actors: Vec<Actor> = sqlx::query_as(
@@ -199,6 +212,35 @@ pub(super) async fn insert(tx: &mut Tx, row: &DocRow, actors: &[Actor]) -> Resul
     .execute(tx.sql())
     .await?;
     Ok(())
+}
+
+/// The actor for what a user does to a document besides making entries, such as naming a version.
+/// Erasure finds it as it finds any other. Its number is negative, so it needs no lock of the document.
+pub(crate) async fn of_user(tx: &mut Tx, doc: DocKey, user: &UserId) -> Result<ActorNo> {
+    loop {
+        let number = sqlx::query_scalar(
+            "WITH known AS (
+                 SELECT actor FROM annals.actors
+                 WHERE tenant_id = $1 AND user_id = $3 AND doc_key = $2 AND actor < 0
+                 LIMIT 1
+             ), added AS (
+                 INSERT INTO annals.actors (tenant_id, doc_key, actor, client_id, user_id, salt)
+                 SELECT tenant_id, $2, $4, '', $3, $5 FROM annals.tenants
+                 WHERE tenant_id = $1 AND NOT EXISTS (SELECT FROM known)
+                 ON CONFLICT DO NOTHING
+                 RETURNING actor
+             )
+             SELECT coalesce((SELECT actor FROM known), (SELECT actor FROM added))",
+        )
+        .bind(tx.tenant)
+        .bind(doc)
+        .bind(user)
+        .bind(ActorNo::from_le_bytes(world::random()) | ActorNo::MIN)
+        .bind(Salt(world::random()));
+        if let Some(number) = number.fetch_one(tx.sql()).await? {
+            return Ok(number);
+        }
+    }
 }
 
 /// One field of each row, to bind as an array.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{Result, postgres::db::Tx};
 
-/// Blanks the actors from the number `first` on that the user had by `until`. Returns their tallied
+/// Blanks the actors from the number `first` on, and any that this transaction made, that the user had by `until`. Returns their tallied
 /// entries, if there were any such actors. The caller has locked the document and, if another
 /// node may know one of them, raises its epoch.
 pub(crate) async fn actors(
@@ -24,7 +24,8 @@ pub(crate) async fn actors(
     loop {
         let actors: Vec<Actor> = sqlx::query_as(
             "SELECT actor, client_id, user_id, salt, digest, mac FROM annals.actors
-             WHERE tenant_id = $1 AND user_id = $2 AND doc_key = $3 AND actor >= $5
+             WHERE tenant_id = $1 AND user_id = $2 AND doc_key = $3
+               AND (actor >= $5 OR actor < 0 AND enrolled_at = now())
                AND date_trunc('milliseconds', enrolled_at) <= $4
              LIMIT 1000",
         )

@@ -43,12 +43,12 @@ pub(crate) async fn list(
 }
 
 async fn summed(tx: &mut Tx, row: &DocRow, page: PageRequest<Seq>) -> Result<Page<Author, Seq>> {
-    let rows: Vec<(_, i64, _, _, _, _)> = sqlx::query_as(
-        "SELECT user_id, sum(entries)::bigint,
+    let rows: Vec<(_, _, i64, _, _, _, _)> = sqlx::query_as(
+        r"SELECT user_id, NULLIF(split_part(client_id, E'\t', 2), '') AS agent, sum(entries)::bigint,
                 min(first_seq), max(last_seq), min(first_at), max(last_at)
          FROM annals.actors
          WHERE tenant_id = $1 AND doc_key = $2 AND entries > 0
-         GROUP BY user_id
+         GROUP BY user_id, agent
          HAVING min(first_seq) > $3
          ORDER BY min(first_seq)
          LIMIT $4",
@@ -59,14 +59,16 @@ async fn summed(tx: &mut Tx, row: &DocRow, page: PageRequest<Seq>) -> Result<Pag
     .bind(page.limit as i64 + 1)
     .fetch_all(tx.sql())
     .await?;
-    let authors =
-        rows.into_iter().map(|(user_id, entries, first_seq, last_seq, first_at, last_at)| Author {
+    let authors = rows.into_iter().map(
+        |(user_id, agent, entries, first_seq, last_seq, first_at, last_at)| Author {
             user_id,
+            agent,
             entries: entries as u64,
             first_seq,
             last_seq,
             first_at,
             last_at,
-        });
+        },
+    );
     Ok(Page::cut(authors, page.limit, |author| author.first_seq))
 }

@@ -1,8 +1,10 @@
 //! A document's own row: its head, its floor, and the MAC over both.
 
+use super::changes;
 use annals_model::{
     DocId, DocInfo, Page, PageRequest, Seq, TenantId, Timestamp,
     chain::{self, Hash, Hasher},
+    changes::EventType,
 };
 use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, Row, postgres::PgRow};
@@ -49,7 +51,7 @@ pub(crate) use {doc_columns, select_docs};
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, sqlx::Type,
 )]
 #[sqlx(transparent)]
-pub(crate) struct DocKey(i64);
+pub(crate) struct DocKey(pub i64);
 
 #[derive(Clone, Debug)]
 pub(crate) struct DocRow {
@@ -239,6 +241,7 @@ pub(crate) async fn insert(tx: &mut Tx, new: &NewDoc) -> Result<Option<DocRow>> 
     .await?;
     let Some(mut row) = row else { return Ok(None) };
     tx.growth.documents += 1;
+    changes::note(tx, &row, EventType::DocumentCreated, None, None).await?;
     snapshots::insert(tx, &mut row, vec![new.snapshot.clone()]).await?;
     save(tx, &mut row).await?;
     Ok(Some(row))
@@ -249,6 +252,9 @@ pub(crate) async fn save(tx: &mut Tx, row: &mut DocRow) -> Result<()> {
     let is_sealed = row.sealed_seq >= row.doc.head_seq;
     if is_sealed != (row.metered.sealed_seq >= row.metered.head_seq) {
         sealing::set_unsealed(tx, row.key, !is_sealed).await?;
+        if is_sealed {
+            changes::note_update(tx, row, row.doc.updated_at).await?;
+        }
     }
     row.meter(&mut tx.growth);
     tx.note_change(&row.doc.id);

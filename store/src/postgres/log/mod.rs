@@ -8,6 +8,7 @@ pub(crate) mod actors;
 pub(crate) mod anonymize;
 pub(crate) mod append;
 pub(crate) mod authors;
+pub(crate) mod changes;
 pub mod codec;
 pub(crate) mod comments;
 pub(crate) mod create;
@@ -27,6 +28,7 @@ pub(crate) mod snapshot_seqs;
 pub(crate) mod snapshots;
 mod tail;
 pub(crate) mod tally;
+mod timeline;
 pub(crate) mod versions;
 
 /// Stands for the check that no legal hold forbids a deletion. Each function of this layer that

@@ -47,7 +47,7 @@ pub(crate) struct PendingEntries {
 impl PendingEntries {
     pub fn add(&mut self, row: &mut DocRow, entries: impl IntoIterator<Item = Entry>) {
         for entry in entries {
-            self.run_bytes += entry.patches.as_str().len();
+            self.run_bytes += entry.patches.size();
             self.run.push(chain(row, &mut self.known, entry, &mut self.new_actors));
             if self.run.len() == MAX_ENTRIES || self.run_bytes >= MAX_BYTES {
                 self.end_run(row);
@@ -84,7 +84,7 @@ pub(crate) async fn store(
     if runs.is_empty() {
         return Ok(());
     }
-    let bytes = runs.iter().flat_map(|(run, _)| run).map(|it| it.patches.as_str().len()).sum();
+    let bytes = runs.iter().flat_map(|(run, _)| run).map(|it| it.patches.size()).sum();
     let encode = move || runs.iter().map(|(run, link)| Segment::of(run, *link)).collect();
     let segments: Result<Vec<_>> = work::compute(bytes, encode).await?;
     segments::insert(tx, row, &segments?).await

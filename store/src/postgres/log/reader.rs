@@ -2,11 +2,15 @@
 
 use annals_model::{
     Budget, DocId, DocInfo, Entry, NamedVersion, Page, PageRequest, Seq, Snapshot, Thread,
-    ThreadKey, Timestamp, VersionName, archive::ChainLine, chain::ActorProof,
+    ThreadKey, Timestamp, VersionName,
+    archive::ChainLine,
+    chain::ActorProof,
     governance::KeptThread,
+    timeline::{Contributor, Stretch},
 };
 use async_trait::async_trait;
 
+use super::timeline::{self, Summarized};
 use super::{
     actors,
     codec::Record,
@@ -53,6 +57,13 @@ impl DocReader for TxReader {
 
     async fn entries(&mut self, after: Seq, to: Seq, budget: Budget) -> Result<Vec<Entry>> {
         segments::entries(&mut self.tx, &self.row, after, to, budget).await
+    }
+
+    async fn stretches_before(&mut self, to: Seq) -> Result<Vec<Stretch<Contributor>>> {
+        match timeline::before(&mut self.tx, &self.row, to).await? {
+            Summarized::Stretches(stretches) => Ok(stretches),
+            Summarized::UpTo(seq) => crate::storage::last_stretches(self, seq, to).await,
+        }
     }
 
     async fn last_written_by(&mut self, time: Timestamp) -> Result<Seq> {

@@ -37,6 +37,9 @@ pub(crate) struct Segment {
     /// The chain at `last_seq`.
     pub link: Hash,
     pub data: Vec<u8>,
+    /// Only a segment that is about to be stored has it.
+    #[sqlx(skip)]
+    pub summary: Option<Vec<u8>>,
 }
 
 impl Segment {
@@ -47,9 +50,10 @@ impl Segment {
             first_seq: records[0].seq,
             last_seq: last.seq,
             last_at: last.at,
-            size: records.iter().map(|record| record.patches.as_str().len() as i32).sum(),
+            size: records.iter().map(|record| record.patches.size() as i32).sum(),
             link,
             data: codec::encode_records(records)?,
+            summary: Some(codec::summary::encode(records)),
         })
     }
 
@@ -183,9 +187,11 @@ pub(crate) async fn entries(
 
 pub(super) async fn insert(tx: &mut Tx, row: &mut DocRow, segments: &[Segment]) -> Result<()> {
     sqlx::query(
-        "INSERT INTO annals.segments (tenant_id, doc_key, first_seq, last_seq, last_at, size, link, data)
+        "INSERT INTO annals.segments
+             (tenant_id, doc_key, first_seq, last_seq, last_at, size, link, data, summary)
          SELECT tenant_id, $2, new.* FROM annals.tenants, unnest(
-             $3::bigint[], $4::bigint[], $5::timestamptz[], $6::integer[], $7::bytea[], $8::bytea[]
+             $3::bigint[], $4::bigint[], $5::timestamptz[], $6::integer[], $7::bytea[], $8::bytea[],
+             $9::bytea[]
          ) AS new
          WHERE tenant_id = $1",
     )
@@ -197,6 +203,7 @@ pub(super) async fn insert(tx: &mut Tx, row: &mut DocRow, segments: &[Segment]) 
     .bind(column(segments, |segment| segment.size))
     .bind(column(segments, |segment| segment.link))
     .bind(column(segments, |segment| &segment.data[..]))
+    .bind(column(segments, |segment| segment.summary.as_deref()))
     .execute(tx.sql())
     .await?;
     row.stored_bytes += segments.iter().map(|segment| segment.data.len() as i64).sum::<i64>();

@@ -115,6 +115,7 @@ pub(super) async fn read_rows(
         size,
         link,
         data,
+        summary: None,
     };
     // Unchecked, because sqlx takes a tuple to fit only a record that has no name.
     let actors: Option<Vec<_>> = found.try_get_unchecked("actors")?;

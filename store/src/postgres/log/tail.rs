@@ -29,6 +29,7 @@ impl DocRow {
             size: self.tail.blob.len() as i32,
             link: self.head_link,
             data: self.tail.blob.clone(),
+            summary: None,
         })
     }
 

@@ -1,10 +1,12 @@
 //! A document's named versions, each with a compressed copy of its state.
 
 use annals_model::{
-    Json, NamedVersion, Page, PageRequest, Seq, TenantId, Timestamp, VersionInfo, VersionName,
+    Json, NamedVersion, Page, PageRequest, Seq, TenantId, Timestamp, UserId, VersionInfo,
+    VersionName,
     chain::{Hash, Hasher},
 };
 
+use super::actors::{self, ActorNo};
 use super::{Unheld, codec, documents::DocRow, large_rows};
 use crate::{
     Error, Result,
@@ -13,36 +15,33 @@ use crate::{
     room::work,
 };
 
-type Label = (VersionName, Seq, Timestamp);
+type Label = (VersionName, Seq, Timestamp, Option<UserId>);
 
 #[derive(sqlx::FromRow)]
 pub(crate) struct StoredVersion {
     name: VersionName,
     seq: Seq,
     created_at: Timestamp,
+    actor: Option<ActorNo>,
     mac: Mac,
     data: Vec<u8>,
 }
 
 impl StoredVersion {
     pub fn facts(&self, tenant: TenantId, row: &DocRow) -> Hash {
-        facts(tenant, row, &to_info((self.name.clone(), self.seq, self.created_at)), &self.data)
+        let hasher = Hasher::new("annals.version.1")
+            .fixed(tenant.0.as_bytes())
+            .fixed(row.doc.uid.0.as_bytes())
+            .text(self.name.as_str())
+            .integer(self.seq.get())
+            .time(self.created_at)
+            .bytes(&self.data);
+        self.actor.into_iter().fold(hasher, |hasher, actor| hasher.integer(actor as u64)).finish()
     }
 }
 
-fn facts(tenant: TenantId, row: &DocRow, version: &VersionInfo, data: &[u8]) -> Hash {
-    Hasher::new("annals.version.1")
-        .fixed(tenant.0.as_bytes())
-        .fixed(row.doc.uid.0.as_bytes())
-        .text(version.name.as_str())
-        .integer(version.seq.get())
-        .time(version.created_at)
-        .bytes(data)
-        .finish()
-}
-
-pub(super) fn to_info((name, seq, created_at): Label) -> VersionInfo {
-    VersionInfo { name, seq, created_at }
+fn to_info((name, seq, created_at, user_id): Label) -> VersionInfo {
+    VersionInfo { name, seq, created_at, user_id }
 }
 
 /// Reads no state, and so checks no MAC.
@@ -52,7 +51,8 @@ pub(crate) async fn list(
     page: PageRequest<VersionName>,
 ) -> Result<Page<VersionInfo, VersionName>> {
     let labels = sqlx::query_as(
-        "SELECT name, seq, created_at FROM annals.versions
+        "SELECT name, seq, created_at, user_id
+         FROM annals.versions LEFT JOIN annals.actors USING (tenant_id, doc_key, actor)
          WHERE tenant_id = $1 AND doc_key = $2 AND name > (SELECT coalesce($3, ''))
          ORDER BY name
          LIMIT $4",
@@ -72,7 +72,8 @@ pub(crate) async fn info(
     name: &VersionName,
 ) -> Result<Option<VersionInfo>> {
     let label = sqlx::query_as(
-        "SELECT name, seq, created_at FROM annals.versions
+        "SELECT name, seq, created_at, user_id
+         FROM annals.versions LEFT JOIN annals.actors USING (tenant_id, doc_key, actor)
          WHERE tenant_id = $1 AND doc_key = $2 AND name = $3",
     )
     .bind(tx.tenant)
@@ -92,7 +93,7 @@ pub(crate) async fn find(
     let tenant = tx.tenant;
     let query = |most| {
         sqlx::query_as(
-            "SELECT name, seq, created_at, mac, length(data)::bigint AS total,
+            "SELECT name, seq, created_at, actor, mac, length(data)::bigint AS total,
              CASE WHEN length(data) <= $4 THEN data ELSE '' END AS data
          FROM annals.versions
          WHERE tenant_id = $1 AND doc_key = $2 AND name = $3",
@@ -102,47 +103,59 @@ pub(crate) async fn find(
         .bind(name)
         .bind(most)
     };
-    let stored = large_rows::fetch(tx, query).await?.pop();
-    let Some(StoredVersion { name, seq, created_at, mac, data }) = stored else {
+    let Some::<StoredVersion>(stored) = large_rows::fetch(tx, query).await?.pop() else {
         return Ok(None);
     };
+    let is_authentic = tx.keyring.verifies(stored.facts(tx.tenant, row), &stored.mac);
+    let StoredVersion { name, seq, created_at, actor, data, .. } = stored;
     let corrupt = move || {
         Error::Corrupt(format!("the named version at seq {seq} was changed outside Annals"))
     };
-    let facts = facts(tx.tenant, row, &to_info((name.clone(), seq, created_at)), &data);
-    if !tx.keyring.verifies(facts, &mac) {
+    if !is_authentic {
         return Err(corrupt());
     }
+    let user_id = match actor {
+        Some(actor) => actors::numbered(tx, row, vec![actor])
+            .await?
+            .get(actor)
+            .and_then(|it| it.user_id.clone()),
+        None => None,
+    };
     memory::need(cost::stored(codec::states_size(&data, 1))).await?;
     let decode =
         move |data: Vec<u8>| Json::from_string(codec::decode_states(&data, 0..1)?.pop()?).ok();
     let state = work::compute(data.len() * codec::EXPANSION, move || decode(data)).await?;
-    Ok(Some(NamedVersion { name, seq, created_at, state: state.ok_or_else(corrupt)? }))
+    Ok(Some(NamedVersion { name, seq, created_at, user_id, state: state.ok_or_else(corrupt)? }))
 }
 
 /// Stores a version unless one has its name. Returns whether it did.
 pub(crate) async fn add(tx: &mut Tx, row: &mut DocRow, version: NamedVersion) -> Result<bool> {
-    let (info, state) = (version.info(), version.state);
+    let NamedVersion { name, seq, created_at, user_id, state } = version;
     memory::need(cost::storing(state.size())).await?;
-    let data = work::compute(state.size(), move || codec::Packer::of(&state).finish());
-    let data = data.await??;
+    let data = work::compute(state.size(), move || codec::Packer::of(&state).finish()).await??;
+    let actor = match &user_id {
+        Some(user) => Some(actors::of_user(tx, row.key, user).await?),
+        None => None,
+    };
+    let stored = StoredVersion { name, seq, created_at, actor, mac: Mac::default(), data };
     let inserted = sqlx::query(
-        "INSERT INTO annals.versions (tenant_id, doc_key, name, seq, created_at, mac, data)
-         VALUES ($1, $2, $3, $4, $5, $6, $7)
+        "INSERT INTO annals.versions (tenant_id, doc_key, name, seq, created_at, actor, mac, data)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
          ON CONFLICT DO NOTHING",
     )
     .bind(tx.tenant)
     .bind(row.key)
-    .bind(&info.name)
-    .bind(info.seq)
-    .bind(info.created_at)
-    .bind(tx.keyring.mac(facts(tx.tenant, row, &info, &data)))
-    .bind(&data)
+    .bind(&stored.name)
+    .bind(seq)
+    .bind(created_at)
+    .bind(actor)
+    .bind(tx.keyring.mac(stored.facts(tx.tenant, row)))
+    .bind(&stored.data)
     .execute(tx.sql())
     .await?;
     let is_added = inserted.rows_affected() == 1;
     if is_added {
-        row.stored_bytes += data.len() as i64;
+        row.stored_bytes += stored.data.len() as i64;
     }
     Ok(is_added)
 }

@@ -8,7 +8,8 @@ use syn::{
 use super::sources;
 
 /// The folders of `store/src/postgres/`. Each imports only from those before it.
-const LAYERS: [&str; 7] = ["db", "log", "audit", "governance", "access", "reports", "adapter"];
+const LAYERS: [&str; 8] =
+    ["db", "log", "audit", "governance", "access", "feed", "reports", "adapter"];
 
 /// What one file names and extends.
 #[derive(Default)]

@@ -12,3 +12,4 @@ mod review;
 mod sign_in;
 mod statuses;
 mod walk;
+mod webhooks;

@@ -10,6 +10,7 @@ mod readers;
 pub mod relay;
 mod stage;
 mod states;
+mod webhooks;
 mod world;
 mod writers;
 
@@ -55,6 +56,7 @@ fn nothing_is_lost_or_comes_back_while_processes_die_and_connections_break() {
     let (mut stage, start) = (Stage::new(), Instant::now());
     let (world, is_over) = (&stage.world(), &AtomicBool::new(false));
     let (callers, mut findings) = (&RwLock::new(()), Vec::new());
+    let receiver = webhooks::subscribe(world, &mut rng);
     thread::scope(|scope| {
         let _ending = Ending(is_over);
         let mut repeat = |pause, mut step: Box<dyn FnMut(&mut Rng) + Send>| {
@@ -102,6 +104,7 @@ fn nothing_is_lost_or_comes_back_while_processes_die_and_connections_break() {
     });
 
     findings.extend(checker::check(world));
+    webhooks::wait_for_all(&receiver, world, &mut rng);
     println!("Seed {}, {faults} faults, {:.0?}: {:#?}", seed(), start.elapsed(), world.counts());
     let first = &findings[..findings.len().min(20)];
     assert!(first.is_empty(), "{} findings: {first:#?}\n{}", findings.len(), stage.oddities());

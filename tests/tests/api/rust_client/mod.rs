@@ -1,5 +1,6 @@
 //! `annals-client` as a `CollabStorage`, and how it retries.
 
+mod application;
 mod contract;
 mod failures;
 mod reads;

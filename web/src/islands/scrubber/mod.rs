@@ -10,14 +10,14 @@ mod live;
 mod loader;
 mod log_windows;
 
-use annals_model::{FormatName, Seq, Uid, UserId};
+use annals_model::{FormatName, Seq, Uid};
 use leptos::{ev::KeyboardEvent, html::Input, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use self::driver::Driver;
 use crate::{
     Href,
-    reading::{AuthorColours, Position},
+    reading::{AuthorColours, AuthorFilter, Position},
     words,
 };
 
@@ -36,12 +36,13 @@ pub struct Setup {
     pub is_following: bool,
     pub colours: AuthorColours,
     /// The one author whose text is coloured.
-    pub only: Option<UserId>,
+    pub only: Option<AuthorFilter>,
 }
 
 impl Setup {
     fn at(&self, seq: Option<Seq>) -> Href {
-        self.home.with_some("seq", seq).with_some("author", self.only.as_ref())
+        let only = self.only.iter().map(AuthorFilter::parameter);
+        only.fold(self.home.with_some("seq", seq), |page, (name, value)| page.with(name, value))
     }
 }
 
@@ -137,8 +138,9 @@ pub fn Scrubber(setup: Setup) -> impl IntoView {
         }
     });
     let Setup { home, floor, head, position, only, .. } = setup.get_value();
-    let only =
-        only.map(|user| view! { <input type="hidden" name="author" value=user.to_string() /> });
+    let only = only
+        .map(|it| it.parameter())
+        .map(|(name, value)| view! { <input type="hidden" name=name value=value /> });
     let spoken = move || words::versions(controls.wanted.get(), controls.wanted.get());
     let slide = move |event| _ = event_target_value(&event).parse().map(|seq| controls.go(seq));
     view! {

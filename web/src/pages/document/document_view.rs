@@ -35,7 +35,7 @@ pub(super) fn editor(colours: &AuthorColours, edit: &Edit, amount: String) -> An
     chip(colours.hue(edit.user_id.as_ref()), describe::author(edit), amount)
 }
 
-fn chip(hue: String, name: String, amount: String) -> AnyView {
+pub(super) fn chip(hue: String, name: String, amount: String) -> AnyView {
     let (class, title) = (format!("who {hue}"), name.clone());
     view! { <span class=class><span class="dot"></span><bdi title=title>{name}</bdi><small>{amount}</small></span> }
         .into_any()

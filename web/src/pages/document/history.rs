@@ -7,12 +7,16 @@ use annals_model::{
 };
 use leptos::prelude::*;
 
-use super::{Tab, chart, document_view, href, restore};
+use super::{
+    Tab,
+    agents::{self, AgentShares},
+    chart, document_view, href, restore,
+};
 use crate::{
     Frame, Href, Html, Listing,
     islands::scrubber::{Scrubber, Setup},
     pages::{comments, holds},
-    reading::{AuthorColours, FIRST_PASSAGE, Position, Saved, Scene, Surroundings},
+    reading::{AuthorColours, AuthorFilter, FIRST_PASSAGE, Position, Saved, Scene, Surroundings},
     ui::{Confirm, Dialog, Field, Tone, close_button},
     words,
 };
@@ -28,12 +32,13 @@ pub struct Survey {
     pub colours: AuthorColours,
     pub named: Vec<VersionInfo>,
     /// The one author whose edits are coloured.
-    pub only: Option<UserId>,
+    pub only: Option<AuthorFilter>,
 }
 
 pub struct History {
     pub survey: Survey,
     pub scene: Scene,
+    pub agents: AgentShares,
     /// No version was asked for, so the page shows each new one.
     pub is_following: bool,
     /// The open ones.
@@ -47,7 +52,8 @@ pub struct History {
 }
 
 pub fn page(frame: &Frame, history: History) -> Html {
-    let History { survey, scene, is_following, threads, embedded, holds, refusal } = history;
+    let History { survey, scene, agents, is_following, threads, embedded, holds, refusal } =
+        history;
     let (doc, home, seq) = (&survey.doc, href(frame, &survey.doc.id), scene.position.seq);
     let text = document_view::html(&scene.blocks);
     let is_replayable = scene.position.saved.is_none();
@@ -84,6 +90,7 @@ pub fn page(frame: &Frame, history: History) -> Html {
                 <div id="paper" class=class role="region" aria-label="The document" tabindex="0" inner_html=text></div>
                 <div id="beside" class="stack" tabindex="-1">
                     {notes(frame, &survey, holds, scene.position.saved)}
+                    {agents::card(&home, &survey, agents, seq)}
                     {comments::threads(frame, &doc.id, threads, embedded)}
                 </div>
             </div>
@@ -98,7 +105,27 @@ impl Survey {
     }
 
     fn chart(&self) -> AnyView {
-        chart::draw(&self.activity, &self.colours, self.only.as_ref(), &self.named)
+        chart::draw(
+            &self.activity,
+            &self.colours,
+            self.only.as_ref().and_then(AuthorFilter::user),
+            &self.named,
+        )
+    }
+
+    /// Each user once, with what their agents did for them.
+    fn users(&self) -> Vec<Author> {
+        let mut users = Vec::<Author>::new();
+        for author in &self.authors {
+            match users.iter_mut().find(|it| it.user_id == author.user_id) {
+                Some(user) => {
+                    user.entries += author.entries;
+                    user.last_seq = user.last_seq.max(author.last_seq);
+                }
+                None => users.push(author.clone()),
+            }
+        }
+        users
     }
 
     fn legend(&self) -> AnyView {
@@ -110,12 +137,13 @@ impl Survey {
                 words::count(author.entries, "edit", "edits"),
             );
             let Some(user) = user else { return name };
-            let pressed = (self.only.as_ref() == Some(user)).to_string();
+            let pressed =
+                (self.only.as_ref().and_then(AuthorFilter::user) == Some(user)).to_string();
             view! { <button name="author" value=user.to_string() aria-pressed=pressed>{name}</button> }
                 .into_any()
         };
         let pressed = self.only.is_none().to_string();
-        let choices = self.authors.iter().map(choice).collect_view();
+        let choices = (self.users().iter().map(choice).collect_view(), agents::choices(self));
         view! { <button aria-pressed=pressed><span class="who">"Everyone"</span></button> {choices} }.into_any()
     }
 }
@@ -137,11 +165,11 @@ fn compare(home: &Href, seq: Seq) -> AnyView {
 
 fn go_to(home: &Href, survey: &Survey) -> AnyView {
     let form = |field: AnyView| {
-        let only = survey.only.as_ref().map(ToString::to_string);
+        let only = survey.only.as_ref().map(AuthorFilter::parameter);
         view! {
             <form method="get" action=home.to_string() class="filters">
                 {field}
-                {only.map(|user| view! { <input type="hidden" name="author" value=user /> })}
+                {only.map(|(name, value)| view! { <input type="hidden" name=name value=value /> })}
                 <button class="button">"Go"</button>
             </form>
         }
@@ -213,7 +241,8 @@ fn notes(frame: &Frame, survey: &Survey, holds: Vec<Hold>, saved: Option<Saved>)
             "Annals cannot replay this format, so it shows the snapshots that the editor saved."
         }
     };
-    let person = survey.only.as_ref().map(|user| chosen(frame, survey, user));
+    let person =
+        survey.only.as_ref().and_then(AuthorFilter::user).map(|user| chosen(frame, survey, user));
     let comments = href(frame, &survey.doc.id).join("comments").to_string();
     view! {
         {held}
@@ -233,7 +262,7 @@ fn chosen(frame: &Frame, survey: &Survey, user: &UserId) -> AnyView {
         let target = format!("{}#{FIRST_PASSAGE}", home.with("seq", seq).with("author", user));
         view! { <a href=target>"version " {words::number(seq.get())}</a> }
     };
-    let author = survey.authors.iter().find(|author| author.user_id.as_ref() == Some(user));
+    let author = survey.users().into_iter().find(|author| author.user_id.as_ref() == Some(user));
     let edits = author.map(|it| {
         view! { <p>"They first edited in " {version(it.first_seq)} ", and last in " {version(it.last_seq)} "."</p> }
     });

@@ -1,10 +1,12 @@
 //! One document: a heading and tabs, and the page under each.
 
+pub mod agents;
 mod chart;
 pub mod compare;
 mod document_view;
 pub mod history;
 mod restore;
+pub mod revert;
 pub mod sittings;
 pub mod verify;
 pub mod versions;
@@ -24,15 +26,17 @@ pub enum Tab {
     Compare,
     Sittings,
     Versions,
+    Revert,
     Comments,
     Verify,
 }
 
-const TABS: [(Tab, &str, Option<&str>); 6] = [
+const TABS: [(Tab, &str, Option<&str>); 7] = [
     (Tab::History, "History", None),
     (Tab::Compare, "Compare", Some("compare")),
     (Tab::Sittings, "Sittings", Some("sittings")),
     (Tab::Versions, "Versions", Some("versions")),
+    (Tab::Revert, "Revert", Some("revert")),
     (Tab::Comments, "Comments", Some("comments")),
     (Tab::Verify, "Verify", Some("verify")),
 ];

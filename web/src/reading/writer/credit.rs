@@ -7,7 +7,7 @@ use annals_model::{
 };
 use html_escape::encode_double_quoted_attribute as attribute;
 
-use super::{AuthorColours, Colouring};
+use super::{AuthorColours, AuthorFilter, Colouring};
 use crate::{reading::describe, words};
 
 pub(super) struct Passage<'a> {
@@ -36,8 +36,8 @@ impl<'a> Passage<'a> {
             is_blank,
         };
         let latest = passage.latest()?;
-        let is_by = |edit: Option<&Edit>, only: Option<&UserId>| {
-            only.is_none_or(|user| edit.is_some_and(|edit| may_have_made(edit, user)))
+        let is_by = |edit: Option<&Edit>, only: Option<&AuthorFilter>| {
+            only.is_none_or(|only| edit.is_some_and(|edit| only.may_have_made(edit)))
         };
         let is_coloured = match ink {
             Colouring::Blame(only) => is_by(edit, only),
@@ -58,7 +58,7 @@ impl<'a> Passage<'a> {
             )
         });
         let kind = |it: &Self| {
-            let writer = it.written.map(|(edit, _)| (&edit.user_id, &edit.candidates));
+            let writer = it.written.map(|(edit, _)| (&edit.user_id, &edit.agent, &edit.candidates));
             (writer, it.placed.map(|edit| &edit.user_id), it.is_removal, it.is_moved)
         };
         let belongs = kind(self) == kind(next)
@@ -89,7 +89,8 @@ impl<'a> Passage<'a> {
             (Colouring::Changes, false, true) => ("ins", "Moved here by ", "</ins>"),
         };
         let mut class = colours.hue(self.user());
-        let flags = [(self.is_moved, " moved"), (self.is_blank, " blank")];
+        let is_agents = self.written.is_some_and(|(edit, _)| edit.agent.is_some());
+        let flags = [(is_agents, " agent"), (self.is_moved, " moved"), (self.is_blank, " blank")];
         class.extend(flags.into_iter().filter_map(|(is_set, name)| is_set.then_some(name)));
         let tip = self.tip();
         let tip = attribute(&tip);
@@ -122,9 +123,4 @@ impl<'a> Passage<'a> {
         }
         tip
     }
-}
-
-fn may_have_made(edit: &Edit, user: &UserId) -> bool {
-    edit.user_id.as_ref() == Some(user)
-        || edit.candidates.as_ref().is_some_and(|users| users.contains(user))
 }

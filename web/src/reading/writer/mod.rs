@@ -7,13 +7,13 @@ mod objects;
 mod output;
 
 use annals_model::{
-    Seq, UserId,
+    Seq,
     content::{Content, Kind, Node},
 };
 use serde::{Deserialize, Serialize};
 
 use self::output::Writer;
-use super::AuthorColours;
+use super::{AuthorColours, AuthorFilter};
 
 /// Deeper blocks are drawn flat: they would have no width left, and browsers stop at 512 elements.
 const DEEPEST: usize = 16;
@@ -25,10 +25,10 @@ const CUT_SHORT: &str = "<p class=\"notice warning\">This version is too long to
 /// What the colours in the text mean.
 #[derive(Clone, Copy)]
 pub enum Colouring<'a> {
-    /// Who wrote it. With a user, only their text is coloured.
-    Blame(Option<&'a UserId>),
+    /// Who wrote it. With a filter, only that text is coloured.
+    Blame(Option<&'a AuthorFilter>),
     /// As `Blame`, for what came after the version `since`.
-    Recent { since: Seq, only: Option<&'a UserId> },
+    Recent { since: Seq, only: Option<&'a AuthorFilter> },
     /// Who added, removed or moved it.
     Changes,
 }

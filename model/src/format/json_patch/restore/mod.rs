@@ -23,7 +23,7 @@ pub fn patches(now: &Value, base: &Value, restoring: &Restoring) -> Result<Patch
         if operations.is_empty() {
             operations.push(no_op(now));
         }
-        Record::of(restoring).as_member_of_last(&operations)
+        Record::as_member_of_last(Record::of(restoring), &operations)
     };
     match differences::between(base, now).and_then(|found| entry(operations(&found, base, now))) {
         // The changes are too many for one entry, which may still hold the whole document.

@@ -38,7 +38,7 @@ impl Script {
     }
 
     /// `is_empty` says that the document has no nodes by now.
-    pub fn finish(mut self, record: Record, is_empty: bool) -> Result<Patches, InputError> {
+    pub fn finish(mut self, record: Option<Record>, is_empty: bool) -> Result<Patches, InputError> {
         Limit::EntryBytes.check(self.path_bytes)?;
         // The record needs an operation to go in.
         if self.operations.is_empty() && is_empty {
@@ -48,7 +48,7 @@ impl Script {
         } else if self.operations.is_empty() {
             self.set_node(&[0], Object::default(), Object::default());
         }
-        record.as_member_of_last(&self.operations)
+        Record::as_member_of_last(record, &self.operations)
     }
 
     fn push(&mut self, action: Action, path: &[usize]) -> &mut Operation {

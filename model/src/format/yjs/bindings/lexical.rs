@@ -24,7 +24,7 @@ const MARKS: [&str; 11] = [
     "capitalize",
 ];
 /// By the number in an element's `format`.
-const ALIGNMENTS: [&str; 7] = ["", "left", "center", "right", "justify", "start", "end"];
+pub const ALIGNMENTS: [&str; 7] = ["", "left", "center", "right", "justify", "start", "end"];
 /// What Lexical works out by itself, or remembers for the next key.
 const DERIVED: [&str; 9] = [
     "isSyntaxHighlightSupported",

@@ -4,7 +4,7 @@
 
 mod blocknote;
 mod data;
-mod lexical;
+pub mod lexical;
 mod prosemirror;
 mod quill;
 mod slate;
@@ -139,7 +139,9 @@ fn child<'a>(
 ) {
     match child {
         Child::Text(text, id) => out.text(&text, marks, id),
-        Child::Value(value, id) if is_in_line => data::embed(&value, marks, id, out),
+        Child::Value(value, id) if is_in_line => {
+            crate::format::quill::embed(&value, marks, id, out)
+        }
         Child::Value(value, id) => out.value(value, id),
         Child::Type(of) => shared_type(view, of, out),
         Child::Skipped(id) => {

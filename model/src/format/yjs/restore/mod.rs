@@ -26,12 +26,20 @@ pub fn patches(
     restoring: &Restoring,
 ) -> Result<Patches, InputError> {
     let decode = |snapshot| Ok::<_, InputError>(YjsPatch::of_snapshot(snapshot)?.decode()?.0);
-    let present = decode(present)?;
-    let next = Id { client: new_client(&present, restoring.entropy), clock: 0 };
-    let (now, then) =
-        (History::new(present, Purpose::Blame), History::new(decode(wanted)?, Purpose::Blame));
-    let (now, then) = (&now.layout(), &then.layout());
+    let (now, then) = (
+        History::new(decode(present)?, Purpose::Blame),
+        History::new(decode(wanted)?, Purpose::Blame),
+    );
+    between(&now.layout(), &then.layout(), now.unused_client(restoring.entropy), restoring)
+}
 
+/// `next` is the first id of a client that the document has never met.
+pub fn between<'a>(
+    now: &'a Layout<'a>,
+    then: &'a Layout<'a>,
+    next: Id,
+    restoring: &Restoring,
+) -> Result<Patches, InputError> {
     let mut writer = Writer { now, then, next, update: Update::default() };
     let (empty, mut roots) = (Members::default(), BTreeMap::new());
     for (side, layout) in [now, then].into_iter().enumerate() {
@@ -60,7 +68,7 @@ pub fn patches(
     afterwards.normalize();
     let mut patches = vec![YjsPatch::of(&writer.update)];
     patches.extend((!afterwards.deletes.is_empty()).then(|| YjsPatch::of(&afterwards)));
-    patches.push(Record::of(restoring).as_update());
+    patches.extend(Record::of(restoring).map(Record::as_update));
     Patches::of(&patches)
 }
 
@@ -79,18 +87,6 @@ fn defer_last_line_feed(root: &Members, deletes: &mut [IdRange]) -> Option<IdRan
         deletes.iter_mut().find(|it| (it.start.client, it.end) == (client, clock + 1))?;
     id_range.end = clock;
     Some(IdRange::new(client, clock..clock + 1))
-}
-
-/// A client id that the document has never met, of 32 bits as Yjs's own are.
-fn new_client(state: &Update, entropy: u64) -> u64 {
-    let deleted = state.deletes.iter().map(|id_range| id_range.start.client);
-    let taken =
-        BTreeSet::from_iter(state.blocks.iter().map(|block| block.id.client).chain(deleted));
-    let mut client = entropy as u32;
-    while taken.contains(&client.into()) {
-        client = client.wrapping_add(1);
-    }
-    client.into()
 }
 
 struct Writer<'a> {
@@ -138,7 +134,9 @@ impl Writer<'_> {
             let right = now.get(piece).map(|it| it.block.id.at(it.block.id.clock + unit));
             let mut left = match right {
                 Some(right) if unit > 0 => Some(right.at(right.clock - 1)),
-                _ => piece.checked_sub(1).map(|before| now[before].block.last()),
+                // A pair that was split is laid out before its own halves, and has no place of its own.
+                _ => (now[..piece].iter().rfind(|it| it.block.anchor != Anchor::Nowhere))
+                    .map(|it| it.block.last()),
             };
             for (piece, units) in present_between(then, then_done, shared.then) {
                 left = Some(self.copy(piece, units, anchor(parent, None, left, right)));

@@ -25,13 +25,17 @@ impl Replaying {
 
     /// A replica between steps.
     pub fn kept(&self, replica: &Replica) -> usize {
-        replica.weight() + replica.size() / 4 + NODE_WEIGHT * self.lists.min(nodes(replica))
+        let open =
+            || replica.weight() + replica.size() / 4 + NODE_WEIGHT * self.lists.min(nodes(replica));
+        replica.compact_weight().unwrap_or_else(open)
     }
 
     /// Taking a snapshot.
     pub fn writing(&self, replica: &Replica) -> usize {
         let extent = Extent { bytes: replica.size(), nodes: nodes(replica), ..Extent::default() };
-        extent::rates(&self.format).writing.of_state(extent)
+        // A compact state is opened for it.
+        let opening = replica.compact_weight().map_or(0, |_| replica.weight());
+        opening + extent::rates(&self.format).writing.of_state(extent)
     }
 
     /// Reading `state` into a second replica.

@@ -132,7 +132,8 @@ impl Key {
     }
 }
 
-fn hash_of(api_key: &str) -> Hash {
+/// What is stored of a key. It does not lead back to the key.
+pub fn hash_of(api_key: &str) -> Hash {
     Hasher::new("annals.key-hash.1").text(api_key).finish()
 }
 
@@ -143,8 +144,13 @@ fn tenant_of(api_key: &str) -> Option<TenantId> {
 /// `None` for a key that is unknown, revoked, expired or forged.
 pub async fn authenticate(database: &Database, api_key: &str) -> Result<Option<Grant>> {
     let Some(tenant) = tenant_of(api_key) else { return Ok(None) };
+    find(database, tenant, hash_of(api_key)).await
+}
+
+/// The key that has this hash. Anyone may know a hash, so the caller needs other proof.
+pub async fn find(database: &Database, tenant: TenantId, hash: Hash) -> Result<Option<Grant>> {
     let _permit = database.limits().take(tenant, ConnectionUse::Key).await?;
-    Ok(look_up(database, tenant, hash_of(api_key)).await?.map(|key| grant(database, &key)))
+    Ok(look_up(database, tenant, hash).await?.map(|key| grant(database, &key)))
 }
 
 fn grant(database: &Database, key: &ValidKey) -> Grant {

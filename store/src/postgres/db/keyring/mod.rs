@@ -16,13 +16,16 @@ use annals_model::{
 use subtle::ConstantTimeEq;
 
 use self::{
-    keys::{Keys, hmac},
+    keys::Keys,
     vault::{StoredKeyring, Vault},
 };
 use super::{Database, Mode, spans};
 use crate::Result;
 
-pub(crate) use self::{keys::Mac, secrets::Secrets};
+pub(crate) use self::{
+    keys::{Mac, hmac},
+    secrets::Secrets,
+};
 
 /// The keys in force at one moment. Each transaction gets those of its own.
 #[derive(Clone)]
@@ -110,6 +113,15 @@ pub async fn signing_keys(database: &Database) -> Result<SigningKeys> {
 /// A hash that only a holder of the secret can make. `facts` start with a label of their own.
 pub fn keyed_hash(database: &Database, facts: Hash) -> Result<Hash> {
     Ok(database.prepared()?.keys.last_seen().keyed_hash(facts))
+}
+
+/// A MAC for something that is not stored. It ends with the secret that made it.
+pub fn mac(database: &Database, facts: Hash) -> Result<Vec<u8>> {
+    Ok(database.prepared()?.keys.last_seen().mac(facts).0)
+}
+
+pub fn verifies(database: &Database, facts: Hash, mac: Vec<u8>) -> Result<bool> {
+    Ok(database.prepared()?.keys.last_seen().verifies(facts, &Mac(mac)))
 }
 
 /// Fails on a node that a rotation has left behind.

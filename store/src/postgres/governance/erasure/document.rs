@@ -15,7 +15,7 @@ use crate::{
         audit::AuditEvent,
         db::{Mode, TenantDb, Tx, locks},
         governance::holds,
-        log::{Unheld, append::Heads, documents},
+        log::{Unheld, append::Heads, changes, documents},
     },
 };
 
@@ -57,6 +57,7 @@ pub(crate) async fn erase_locked_document(
     unheld: Unheld,
 ) -> Result<Signed<Receipt>> {
     let counts = count_document(tx, id).await?;
+    changes::note_erasure(tx, id).await?;
     documents::delete(tx, id, unheld).await?;
     let receipt = receipts::new_receipt(tx, ErasureKind::Document, Subject::Document(id), counts);
     let receipt = Receipt { uid: Some(uid), reason, ..receipt };

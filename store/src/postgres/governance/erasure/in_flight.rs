@@ -54,6 +54,17 @@ pub(crate) async fn without_erased_authors(
     Ok(entries)
 }
 
+/// The user who asked for a write, unless they have been erased since it was `received`.
+pub(crate) async fn unless_erased(
+    tx: &mut Tx,
+    user: UserId,
+    received: Timestamp,
+) -> Result<Option<UserId>> {
+    let is_erased =
+        erased_since(tx, received).await?.contains_key(&tx.hash_of(Subject::User(&user)));
+    Ok((!is_erased).then_some(user))
+}
+
 /// What an import has added to a document. No erasure can see that before the commit, and none
 /// should wait for an upload, so the import applies the erasures that it missed by itself.
 pub(crate) struct Uncommitted {
@@ -89,7 +100,7 @@ impl Uncommitted {
         }
         let named: Vec<UserId> = sqlx::query_scalar(
             "SELECT user_id FROM annals.actors
-             WHERE tenant_id = $1 AND doc_key = $2 AND actor >= $3 AND user_id IS NOT NULL
+             WHERE tenant_id = $1 AND doc_key = $2 AND (actor >= $3 OR actor < 0) AND user_id IS NOT NULL
              UNION
              SELECT user_id FROM annals.commenters WHERE tenant_id = $1 AND doc_key = $2",
         )

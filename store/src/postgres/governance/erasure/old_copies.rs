@@ -6,7 +6,7 @@ use std::{
 };
 
 use annals_model::{
-    ClientId, Entry, Thread, Timestamp, UserId,
+    ClientId, Entry, NamedVersion, Thread, Timestamp, UserId,
     governance::{CommentFate, Receipt, Subject, SubjectHash},
 };
 
@@ -93,6 +93,13 @@ pub(crate) async fn blank_erased_authors(tx: &mut Tx, entries: &mut [Entry]) -> 
             (entry.client_id, entry.user_id) = (ClientId::erased(), None);
         }
     }
+    Ok(())
+}
+
+/// Makes a named version anonymous where whoever named it has been erased since.
+pub(crate) async fn blank_erased_namer(tx: &mut Tx, version: &mut NamedVersion) -> Result<()> {
+    let marks = marks_of(tx, version.user_id.iter(), Timestamp::MAX).await?;
+    version.user_id.take_if(|user| marks.cover(user, version.created_at));
     Ok(())
 }
 

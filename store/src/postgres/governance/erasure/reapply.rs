@@ -16,6 +16,7 @@ use crate::{
         },
         governance::holds,
         log::{
+            changes,
             documents::{self, DocRow},
             links, segments,
         },
@@ -65,6 +66,7 @@ async fn reapply_to_document(db: &TenantDb, receipt: &Receipt) -> Result<Erasure
         counts
     } else {
         let counts = document::count_document(&mut tx, &id).await?;
+        changes::note_erasure(&mut tx, &id).await?;
         documents::delete(&mut tx, &id, unheld).await?;
         counts
     };

@@ -93,7 +93,7 @@ pub(super) async fn remove_user(
     if let Some(row) = &mut row {
         unless_corrupt(tally::through_head(tx, row).await)?;
     }
-    let entries = anonymize::actors(tx, (doc, uid), who.user, who.until, 0, unheld).await?;
+    let entries = anonymize::actors(tx, (doc, uid), who.user, who.until, i32::MIN, unheld).await?;
     let (mut after, mut freed) = (None, 0);
     while let Some(change) = threads::next_change(tx, doc, who, after).await? {
         threads::rewrite(tx, doc, &change).await?;

@@ -19,7 +19,7 @@ use crate::{
 /// A subquery: who edited or commented on which document of the tenant `$1`.
 macro_rules! participants {
     () => {
-        "(SELECT user_id, doc_key FROM annals.actors WHERE tenant_id = $1
+        "(SELECT user_id, doc_key FROM annals.actors WHERE tenant_id = $1 AND actor >= 0
           UNION ALL SELECT user_id, doc_key FROM annals.commenters WHERE tenant_id = $1
           UNION ALL SELECT user_id, doc_key FROM annals.kept_commenters WHERE tenant_id = $1
          ) AS participant"

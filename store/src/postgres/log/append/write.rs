@@ -34,6 +34,8 @@ const MAX_BYTES: usize = 4096;
 
 /// The most that a record takes beside its patches.
 const RECORD_BYTES: usize = 16;
+/// What a record takes more where it has `meta`.
+const META_BYTES: usize = 20;
 
 pub(super) struct Write {
     pub writer: Writer,
@@ -57,7 +59,9 @@ pub(super) struct Write {
 
 impl Write {
     pub fn can_hold(entries: &[Entry]) -> bool {
-        let size = |entry: &Entry| entry.patches.as_str().len() + RECORD_BYTES;
+        let size = |entry: &Entry| {
+            entry.patches.size() + RECORD_BYTES + entry.patches.meta().map_or(0, |_| META_BYTES)
+        };
         entries.iter().map(size).sum::<usize>() <= MAX_BYTES
     }
 

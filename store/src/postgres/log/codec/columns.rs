@@ -15,7 +15,7 @@ pub(super) fn encode(records: &[Stored]) -> Vec<Vec<u8>> {
     let (mut known, mut shapes, mut slots) = (HashMap::new(), Vec::new(), Slots::default());
     let [mut pauses, mut actors, mut uses, mut shape] = Default::default();
     for record in records {
-        take_apart(record.patches, &mut shape, &mut slots);
+        take_apart(&record.patches, &mut shape, &mut slots);
         let number = known.get(&shape).copied().unwrap_or_else(|| {
             put_bytes(&mut shapes, &shape);
             known.insert(shape.clone(), known.len());
@@ -99,7 +99,11 @@ pub(super) fn decode(
             }
         }
         room = room.checked_sub(patches.len().max(shape.len()))?;
-        visit(Stored { pause: take(&mut pauses)?, actor: take(&mut actors)?, patches: &patches })?;
+        visit(Stored {
+            pause: take(&mut pauses)?,
+            actor: take(&mut actors)?,
+            patches: patches[..].into(),
+        })?;
     }
     Some(())
 }

@@ -8,12 +8,13 @@ mod delta;
 mod rows;
 mod slots;
 mod states;
+pub(super) mod summary;
 #[cfg(test)]
 mod tests;
 
-use std::{cell::RefCell, io::Write, ops::Range};
+use std::{borrow::Cow, cell::RefCell, io::Write, ops::Range};
 
-use annals_model::{Limit, Patches, Seq, Timestamp};
+use annals_model::{Json, Limit, Patches, Seq, Timestamp};
 use serde::{Deserialize, Serialize};
 use zstd::{bulk::Decompressor, stream::Encoder, zstd_safe};
 
@@ -51,7 +52,32 @@ struct Stored<'a> {
     /// Milliseconds since the record before. The last one's time is stored beside the blob.
     pause: u64,
     actor: ActorNo,
-    patches: &'a [u8],
+    /// The array of patches or, with `meta`, the JSON of [`WithMeta`].
+    patches: Cow<'a, [u8]>,
+}
+
+#[derive(Deserialize)]
+struct WithMeta {
+    meta: Json,
+    patches: Patches,
+}
+
+fn encode_patches(patches: &Patches) -> Cow<'_, [u8]> {
+    match patches.meta() {
+        None => patches.as_str().as_bytes().into(),
+        Some(meta) => format!(r#"{{"meta":{},"patches":{}}}"#, meta.as_str(), patches.as_str())
+            .into_bytes()
+            .into(),
+    }
+}
+
+fn decode_patches(stored: &[u8]) -> Option<Patches> {
+    let text = str::from_utf8(stored).ok()?;
+    if !text.starts_with('{') {
+        return Patches::parse(text).ok();
+    }
+    let WithMeta { meta, patches } = serde_json::from_str(text).ok()?;
+    patches.with_meta(Some(meta)).ok()
 }
 
 /// Records in the form that grows by putting more in front. `before` is the time of the last one
@@ -81,7 +107,7 @@ fn stored(records: &[Record], mut before: Timestamp) -> Vec<Stored<'_>> {
         .map(|Record { at, actor, patches, .. }| Stored {
             pause: pause(*at),
             actor: *actor,
-            patches: patches.as_str().as_bytes(),
+            patches: encode_patches(patches),
         })
         .collect()
 }
@@ -101,7 +127,7 @@ pub(super) fn decode_records(
         let seq = first.plus(count);
         (count, elapsed) = (count + 1, elapsed.checked_add_unsigned(pause)?);
         if after < seq && seq <= to {
-            wanted.push((seq, elapsed, actor, Patches::parse(str::from_utf8(patches).ok()?).ok()?));
+            wanted.push((seq, elapsed, actor, decode_patches(&patches)?));
         }
         Some(())
     })?;
@@ -135,7 +161,7 @@ pub fn blob_contents(blob: &[u8]) -> Option<Vec<String>> {
     }
     let mut contents = Vec::new();
     each_record(blob, 0..usize::MAX, |record| {
-        str::from_utf8(record.patches).ok().map(|it| contents.push(it.into()))
+        str::from_utf8(&record.patches).ok().map(|it| contents.push(it.into()))
     })?;
     Some(contents)
 }

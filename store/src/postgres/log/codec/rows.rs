@@ -7,7 +7,7 @@ pub(super) fn encode(records: &[Stored]) -> Vec<u8> {
     blob.push(ROWS);
     for record in records.iter().rev() {
         put(&mut blob, (record.pause, record.actor));
-        put_bytes(&mut blob, record.patches);
+        put_bytes(&mut blob, &record.patches);
     }
     blob
 }
@@ -17,7 +17,7 @@ pub(super) fn decode(mut plain: &[u8]) -> Option<Vec<Stored<'_>>> {
     let mut records = Vec::new();
     while !plain.is_empty() && records.len() < MAX_RECORDS {
         let (pause, actor, patches) = take(&mut plain)?;
-        records.push(Stored { pause, actor, patches });
+        records.push(Stored { pause, actor, patches: std::borrow::Cow::Borrowed(patches) });
     }
     records.reverse();
     plain.is_empty().then_some(records)

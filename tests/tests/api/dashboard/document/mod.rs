@@ -1,5 +1,6 @@
 //! One document's pages.
 
+mod agents;
 mod browser;
 mod changes;
 mod drawing;

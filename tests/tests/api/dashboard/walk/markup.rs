@@ -121,9 +121,18 @@ fn markup_in_every_id_and_text_stays_text() {
     let invitation = t.invite(&format!("{MARK}@example.com"), "admin");
     let pages = crawl(&scene.admin, [routes(false), vec![invitation]].concat(), &t.page(""));
     // Every page of the tenant has its name in the menu, so look past that.
-    for list in
-        ["", "/docs", "/people", "/comments", "/retention", "/holds", "/audit", "/keys", "/members"]
-    {
+    for list in [
+        "",
+        "/docs",
+        "/people",
+        "/comments",
+        "/retention",
+        "/holds",
+        "/audit",
+        "/keys",
+        "/webhooks",
+        "/members",
+    ] {
         let (_, html) =
             pages.iter().find(|(address, _)| shape(address) == shape(&t.page(list))).unwrap();
         assert!(html.split_once("<main").unwrap().1.contains(ESCAPED), "the mark is not on {list}");

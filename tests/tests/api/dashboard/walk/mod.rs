@@ -42,7 +42,7 @@ impl Scene {
             (&named("opaque"), "opaque", json!([{"type": mark, "children": [leaf]}]), json!(mark)),
         ] {
             t.create(id, format, snapshot);
-            let entry = |seq: u64| json!({"seq": seq, "clientId": mark, "userId": user, "patches": [patch]});
+            let entry = |seq: u64| json!({"seq": seq, "clientId": mark, "userId": user, "agent": (seq == 2).then_some(mark), "patches": [patch]});
             t.append(id, [entry(1), entry(2)]).ok();
         }
         let under_doc =
@@ -76,7 +76,12 @@ impl Scene {
         t.invite(&email(), "auditor");
         let invitation =
             t.list("/v1/audit?action=member.invite")[0]["details"]["invitationId"].clone();
+        let (webhook, delivery) = t.webhook_with_delivery();
+        let marked = json!({"url": format!("{}?{mark}", Receiver::shared().url), "events": ["document.restored"]});
+        t.post("/v1/webhooks", marked).ok();
         let segments = vec![
+            ("{webhookId}", webhook),
+            ("{deliveryId}", delivery),
             ("{tenantId}", t.id().to_owned()),
             ("{id}", doc),
             ("{userId}", user),

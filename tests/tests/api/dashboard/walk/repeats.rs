@@ -5,7 +5,8 @@ use annals_tests::*;
 use super::Scene;
 
 /// What background work changes, and the record of the forms itself.
-const RESTLESS: [&str; 5] = ["jobs", "unsealed", "meters", "meter_days", "submissions"];
+const RESTLESS: [&str; 7] =
+    ["changes", "deliveries", "jobs", "unsealed", "meters", "meter_days", "submissions"];
 
 struct Walk {
     scene: Scene,
@@ -75,6 +76,7 @@ impl Walk {
         for verb in ["resolve", "reopen", "delete"] {
             self.admin(thread, &format!("{thread}/{verb}"), &[]);
         }
+        self.admin("/docs/{id}/revert?agent=plain", "/docs/{id}/revert", &[]);
         self.admin("/docs/{id}?seq=1", "/docs/{id}/restore", &[]);
         self.admin("/docs/{id}?seq=2", "/docs/{id}/versions", &[("name", "second")]);
         let pruned = "/docs/{id}/versions/{name}";
@@ -86,6 +88,11 @@ impl Walk {
         let key = self.admin("/keys", "/keys", &[("name", "sync"), ("scope", "read")]);
         self.scene.t.with_key(secret(&key).unwrap()).get("/v1/docs").ok();
         self.admin("/keys", "/keys/{keyId}/revoke", &[]);
+        let hook = [("url", Receiver::shared().url.as_str()), ("event", "comment.deleted")];
+        assert!(
+            secret(&self.admin("/webhooks", "/webhooks", &hook)).unwrap().starts_with("whsec_")
+        );
+        self.admin("/webhooks", "/webhooks/{webhookId}/delete", &[]);
         self.admin("/members", "/invitations/{invitationId}/withdraw", &[]);
         self.admin("/members", "/members/{memberId}/role", &[]);
         self.admin("/members", "/members/{memberId}/remove", &[]);
@@ -174,7 +181,12 @@ fn each_form_that_is_sent_twice_acts_once_and_answers_the_same() {
     walk.account();
     walk.operator();
     // Verifying only reads. The form that rebuilds is sent twice where a snapshot is made wrong.
-    let elsewhere = ["/t/{tenantId}/docs/{id}/verify", "/t/{tenantId}/docs/{id}/rebuild"];
+    // Repeating a delivery changes only what background work changes too.
+    let elsewhere = [
+        "/t/{tenantId}/webhooks/{webhookId}/deliveries/{deliveryId}/repeat",
+        "/t/{tenantId}/docs/{id}/verify",
+        "/t/{tenantId}/docs/{id}/rebuild",
+    ];
     walk.unsent.retain(|route| !elsewhere.contains(route));
     assert_eq!(walk.unsent, [""; 0], "send these forms here too");
 }

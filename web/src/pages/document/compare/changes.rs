@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use annals_model::{
-    UserId,
+    AgentId, UserId,
     content::{Content, Edit, Origin},
 };
 use leptos::prelude::*;
@@ -47,7 +47,7 @@ pub(super) fn show(content: &Content, colours: &AuthorColours) -> AnyView {
 }
 
 /// An author, or those who may have been.
-type Who<'a> = (Option<&'a UserId>, Option<&'a [UserId]>);
+type Who<'a> = (Option<&'a UserId>, Option<&'a AgentId>, Option<&'a [UserId]>);
 
 /// Each with one of that author's edits.
 fn shares(content: &Content) -> BTreeMap<Who<'_>, (&Edit, AuthorCounts)> {
@@ -55,7 +55,7 @@ fn shares(content: &Content) -> BTreeMap<Who<'_>, (&Edit, AuthorCounts)> {
         shares: &'b mut BTreeMap<Who<'a>, (&'a Edit, AuthorCounts)>,
         edit: &'a Edit,
     ) -> &'b mut AuthorCounts {
-        let who = (edit.user_id.as_ref(), edit.candidates.as_deref());
+        let who = (edit.user_id.as_ref(), edit.agent.as_ref(), edit.candidates.as_deref());
         &mut shares.entry(who).or_insert((edit, AuthorCounts::default())).1
     }
     let mut shares = BTreeMap::new();

@@ -1,0 +1,92 @@
+-- The timeline, who named a version, the feed of changes, and webhooks.
+
+-- On Citus, functions and tables change together only over one connection to each worker.
+SET LOCAL citus.multi_shard_modify_mode = 'sequential';
+
+-- Where its entries pause and which actors made them, so that a timeline need not decode it. It is
+-- null in a segment that was a tail, and in one that release 0.1.0 wrote.
+ALTER TABLE annals.segments ADD COLUMN summary bytea;
+ALTER TABLE annals.segments ALTER summary SET STATISTICS 0;
+
+-- Who gave the name. An actor with a negative number stands for a user who made no entry with it.
+ALTER TABLE annals.versions ADD COLUMN actor integer;
+
+-- A tenant's feed. Any transaction adds rows with no number, and a later one numbers those that have
+-- been committed. So a reader who goes by the numbers misses none, however late it was committed.
+CREATE TABLE annals.changes (
+    tenant_id  uuid NOT NULL REFERENCES annals.tenants ON DELETE CASCADE,
+    change_key bigserial,
+    number     bigint,
+    -- Null for the erasure of a document, which takes its other rows along.
+    doc_key    bigint,
+    head_seq   bigint NOT NULL,
+    seq        bigint,
+    at         timestamptz NOT NULL,
+    uid        uuid NOT NULL,
+    -- A document has one row of the type document.updated, which loses its number at each change.
+    is_update  boolean NOT NULL,
+    type       text NOT NULL,
+    comment_id text,
+    subject    bytea,
+    PRIMARY KEY (tenant_id, change_key),
+    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
+);
+ALTER TABLE annals.changes ALTER tenant_id SET (n_distinct = 1), ALTER comment_id SET STATISTICS 0;
+CREATE INDEX changes_in_order ON annals.changes (tenant_id, number) WHERE number IS NOT NULL;
+CREATE INDEX changes_to_number ON annals.changes (tenant_id, at, change_key) WHERE number IS NULL;
+CREATE INDEX changes_of_document ON annals.changes (tenant_id, doc_key) WHERE doc_key IS NOT NULL;
+CREATE UNIQUE INDEX changes_of_head ON annals.changes (tenant_id, doc_key) WHERE is_update;
+CALL annals.isolate('annals.changes');
+
+-- A webhook's secret is derived from ANNALS_SECRET, and stored nowhere.
+CREATE TABLE annals.webhooks (
+    tenant_id    uuid NOT NULL REFERENCES annals.tenants ON DELETE CASCADE,
+    webhook_id   uuid NOT NULL,
+    created_at   timestamptz NOT NULL,
+    -- The last row of the audit log that it has seen. Null if it follows none.
+    audit_number bigint,
+    url          text NOT NULL,
+    events       text[] NOT NULL,
+    PRIMARY KEY (tenant_id, webhook_id)
+);
+ALTER TABLE annals.webhooks ALTER url SET STATISTICS 0;
+CALL annals.isolate('annals.webhooks');
+
+CREATE TABLE annals.deliveries (
+    tenant_id       uuid NOT NULL,
+    webhook_id      uuid NOT NULL,
+    delivery_id     uuid NOT NULL,
+    -- The document's id is read when the delivery is sent, so its erasure takes that along.
+    doc_key         bigint,
+    at              timestamptz NOT NULL,
+    created_at      timestamptz NOT NULL DEFAULT now(),
+    -- Null once it is delivered or given up. While a node sends it, this is when its claim runs out.
+    due_at          timestamptz,
+    last_attempt_at timestamptz,
+    attempts        integer NOT NULL DEFAULT 0,
+    is_delivered    boolean NOT NULL DEFAULT false,
+    -- A document.updated that waits for typing to pause, and takes in later ones meanwhile.
+    is_open         boolean NOT NULL,
+    type            text NOT NULL,
+    data            text NOT NULL,
+    last_outcome    text,
+    PRIMARY KEY (tenant_id, delivery_id),
+    FOREIGN KEY (tenant_id, webhook_id) REFERENCES annals.webhooks ON DELETE CASCADE,
+    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
+);
+ALTER TABLE annals.deliveries ALTER tenant_id SET (n_distinct = 1), ALTER data SET STATISTICS 0;
+CREATE INDEX deliveries_by_age ON annals.deliveries (tenant_id, webhook_id, created_at, delivery_id);
+CREATE INDEX deliveries_due ON annals.deliveries (tenant_id, webhook_id, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX deliveries_of_document ON annals.deliveries (tenant_id, doc_key) WHERE doc_key IS NOT NULL;
+CREATE UNIQUE INDEX deliveries_open ON annals.deliveries (tenant_id, webhook_id, doc_key) WHERE is_open;
+CALL annals.isolate('annals.deliveries');
+
+-- A node looks in these for the webhooks that have something to send.
+CREATE POLICY scheduler ON annals.changes FOR SELECT
+    USING (current_setting('annals.scheduler', true) = 'on');
+CREATE POLICY scheduler ON annals.webhooks FOR SELECT
+    USING (current_setting('annals.scheduler', true) = 'on');
+CREATE POLICY scheduler ON annals.deliveries FOR SELECT
+    USING (current_setting('annals.scheduler', true) = 'on');
+CREATE POLICY scheduler ON annals.audit_heads FOR SELECT
+    USING (current_setting('annals.scheduler', true) = 'on');

@@ -1,0 +1,70 @@
+//! Adding to the tenant's feed of changes.
+//!
+//! An append adds nothing. Its document stays in the table `unsealed` until it is sealed, and the feed
+//! finds the new head there, or gets it from the sealing.
+
+use annals_model::{CommentId, DocId, Seq, Timestamp, changes::EventType, governance::Subject};
+
+use super::documents::DocRow;
+use crate::{Result, postgres::db::Tx, world};
+
+/// `seq` and `comment` say which version or thread it is about.
+pub(crate) async fn note(
+    tx: &mut Tx,
+    row: &DocRow,
+    event: EventType,
+    seq: Option<Seq>,
+    comment: Option<&CommentId>,
+) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO annals.changes
+             (tenant_id, doc_key, head_seq, seq, at, uid, is_update, type, comment_id)
+         VALUES ($1, $2, $3, $4, $5, $6, false, $7, $8)",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(row.doc.head_seq)
+    .bind(seq)
+    .bind(world::now())
+    .bind(row.doc.uid)
+    .bind(event.to_string())
+    .bind(comment)
+    .execute(tx.sql())
+    .await?;
+    Ok(())
+}
+
+/// Does nothing if the feed has this head already.
+pub(crate) async fn note_update(tx: &mut Tx, row: &DocRow, at: Timestamp) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO annals.changes AS known (tenant_id, doc_key, head_seq, at, uid, is_update, type)
+         VALUES ($1, $2, $3, $4, $5, true, 'document.updated')
+         ON CONFLICT (tenant_id, doc_key) WHERE is_update DO UPDATE
+         SET number = NULL, head_seq = excluded.head_seq, at = excluded.at
+         WHERE known.head_seq < excluded.head_seq",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(row.doc.head_seq)
+    .bind(at)
+    .bind(row.doc.uid)
+    .execute(tx.sql())
+    .await?;
+    Ok(())
+}
+
+/// Comes before the document is deleted.
+pub(crate) async fn note_erasure(tx: &mut Tx, id: &DocId) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO annals.changes (tenant_id, head_seq, at, uid, is_update, type, subject)
+         SELECT tenant_id, greatest(head_seq, 0), $3, uid, false, 'document.erased', $4
+         FROM annals.documents WHERE tenant_id = $1 AND id = $2",
+    )
+    .bind(tx.tenant)
+    .bind(id)
+    .bind(world::now())
+    .bind(tx.hash_of(Subject::Document(id)))
+    .execute(tx.sql())
+    .await?;
+    Ok(())
+}
