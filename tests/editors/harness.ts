@@ -16,3 +16,6 @@ export function seeded(seed: number) {
   };
   return { below, pick: <T>(items: readonly T[]) => items[below(items.length)] };
 }
+
+/** As it is after a trip through JSON: with no `undefined`, and with the usual prototypes. */
+export const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value));

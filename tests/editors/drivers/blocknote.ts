@@ -6,6 +6,8 @@ import * as tables from "@tiptap/pm/tables";
 import type * as Y from "yjs";
 import { address, type Editor } from "./editor.ts";
 import { drive, selectCells } from "./prosemirror.ts";
+import { driveBinding } from "./y-prosemirror.ts";
+import { boundToYjs } from "./yjs.ts";
 
 const mention = createInlineContentSpec(
   { type: "mention", propSchema: { label: { default: "" } }, content: "none" },
@@ -14,11 +16,21 @@ const mention = createInlineContentSpec(
 const schema = BlockNoteSchema.create({ inlineContentSpecs: { ...defaultInlineContentSpecs, mention } });
 type Block = typeof schema.PartialBlock;
 const MEDIA = ["audio", "video", "file"] as const;
+const OPTIONS = { schema, animations: false, tables: { splitCells: true, headers: true } };
 
-export function open(doc: Y.Doc): Editor {
+export const driver = boundToYjs(open, load);
+
+function load(documents: unknown[]) {
+  const editor = BlockNoteEditor.create(OPTIONS);
+  return documents.map((blocks) => {
+    editor.replaceBlocks(editor.document, blocks as Block[]);
+    return editor.document;
+  });
+}
+
+function open(doc: Y.Doc): Editor {
   const collaboration = { fragment: doc.getXmlFragment("document-store"), user: { name: "", color: "#000000" } };
-  const options = { schema, collaboration, animations: false, tables: { splitCells: true, headers: true } };
-  const editor = BlockNoteEditor.create(withCollaboration(options));
+  const editor = BlockNoteEditor.create(withCollaboration({ ...OPTIONS, collaboration }));
   editor.mount(document.body.appendChild(document.createElement("div")));
   const view = editor.prosemirrorView;
   const current = () => editor.getTextCursorPosition().block;
@@ -28,6 +40,8 @@ export function open(doc: Y.Doc): Editor {
 
   return {
     ...drive(view),
+    ...driveBinding(view),
+    saved: () => editor.document,
     undo: () => void editor.undo(),
     redo: () => void editor.redo(),
     close: () => editor.unmount(),

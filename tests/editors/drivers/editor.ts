@@ -1,7 +1,5 @@
 // What a test can do with any of the real editors.
 
-import type * as Y from "yjs";
-
 /** Where a command gets what a user would choose. */
 export interface Choices {
   below(bound: number): number;
@@ -9,7 +7,7 @@ export interface Choices {
   word(): string;
 }
 
-/** An editor that is bound to a `Y.Doc`. When a call returns, the `Y.Doc` has its changes. */
+/** When a call returns, the editor's `Peer` has its changes. */
 export interface Editor {
   /** A line feed between blocks and for a hard break, a mention as its label, no images or rules. */
   text(): string;
@@ -17,6 +15,8 @@ export interface Editor {
   storedText?(): string;
   /** The document as the editor would save it. */
   json(): unknown;
+  /** Where applications save something else than `json()`, as they do BlockNote's blocks. */
+  saved?(): unknown;
   /** The element that the editor draws. */
   html?(): string;
   /** Selects by offsets in `text()`. An offset inside a mention is the place before it. */
@@ -33,12 +33,10 @@ export interface Editor {
   redo(): void;
   /** Ends the run of changes that one undo takes back, as a pause does. */
   pause(): void;
-  /** What the editor's toolbar does to the selection. `bold`, `link` and `unlink` are in all. */
+  /** What the editor's toolbar does to the selection. All editors of rich text have `bold`, `link` and `unlink`. */
   commands: Record<string, (choices: Choices) => unknown>;
   close(): void;
 }
-
-export type Open = (doc: Y.Doc) => Editor;
 
 /** A stretch of plain text, and the editor's own position for each offset in it. */
 export interface Piece<Position> {

@@ -13,6 +13,7 @@ import * as Y from "yjs";
 import { type Editor, locate, type Piece, textOf } from "./editor.ts";
 import { $selection, commands } from "./lexical-commands.ts";
 import { ImageNode, MentionNode } from "./lexical-nodes.ts";
+import { boundToYjs } from "./yjs.ts";
 
 type Point = [key: string, offset: number, type: "text" | "element"];
 
@@ -87,7 +88,7 @@ function $backspace() {
   selection.deleteCharacter(true);
 }
 
-function create(doc: Y.Doc) {
+function create() {
   const editor = lexical.createEditor({
     namespace: "test",
     theme: {
@@ -104,7 +105,19 @@ function create(doc: Y.Doc) {
     },
   });
   for (const register of [registerRichText, registerList, registerTablePlugin]) register(editor);
+  return editor;
+}
 
+function load(documents: unknown[]) {
+  const editor = create();
+  return documents.map((json) => {
+    editor.setEditorState(editor.parseEditorState(JSON.stringify(json)));
+    return editor.getEditorState().toJSON();
+  });
+}
+
+function bind(doc: Y.Doc) {
+  const editor = create();
   // The binding learns of content only from events, so it starts on an empty copy.
   const own = new Y.Doc();
   const binding = binder.createBinding(editor, provider, "main", own, new Map([["main", own]]));
@@ -129,8 +142,10 @@ function create(doc: Y.Doc) {
   return { editor, history: binder.createUndoManager(binding, root), close: () => doc.off("update", receive) };
 }
 
-export function open(doc: Y.Doc): Editor {
-  const { editor, history, close } = create(doc);
+export const driver = boundToYjs(open, load);
+
+function open(doc: Y.Doc): Editor {
+  const { editor, history, close } = bind(doc);
   history.captureTimeout = Number.MAX_SAFE_INTEGER;
   const update = (change: () => unknown) => editor.update(change, { discrete: true });
   const $cut = () => {

@@ -1,19 +1,20 @@
 // What Tiptap and BlockNote share: the keys, the clipboard and the mouse of a ProseMirror view.
 
-import type { Node } from "@tiptap/pm/model";
+import type { Node, Schema } from "@tiptap/pm/model";
 import { type EditorState, TextSelection } from "@tiptap/pm/state";
 import { CellSelection, cellAround, nextCell } from "@tiptap/pm/tables";
 import { dropPoint } from "@tiptap/pm/transform";
 import type { EditorView } from "@tiptap/pm/view";
-import { yXmlFragmentToProseMirrorRootNode } from "y-prosemirror";
-import * as Y from "yjs";
 import { type Choices, locate, type Piece } from "./editor.ts";
 
 function leafText({ type, attrs }: Node) {
   return { mention: `@${attrs.label}`, hardBreak: "\n" }[type.name] ?? "";
 }
 
-const plainText = (doc: Node) => doc.textBetween(0, doc.content.size, "\n", leafText);
+export const plainText = (doc: Node) => doc.textBetween(0, doc.content.size, "\n", leafText);
+
+/** As a `prosemirror` snapshot has it. */
+export const schemaJson = ({ spec }: Schema) => ({ nodes: spec.nodes.toObject(), marks: spec.marks.toObject() });
 
 function position({ doc }: EditorState, offset: number) {
   const pieces: Piece<number>[] = [];
@@ -39,17 +40,9 @@ export function selectCells(view: EditorView, { below }: Choices) {
 export function drive(view: EditorView) {
   const press = (key: string) =>
     view.someProp("handleKeyDown", (handle) => handle(view, new KeyboardEvent("keydown", { key })));
-  const history = view.state.plugins
-    .map((plugin) => plugin.getState(view.state)?.undoManager)
-    .find((manager) => manager instanceof Y.UndoManager);
-  if (!history) throw new Error("the editor has no Yjs undo plugin");
-  history.captureTimeout = Number.MAX_SAFE_INTEGER;
 
   return {
     text: () => plainText(view.state.doc),
-    // After an undo, plugins fill a table's missing cells or add a last paragraph. y-prosemirror
-    // stores that only with the user's next transaction.
-    storedText: () => plainText(yXmlFragmentToProseMirrorRootNode(history.scope[0] as Y.XmlFragment, view.state.schema)),
     json: () => view.state.doc.toJSON(),
     html: () => view.dom.outerHTML,
     select(from: number, to = from) {
@@ -79,6 +72,5 @@ export function drive(view: EditorView) {
       const at = tr.deleteSelection().mapping.map(target);
       view.dispatch(tr.replaceRange(at, at, slice));
     },
-    pause: () => history.stopCapturing(),
   };
 }

@@ -1,15 +1,13 @@
-// Quill on the root `quill`, with its table module and a mention laid out as quill-mention's.
+// Quill, with its table module and a mention laid out as quill-mention's.
 
 import Quill, { Parchment } from "quill";
 import type DeltaModule from "quill-delta";
 import type Table from "quill/modules/table.js";
-import { QuillBinding } from "y-quill";
-import type * as Y from "yjs";
 import { address, type Choices, type Editor, locate, type Piece, textOf } from "./editor.ts";
 
 // Quill declares its types for bundlers, which unwrap a CommonJS default export.
-type Delta = DeltaModule.default;
-const Delta: new () => Delta = Quill.import("delta") as never;
+export type Delta = DeltaModule.default;
+export const Delta: new (ops?: DeltaModule.Op[]) => Delta = Quill.import("delta") as never;
 
 const PIXEL = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==";
 
@@ -29,11 +27,22 @@ class Mention extends Parchment.EmbedBlot {
 }
 Quill.register(Mention);
 
-export function open(doc: Y.Doc): Editor {
+export function create() {
   const element = document.body.appendChild(document.createElement("div"));
   const history = { userOnly: true, delay: Number.MAX_SAFE_INTEGER };
-  const quill = new Quill(element, { modules: { table: true, history } });
-  const binding = new QuillBinding(doc.getText("quill"), quill);
+  return new Quill(element, { modules: { table: true, history } });
+}
+
+export function load(documents: unknown[]) {
+  const quill = create();
+  return (documents as Delta[]).map(({ ops }): Delta => {
+    if (!String(ops.at(-1)?.insert).endsWith("\n")) throw new Error("a Quill document must end with a line feed");
+    quill.setContents(ops, "silent");
+    return quill.getContents();
+  });
+}
+
+export function driveQuill(quill: Quill): Editor {
   const table = quill.getModule("table") as Table;
   let index = 0;
   let length = 0;
@@ -92,13 +101,7 @@ export function open(doc: Y.Doc): Editor {
 
   return {
     text: () => textOf(pieces()),
-    // y-quill does not store an editor's last line feed, so editors differ in the empty lines at their ends.
-    json: () =>
-      (quill.getContents() as Delta).ops.flatMap((op: DeltaModule.Op, index: number, ops: unknown[]) => {
-        if (index < ops.length - 1 || op.attributes || typeof op.insert !== "string") return [op];
-        const insert = op.insert.replace(/\n+$/, "");
-        return insert ? [{ insert }] : [];
-      }),
+    json: () => quill.getContents().ops,
     select(from, to = from) {
       [index, length] = [position(from), position(to) - position(from)];
     },
@@ -125,7 +128,7 @@ export function open(doc: Y.Doc): Editor {
       quill.history.cutoff();
       quill.history.lastRecorded = -Number.MAX_SAFE_INTEGER;
     },
-    close: () => binding.destroy(),
+    close: () => quill.container.remove(),
     commands: {
       bold: toggle("bold"),
       italic: toggle("italic"),

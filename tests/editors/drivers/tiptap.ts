@@ -1,7 +1,6 @@
-// Tiptap on the root `default`, with its own extensions for tables, tasks, mentions and images.
+// Tiptap, with its own extensions for tables, tasks, mentions and images.
 
-import { Editor as Tiptap } from "@tiptap/core";
-import { Collaboration } from "@tiptap/extension-collaboration";
+import { type Extensions, type JSONContent, Editor as Tiptap } from "@tiptap/core";
 import { Highlight } from "@tiptap/extension-highlight";
 import { Image } from "@tiptap/extension-image";
 import { TaskItem, TaskList } from "@tiptap/extension-list";
@@ -11,23 +10,33 @@ import { Superscript } from "@tiptap/extension-superscript";
 import { TableKit } from "@tiptap/extension-table";
 import { TextAlign } from "@tiptap/extension-text-align";
 import { StarterKit } from "@tiptap/starter-kit";
-import type * as Y from "yjs";
 import { address, type Choices, type Editor } from "./editor.ts";
 import { drive, selectCells } from "./prosemirror.ts";
 
-function create(document: Y.Doc) {
-  const extensions = [
-    StarterKit.configure({ undoRedo: false, link: { autolink: false } }),
-    Collaboration.configure({ document }),
-    TextAlign.configure({ types: ["heading", "paragraph"] }),
-    TaskItem.configure({ nested: true }),
-    ...[Highlight, Image, Mention, Subscript, Superscript, TableKit, TaskList],
-  ];
-  return new Tiptap({ element: window.document.body.appendChild(window.document.createElement("div")), extensions });
+export const EXTENSIONS = [
+  StarterKit.configure({ undoRedo: false, link: { autolink: false } }),
+  TextAlign.configure({ types: ["heading", "paragraph"] }),
+  TaskItem.configure({ nested: true }),
+  ...[Highlight, Image, Mention, Subscript, Superscript, TableKit, TaskList],
+];
+
+export function create(more: Extensions, content?: JSONContent) {
+  const element = document.body.appendChild(document.createElement("div"));
+  return new Tiptap({ element, extensions: [...EXTENSIONS, ...more], ...(content && { content }) });
 }
 
-export function open(doc: Y.Doc): Editor {
-  const editor = create(doc);
+export function load(documents: unknown[]) {
+  const editor = create([]);
+  const loaded = documents.map((json) => {
+    editor.schema.nodeFromJSON(json).check();
+    editor.commands.setContent(json as JSONContent, { errorOnInvalidContent: true });
+    return editor.getJSON();
+  });
+  editor.destroy();
+  return loaded;
+}
+
+export function driveTiptap(editor: Tiptap): Omit<Editor, "pause"> {
   const { view } = editor;
   const run = () => editor.commands;
   const item = () => (editor.isActive("taskItem") ? "taskItem" : "listItem");

@@ -22,6 +22,7 @@ function flaw(session: Session, seq: number) {
   const { userId, action } = session.versions[seq - 1];
   const text = (seq: number) => session.versions[seq - 1]?.text ?? "";
   const isForeign = (letter: string) => ALPHABETS[userId === "ann" ? "bo" : "ann"].includes(letter);
+  if (/\p{Surrogate}/u.test(text(seq))) return "the editor split a character";
   const added = without(text(seq), text(seq - 1));
   // That is what a key does, so no log could tell it from typing.
   if (added.length === 1 && added.some(isForeign)) return "one letter came back";
@@ -44,7 +45,8 @@ function flaw(session: Session, seq: number) {
  */
 export async function generate(editor: EditorName, seed: number, count: number) {
   const { below, pick } = seeded(seed);
-  const session = new Session(await load(editor), Object.keys(ALPHABETS));
+  const driver = await load(editor);
+  const session = new Session(driver, Object.keys(ALPHABETS));
   const { versions } = session;
   const commands = Object.keys(session.editor("ann").commands);
   const dropped: Record<string, number> = {};
@@ -80,5 +82,7 @@ export async function generate(editor: EditorName, seed: number, count: number) 
     }
   }
   session.close();
-  return { editor, seed, alphabets: ALPHABETS, commands, dropped, versions };
+  // As text, since the order of a schema's marks counts.
+  const [format, snapshot] = [driver.format, JSON.stringify(driver.snapshot)];
+  return { editor, seed, format, snapshot, alphabets: ALPHABETS, commands, dropped, versions };
 }

@@ -1,25 +1,21 @@
 // Users with an editor each on one document, and the log that a sync server would keep of them.
 
 import { createContext, runInContext } from "node:vm";
-import * as Y from "yjs";
-import type { Editor, Open } from "../drivers/index.ts";
+import type { Driver, Editor, Peer } from "../drivers/index.ts";
 
 /** An entry as Annals takes it, with what made it and what the editor showed after it. */
 export interface Version {
   userId: string;
-  patches: string[];
+  patches: unknown[];
   action: string;
   text: string;
+  json: unknown;
 }
 
-interface Client {
+interface Client extends Peer {
   userId: string;
-  doc: Y.Doc;
-  editor: Editor;
-  unsent: Uint8Array[];
 }
 
-const SERVER = Symbol("server");
 /** One for all actions, since making a context takes longer than most of them. */
 const context = createContext();
 
@@ -30,11 +26,11 @@ export class Session {
   readonly versions: Version[] = [];
   #clients: Client[] = [];
   #opened = 0;
-  /** The versions after which another editor showed other text, or the `Y.Doc` had half a character. */
+  /** The versions after which another editor showed other text, or the document had half a character. */
   readonly #doubtful = new WeakSet<Version>();
 
   constructor(
-    private readonly open: Open,
+    private readonly driver: Driver,
     private readonly users: string[],
   ) {
     this.reload(0);
@@ -44,14 +40,9 @@ export class Session {
   reload(length: number) {
     this.close();
     this.versions.length = length;
-    const state = this.#replay(length);
     this.#clients = [];
     for (const userId of this.users) {
-      const [doc, unsent] = [new Y.Doc(), [] as Uint8Array[]];
-      doc.clientID = ++this.#opened;
-      Y.applyUpdate(doc, Y.encodeStateAsUpdate(this.#clients[0]?.doc ?? state));
-      doc.on("update", (update, origin) => origin === SERVER || unsent.push(update));
-      const client = { userId, doc, unsent, editor: this.open(doc) };
+      const client = { userId, ...this.driver.join(this.#patches(this.versions.length), ++this.#opened) };
       this.#clients.push(client);
       this.#send(client, "open");
     }
@@ -83,12 +74,12 @@ export class Session {
     return new Set(this.#clients.map(({ editor }) => trimmed(editor.text()))).size === 1;
   }
 
-  /** Whether the `Y.Doc` at version `seq` holds the text that its author's editor showed. */
+  /** Whether the log at version `seq` holds the text that its author's editor showed. */
   isStored(seq: number) {
     const version = this.versions[seq - 1];
     // Opening an editor is slow, so it is done only where bindings are known or seen to go wrong.
     if (!["undo", "redo", "tidy"].includes(version.action) && !this.#doubtful.has(version)) return true;
-    const editor = this.open(this.#replay(seq));
+    const { editor } = this.driver.join(this.#patches(seq));
     const isSame = editor.storedText ? editor.storedText() === version.text : trimmed(editor.text()) === trimmed(version.text);
     editor.close();
     return isSame;
@@ -99,12 +90,8 @@ export class Session {
     document.body.replaceChildren();
   }
 
-  #replay(seq: number) {
-    const doc = new Y.Doc();
-    for (const patch of this.versions.slice(0, seq).flatMap(({ patches }) => patches)) {
-      Y.applyUpdate(doc, Buffer.from(patch, "base64"));
-    }
-    return doc;
+  #patches(seq: number) {
+    return this.versions.slice(0, seq).flatMap(({ patches }) => patches);
   }
 
   #client(userId: string) {
@@ -112,16 +99,15 @@ export class Session {
   }
 
   #send(from: Client, action: string, echoes = 0) {
-    const updates = from.unsent.splice(0);
-    if (updates.length === 0) return;
+    const patches = from.take();
+    if (patches.length === 0) return;
     if (echoes > 8) throw new Error("the editors answer each other without end");
-    const patches = updates.map((update) => Buffer.from(update).toString("base64"));
-    const version = { userId: from.userId, patches, action, text: from.editor.text() };
+    const { userId, editor } = from;
+    const version = { userId, patches, action, text: editor.text(), json: editor.saved?.() ?? editor.json() };
     this.versions.push(version);
-    // Yjs turns both halves of a surrogate pair into U+FFFD when an edit lands between them.
-    if (Buffer.from(Y.encodeStateAsUpdate(from.doc)).includes("\ufffd")) this.#doubtful.add(version);
+    if (from.hasHalfCharacter?.()) this.#doubtful.add(version);
     for (const other of this.#clients.filter((client) => client !== from)) {
-      for (const update of updates) Y.applyUpdate(other.doc, update, SERVER);
+      other.receive(patches);
       if (trimmed(other.editor.text()) !== trimmed(version.text)) this.#doubtful.add(version);
       this.#send(other, "tidy", echoes + 1);
     }

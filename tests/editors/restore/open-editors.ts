@@ -5,7 +5,8 @@ import { isDeepStrictEqual } from "node:util";
 import { type EditorName, load } from "../drivers/index.ts";
 import { answer, seeded } from "../harness.ts";
 import { generate } from "../histories/generate.ts";
-import { Room, type Server } from "./room.ts";
+import { Room } from "../room.ts";
+import type { Server } from "../server.ts";
 
 interface Input extends Server {
   editor: EditorName;
@@ -15,7 +16,7 @@ interface Input extends Server {
 }
 
 await answer(async (input: Input) => {
-  const open = await load(input.editor);
+  const driver = await load(input.editor);
   const [wrong, choices] = [[] as unknown[], { below: () => 0, word: () => "link" }];
   let checked = 0;
 
@@ -30,7 +31,7 @@ await answer(async (input: Input) => {
   }
 
   // A link goes back into the middle of a run of text, in an update that also deletes.
-  const room = new Room(input, `${input.editor}-link`, open);
+  const room = new Room(input, `${input.editor}-link`, driver);
   room.join();
   const [editor] = room.editors;
   const step = (from: number, to: number, change: () => unknown) => {
@@ -49,10 +50,11 @@ await answer(async (input: Input) => {
 
   for (const seed of input.seeds) {
     const { versions } = await generate(input.editor, seed, input.actions);
-    const [room, { below }] = [new Room(input, `${input.editor}-${seed}`, open), seeded(seed)];
-    room.log.push(...versions.map(({ patches }) => patches));
+    const [room, { below }] = [new Room(input, `${input.editor}-${seed}`, driver), seeded(seed)];
+    room.log.push(...versions);
     room.join();
-    room.join();
+    // Without Yjs, a sync server would have to merge what two editors write in reply.
+    if (driver.format === "yjs") room.join();
     // An early version may be empty, which each editor fills in its own way.
     const first = versions.findIndex(({ text }) => text.trim() !== "") + 1;
     for (let seq = versions.length, count = 0; count < input.restores; count++) {

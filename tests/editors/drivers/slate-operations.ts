@@ -1,0 +1,33 @@
+// Slate without Yjs: it sends its operations. It has no undo, since Slate's own ignores others' edits.
+
+import { Editor, type Operation } from "slate";
+import type { Driver } from "./driver.ts";
+import { create, driveSlate, load } from "./slate.ts";
+import { element } from "./slate-commands.ts";
+
+const empty = () => [element("paragraph")];
+const nothing = () => {};
+
+export const driver: Driver = {
+  format: "slate",
+  snapshot: empty(),
+  load,
+  join(patches) {
+    const [editor, unsent] = [Object.assign(create(), { children: empty() }), [] as Operation[]];
+    const { apply } = editor;
+    editor.apply = (operation) => {
+      if (operation.type !== "set_selection") unsent.push(operation);
+      apply(operation);
+    };
+    const receive = (operations: unknown[]) =>
+      Editor.withoutNormalizing(editor, () => {
+        for (const operation of structuredClone(operations)) apply(operation as Operation);
+      });
+    receive(patches);
+    return {
+      editor: { ...driveSlate(editor, nothing), undo: nothing, redo: nothing, pause: nothing, close: nothing },
+      receive,
+      take: () => unsent.splice(0),
+    };
+  },
+};
