@@ -1,9 +1,15 @@
-// The page: a Tiptap editor that knows Hocuspocus, and nothing of Annals.
+// The page: a Tiptap editor that knows only Hocuspocus, and Annals' history panel.
 
 import { HocuspocusProvider } from "@hocuspocus/provider";
 import { Editor } from "@tiptap/core";
 import { Collaboration } from "@tiptap/extension-collaboration";
 import { StarterKit } from "@tiptap/starter-kit";
+
+// In your own project: "annals-client/element".
+import "../src/element/index.ts";
+
+/** The server fills this in. */
+declare const ANNALS_URL: string;
 
 const query = new URLSearchParams(location.search);
 const user = query.get("user") || "ann";
@@ -23,6 +29,13 @@ const editor = new Editor({
   ],
   editorProps: { attributes: { "aria-label": "Document" } },
 });
+
+const getToken = () => fetch(`/token${location.search}`).then((reply) => reply.text());
+Object.assign(document.getElementById("history") ?? {}, { url: ANNALS_URL, doc: name, getToken });
+
+document
+  .getElementById("assist")
+  ?.addEventListener("click", () => provider.sendStateless("assist"));
 
 function stop(reason: string) {
   show(

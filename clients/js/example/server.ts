@@ -1,12 +1,14 @@
-// A Hocuspocus server that keeps its documents in Annals, and serves the editor's page.
+// A Hocuspocus server that keeps its documents in Annals, and serves the editor's page and its tokens.
 
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Server } from "@hocuspocus/server";
 import { buildSync } from "esbuild";
 
-// In your own project: "annals-client/hocuspocus".
+// In your own project: "annals-client/hocuspocus" and "annals-client".
 import { AnnalsExtension } from "../src/hocuspocus/index.ts";
+import { AnnalsClient } from "../src/index.ts";
+import { assist } from "./assistant.ts";
 
 const { ANNALS_URL: url, ANNALS_API_KEY: apiKey, PORT = "1234" } = process.env;
 if (!url || !apiKey) {
@@ -20,10 +22,19 @@ const script = buildSync({
   entryPoints: [path("editor.ts")],
   bundle: true,
   format: "esm",
+  define: { ANNALS_URL: JSON.stringify(url) },
   write: false,
 });
 
-const server = new Server({
+const annals = new AnnalsClient({ url, apiKey });
+
+// This too believes whatever it is given. Check here who is signed in, and what they may open.
+async function tokenFor(query: URLSearchParams): Promise<string> {
+  const [docId, userId] = [query.get("doc") || "tiptap-example", query.get("user") || "ann"];
+  return (await annals.createToken({ docId, userId, scopes: ["read", "write"] })).token;
+}
+
+const server: Server = new Server({
   extensions: [new AnnalsExtension({ url, apiKey })],
 
   // This believes whatever name it is given. Check a real token here.
@@ -31,8 +42,18 @@ const server = new Server({
     return { userId: token };
   },
 
+  async onStateless({ documentName, connection }) {
+    await assist(server.hocuspocus, documentName, connection.context.userId).catch(console.error);
+  },
+
   async onRequest({ request, response }) {
-    if (request.url === "/editor.js") {
+    const { pathname, searchParams } = new URL(request.url ?? "/", "http://localhost");
+    if (pathname === "/token") {
+      await tokenFor(searchParams).then(
+        (token) => response.setHeader("cache-control", "no-store").end(token),
+        (error) => response.writeHead(500, { "content-type": "text/plain" }).end(String(error)),
+      );
+    } else if (pathname === "/editor.js") {
       response.setHeader("content-type", "text/javascript").end(script.outputFiles[0]?.contents);
     } else {
       response.setHeader("content-type", "text/html").end(page);

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { server } from "./fixture.ts";
 
@@ -65,5 +66,14 @@ test("the packed package works outside the checkout", async (t) => {
     const flags = ["--module", "nodenext", "--skipLibCheck"];
     for (const type of ["module", "commonjs"])
       assert.equal(await use(type, "sync", ...flags), "yjs\n");
+  });
+
+  await t.test("the panel and BlockNote's storage, in a page's bundle", async () => {
+    const program = join(home, "module");
+    const flags = ["--strict", "--noEmit", "--skipLibCheck", "--lib", "es2022,dom"];
+    await run(program, join(root, "node_modules/.bin/tsc"), ...flags, "page.ts");
+    const entryPoints = [join(program, "page.ts")];
+    const { outputFiles } = await build({ entryPoints, bundle: true, write: false });
+    assert.match(outputFiles[0].text, /customElements\.define\("annals-history"/);
   });
 });

@@ -123,12 +123,13 @@ export class TestServer {
   }
 }
 
-/** Asks until `check` gives something truthy, for at most 30 seconds. */
+/** Asks until `check` gives something truthy, for at most `seconds`. */
 export async function waitFor<T>(
   what: string,
   check: () => T | Promise<T>,
+  seconds = 30,
 ): Promise<NonNullable<T>> {
-  for (const deadline = Date.now() + 30_000; Date.now() < deadline; await sleep(10)) {
+  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await sleep(10)) {
     const found = await check();
     if (found) return found;
   }

@@ -1,24 +1,14 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { chromium, type Page } from "playwright-core";
+import type { Page } from "playwright-core";
 
+import { launch, screenshot } from "../chromium.ts";
 import { OPERATOR_KEY, TestServer, waitFor } from "../server.ts";
 import { Process } from "./process.ts";
 import { call } from "./stage.ts";
 
-function executable(): string {
-  const find = "command -v chromium || command -v chromium-browser || command -v google-chrome";
-  return process.env.ANNALS_TEST_CHROMIUM ?? execFileSync("sh", ["-c", find]).toString().trim();
-}
-
-async function screenshot(page: Page, name: string) {
-  const folder = process.env.ANNALS_TEST_SCREENSHOTS;
-  if (folder) await page.screenshot({ path: `${folder}/${name}.png` });
-}
-
 test("what two users type in the Tiptap example has two colours in the dashboard", async (t) => {
-  const browser = await chromium.launch({ executablePath: executable() });
+  const browser = await launch();
   t.after(() => browser.close());
   const annals = await TestServer.start();
   t.after(() => annals.stop());
