@@ -142,9 +142,10 @@ export class AnnalsHistoryElement extends Base {
 
   /** A panel that nobody can see makes no request, and holds no connection. */
   #connect(): void {
-    const isSeen = this.getClientRects().length > 0 && !document.hidden;
-    if (!isSeen) {
+    const isShown = this.getClientRects().length > 0;
+    if (!isShown || document.hidden) {
       this.#stop();
+      if (!isShown && this.#closer() && this.#panel instanceof Panel) this.#panel.leave();
       return;
     }
     if (this.#following || !this.url || !this.doc || !this.#getToken) return;
@@ -211,7 +212,6 @@ export class AnnalsHistoryElement extends Base {
 
   #onToggle(): void {
     if (this.matches(":popover-open")) this.#afterDrawing.push(() => this.#focus("list"));
-    else if (this.#panel instanceof Panel) this.#panel.leave();
     this.#schedule();
   }
 

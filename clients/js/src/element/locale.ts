@@ -12,6 +12,7 @@ const ERRORS: Partial<Record<ErrorCode, keyof Strings>> = {
   not_found: "errorPruned",
   not_replayable: "errorUnsupported",
   legal_hold: "errorHold",
+  seq_conflict: "errorBusy",
   already_exists: "errorNameTaken",
 };
 

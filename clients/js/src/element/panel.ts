@@ -113,7 +113,6 @@ export class Panel {
       },
       update: async (signal: AbortSignal) => {
         await this.timeline.update(signal);
-        this.people.add(this.timeline.versions.toReversed().flatMap(({ authors }) => authors));
         this.#changed(false);
         await this.preview.loaded;
       },
@@ -197,6 +196,7 @@ export class Panel {
     [this.task, this.notice, this.page] = [undefined, undefined, "list"];
     this.#selectCurrent();
     this.preview.forget();
+    this.preview.content = undefined;
   }
 
   chooseRun(task: Task, choice: number): void {
@@ -278,6 +278,7 @@ export class Panel {
 
   /** `isAwaited`: the user has asked for whatever this makes the preview show. */
   #changed(isAwaited = true): void {
+    this.people.add(this.timeline.versions.toReversed().flatMap(({ authors }) => authors));
     // A filter would outlast the button that ends it.
     const key = this.author && keyOf(this.author);
     if (key && !this.people.all.some((each) => keyOf(each) === key)) this.author = undefined;

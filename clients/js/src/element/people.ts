@@ -104,7 +104,6 @@ export class People {
   colourOf(actor: Actor): string {
     const color = this.#profile(actor)?.color;
     if (color && CSS.supports("color", color)) return color;
-    this.add([actor]);
     const index = this.#authors.get(keyOf(actor))?.index;
     return index === undefined ? "var(--muted)" : colourAt(index);
   }

@@ -77,6 +77,7 @@ export const english = {
   errorPruned: "This version is no longer kept.",
   errorUnsupported: "This is not possible for this kind of document.",
   errorHold: "A legal hold keeps this version as it is.",
+  errorBusy: "The document is changing too quickly. Try again in a moment.",
   errorNameTaken: "Another version has this name.",
   errorBadName: "A version cannot have this name.",
   errorOther: "Something went wrong.",

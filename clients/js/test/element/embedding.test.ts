@@ -39,6 +39,26 @@ test("as a popover it works by keyboard, and is connected only while it is open"
   assert.equal(await panel.page.evaluate("document.activeElement.textContent"), "History");
 });
 
+test("in a dialog it has a button that closes it, and opens again on the current version", async (t) => {
+  const { annals, open } = await setUpPanel(t);
+  await importHistory(annals, "text", "", TWO);
+  const panel = await open();
+  const dialog = panel.page.locator("dialog");
+  const show = () => dialog.evaluate((it: HTMLDialogElement) => it.showModal());
+  await panel.element.evaluate((it) => {
+    document.body.appendChild(document.createElement("dialog")).append(it);
+  });
+  await show();
+  await panel.rows.last().click();
+  await panel.shows("One");
+  await panel.click("Restore");
+  await panel.click("Close");
+  await until(() => panel.element.locator("form").count(), 0);
+  assert.equal(await dialog.isVisible(), false);
+  await show();
+  await panel.shows("One two");
+});
+
 test("on a phone it shows the list or a version, and neither is wider than the screen", async (t) => {
   const { annals, open } = await setUpPanel(t);
   const long = "x".repeat(300);
