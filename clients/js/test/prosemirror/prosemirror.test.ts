@@ -202,11 +202,12 @@ test("two editors on two servers converge through a crash, and get a revert and 
     ),
   );
   const { nodes, marks } = tiptap;
+  const bold = toggleMark(marks.bold);
   const commands = [
     splitBlock,
     joinBackward,
     lift,
-    toggleMark(marks.bold),
+    bold,
     setBlockType(nodes.heading, { level: 2 }),
     wrapIn(nodes.blockquote),
     wrapInList(nodes.bulletList),
@@ -215,28 +216,18 @@ test("two editors on two servers converge through a crash, and get a revert and 
   const typed = { ann: 0, bob: 0 };
   await typeThroughACrash(direct, "doc", () => {
     for (const [at, user] of USERS.entries()) {
-      const editor = editors[at];
+      const [editor, [first, ...others]] = [editors[at], LETTERS[user]];
       const { doc, tr } = editor.state;
       const { $head } = TextSelection.near(doc.resolve(pick(doc.content.size)));
-      editor.dispatch(
-        tr.setSelection(TextSelection.create(doc, pick(2) ? $head.start() : $head.end())),
-      );
-      const letters = LETTERS[user];
-      editor.dispatch(
-        editor.state.tr.insertText(letters[0] + letters[1 + pick(letters.length - 1)]),
-      );
-      typed[user]++;
+      const from = pick(2) ? $head.start() : $head.end();
+      const text = first + others[pick(others.length)];
       const command = commands[pick(2 * commands.length)];
-      const { head, $head: $at } = editor.state.selection;
-      // Only a mark gets a range, so that no command deletes text.
-      const anchor = command === commands[3] || command === joinBackward ? $at.start() : head;
-      const range = TextSelection.create(
-        editor.state.doc,
-        anchor,
-        command === joinBackward ? anchor : head,
-      );
-      editor.dispatch(editor.state.tr.setSelection(range));
+      // Only the mark gets a range, so that no command deletes text.
+      const to = command === bold ? from + text.length : from;
+      tr.insertText(text, from);
+      editor.dispatch(tr.setSelection(TextSelection.create(tr.doc, from, to)));
       command?.(editor.state, editor.dispatch);
+      typed[user]++;
     }
   });
   const { seq, doc } = await allShow(direct, ...editors);
