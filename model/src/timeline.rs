@@ -30,7 +30,7 @@ pub struct TimelineItem {
 
 /// A user, or an agent on a user's behalf.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = TimelineAuthor))]
 #[serde(rename_all = "camelCase")]
 pub struct Contributor {
     /// Null for all anonymous and erased authors together.

@@ -26,13 +26,10 @@ const MOST_BYTES: usize = 64 << 20;
 pub(super) async fn read_ahead<R: AsyncBufRead + Send + Unpin>(
     mut upload: R,
 ) -> Result<(impl AsyncBufRead + Send + Unpin, Reservation)> {
-    let (began, mut memory, mut pieces, mut bytes) =
-        (Instant::now(), Reservation::default(), Vec::new(), 0);
+    let (mut began, mut memory, mut pieces, mut bytes) =
+        (None, Reservation::default(), Vec::new(), 0);
     let mut piece = Vec::new();
     let failure = loop {
-        if bytes >= MOST_BYTES || bytes >= QUICK_BYTES && began.elapsed() < QUICK_TIME {
-            break None;
-        }
         let read = match upload.fill_buf().await {
             Ok([]) => break None,
             Ok(read) => read,
@@ -42,6 +39,10 @@ pub(super) async fn read_ahead<R: AsyncBufRead + Send + Unpin>(
         let count = read.len();
         upload.consume(count);
         bytes += count;
+        let quick = began.get_or_insert_with(Instant::now).elapsed() < QUICK_TIME;
+        if bytes >= if quick { QUICK_BYTES } else { MOST_BYTES } {
+            break None;
+        }
         if piece.len() >= QUICK_BYTES {
             memory.resize(bytes + 2 * QUICK_BYTES).await?;
             pieces.push(Bytes::copy_from_slice(&std::mem::take(&mut piece)));

@@ -4,8 +4,9 @@ use std::{marker::PhantomData, sync::Arc, time::Duration};
 
 use annals_model::{DocId, FormatName, TenantId, UserId, governance::Principal};
 use annals_store::{
-    Documents, KeyTerms, Scope, Scopes, world,
+    Documents, KeyTerms, Scope, Scopes,
     postgres::db::{Database, TenantDb},
+    world,
 };
 use axum::{
     extract::FromRequestParts,
@@ -79,7 +80,9 @@ impl<S> Access<S> {
     /// Completes when its token expires. With a key it never does.
     pub fn expiry(&self) -> impl Future<Output = ()> + Send + use<S> {
         let left = self.token.as_ref().map(|it| it.expires_at.millis() - world::now().millis());
-        tokio::time::sleep(left.map_or(Duration::MAX, |left| Duration::from_millis(left.max(0) as u64)))
+        tokio::time::sleep(
+            left.map_or(Duration::MAX, |left| Duration::from_millis(left.max(0) as u64)),
+        )
     }
 
     /// Whom a write bears: a token's own user, whoever the request `named`.

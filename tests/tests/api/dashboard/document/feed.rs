@@ -13,7 +13,7 @@ fn a_window_starts_exactly_where_it_is_asked_to() {
     let last = json!([1_714_572_060_000_u64, [{"at": 11, "insert": "!"}]]);
     assert_eq!(
         *window.json(),
-        json!({"from": 3, "state": "Hello there", "turns": [["bo", [last]]]})
+        json!({"from": 3, "state": "Hello there", "turns": [["bo", null, [last]]]})
     );
     auditor
         .get(&format!("{page}/window?uid=00000000-0000-4000-8000-000000000000"))
