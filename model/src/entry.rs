@@ -150,6 +150,11 @@ impl Patches {
         Json::of(patches)?.try_into()
     }
 
+    /// `None` if there are none.
+    pub(crate) fn of_some<P: Serialize>(patches: &[P]) -> Result<Option<Self>, InputError> {
+        (!patches.is_empty()).then(|| Self::of(patches)).transpose()
+    }
+
     /// With JSON that a sync server must get back, within [`Limit::MetaBytes`].
     pub fn with_meta(self, meta: Option<Json>) -> Result<Self, InputError> {
         Limit::MetaBytes.check(meta.as_ref().map_or(0, Json::size))?;

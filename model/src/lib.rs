@@ -34,6 +34,7 @@ mod openapi;
 mod page;
 pub mod render;
 mod replay;
+pub mod search;
 mod seq;
 pub mod signature;
 #[doc(hidden)]

@@ -23,6 +23,8 @@ pub enum Limit {
     EntryWork,
     /// The pieces of content that a revert compares.
     RevertWork,
+    /// The characters and pieces of text that a search of one document compares.
+    SearchWork,
 }
 
 impl Limit {
@@ -38,6 +40,7 @@ impl Limit {
         Self::MetaBytes,
         Self::EntryWork,
         Self::RevertWork,
+        Self::SearchWork,
     ];
 
     /// The greatest amount allowed.
@@ -53,6 +56,7 @@ impl Limit {
             Self::MetaBytes => 4096,
             Self::EntryWork => 100_000_000,
             Self::RevertWork => 50_000_000,
+            Self::SearchWork => 500_000_000,
         }
     }
 
@@ -84,6 +88,10 @@ impl fmt::Display for Limit {
             Self::Seq => write!(f, "a seq may be at most {max}"),
             Self::MetaBytes => write!(f, "an entry's meta may be at most {max} bytes"),
             Self::EntryWork => write!(f, "an entry's patches may visit at most {max} nodes in all"),
+            Self::SearchWork => write!(
+                f,
+                "a search may take at most {max} steps in one document, so give more of the passage"
+            ),
             Self::RevertWork => write!(
                 f,
                 "a revert may compare at most {max} pieces of content, so narrow its `from` and `to`"

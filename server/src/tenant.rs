@@ -67,7 +67,10 @@ impl TenantHandle {
 
     pub async fn erase(&self, request: &ErasureRequest) -> Result<ErasureOutcome> {
         let outcome = erasure::erase(self.db()?, request).await;
-        if let ErasureTarget::Document(id) | ErasureTarget::History(id) = request.target()? {
+        if let ErasureTarget::Document(id)
+        | ErasureTarget::History(id)
+        | ErasureTarget::Passage(id, _) = request.target()?
+        {
             self.documents().forget(&id);
         }
         outcome

@@ -1,6 +1,11 @@
 //! What an application shows of a history, and the tokens with which its pages read that.
 
-use annals_model::{DocId, Page, Seq, render::ContentRequest, timeline::TimelineItem};
+use annals_model::{
+    DocId, Page, Seq,
+    render::ContentRequest,
+    search::{SearchPage, SearchRequest},
+    timeline::TimelineItem,
+};
 use annals_store::{IssuedToken, NewToken};
 use reqwest::Method;
 
@@ -21,6 +26,11 @@ impl Client {
     ) -> Result<Option<Page<TimelineItem, String>>> {
         let request = self.call_doc(Method::GET, doc, &["timeline"]).query(&[("cursor", cursor)]);
         found(self.fetch(request).await)
+    }
+
+    /// One page of a search. Put its `next` in the request's `cursor` until that is `None`.
+    pub async fn search(&self, request: &SearchRequest) -> Result<SearchPage> {
+        self.fetch(self.call(Method::POST, &["search"]).json(request)).await
     }
 
     /// A version's seq and its content. `None` if there is no such document.

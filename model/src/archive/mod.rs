@@ -19,7 +19,10 @@ pub use self::{
 };
 use crate::{
     ClientId, DocId, DocInfo, Entry, FormatName, Json, Limit, NamedVersion, Patches, Seq, Snapshot,
-    Thread, Timestamp, UserId, VersionName, chain::ActorProof, governance::KeptThread,
+    Thread, Timestamp, UserId, VersionName,
+    chain::ActorProof,
+    governance::{KeptThread, Receipt},
+    signature::Signed,
 };
 
 /// The version of the layout that this module reads and writes.
@@ -36,6 +39,8 @@ pub enum Line {
     Start,
     Document(DocumentLine),
     Chain(ChainLine),
+    /// The receipt of a redaction, which explains why an earlier checkpoint saw another chain.
+    Redaction(Box<Signed<Receipt>>),
     /// Holds for the entries up to the next such line.
     Actor(ActorProof),
     Entry(EntryLine),

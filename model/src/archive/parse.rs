@@ -15,8 +15,9 @@ use crate::{
     AgentId, ClientId, CommentId, DocId, FormatName, InputError, Json, Patches, Seq, Snapshot,
     Thread, Timestamp, Uid, UserId, VersionName,
     chain::{ActorProof, Hash, Salt},
-    governance::KeptThread,
+    governance::{KeptThread, Receipt},
     input::{self, Whole},
+    signature::Signed,
 };
 
 #[derive(Deserialize)]
@@ -30,6 +31,7 @@ enum Type {
     Archive,
     Document,
     Chain,
+    Redaction,
     Actor,
     Entry,
     Snapshot,
@@ -61,6 +63,7 @@ fields!(DocumentFields {
     snapshot: Json
 });
 fields!(ChainFields { uid: Uid, start_hash: Hash, head_seq: Seq, head_hash: Hash });
+fields!(RedactionFields { receipt: Box<Signed<Receipt>> });
 fields!(ActorFields { salt: Option<Salt>, hash: Option<Hash> });
 fields!(EntryFields {
     seq: Seq,
@@ -138,6 +141,7 @@ fn parse_object(line: &[u8]) -> Result<Line, InputError> {
             let ChainFields { uid, start_hash, head_seq, head_hash, .. } = input::parse(line)?;
             Line::Chain(ChainLine { uid, start_hash, head_seq, head_hash })
         }
+        Type::Redaction => Line::Redaction(input::parse::<RedactionFields>(line)?.receipt),
         Type::Actor => Line::Actor(match input::parse(line)? {
             ActorFields { salt: Some(salt), hash: None, .. } => ActorProof::Salted(salt),
             ActorFields { salt: None, hash: Some(hash), .. } => ActorProof::Erased(hash),

@@ -8,7 +8,7 @@ use crate::{
     AgentId, ClientId, CommentId, DocId, FormatName, Json, Patches, Seq, Timestamp, UserId,
     VersionName,
     chain::{ActorProof, Hash},
-    governance::KeptThread,
+    governance::{KeptThread, Receipt},
     signature::Signed,
 };
 
@@ -70,6 +70,9 @@ enum Written<'a> {
         snapshot: &'a Json,
     },
     Chain(&'a ChainLine),
+    Redaction {
+        receipt: &'a Signed<Receipt>,
+    },
     Actor {
         #[serde(flatten)]
         proof: &'a ActorProof,
@@ -125,6 +128,7 @@ impl<'a> From<&'a Line> for Written<'a> {
                 Self::Document { id, format, seq, created_at, snapshot: &start.state }
             }
             Line::Chain(chain) => Self::Chain(chain),
+            Line::Redaction(receipt) => Self::Redaction { receipt },
             Line::Actor(proof) => Self::Actor { proof },
             Line::Entry(EntryLine { seq, client_id, user_id, created_at, patches }) => {
                 let (agent, meta) = (client_id.agent(), patches.meta());

@@ -6,6 +6,7 @@ use crate::{
     content::Content,
     format::revert::Reverter,
     render::{Editor, EditorJson},
+    search::Tracer,
     value::Value,
 };
 
@@ -62,6 +63,9 @@ pub trait Attributable: Format {
     /// Starts to follow `snapshot` through the entries after it, in order to undo some of them.
     fn reverter(snapshot: &Json) -> Result<Box<dyn Reverter>, InputError>;
 
+    /// Lays out the text of a log, for a search.
+    fn tracer() -> Box<dyn Tracer>;
+
     /// Starts to follow the content of `snapshot` through the entries after it.
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError>;
 
@@ -88,6 +92,8 @@ pub struct Capabilities {
     pub editor_json: fn(&Json, Option<&str>) -> Result<EditorJson, InputError>,
     pub roots: fn(&Json) -> Result<Vec<String>, InputError>,
     pub reverter: fn(&Json) -> Reverting,
+    /// `None` in the browser, which never searches and would only load more code.
+    pub tracer: Option<fn() -> Box<dyn Tracer>>,
     pub track: fn(&Json, Purpose) -> Tracking,
     pub restore: fn(&Json, &Json, &Restoring) -> Result<Patches, InputError>,
 }
@@ -117,6 +123,7 @@ impl Capabilities {
             editor_json: F::editor_json,
             roots: F::roots,
             reverter: F::reverter,
+            tracer: if cfg!(target_family = "wasm") { None } else { Some(F::tracer) },
             track: F::track,
             restore: F::restore,
         }

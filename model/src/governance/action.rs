@@ -36,6 +36,7 @@ macro_rules! actions {
 
 actions! {
     DocumentRead = "document.read", "Read a document";
+    DocumentSearch = "document.search", "Search documents";
     DocumentExport = "document.export", "Export a document";
     DocumentImport = "document.import", "Import a document";
     DocumentRestore = "document.restore", "Restore a version";
@@ -49,6 +50,7 @@ actions! {
     CommentDelete = "comment.delete", "Delete a comment thread";
     DocumentErase = "document.erase", "Erase a document";
     HistoryErase = "history.erase", "Erase a document's history";
+    PassageErase = "passage.erase", "Redact a passage";
     UserEraseStart = "user.erase.start", "Begin to erase a user";
     UserErase = "user.erase", "Erase a user";
     UserExport = "user.export", "Export a user's data";

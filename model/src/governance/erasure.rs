@@ -3,17 +3,21 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CommentFate, ErasureCounts, ErasureKind, Receipt, Remainder, SubjectHash};
-use crate::{DocId, InputError, UserId, signature::Signed};
+use crate::{
+    DocId, InputError, UserId,
+    search::{Fill, Passage, Place},
+    signature::Signed,
+};
 
 const MAX_REASON_BYTES: usize = 1000;
 const BLANK: &str = "[erased]";
 
 /// An erasure as a caller asks for it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct ErasureRequest {
-    /// `document`, `history` or `user`.
+    /// `document`, `history`, `user` or `passage`.
     pub kind: ErasureKind,
     /// Of the document or the user.
     pub id: String,
@@ -24,37 +28,48 @@ pub struct ErasureRequest {
     pub dry_run: bool,
     /// For a user only. The default is `anonymize`.
     pub comments: Option<CommentFate>,
+    /// For a passage only: its text, which is never stored or logged.
+    pub text: Option<String>,
 }
 
 /// What a valid [`ErasureRequest`] is aimed at.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum ErasureTarget {
     Document(DocId),
     History(DocId),
     User(UserId, CommentFate),
+    Passage(DocId, Passage),
 }
 
 impl ErasureRequest {
     pub fn target(&self) -> Result<ErasureTarget, InputError> {
         let at_id = |error: InputError| InputError::at("id", &error.to_string());
         let doc = || self.id.parse().map_err(at_id);
+        if self.text.is_some() != (self.kind == ErasureKind::Passage) {
+            return Err(InputError::invalid("text: give it for a passage, and for no other kind"));
+        }
         match (self.kind, self.comments) {
+            (ErasureKind::Passage, None) => Ok(ErasureTarget::Passage(
+                doc()?,
+                self.text.as_deref().unwrap_or_default().parse()?,
+            )),
             (ErasureKind::User, fate) => {
                 Ok(ErasureTarget::User(self.id.parse().map_err(at_id)?, fate.unwrap_or_default()))
             }
             (ErasureKind::Document, None) => doc().map(ErasureTarget::Document),
             (ErasureKind::History, None) => doc().map(ErasureTarget::History),
-            (ErasureKind::Document | ErasureKind::History, Some(_)) => {
+            (ErasureKind::Document | ErasureKind::History | ErasureKind::Passage, Some(_)) => {
                 Err(InputError::invalid("comments: only a user's erasure takes it; leave it out"))
             }
             (ErasureKind::Tenant, _) => Err(InputError::invalid(
-                "kind: must be document, history or user; the operator erases a tenant, with \
+                "kind: must be document, history, user or passage; the operator erases a tenant, with \
                  DELETE /v1/tenants/{tenantId}",
             )),
         }
     }
 
-    /// The reason for the receipt, where the id must not live on: as a word, it is blanked.
+    /// The reason for the receipt, where the id must not live on: as a word, it is blanked. A
+    /// passage is masked.
     pub fn lasting_reason(&self) -> Result<Option<String>, InputError> {
         let Some(reason) = self.reason.as_deref().map(str::trim).filter(|it| !it.is_empty()) else {
             return Ok(None);
@@ -80,7 +95,8 @@ impl ErasureRequest {
                 }
             }
         }
-        Ok(Some(lasting))
+        let passage = self.text.as_deref().map(str::parse::<Passage>).transpose()?;
+        Ok(Some(passage.and_then(|it| it.replace_in(&lasting, Fill::Mask)).unwrap_or(lasting)))
     }
 }
 
@@ -107,6 +123,15 @@ pub struct ErasurePreview {
     /// As on a receipt.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub remains: Vec<Remainder>,
+    /// For a passage: the first 100 places where it stands or stood.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<Place>,
+    /// For a passage: whether a new entry deletes it, or what is left of it, from the latest version.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edits_present: Option<bool>,
+    /// For a passage: what the redaction cannot reach.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unreachable: Option<String>,
 }
 
 #[cfg(test)]
@@ -123,6 +148,7 @@ mod tests {
             ("ann", " \n", None),
         ] {
             let request = ErasureRequest {
+                text: None,
                 kind: ErasureKind::User,
                 id: id.into(),
                 reason: Some(reason.into()),

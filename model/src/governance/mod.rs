@@ -31,7 +31,10 @@ pub use self::{
     people::{Contribution, Contributor, Person, PersonCounts},
     principal::Principal,
     proof::{Checked, Checkpoint, Comparison, Finding, FindingKind, Rebuilt, Verification},
-    receipt::{CommentFate, Erased, ErasureCounts, ErasureKind, Receipt, ReceiptOrder, Remainder},
+    receipt::{
+        CommentFate, Erased, ErasureCounts, ErasureKind, Receipt, ReceiptOrder, Redaction,
+        Remainder,
+    },
     retention::{Retention, Rule},
     retention_run::{DocOutcome, RetentionOutcome, RetentionReport, RetentionRun},
     settings::{Settings, SettingsChange},

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::Receipt;
 use crate::{
-    DocId, Seq, TenantId, Timestamp, Uid, VersionName,
+    DocId, ReceiptId, Seq, TenantId, Timestamp, Uid, VersionName,
     chain::{Hash, Walk},
     signature::Statement,
 };
@@ -52,6 +53,22 @@ impl Checkpoint {
             .within(walk.seq.plus(1), *seq)),
         }
     }
+
+    /// The redaction because of which the chain is no longer the one that this checkpoint saw.
+    ///
+    /// `receipts` are those of the document's redactions, oldest first. The stored chain has `link`
+    /// at the seq of the last, and is explained only if that one signed it.
+    pub fn redacted_by(&self, receipts: &[Receipt], link: Option<Hash>) -> Option<ReceiptId> {
+        let changes_it = |receipt: &&Receipt| {
+            let first = receipt.redaction.and_then(|it| it.first_seq);
+            receipt.uid == Some(self.uid)
+                && receipt.erased_at >= self.issued_at
+                && first.is_some_and(|first| first <= self.seq)
+                && Some(self.seq) <= receipt.seq
+        };
+        let is_signed = receipts.last()?.link? == link?;
+        receipts.iter().find(changes_it).filter(|_| is_signed).map(|receipt| receipt.receipt_id)
+    }
 }
 
 /// How a sound history stands to a checkpoint.
@@ -63,6 +80,8 @@ pub enum Comparison {
     Matches,
     /// It starts after the checkpoint, so nothing can be said.
     Pruned,
+    /// A redaction has changed what the checkpoint saw, so the two cannot be compared.
+    Redacted,
 }
 
 /// The outcome of verifying a document.
@@ -91,6 +110,12 @@ impl From<Result<Checked, Finding>> for Verification {
                  history before seq {earliest_seq}; verify against a later checkpoint"
             )
         });
+        let note = note.or(checked.and_then(|checked| checked.receipt_id).map(|receipt| {
+            format!(
+                "the checkpoint could not be compared, because the receipt {receipt} has since \
+                 redacted the history; delete the checkpoint, and take a new one"
+            )
+        }));
         Self { ok: outcome.is_ok(), problem: outcome.err(), checked, note }
     }
 }
@@ -108,6 +133,9 @@ pub struct Checked {
     /// Absent unless a checkpoint was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint: Option<Comparison>,
+    /// With `redacted`: the receipt of that redaction.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub receipt_id: Option<ReceiptId>,
 }
 
 /// A fault, and where it lies.

@@ -21,15 +21,19 @@ pub struct Receipt {
     /// For a user, what they had written by then is covered.
     pub erased_at: Timestamp,
     pub counts: ErasureCounts,
-    /// For a document or a history: which of the documents that have had that id.
+    /// For a document, a history or a passage: which of the documents that have had that id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub uid: Option<Uid>,
-    /// For a history: the version where it now starts.
+    /// For a history: the version where it now starts. For a passage: the head afterwards.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seq: Option<Seq>,
     /// For a history: the chain at `seq`. It tells that history from one that went another way.
+    /// For a passage: the new chain at `seq`. A later redaction takes it out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub link: Option<Hash>,
+    /// For a passage.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub redaction: Option<Redaction>,
     /// For a user: what became of their messages.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comments: Option<CommentFate>,
@@ -38,6 +42,23 @@ pub struct Receipt {
     /// For a user: the first 100 documents whose threads still have their id.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub remains: Vec<Remainder>,
+}
+
+/// What a redaction changed, and how to find its passage again in a backup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Redaction {
+    /// The chain is another from this seq on. Null if the log is as it was.
+    pub first_seq: Option<Seq>,
+    /// The last entry that was changed.
+    pub last_seq: Option<Seq>,
+    /// The first version that had the whole passage.
+    pub stood_at: Option<Seq>,
+    /// In characters.
+    pub length: u32,
+    /// A hash of the passage and the receipt's id, keyed by the server's secret.
+    pub fingerprint: Hash,
 }
 
 /// Threads of one document that have a user's id where an erasure does not reach it.
@@ -73,6 +94,7 @@ pub enum ErasureKind {
     History,
     User,
     Tenant,
+    Passage,
 }
 
 impl ErasureKind {
@@ -82,6 +104,7 @@ impl ErasureKind {
             Self::History => "history",
             Self::User => "user",
             Self::Tenant => "tenant",
+            Self::Passage => "passage",
         }
     }
 }

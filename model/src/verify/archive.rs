@@ -90,6 +90,10 @@ impl<'a> ArchiveCheck<'a> {
                 let mark = self.checkpoint.map(|checkpoint| checkpoint.seq);
                 open.document = Some(Document::new(number - 1, opening, chain, mark));
             }
+            Line::Redaction(signed) => {
+                let document = open.document.as_mut().ok_or_else(|| changed("is out of place"))?;
+                document.add_redaction(signed.statement);
+            }
             Line::Actor(proof) => {
                 open.document.as_mut().ok_or_else(|| changed("is out of place"))?.actor =
                     Some(proof);

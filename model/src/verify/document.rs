@@ -2,10 +2,10 @@
 
 use super::Failure;
 use crate::{
-    Seq,
+    ReceiptId, Seq,
     archive::{ChainLine, DocumentLine, EntryLine},
-    chain::{self, ActorProof, Walk},
-    governance::{Checkpoint, Comparison, Finding},
+    chain::{self, ActorProof, Hash, Walk},
+    governance::{Checkpoint, Comparison, Finding, Receipt},
 };
 
 /// How a document in an export stands to the checkpoint.
@@ -16,6 +16,8 @@ pub struct Compared {
     pub start: Seq,
     /// Whether the chain begins with that snapshot. After a prune only the signature covers it.
     pub is_start_chained: bool,
+    /// With [`Comparison::Redacted`].
+    pub receipt_id: Option<ReceiptId>,
 }
 
 pub(super) struct Document {
@@ -24,6 +26,9 @@ pub(super) struct Document {
     start: Seq,
     is_start_chained: bool,
     walk: Walk,
+    redactions: Vec<Receipt>,
+    /// The chain at the seq of the last of those.
+    redacted_link: Option<Hash>,
     /// What the last `actor` line said.
     pub actor: Option<ActorProof>,
 }
@@ -39,8 +44,16 @@ impl Document {
             start: start.seq,
             is_start_chained: genesis == Some(chain.start_hash),
             walk: Walk::new(start.seq, chain.start_hash, mark),
+            redactions: Vec::new(),
+            redacted_link: None,
             actor: None,
         }
+    }
+
+    /// Comes before the entries.
+    pub fn add_redaction(&mut self, receipt: Receipt) {
+        self.redacted_link = (receipt.seq == Some(self.walk.seq)).then_some(self.walk.link);
+        self.redactions.push(receipt);
     }
 
     /// An error says what is wrong with the entry's line.
@@ -53,6 +66,9 @@ impl Document {
             return Err("lacks its time, or the `actor` line before it".into());
         };
         self.walk.step(&entry.into_entry(created_at), actor);
+        if self.redactions.last().is_some_and(|last| last.seq == Some(self.walk.seq)) {
+            self.redacted_link = Some(self.walk.link);
+        }
         Ok(())
     }
 
@@ -71,8 +87,15 @@ impl Document {
     /// `None` if the checkpoint is of another document.
     pub fn compare(&self, checkpoint: &Checkpoint) -> Option<Result<Compared, Finding>> {
         let Self { start, is_start_chained, .. } = *self;
-        let compared = |comparison| Compared { comparison, start, is_start_chained };
-        (checkpoint.uid == self.chain.uid)
-            .then(|| checkpoint.compare(start, &self.walk).map(compared))
+        let compared =
+            |comparison, receipt_id| Compared { comparison, start, is_start_chained, receipt_id };
+        (checkpoint.uid == self.chain.uid).then(|| match checkpoint.compare(start, &self.walk) {
+            Ok(comparison) => Ok(compared(comparison, None)),
+            Err(finding) => {
+                let receipt =
+                    checkpoint.redacted_by(&self.redactions, self.redacted_link).ok_or(finding)?;
+                Ok(compared(Comparison::Redacted, Some(receipt)))
+            }
+        })
     }
 }

@@ -19,6 +19,7 @@ use crate::{
 
 /// A statement that is as it was signed.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "nearly all are receipts")]
 pub enum Verified {
     Receipt(Signed<Receipt>),
     Checkpoint(Signed<Checkpoint>),

@@ -116,8 +116,12 @@ fn a_signature_does_not_excuse_a_broken_chain() {
 fn a_checkpoint_binds_even_the_holder_of_the_key() {
     let (_, checkpoint) = history(&["one", "two"]);
     let against = |words| check(&export(&history(words).0), Some(&checkpoint));
-    let matches =
-        Compared { comparison: Comparison::Matches, start: Seq::ZERO, is_start_chained: true };
+    let matches = Compared {
+        comparison: Comparison::Matches,
+        start: Seq::ZERO,
+        is_start_chained: true,
+        receipt_id: None,
+    };
     assert_eq!(against(&["one", "two", "three"]).unwrap()[0].compared, Some(matches));
     for words in [&["one"][..], &["won", "two", "three"]] {
         assert!(matches!(against(words), Err(Failure::Contradicted(_))), "{words:?}");

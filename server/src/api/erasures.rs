@@ -29,13 +29,13 @@ pub fn routes() -> Routes {
     Routes::default().routes(routes!(erase, list))
 }
 
-/// Erase a document, its history or a user
+/// Erase a document, its history, a user or a passage
 #[utoipa::path(
     post, path = "/v1/erasures", operation_id = "erase", tag = "governance",
     security(("key" = ["erase"])), request_body = ErasureRequest,
     responses(
         (status = 200, description = "The receipt, or a dry run's counts.", body = ErasureOutcome),
-        (status = 404, description = "`doc_not_found`, or `not_found` for a user."),
+        (status = 404, description = "`doc_not_found`, or `not_found` for a user or a passage."),
         (status = 409, description = "`legal_hold`; `already_exists` beside a different erasure of the user."),
     ),
 )]
@@ -52,8 +52,10 @@ pub async fn carry_out(
     request: &ErasureRequest,
 ) -> ApiResult<ErasureOutcome> {
     let outcome = tenant.erase(request).await;
-    if let (Err(Error::DocNotFound), ErasureTarget::Document(id) | ErasureTarget::History(id)) =
-        (&outcome, request.target()?)
+    if let (
+        Err(Error::DocNotFound),
+        ErasureTarget::Document(id) | ErasureTarget::History(id) | ErasureTarget::Passage(id, _),
+    ) = (&outcome, request.target()?)
         && !tenant.documents().storage().erased_among(&[id]).await?.is_empty()
     {
         return Err(Problem::erased());

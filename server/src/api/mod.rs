@@ -28,6 +28,7 @@ pub mod problem;
 mod proofs;
 mod replay;
 mod retention;
+mod search;
 mod signing;
 mod target;
 mod tenants;
@@ -63,6 +64,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .merge(versions::routes())
         .merge(changes::routes())
         .merge(archive::routes())
+        .merge(search::routes())
         .merge(erasures::routes())
         .merge(retention::routes())
         .merge(holds::routes())

@@ -16,6 +16,7 @@ mod migrate;
 mod moment;
 
 mod remote;
+mod search;
 mod secret;
 pub(crate) mod serve;
 mod show;
@@ -49,6 +50,8 @@ enum Command {
     Log(log::Args),
     /// Print who wrote each part of a document
     Blame(blame::Args),
+    /// Find a passage in the documents, or anywhere in their history
+    Search(search::Args),
     /// Check the signature of an export, a receipt or a checkpoint, with no server
     Verify(verify::Args),
     /// Invite someone to the dashboard, or recover an account
@@ -72,6 +75,7 @@ impl Command {
             Self::Show(args) => args.run().await,
             Self::Log(args) => args.run().await,
             Self::Blame(args) => args.run().await,
+            Self::Search(args) => args.run().await,
             Self::Verify(args) => args.run(),
             Self::Admin(args) => args.run().await,
             Self::Secret(args) => args.run().await,

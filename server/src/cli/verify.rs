@@ -97,12 +97,16 @@ fn describe_export(export: &Export) -> Vec<String> {
     let intact = format!(
         "Intact: an export of {documents} and {entries}, for tenant {tenant_id}, by key {key_id}."
     );
-    let compared = compared.map(|Compared { comparison, start, is_start_chained }| {
+    let compared = compared.map(|Compared { comparison, start, is_start_chained, receipt_id }| {
         match (comparison, is_start_chained) {
             (Comparison::Matches, true) => "It matches the checkpoint.".to_owned(),
             (Comparison::Matches, false) => format!(
                 "It matches the checkpoint after seq {start}. Only the export's signature covers \
                  the content at that seq."
+            ),
+            (Comparison::Redacted, _) => format!(
+                "The checkpoint could not be compared: the receipt {} has since redacted the history.",
+                receipt_id.map(|id| id.to_string()).unwrap_or_default()
             ),
             (Comparison::Pruned, _) => format!(
                 "The checkpoint could not be compared: the export starts later, at seq {start}."

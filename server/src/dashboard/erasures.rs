@@ -66,7 +66,7 @@ fn request(typed: &ErasureForm, dry_run: bool) -> Result<ErasureRequest, Error> 
     wording::name::<DocId>("Id", &typed.id)?;
     // A reason that is refused must not keep the dry run, and so its own field, from being shown.
     let reason = (!dry_run).then(|| typed.reason.clone());
-    Ok(ErasureRequest { kind, id: typed.id.clone(), reason, dry_run, comments })
+    Ok(ErasureRequest { kind, id: typed.id.clone(), reason, dry_run, comments, text: None })
 }
 
 async fn new(member: Member<Reader>, Query(typed): Query<ErasureForm>) -> PageResult {

@@ -22,6 +22,7 @@ mod repeats;
 mod reply;
 mod retention;
 mod routes;
+mod search;
 mod sessions;
 mod sign_in;
 mod webhooks;
@@ -53,6 +54,7 @@ fn all() -> Routes {
         .merge(operator::routes())
         .merge(overview::routes())
         .merge(people::routes())
+        .merge(search::routes())
         .merge(comments::routes())
         .merge(demo::routes())
         .merge(retention::routes())

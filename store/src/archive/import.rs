@@ -61,6 +61,7 @@ async fn import_documents(
             Line::Start
             | Line::End { .. }
             | Line::Chain(_)
+            | Line::Redaction(_)
             | Line::Actor(_)
             | Line::KeptComment(_) => continue,
             Line::Entry(_) | Line::Snapshot(_) | Line::Comment(_) | Line::Version(_) => Err(

@@ -31,6 +31,9 @@ impl Log {
         if let Some(line) = line {
             out.push(0, Line::Chain(line)).await?;
         }
+        for receipt in reader.redactions().await? {
+            out.push(0, Line::Redaction(Box::new(receipt))).await?;
+        }
         let chain = line.map(|line| (line, Walk::new(at, line.start_hash, None)));
         Ok(Self { at, fetched: Vec::new().into_iter(), chain, actor: None })
     }

@@ -116,6 +116,16 @@ impl Version {
         &self.replica
     }
 
+    /// Hands the version back with its state.
+    #[cfg(feature = "postgres")]
+    pub(crate) async fn with_state(self) -> Result<(Self, Json)> {
+        memory::need(self.cost.writing(&self.replica)).await?;
+        let seq = self.seq;
+        let write = move || self.replica.snapshot().map(|state| (self, state));
+        let corrupt = |_| Error::Corrupt(format!("the state at seq {seq} has no snapshot"));
+        work::blocking(write).await?.map_err(corrupt)
+    }
+
     pub async fn into_snapshot(self) -> Result<Snapshot> {
         let Self { seq, replica, cost, memory: _kept, .. } = self;
         memory::need(cost.writing(&replica)).await?;

@@ -5,7 +5,8 @@ use annals_model::{
     ThreadKey, Timestamp, VersionName,
     archive::ChainLine,
     chain::ActorProof,
-    governance::KeptThread,
+    governance::{KeptThread, Receipt},
+    signature::Signed,
     timeline::{Contributor, Stretch},
 };
 use async_trait::async_trait;
@@ -66,6 +67,12 @@ pub trait DocReader: Send {
     /// The ends of the document's hash chain, if the storage keeps one. Fails on forged ends.
     fn chain(&self) -> Result<Option<ChainLine>> {
         Ok(None)
+    }
+
+    /// The receipts of the redactions that have changed that chain, oldest first.
+    #[doc(hidden)]
+    async fn redactions(&mut self) -> Result<Vec<Signed<Receipt>>> {
+        Ok(Vec::new())
     }
 
     /// As [`DocReader::entries`], with what the chain needs of each author where there is one.

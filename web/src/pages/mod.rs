@@ -15,5 +15,6 @@ pub mod operator;
 pub mod overview;
 pub mod people;
 pub mod retention;
+pub mod search;
 pub mod sign_in;
 pub mod webhooks;

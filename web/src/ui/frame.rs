@@ -52,6 +52,7 @@ pub enum Section {
     Documents,
     People,
     Comments,
+    Search,
     Retention,
     Holds,
     Erasures,
@@ -64,7 +65,7 @@ pub enum Section {
 const GROUPS: [(&str, &[Section]); 3] = {
     use Section::*;
     [
-        ("Content", &[Overview, Documents, People, Comments]),
+        ("Content", &[Overview, Documents, People, Comments, Search]),
         ("Governance", &[Retention, Holds, Erasures, Audit]),
         ("Access", &[Keys, Webhooks, Members]),
     ]
@@ -78,6 +79,7 @@ impl Section {
             Self::Documents => ("Documents", Some("docs"), Icon::Document),
             Self::People => ("People", Some("people"), Icon::Person),
             Self::Comments => ("Comments", Some("comments"), Icon::Comment),
+            Self::Search => ("Search", Some("search"), Icon::Search),
             Self::Retention => ("Retention", Some("retention"), Icon::Clock),
             Self::Holds => ("Holds", Some("holds"), Icon::Lock),
             Self::Erasures => ("Erasures", Some("erasures"), Icon::Bin),

@@ -15,6 +15,7 @@ pub enum Icon {
     List,
     Key,
     Send,
+    Search,
     People,
 }
 
@@ -31,6 +32,7 @@ impl Icon {
             Self::Bin => "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
             Self::List => "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
             Self::Key => "M8 12a4 4 0 100 8 4 4 0 000-8zM11 13l9-9M16 8l3 3",
+            Self::Search => "M11 4a7 7 0 100 14 7 7 0 000-14zM16 16l5 5",
             Self::Send => "M21 3L3 10l7 4 4 7zM21 3L10 14",
             Self::People => {
                 "M9 5a3 3 0 100 6 3 3 0 000-6zM3 19c0-3 3-5 6-5s6 2 6 5M16 5a3 3 0 010 6M18 14c2 1 3 3 3 5"

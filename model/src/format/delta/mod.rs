@@ -6,6 +6,7 @@ mod read;
 mod restore;
 #[cfg(test)]
 mod tests;
+mod tracer;
 mod tracker;
 
 pub use self::change::Change;
@@ -21,6 +22,7 @@ use crate::{
     InputError, Json, Patches,
     content::{Content, NODE_IDS},
     render::{Editor, EditorJson},
+    search::Tracer,
     value::Value,
 };
 
@@ -155,6 +157,10 @@ impl Attributable for Delta {
             DeltaTracker::new(snapshot, Purpose::Blame)?,
             Weave::default(),
         )))
+    }
+
+    fn tracer() -> Box<dyn Tracer> {
+        Box::<tracer::DeltaTracer>::default()
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

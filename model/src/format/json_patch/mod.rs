@@ -9,6 +9,7 @@ mod restore;
 mod revert;
 #[cfg(test)]
 mod tests;
+mod tracer;
 mod tracker;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use crate::{
     InputError, Json, Limit, Patches,
     content::Content,
     format::revert::Reverter,
+    search::Tracer,
     value::{Step, Value},
 };
 
@@ -162,6 +164,10 @@ impl Attributable for JsonPatch {
 
     fn reverter(snapshot: &Json) -> Result<Box<dyn Reverter>, InputError> {
         Ok(Box::new(revert::JsonReverter::new(Self::open(snapshot)?)))
+    }
+
+    fn tracer() -> Box<dyn Tracer> {
+        Box::<tracer::JsonTracer>::default()
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

@@ -13,6 +13,7 @@ mod schema;
 mod step;
 #[cfg(test)]
 pub(crate) mod tests;
+mod tracer;
 mod tracker;
 
 pub use self::step::Step;
@@ -30,6 +31,7 @@ use crate::{
     InputError, Json, Limit, Patches,
     content::Content,
     render::{Editor, EditorJson},
+    search::Tracer,
     value::Value,
 };
 
@@ -168,6 +170,10 @@ impl Attributable for ProseMirror {
             StepTracker::new(snapshot, Purpose::Blame)?,
             Weave::default(),
         )))
+    }
+
+    fn tracer() -> Box<dyn Tracer> {
+        Box::<tracer::StepTracer>::default()
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Outcome<Box<dyn Tracker>> {

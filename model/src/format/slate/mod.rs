@@ -11,6 +11,7 @@ mod restore;
 mod revert;
 #[cfg(test)]
 mod tests;
+mod tracer;
 mod tracker;
 
 pub use self::operation::Operation;
@@ -28,6 +29,7 @@ use crate::{
     content::Content,
     format::revert::{Reverter, Weave},
     render::{Editor, EditorJson},
+    search::Tracer,
     value::Value,
 };
 
@@ -100,6 +102,10 @@ impl Attributable for Slate {
     fn reverter(snapshot: &Json) -> Result<Box<dyn Reverter>, InputError> {
         let tracker = SlateTracker::new(snapshot, Purpose::Blame)?;
         Ok(Box::new(revert::SlateReverter(tracker, Weave::default())))
+    }
+
+    fn tracer() -> Box<dyn Tracer> {
+        Box::<tracer::SlateTracer>::default()
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

@@ -4,6 +4,7 @@ mod restore;
 mod revert;
 #[cfg(test)]
 mod tests;
+mod tracer;
 mod tracker;
 
 use std::borrow::Cow;
@@ -22,6 +23,7 @@ use crate::{
     content::{Content, Kind, Node, Run},
     format::revert::{Reverter, Weave},
     input,
+    search::Tracer,
 };
 
 /// Plain text.
@@ -127,6 +129,10 @@ impl Attributable for Text {
     fn reverter(snapshot: &Json) -> Result<Box<dyn Reverter>, InputError> {
         let tracker = TextTracker::new(&read(snapshot)?, Purpose::Blame);
         Ok(Box::new(revert::TextReverter(tracker, Weave::default())))
+    }
+
+    fn tracer() -> Box<dyn Tracer> {
+        Box::<tracer::TextTracer>::default()
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

@@ -21,6 +21,7 @@ mod revert;
 mod tests;
 mod threads;
 mod touched;
+mod tracer;
 mod tracker;
 mod tree;
 mod undo;
@@ -49,6 +50,7 @@ use super::{
 };
 use crate::{
     InputError, Json, Limit, Patches, content, format::revert::Reverter, render::EditorJson,
+    search::Tracer,
 };
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -292,6 +294,10 @@ impl Attributable for Yjs {
         let tracker =
             tracker::YjsTracker::new(History::open(snapshot, Purpose::Diff)?, Purpose::Blame);
         Ok(Box::new(revert::YjsReverter { tracker, undone: Vec::new() }))
+    }
+
+    fn tracer() -> Box<dyn Tracer> {
+        Box::<tracer::YjsTracer>::default()
     }
 
     fn track(snapshot: &Json, purpose: Purpose) -> Result<Box<dyn Tracker>, InputError> {

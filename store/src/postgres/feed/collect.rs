@@ -160,6 +160,7 @@ impl Audited {
             let (kind, subject) = match action.parse().ok()? {
                 Action::DocumentErase => ("document", doc_hash),
                 Action::HistoryErase => ("history", doc_hash),
+                Action::PassageErase => ("passage", doc_hash),
                 Action::UserErase => ("user", user_hash),
                 _ => return None,
             };

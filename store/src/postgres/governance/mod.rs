@@ -5,3 +5,4 @@ pub mod holds;
 pub mod people;
 pub mod rebuild;
 pub mod retention;
+pub mod search;

@@ -5,7 +5,8 @@ use annals_model::{
     ThreadKey, Timestamp, VersionName,
     archive::ChainLine,
     chain::ActorProof,
-    governance::KeptThread,
+    governance::{KeptThread, Receipt, Subject},
+    signature::Signed,
     timeline::{Contributor, Stretch},
 };
 use async_trait::async_trait;
@@ -78,6 +79,29 @@ impl DocReader for TxReader {
             head_seq: row.doc.head_seq,
             head_hash: row.head_link,
         }))
+    }
+
+    async fn redactions(&mut self) -> Result<Vec<Signed<Receipt>>> {
+        let Self { tx, row } = self;
+        // A redaction raises it.
+        if row.epoch == 0 {
+            return Ok(Vec::new());
+        }
+        let stored: Vec<String> = sqlx::query_scalar(
+            "SELECT receipt FROM annals.receipts WHERE tenant_id = $1 AND subject = $2 AND kind = 'passage'",
+        )
+        .bind(tx.tenant)
+        .bind(tx.hash_of(Subject::Document(&row.doc.id)))
+        .fetch_all(tx.sql())
+        .await?;
+        let counts = |it: &Signed<Receipt>| {
+            let has_changed_it = it.statement.redaction.is_some_and(|it| it.first_seq.is_some());
+            has_changed_it && it.statement.uid == Some(row.doc.uid) && tx.keyring.has_signed(it)
+        };
+        let signed = stored.iter().filter_map(|json| serde_json::from_str(json).ok());
+        let mut receipts = Vec::from_iter(signed.filter(counts));
+        receipts.sort_by_key(|it| it.statement.erased_at);
+        Ok(receipts)
     }
 
     async fn chained_entries(

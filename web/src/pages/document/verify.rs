@@ -65,6 +65,10 @@ fn sound(checked: Checked) -> AnyView {
     );
     let compared = checked.checkpoint.map(|comparison| match comparison {
         Comparison::Matches => (Tone::Success, "It continues the history that the checkpoint saw."),
+        Comparison::Redacted => (
+            Tone::Warning,
+            "A passage has been redacted since the checkpoint, so the two cannot be compared. Its receipt is under Erasures. Delete the checkpoint, and take a new one.",
+        ),
         Comparison::Pruned => (
             Tone::Warning,
             "The checkpoint is older than the history that is kept, so it shows nothing. Use a later one.",

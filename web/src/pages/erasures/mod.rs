@@ -32,10 +32,11 @@ fn subject(kind: ErasureKind) -> &'static str {
         ErasureKind::Document => "A document",
         ErasureKind::History => "A document's history",
         ErasureKind::Tenant => "The tenant",
+        ErasureKind::Passage => "A passage",
     }
 }
 
-fn totals(kind: ErasureKind, counts: ErasureCounts) -> AnyView {
+pub(super) fn totals(kind: ErasureKind, counts: ErasureCounts) -> AnyView {
     let ErasureCounts { documents, entries, snapshots, versions, comments, messages, .. } = counts;
     let past = [("Edits", entries), ("Snapshots", snapshots), ("Named versions", versions)];
     match kind {
@@ -45,7 +46,7 @@ fn totals(kind: ErasureKind, counts: ErasureCounts) -> AnyView {
             ("Comments affected", messages),
         ]),
         ErasureKind::History => figures(past),
-        ErasureKind::Document | ErasureKind::Tenant => {
+        ErasureKind::Document | ErasureKind::Tenant | ErasureKind::Passage => {
             figures(past.into_iter().chain([("Comment threads", comments)]))
         }
     }
@@ -121,7 +122,7 @@ pub fn page(
             (true, true) => view! { <Empty title="No such receipt">"Give the whole id, exactly as it was."</Empty> }.into_any(),
             (true, false) => view! { <Empty title="Nothing has been erased">"Each erasure leaves a signed receipt here."</Empty> }.into_any(),
         };
-        let kinds = [("", "Anything")].into_iter().chain(KINDS.map(|kind| (kind.as_str(), subject(kind))));
+        let kinds = [("", "Anything")].into_iter().chain(KINDS.into_iter().chain([ErasureKind::Passage]).map(|kind| (kind.as_str(), subject(kind))));
         let kinds = select("kind", kind.unwrap_or_default(), kinds);
         let new = frame.at("erasures").join("new").to_string();
         let label = if frame.is_admin() { "New erasure" } else { "Preview an erasure" };

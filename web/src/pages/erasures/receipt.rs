@@ -52,7 +52,11 @@ fn particulars(receipt: Receipt, is_valid: bool) -> AnyView {
             .reason
             .map(|reason| ("Reason", view! { <bdi class="written">{reason}</bdi> }.into_any())),
         receipt.comments.map(|comments| ("Their comments", fate(comments).into_any())),
-        receipt.seq.map(|seq| {
+        receipt
+            .redaction
+            .and_then(|it| it.first_seq.map(|first| (first, it.last_seq.unwrap_or(first))))
+            .map(|(first, last)| ("Changed", words::versions(first, last).into_any())),
+        receipt.seq.filter(|_| receipt.redaction.is_none()).map(|seq| {
             ("History starts at", format!("Version {}", words::number(seq.get())).into_any())
         }),
         Some(("Reference", code(receipt.receipt_id.to_string()))),

@@ -40,6 +40,7 @@ fn consequences(kind: ErasureKind) -> &'static str {
         ErasureKind::History => {
             "Every earlier version goes, with who wrote it. The current content and the comments stay."
         }
+        ErasureKind::Passage => "Its characters become █ in every version. All else stays.",
         ErasureKind::Document | ErasureKind::Tenant => {
             "Its content, history, comments and named versions all go."
         }
@@ -92,6 +93,7 @@ pub fn confirm(
     let title = format!("Erase {}", subject(kind).to_lowercase());
     frame.page(Section::Erasures, &title, || {
         let comments = (kind == ErasureKind::User).then(|| comments(frame, &typed));
+        let name = (kind == ErasureKind::User).then(|| crate::pages::search::for_a_name(frame));
         let left = leftovers(frame, counts, remains);
         let outcome = shortfall(counts).map_or("What would happen".to_owned(), |text| format!("{text} would be erased"));
         let (id, back) = (exact(&typed.id), ("Erasures", frame.at("erasures")));
@@ -110,6 +112,7 @@ pub fn confirm(
                     {comments}
                     {left}
                 </Card>
+                {name}
                 {last_step}
             </div>
         }

@@ -4,6 +4,7 @@ mod block;
 mod bytes;
 mod decode;
 mod encode;
+pub mod strings;
 pub mod value;
 
 use std::ops::Range;

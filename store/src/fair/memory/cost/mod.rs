@@ -79,3 +79,11 @@ pub(crate) async fn make_room_to_restore(format: &FormatName, states: [&Json; 2]
     }
     need(bytes).await
 }
+
+/// Laying out all the text of a log that holds so much, and masking some of it.
+#[cfg(feature = "postgres")]
+pub(crate) fn searching(format: &FormatName, log: Extent) -> usize {
+    let rates = extent::rates(format);
+    let nodes = Extent { bytes: 0, patches: 0, ..log };
+    10 * log.bytes + 100 * log.patches + rates.tracker.of(nodes) + rates.answer.of(nodes)
+}

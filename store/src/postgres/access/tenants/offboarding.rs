@@ -110,6 +110,9 @@ pub async fn preview_erasure(db: &TenantDb) -> Result<ErasurePreview> {
     let subject = tx.hash_of(Subject::Tenant);
     tx.commit().await?;
     Ok(ErasurePreview {
+        places: Vec::new(),
+        edits_present: None,
+        unreachable: None,
         dry_run: true,
         kind: ErasureKind::Tenant,
         subject,

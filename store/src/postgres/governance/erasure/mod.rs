@@ -1,12 +1,13 @@
 //! Erasure, and the signed receipts that prove it.
 //!
-//! A document or a history goes in one transaction. A user goes one document at a time, with a job
+//! A document, a history or a passage goes in one transaction. A user goes one document at a time, with a job
 //! that takes over if the request does not come to the end.
 
 mod document;
 mod history;
 pub(crate) mod in_flight;
 pub(crate) mod old_copies;
+mod passage;
 mod preview;
 mod progress;
 mod reapply;
@@ -68,6 +69,7 @@ pub async fn erase(db: &TenantDb, request: &ErasureRequest) -> Result<ErasureOut
             document::erase_document(db, id, reason).await?.ok_or(Error::DocNotFound)?
         }
         ErasureTarget::History(id) => history::erase_history(db, id, reason).await?,
+        ErasureTarget::Passage(id, text) => passage::redact(db, id, text, reason).await?,
         ErasureTarget::User(user, fate) => progress::erase_user(db, user, *fate, reason).await?,
     };
     Ok(ErasureOutcome::Erased(Box::new(receipt)))

@@ -45,6 +45,10 @@ pub(super) async fn preview(
             }
             (tx.hash_of(Subject::Document(id)), counts)
         }
+        ErasureTarget::Passage(id, passage) => {
+            tx.commit().await?;
+            return super::passage::preview(db, id, passage).await;
+        }
         ErasureTarget::User(user, fate) => {
             if reindex::next_doc_of(&mut tx, user, None).await?.is_none() {
                 tx.commit().await?;
@@ -60,7 +64,16 @@ pub(super) async fn preview(
             (subject, ErasureCounts { remaining: remains.count(), ..counts })
         }
     };
-    Ok(ErasurePreview { dry_run: true, kind, subject, counts, remains: remains.listed() })
+    Ok(ErasurePreview {
+        dry_run: true,
+        kind,
+        subject,
+        counts,
+        remains: remains.listed(),
+        places: Vec::new(),
+        edits_present: None,
+        unreachable: None,
+    })
 }
 
 /// The counts that `remove_user` would give.

@@ -27,8 +27,8 @@ pub(crate) fn replay_of(receipt: &Receipt) -> AuditEvent {
     AuditEvent::new(Action::ErasureReplay).detail("receiptId", receipt.receipt_id)
 }
 
-/// Applies a receipt of this tenant for a document, a history or a user. The caller has checked
-/// its signature.
+/// Applies a receipt of this tenant for anything but the tenant itself. The caller has checked its
+/// signature.
 ///
 /// The counts are of what it found: none at all the second time, and `held` for each document
 /// that a hold protects. Each change is audited with it.
@@ -36,6 +36,7 @@ pub async fn reapply(db: &TenantDb, receipt: &Receipt) -> Result<ErasureCounts> 
     match receipt.kind {
         ErasureKind::Document | ErasureKind::History => reapply_to_document(db, receipt).await,
         ErasureKind::User => reapply_to_user(db, receipt).await,
+        ErasureKind::Passage => super::passage::reapply(db, receipt).await,
         ErasureKind::Tenant => Err(Error::invalid("only the operator erases a tenant")),
     }
 }
@@ -129,7 +130,9 @@ async fn end_of_erased_history(tx: &mut Tx, row: &DocRow, receipt: &Receipt) -> 
 /// Whether the log leads through the version that a history's receipt kept, or starts after it.
 async fn has_history_of(tx: &mut Tx, row: &DocRow, receipt: &Receipt) -> Result<bool> {
     let seq = receipt.seq.unwrap_or_default();
+    // A redaction of the version that it kept has taken the link out.
     Ok(seq < row.doc.earliest_seq
+        || seq <= row.doc.head_seq && receipt.link.is_none()
         || seq <= row.doc.head_seq && Some(links::link_at(tx, row, seq).await?) == receipt.link)
 }
 

@@ -1,7 +1,7 @@
 //! The ledger of receipts.
 
 use annals_model::{
-    DocId, Page, PageRequest, ReceiptId, Timestamp,
+    DocId, DocInfo, Page, PageRequest, ReceiptId, Seq, Timestamp,
     governance::{ErasureCounts, ErasureKind, Receipt, ReceiptOrder, Subject},
     signature::{PublicKey, Signed},
 };
@@ -38,6 +38,26 @@ pub(crate) async fn receipts_since(
     .await?;
     let signed = stored.iter().filter_map(|json| parse_receipt(json).ok());
     Ok(signed.filter(|it| tx.keyring.has_signed(it)).map(|it| it.statement).collect())
+}
+
+/// Signs anew, without their links, the document's receipts that have one from `first` on. An old
+/// link would let anybody test guesses at what a redaction has masked.
+pub(super) async fn take_links_out(tx: &mut Tx, doc: &DocInfo, first: Seq) -> Result<()> {
+    for kind in [ErasureKind::History, ErasureKind::Passage] {
+        for receipt in receipts_since(tx, kind, &doc.id, Timestamp::MIN).await? {
+            if receipt.uid == Some(doc.uid) && receipt.link.is_some() && receipt.seq >= Some(first)
+            {
+                let signed = tx.keyring.sign(Receipt { link: None, ..receipt });
+                sqlx::query("UPDATE annals.receipts SET receipt = $3 WHERE tenant_id = $1 AND receipt_id = $2")
+                    .bind(tx.tenant)
+                    .bind(signed.statement.receipt_id)
+                    .bind(serde_json::to_string(&signed).map_err(Error::backend)?)
+                    .execute(tx.sql())
+                    .await?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Newest first. `id` is that of a document or a user.
@@ -120,6 +140,7 @@ pub(crate) fn new_receipt(
         uid: None,
         seq: None,
         link: None,
+        redaction: None,
         comments: None,
         reason: None,
         remains: Vec::new(),

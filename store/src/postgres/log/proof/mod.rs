@@ -4,16 +4,17 @@ mod entries;
 mod states;
 
 use annals_model::{
-    DocId,
-    governance::{Checked, Checkpoint, Finding, FindingKind, Verification},
+    DocId, ReceiptId,
+    governance::{Checked, Checkpoint, Comparison, Finding, FindingKind, Verification},
     signature::Signed,
 };
 
 pub(crate) use self::states::matches;
-use super::{documents, reader::TxReader};
+use super::{documents, links, reader::TxReader};
 use crate::{
     Error, Result,
     postgres::db::{Mode, TenantDb},
+    storage::DocReader,
     world,
 };
 
@@ -97,7 +98,15 @@ async fn check(
 
     let checkpoint = signed.map(|signed| reader.accept(signed)).transpose()?;
     let walk = reader.check_entries(checkpoint).await?;
-    let comparison = checkpoint.map(|it| it.compare(earliest_seq, &walk)).transpose()?;
+    let (comparison, receipt_id) = match checkpoint.map(|it| (it, it.compare(earliest_seq, &walk)))
+    {
+        None => (None, None),
+        Some((_, Ok(comparison))) => (Some(comparison), None),
+        Some((checkpoint, Err(finding))) => (
+            Some(Comparison::Redacted),
+            Some(reader.redaction_since(checkpoint).await?.ok_or(finding)?),
+        ),
+    };
     if let Some(Checkpoint { issued_at, .. }) =
         checkpoint.filter(|checkpoint| checkpoint.epoch > reader.row.epoch as u64)
     {
@@ -114,10 +123,23 @@ async fn check(
         snapshots: reader.check_snapshots().await?,
         versions: reader.check_versions().await?,
         checkpoint: comparison,
+        receipt_id,
     })
 }
 
 impl TxReader {
+    /// The entries must have been checked.
+    async fn redaction_since(&mut self, checkpoint: &Checkpoint) -> Result<Option<ReceiptId>> {
+        let receipts = Vec::from_iter(self.redactions().await?.into_iter().map(|it| it.statement));
+        let kept = self.row.doc.earliest_seq..=self.row.doc.head_seq;
+        let Some(seq) = receipts.last().and_then(|it| it.seq).filter(|seq| kept.contains(seq))
+        else {
+            return Ok(None);
+        };
+        Ok(checkpoint
+            .redacted_by(&receipts, Some(links::link_at(&mut self.tx, &self.row, seq).await?)))
+    }
+
     /// The checkpoint, if Annals gave it for this very document.
     fn accept<'a>(&self, signed: &'a Signed<Checkpoint>) -> ProofResult<&'a Checkpoint> {
         let (checkpoint, doc) = (&signed.statement, &self.row.doc);

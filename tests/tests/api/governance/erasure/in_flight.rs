@@ -64,7 +64,8 @@ fn an_import_loses_a_user_who_is_erased_during_it() {
 #[test]
 fn an_import_skips_a_document_that_is_erased_during_it() {
     let t = scene();
-    let first = lines([document("long")].into_iter().chain((1..=20_000).map(|n| entry_line(n, ANN))));
+    let first =
+        lines([document("long")].into_iter().chain((1..=20_000).map(|n| entry_line(n, ANN))));
     let rest = lines([document("known"), entry_line(1, ANN)]);
     import_in_two(&t, "?recreate=true", &first, || drop(t.delete("/v1/docs/known").ok()), &rest);
     assert_eq!(t.head("long"), 20_000);

@@ -1,0 +1,113 @@
+//! Redacting again after a restore from backup. A receipt has only a keyed hash of its passage, so
+//! this tries each text of that length in the places where the passage may stand.
+
+use annals_model::{
+    DocId, FormatName, Json, PageRequest, Seq, Snapshot,
+    governance::{ErasureCounts, Receipt, Redaction},
+    search::{Finder, Passage},
+};
+
+use crate::{
+    Error, Result,
+    postgres::{
+        audit,
+        db::{Mode, TenantDb},
+        governance::{erasure::replay_of, holds, search::document::unreadable},
+        log::reader::TxReader,
+    },
+    room::{Version, work},
+    storage::{DocReader, next_entries},
+};
+
+/// The new chain is not the one that `receipt` signed, so it gets a receipt of its own.
+pub(crate) async fn reapply(db: &TenantDb, receipt: &Receipt) -> Result<ErasureCounts> {
+    let mut tx = db.begin(Mode::Read).await?;
+    let query = "SELECT id FROM annals.documents WHERE tenant_id = $1 AND uid = $2";
+    let id = sqlx::query_scalar::<_, DocId>(query).bind(db.tenant).bind(receipt.uid);
+    let id = id.fetch_optional(tx.sql()).await?;
+    tx.commit().await?;
+    let Some((id, redaction)) = id.zip(receipt.redaction) else {
+        return Ok(ErasureCounts::default());
+    };
+    let reader = TxReader::open(db, &id).await?.ok_or(Error::DocNotFound)?;
+    let Some(passage) = (Recogniser { reader, receipt, redaction }).passage().await? else {
+        return Ok(ErasureCounts::default());
+    };
+    if holds::covers_now(db, &id).await? {
+        return Ok(ErasureCounts { held: 1, ..ErasureCounts::default() });
+    }
+    let counts = match super::redact(db, &id, &passage, receipt.reason.clone()).await {
+        // It stands only where a redaction does not reach, such as in a thread's id.
+        Err(Error::NotFound(_)) => return Ok(ErasureCounts::default()),
+        redacted => redacted?.statement.counts,
+    };
+    audit::record_alone(db, replay_of(receipt).doc(&id).detail("counts", counts))
+        .await
+        .map(|()| counts)
+}
+
+struct Recogniser<'a> {
+    reader: TxReader,
+    receipt: &'a Receipt,
+    redaction: Redaction,
+}
+
+impl Recogniser<'_> {
+    async fn passage(mut self) -> Result<Option<Passage>> {
+        let doc = self.reader.row.doc.clone();
+        let stood_at =
+            self.redaction.stood_at.unwrap_or(Seq::MAX).clamp(doc.earliest_seq, doc.head_seq);
+        for seq in [stood_at, doc.head_seq] {
+            let state = match self.reader.replayer() {
+                Some(replayer) => {
+                    Version::read(&mut self.reader, replayer, seq).await?.into_snapshot().await?
+                }
+                None => self.reader.snapshot_at(seq).await?,
+            };
+            if let found @ Some(_) = self.look_in(doc.format.clone(), state.state).await? {
+                return Ok(found);
+            }
+        }
+        for entry in
+            next_entries(&mut self.reader, stood_at.minus(1).max(doc.earliest_seq), stood_at)
+                .await?
+        {
+            if let found @ Some(_) = self.look_in(FormatName::OPAQUE, Json::of(&entry)?).await? {
+                return Ok(found);
+            }
+        }
+        let mut after = None;
+        while let Some(version) = self.reader.version_after(after).await? {
+            if let found @ Some(_) = self.look_in(doc.format.clone(), version.state).await? {
+                return Ok(found);
+            }
+            after = Some(version.name);
+        }
+        let mut next = Some(None);
+        while let Some(after) = next {
+            let page = self.reader.comments(PageRequest::after(after)).await?;
+            for thread in page.items {
+                if let found @ Some(_) =
+                    self.look_in(FormatName::OPAQUE, thread.json().clone()).await?
+                {
+                    return Ok(found);
+                }
+            }
+            next = page.next.map(Some);
+        }
+        Ok(None)
+    }
+
+    async fn look_in(&mut self, format: FormatName, state: Json) -> Result<Option<Passage>> {
+        let (keyring, Redaction { length, fingerprint, .. }) =
+            (self.reader.tx.keyring.clone(), self.redaction);
+        let (state, wanted) =
+            (Snapshot { seq: Seq::ZERO, state }, (length as usize, self.receipt.receipt_id));
+        let look = move || {
+            Finder::recognise(&format, &state, wanted, &|facts| {
+                keyring.keyed_hash(facts) == fingerprint
+            })
+        };
+        work::blocking(look).await?.map_err(unreadable)
+    }
+}
