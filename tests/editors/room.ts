@@ -62,15 +62,25 @@ export class Room {
 
   /** Stores the log, has the server add an entry to it, and gives that to every editor. */
   async #ask(route: string, body: unknown) {
+    await this.save();
+    const reply: { headSeq: number } = JSON.parse(await this.stored.call("POST", route, body));
+    await this.follow();
+    return reply;
+  }
+
+  async save() {
     if (this.#head === undefined) await this.stored.create(this.driver);
     await this.stored.append(this.#head ?? 0, this.log.slice(this.#head));
-    const reply: { headSeq: number } = JSON.parse(await this.stored.call("POST", route, body));
+    this.#head = this.log.length;
+  }
+
+  /** Gives every editor what the server has added. */
+  async follow() {
     const added = await this.stored.entriesAfter(this.log.length);
     this.#head = this.log.push(...added);
     for (const { patches } of added) {
       for (const peer of this.#peers) peer.receive(patches);
     }
     this.settle();
-    return reply;
   }
 }

@@ -133,6 +133,9 @@ async function govern(client: AnnalsClient): Promise<void> {
   assert.equal((await client.importArchive(gzipped, { gzip: true, recreate: true })).documents, 1);
   assert.equal((await client.erase({ kind: "user", id: "bo" })).counts.entries, 1);
 
+  await client.createDoc("leaky", "a secret", { format: "text" });
+  assert.equal((await client.search({ text: "SECRET" })).items[0].docId, "leaky");
+
   const { keyId } = await client.createKey({ name: "reader", scopes: ["read"] });
   assert.equal((await client.listKeys().toArray()).length, 2);
   await client.revokeKey(keyId);

@@ -81,6 +81,7 @@ impl Operation {
             }
             (_, "/v1/holds") => json!({"kind": "tenant", "reason": "new"}),
             (_, "/v1/erasures") => json!({"kind": "user", "id": MARK}),
+            (_, "/v1/search") => json!({"text": "x", "history": true}),
             (_, "/v1/import") => json!({"type": "document", "id": "new", "snapshot": 0}),
             (_, "/v1/keys" | "/v1/tenants/{tenantId}/keys") => {
                 json!({"name": "new", "scopes": ["read"]})

@@ -70,6 +70,11 @@ export class GovernanceCalls extends DocumentCalls {
     return this.transport.call("releaseHold", { ids: [holdId], signal });
   }
 
+  /** One page. Go on with its `next` as `cursor` until that is null, even after an empty one. */
+  search(body: Api.SearchRequest, { signal }: CallOptions = {}): Promise<Api.SearchPage> {
+    return this.transport.call("search", { body, signal });
+  }
+
   /** Resolves with a receipt, or with a preview for a `dryRun`. */
   erase(body: Api.ErasureRequest, { signal }: CallOptions = {}): Promise<Api.ErasureOutcome> {
     return this.transport.call("erase", { body, signal });

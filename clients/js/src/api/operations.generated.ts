@@ -55,6 +55,7 @@ export const routes = {
   createKey: ["POST", "/v1/keys"],
   revokeKey: ["DELETE", "/v1/keys/{keyId}"],
   runRetention: ["POST", "/v1/retention/run"],
+  search: ["POST", "/v1/search"],
   getSettings: ["GET", "/v1/settings"],
   changeSettings: ["PUT", "/v1/settings"],
   getSigningKey: ["GET", "/v1/signing-key"],
@@ -95,7 +96,7 @@ export interface Operations {
     query: {
       /** Who acted. A bare `keyId` will do for a key. */
       actor?: string;
-      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.revert" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "webhook.create" | "webhook.delete" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
+      action?: "document.read" | "document.search" | "document.export" | "document.import" | "document.restore" | "document.revert" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "passage.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "webhook.create" | "webhook.delete" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
       /** A document's id. It also finds the rows of erased documents that had it. */
       doc?: Api.DocId;
       /** The user whom the act was about, also after their erasure. */
@@ -117,7 +118,7 @@ export interface Operations {
     query: {
       /** Who acted. A bare `keyId` will do for a key. */
       actor?: string;
-      action?: "document.read" | "document.export" | "document.import" | "document.restore" | "document.revert" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "webhook.create" | "webhook.delete" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
+      action?: "document.read" | "document.search" | "document.export" | "document.import" | "document.restore" | "document.revert" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "passage.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "webhook.create" | "webhook.delete" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
       /** A document's id. It also finds the rows of erased documents that had it. */
       doc?: Api.DocId;
       /** The user whom the act was about, also after their erasure. */
@@ -362,7 +363,7 @@ export interface Operations {
   };
   listErasures: {
     query: {
-      kind?: "document" | "history" | "user" | "tenant";
+      kind?: "document" | "history" | "user" | "tenant" | "passage";
       /** Only the receipts for the document or the user that had this id. */
       id?: string;
       /** The most items to return. */
@@ -439,6 +440,10 @@ export interface Operations {
   runRetention: {
     body: Api.RetentionRun | null;
     reply: Api.RetentionReport;
+  };
+  search: {
+    body: Api.SearchRequest;
+    reply: Api.SearchPage;
   };
   getSettings: {
     reply: Api.Settings;

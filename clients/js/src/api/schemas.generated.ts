@@ -1,7 +1,7 @@
 // Written by `npm run generate` from /openapi.json.
 
 /** Something that changes access or policy, destroys data or reads the past. */
-export type Action = "document.read" | "document.export" | "document.import" | "document.restore" | "document.revert" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "webhook.create" | "webhook.delete" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
+export type Action = "document.read" | "document.search" | "document.export" | "document.import" | "document.restore" | "document.revert" | "document.prune" | "snapshot.replace" | "snapshot.rebuild" | "version.delete" | "version.move" | "comment.replace" | "comment.delete" | "document.erase" | "history.erase" | "passage.erase" | "user.erase.start" | "user.erase" | "user.export" | "erasure.replay" | "hold.place" | "hold.release" | "hold.export" | "settings.change" | "retention.run" | "key.create" | "key.revoke" | "webhook.create" | "webhook.delete" | "member.invite" | "invitation.withdraw" | "member.join" | "member.change" | "member.remove" | "account.signin" | "account.password" | "account.recover" | "account.erase" | "operator.signin" | "operator.join" | "operator.leave" | "tenant.create" | "tenant.change" | "tenant.export" | "tenant.erase" | "secret.rotate" | "request";
 
 export type Against = {
   /** As it was given earlier. */
@@ -139,6 +139,8 @@ export type Checked = {
   earliestSeq: Seq;
   entries: number;
   headSeq: Seq;
+  /** With `redacted`: the receipt of that redaction. */
+  receiptId?: ReceiptId | null;
   snapshots: number;
   versions: number;
 };
@@ -179,7 +181,7 @@ export type Compacted = {
 };
 
 /** How a sound history stands to a checkpoint. */
-export type Comparison = "matches" | "pruned";
+export type Comparison = "matches" | "pruned" | "redacted";
 
 /** One person's part in one document. */
 export type Contribution = {
@@ -195,11 +197,11 @@ export type Contribution = {
   uid: Uid;
 };
 
-/** A user, or an agent on a user's behalf. */
+/** Someone who has a kept entry, or whom a comment thread names. */
 export type Contributor = {
-  agent?: AgentId;
-  /** Null for all anonymous and erased authors together. */
-  userId?: UserId | null;
+  /** In how many documents. */
+  documents: number;
+  userId: UserId;
 };
 
 /** One event on its way to one webhook. */
@@ -333,7 +335,7 @@ export type ErasureCounts = {
 };
 
 /** What an erasure removes. */
-export type ErasureKind = "document" | "history" | "user" | "tenant";
+export type ErasureKind = "document" | "history" | "user" | "tenant" | "passage";
 
 /** A receipt or, for a dry run, a preview. */
 export type ErasureOutcome = SignedReceipt | ErasurePreview;
@@ -343,10 +345,16 @@ export type ErasurePreview = {
   counts: ErasureCounts;
   /** Always true. */
   dryRun: boolean;
+  /** For a passage: whether a new entry deletes it, or what is left of it, from the latest version. */
+  editsPresent?: boolean | null;
   kind: ErasureKind;
+  /** For a passage: the first 100 places where it stands or stood. */
+  places?: Place[];
   /** As on a receipt. */
   remains?: Remainder[];
   subject: string;
+  /** For a passage: what the redaction cannot reach. */
+  unreachable?: string | null;
 };
 
 /** An erasure as a caller asks for it. */
@@ -357,10 +365,12 @@ export type ErasureRequest = {
   dryRun?: boolean;
   /** Of the document or the user. */
   id: string;
-  /** `document`, `history` or `user`. */
+  /** `document`, `history`, `user` or `passage`. */
   kind: ErasureKind;
   /** Up to 1,000 bytes. It stays on the receipt for good, so give a case number, not a name. */
   reason?: string | null;
+  /** For a passage only: its text, which is never stored or logged. */
+  text?: string | null;
 };
 
 /** What happened. The feed has all but the last two, which come from the audit log. */
@@ -386,6 +396,20 @@ export type Floor = {
 
 /** What a document's snapshots and patches mean. */
 export type FormatName = "opaque" | "text" | "slate" | "json-patch" | "yjs" | "delta" | "prosemirror";
+
+/** A document that has the passage, or had it. */
+export type Found = {
+  docId: DocId;
+  /** The first version that had it. Null if only threads do. */
+  firstSeq?: Seq | null;
+  lastSeq?: Seq | null;
+  /** The first 100. */
+  places: Place[];
+  /** Whether the latest version or a thread has it. */
+  present: boolean;
+  /** Who made the version `firstSeq`. */
+  userId?: UserId | null;
+};
 
 /** A SHA-256 digest in hex. */
 export type Hash = string;
@@ -657,18 +681,20 @@ export type ListSignedReceipt = {
     /** For a user, what they had written by then is covered. */
     erasedAt: Timestamp;
     kind: ErasureKind;
-    /** For a history: the chain at `seq`. It tells that history from one that went another way. */
+    /** For a history: the chain at `seq`. It tells that history from one that went another way. For a passage: the new chain at `seq`. A later redaction takes it out. */
     link?: Hash | null;
     reason?: string | null;
     receiptId: ReceiptId;
+    /** For a passage. */
+    redaction?: Redaction | null;
     /** For a user: the first 100 documents whose threads still have their id. */
     remains?: Remainder[];
-    /** For a history: the version where it now starts. */
+    /** For a history: the version where it now starts. For a passage: the head afterwards. */
     seq?: Seq | null;
     /** A keyed hash of the id. */
     subject: string;
     tenantId: TenantId;
-    /** For a document or a history: which of the documents that have had that id. */
+    /** For a document, a history or a passage: which of the documents that have had that id. */
     uid?: Uid | null;
   } & {
     /** Names the key that signed. */
@@ -700,7 +726,7 @@ export type ListTenant = {
 export type ListTimelineItem = {
   items: {
     /** All who made its entries, in the order of their first ones. */
-    authors: Contributor[];
+    authors: TimelineAuthor[];
     firstAt: Timestamp;
     fromSeq: Seq;
     lastAt: Timestamp;
@@ -844,6 +870,25 @@ export type PersonCounts = {
   messages: number;
 };
 
+/** One place where the passage stands or stood. */
+export type Place = {
+  after: string;
+  before: string;
+  text: string;
+} & {
+  /** Null for a thread. */
+  firstSeq?: Seq | null;
+  kind: PlaceKind;
+  lastSeq?: Seq | null;
+  /** Of the named version, or the thread's id. */
+  name?: string | null;
+  present: boolean;
+  /** Who made the version `firstSeq`. */
+  userId?: UserId | null;
+};
+
+export type PlaceKind = "text" | "value" | "version" | "thread";
+
 /** Who moved, pasted, restored or rewrote text that someone else wrote, and their last such entry. */
 export type Placed = {
   seq: Seq;
@@ -937,23 +982,39 @@ export type Receipt = {
   /** For a user, what they had written by then is covered. */
   erasedAt: Timestamp;
   kind: ErasureKind;
-  /** For a history: the chain at `seq`. It tells that history from one that went another way. */
+  /** For a history: the chain at `seq`. It tells that history from one that went another way. For a passage: the new chain at `seq`. A later redaction takes it out. */
   link?: Hash | null;
   reason?: string | null;
   receiptId: ReceiptId;
+  /** For a passage. */
+  redaction?: Redaction | null;
   /** For a user: the first 100 documents whose threads still have their id. */
   remains?: Remainder[];
-  /** For a history: the version where it now starts. */
+  /** For a history: the version where it now starts. For a passage: the head afterwards. */
   seq?: Seq | null;
   /** A keyed hash of the id. */
   subject: string;
   tenantId: TenantId;
-  /** For a document or a history: which of the documents that have had that id. */
+  /** For a document, a history or a passage: which of the documents that have had that id. */
   uid?: Uid | null;
 };
 
 /** A random id. */
 export type ReceiptId = string;
+
+/** What a redaction changed, and how to find its passage again in a backup. */
+export type Redaction = {
+  /** A hash of the passage and the receipt's id, keyed by the server's secret. */
+  fingerprint: Hash;
+  /** The chain is another from this seq on. Null if the log is as it was. */
+  firstSeq?: Seq | null;
+  /** The last entry that was changed. */
+  lastSeq?: Seq | null;
+  /** In characters. */
+  length: number;
+  /** The first version that had the whole passage. */
+  stoodAt?: Seq | null;
+};
 
 /** Threads of one document that have a user's id where an erasure does not reach it. */
 export type Remainder = {
@@ -1074,6 +1135,29 @@ export type Scope = "read" | "write" | "prune" | "erase" | "admin";
 /** A set of scopes. */
 export type Scopes = Scope[];
 
+/** The documents that one bounded step of a search found. It may have none, and still a `next`. */
+export type SearchPage = {
+  items: Found[];
+  /** The `cursor` for the following page; null on the last. */
+  next: string | null;
+  /** How many documents this page covered. */
+  searched: number;
+  /** Those among them that could not be searched. */
+  skipped?: Skipped[];
+};
+
+/** One page of a search. End a literal with `..Default::default()`. */
+export type SearchRequest = {
+  /** The `next` of the page before. */
+  cursor?: string | null;
+  /** Also search every kept version, and the named ones. */
+  history?: boolean;
+  /** Only the documents whose ids start with this. */
+  prefix?: string;
+  /** Case, Unicode normalization and the kind and amount of white space make no difference. */
+  text: string;
+};
+
 /** A position in a document's log. */
 export type Seq = number;
 
@@ -1120,18 +1204,20 @@ export type SignedReceipt = {
   /** For a user, what they had written by then is covered. */
   erasedAt: Timestamp;
   kind: ErasureKind;
-  /** For a history: the chain at `seq`. It tells that history from one that went another way. */
+  /** For a history: the chain at `seq`. It tells that history from one that went another way. For a passage: the new chain at `seq`. A later redaction takes it out. */
   link?: Hash | null;
   reason?: string | null;
   receiptId: ReceiptId;
+  /** For a passage. */
+  redaction?: Redaction | null;
   /** For a user: the first 100 documents whose threads still have their id. */
   remains?: Remainder[];
-  /** For a history: the version where it now starts. */
+  /** For a history: the version where it now starts. For a passage: the head afterwards. */
   seq?: Seq | null;
   /** A keyed hash of the id. */
   subject: string;
   tenantId: TenantId;
-  /** For a document or a history: which of the documents that have had that id. */
+  /** For a document, a history or a passage: which of the documents that have had that id. */
   uid?: Uid | null;
 } & {
   /** Names the key that signed. */
@@ -1147,6 +1233,11 @@ export type SigningKeys = {
   publicKey: string;
   /** Oldest first. */
   retired: RetiredKey[];
+};
+
+export type Skipped = {
+  docId: DocId;
+  reason: string;
 };
 
 /** A run of text by one author, or one leaf of a JSON document. */
@@ -1229,10 +1320,17 @@ export type Threads = {
   next: string | null;
 };
 
+/** A user, or an agent on a user's behalf. */
+export type TimelineAuthor = {
+  agent?: AgentId;
+  /** Null for all anonymous and erased authors together. */
+  userId?: UserId | null;
+};
+
 /** The entries after `fromSeq`, up to and including `toSeq`. */
 export type TimelineItem = {
   /** All who made its entries, in the order of their first ones. */
-  authors: Contributor[];
+  authors: TimelineAuthor[];
   firstAt: Timestamp;
   fromSeq: Seq;
   lastAt: Timestamp;

@@ -65,6 +65,15 @@ export class DocumentLog<Doc, Change> {
     }
   }
 
+  /** The log's version at the same seq, if it differs only where a redaction has masked it. */
+  async masked({ revision: { uid, seq }, doc: own }: Version<Doc>) {
+    const { headSeq, link } = await this.entriesAfter({ uid, seq }, seq).firstPage();
+    if (headSeq < seq) return undefined;
+    const doc = await this.#docAt(seq);
+    if (!isMasked(this.binding.toJSON(own), this.binding.toJSON(doc))) return undefined;
+    return { revision: { uid, seq, link }, doc };
+  }
+
   async #docAt(seq: number): Promise<Doc> {
     return this.binding.fromSnapshot(await this.#snapshotAt(seq));
   }
@@ -72,6 +81,17 @@ export class DocumentLog<Doc, Change> {
   async #snapshotAt(seq: number): Promise<unknown> {
     return (await this.annals.state(this.id, { seq, signal: this.signal })).state;
   }
+}
+
+function isMasked(own: unknown, stored: unknown): boolean {
+  if (typeof own === "string" && typeof stored === "string") {
+    const fits = (unit: string, at: number) => unit === "█" || unit === own[at];
+    return own.length === stored.length && stored.split("").every(fits);
+  }
+  if (!own || !stored || typeof own !== "object" || typeof stored !== "object")
+    return own === stored;
+  const [owns, others] = [Object.entries(own).flat(), Object.entries(stored).flat()];
+  return owns.length === others.length && owns.every((each, at) => isMasked(each, others[at]));
 }
 
 export function reloadRequired(cause?: unknown): CollabError {

@@ -130,6 +130,15 @@ export class Room<Doc, Change> {
   }
 
   async #follow(): Promise<never> {
+    for (;;) {
+      await this.#takeEvents().catch((error) => {
+        if (!hasCode(error, "history_diverged")) throw error;
+        return this.#exclusive(() => this.#catchUp());
+      });
+    }
+  }
+
+  async #takeEvents(): Promise<never> {
     const { annals, id, signal } = this.#log;
     const { uid, seq: after, link } = this.#head.revision;
     for await (const event of annals.events(id, { uid, after, link, signal })) {
@@ -139,7 +148,7 @@ export class Room<Doc, Change> {
         const { seq } = event.entry;
         const head = this.#head.revision;
         if (seq > head.seq) await this.#take([event.entry], event.link);
-        if (seq === head.seq && !isSame(head, { uid, seq, link: event.link })) throw diverged();
+        if (seq === head.seq && event.link !== head.link) await this.#catchUp();
         this.#streamed = seq;
       });
     }
@@ -163,11 +172,21 @@ export class Room<Doc, Change> {
     this.#wake();
   }
 
+  /** A redaction gives the log other links. Editors go on if it has only masked what they have. */
+  async #relink(error: unknown): Promise<void> {
+    const masked = hasCode(error, "history_diverged") && (await this.#log.masked(this.#head));
+    if (!masked) throw error;
+    this.#latest.add(revisionText(this.#head.revision), []);
+    this.#head = masked;
+    await this.#catchUp();
+    this.#wake();
+  }
+
   /** Runs `work` while nothing else moves the head. */
   #exclusive<T>(work: () => Promise<T>): Promise<T> {
     const result = this.#turn.then(() => {
       this.#closing.signal.throwIfAborted();
-      return work();
+      return work().catch((error) => this.#relink(error).then(work));
     });
     this.#turn = result.catch((error) => callsForReload(error) && this.#closing.abort(error));
     return result;

@@ -181,11 +181,15 @@ export class Mirror {
       throw error;
     });
     const message = `Annals has lost entries up to seq ${this.#head.seq}; storing their edits again`;
-    if (isReported) this.#listener.onError(new Error(message));
+    const wasGone = loaded.uid !== this.#uid;
     this.#head.endStream();
     this.known = new Known();
     this.#adopt(loaded);
-    this.#listener.onUnstored(Y.encodeStateAsUpdate(this.document), null);
+    const all = Y.encodeStateAsUpdate(this.document);
+    // A redaction changes the links too, and loses nothing.
+    if (isReported && (wasGone || this.known.newIn(all)))
+      this.#listener.onError(new Error(message));
+    this.#listener.onUnstored(all, null);
   }
 
   #endAsErased(): never {

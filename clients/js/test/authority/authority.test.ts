@@ -180,6 +180,31 @@ test("after a failover, only the editors that have lost entries must load again"
   }
 });
 
+test("editors follow a redaction, with the edits that they have not saved yet", async (t) => {
+  for (const stream of ["live", "held"]) {
+    const { authority, direct, proxy, reported } = await scene(t, { waitMs: 50 });
+    if (stream === "held") proxy.otherwise = withoutEvents;
+    const editors = [
+      await openEditor(t, sendTo(authority)),
+      await openEditor(t, sendTo(authority)),
+    ];
+    const allShow = (text: string) =>
+      waitFor(`all show ${text}`, () => editors.every((it) => it.isSaved() && it.text() === text));
+    editors[0].change({ from: 0, insert: 'a "secret" and a past' });
+    await allShow('a "secret" and a past');
+    await direct.erase({ kind: "passage", id: "doc", text: '"secret"' });
+    editors[1].change({ from: 0, insert: "1" });
+    await allShow("1a  and a past");
+    editors[0].change({ from: 10, to: 14 });
+    await allShow("1a  and a ");
+    await direct.erase({ kind: "passage", id: "doc", text: "past" });
+    editors[0].change({ from: 0, insert: "2" });
+    await allShow("21a  and a ");
+    assert.equal((await direct.state("doc")).state, "21a  and a ");
+    assert.deepEqual([...editors.flatMap(({ errors }) => errors), ...reported], []);
+  }
+});
+
 test("an erased document stops its editors, and none of them writes into its successor", async (t) => {
   const { authority, ann, direct, reported } = await scene(t, { seed: () => "seed" });
   const editor = await openEditor(t, sendTo(authority));

@@ -55,6 +55,34 @@ export function failover(
     return failOver;
   }
 
+  test("editors follow a redaction and go on, and none brings the passage back", async (t) => {
+    const stage = await stageFor(t);
+    const ann = await stage.editor(await stage.hocuspocus(), "ann").saved();
+    const bob = await stage.editor(await stage.hocuspocus(), "bob").saved();
+    await typeEach(ann, "a1234z");
+    await settled(stage, [ann, bob], "a1234z");
+    await call(stage.tenant, "POST", "/erasures", {
+      kind: "passage",
+      id: stage.name,
+      text: "1234",
+    });
+    await settled(stage, [ann, bob], "az");
+    await typeEach(bob, "b");
+    await typeEach(ann, "c");
+    assert.deepEqual(await settled(stage, [ann, bob], "azbc"), {
+      a: "ann",
+      z: "ann",
+      b: "bob",
+      c: "ann",
+    });
+    const request = { text: "1234", history: true };
+    assert.deepEqual(
+      (await call<{ items: unknown[] }>(stage.tenant, "POST", "/search", request)).items,
+      [],
+    );
+    assert.deepEqual(stage.errors, []);
+  });
+
   // The other history ends before the lost one, where it did, or after it.
   for (const others of ["1", "12", "123"]) {
     test(`idle editors on two nodes keep two lost edits, and get ${others.length} of the other history`, async (t) => {

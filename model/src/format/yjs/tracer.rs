@@ -6,7 +6,7 @@ use super::{
     YjsPatch,
     history::History,
     layout::{self, Layout, Members},
-    wire::{Anchor, Block, Content, Id, IdRange, Update, strings, tag},
+    wire::{Anchor, Block, Content, Id, IdRange, Shape, Update, strings, tag},
 };
 use crate::{
     InputError, Json, Patches, Purpose,
@@ -25,6 +25,8 @@ struct LaidOut {
     texts: BTreeMap<Id, usize>,
     /// The latest version's values that have the passage, each with the id on its right.
     values: Vec<(Id, Option<Id>, Content)>,
+    /// The latest version's text nodes of Lexical: a map, and the pieces of text after it.
+    nodes: Vec<(Id, Vec<usize>)>,
 }
 
 impl Default for YjsTracer {
@@ -56,12 +58,22 @@ impl LaidOut {
     }
 
     fn add_list(&mut self, layout: &Layout, list: &[layout::Piece], log: &mut TextLog) {
+        let mut node = None;
         for (index, piece) in list.iter().enumerate() {
             let (block, life, start) = (&*piece.block, life(piece), log.end());
+            if piece.is_present() && piece.shape().is_some() {
+                node = (piece.shape() == Some(Shape::Map)
+                    && layout.members(piece).keys.contains_key("__type"))
+                .then_some(self.nodes.len());
+                self.nodes.extend(node.map(|_| (block.id, Vec::new())));
+            }
             match &block.content {
                 Content::Text(text) => {
                     log.units.extend(text);
                     self.texts.insert(block.id, self.pieces.len());
+                    if let Some(node) = node.filter(|_| piece.is_present()) {
+                        self.nodes[node].1.push(self.pieces.len());
+                    }
                     self.pieces.push(Piece { units: start..log.end(), life });
                 }
                 Content::Type(..) => {
@@ -151,7 +163,8 @@ impl Tracer for YjsTracer {
         marked: &Marked,
         entropy: u64,
     ) -> Result<Option<Patches>, InputError> {
-        let (LaidOut { pieces, texts, values }, mut update) = (&self.laid_out, Update::default());
+        let (LaidOut { pieces, texts, values, nodes }, mut update) =
+            (&self.laid_out, Update::default());
         for (id, piece) in texts
             .iter()
             .map(|(id, index)| (id, &pieces[*index]))
@@ -162,6 +175,12 @@ impl Tracer for YjsTracer {
             update
                 .deletes
                 .extend(clocks.map(|(clock, _)| IdRange::new(id.client, clock..clock + 1)));
+        }
+        // Open editors of Lexical go astray if a node is left with no text.
+        for (id, own) in nodes.iter().filter(|(_, own)| !own.is_empty()) {
+            if own.iter().flat_map(|index| pieces[*index].units.clone()).all(|it| marked.has(it)) {
+                update.deletes.push(IdRange::new(id.client, id.clock..id.clock + 1));
+            }
         }
         let writer = self.history.unused_client(entropy);
         for (clock, (id, next, cleaned)) in (0..).zip(values) {

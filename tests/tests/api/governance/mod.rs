@@ -9,3 +9,4 @@ pub mod proofs;
 mod quotas;
 mod restore;
 pub mod retention;
+mod search;

@@ -4,6 +4,7 @@ mod audit;
 mod erasures;
 mod holds;
 mod retention;
+mod search;
 
 use annals_tests::*;
 

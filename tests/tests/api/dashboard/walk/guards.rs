@@ -64,8 +64,9 @@ fn each_route_lets_through_only_those_it_is_for() {
             "t" => {
                 refused.push(("another tenant's admin", &outsider, Met::NoPage));
                 refused.push(("the operator", &operator, Met::NoPage));
-                // A checkpoint is posted only because it does not fit an address.
-                let writes = method == "POST" && !route.ends_with("/verify");
+                // A checkpoint does not fit an address, and a passage must not be in one.
+                let reads = ["/verify", "/search", "/search/preview"];
+                let writes = method == "POST" && !reads.iter().any(|end| route.ends_with(end));
                 if writes {
                     refused.push(("an auditor", &scene.auditor, Met::ReadOnly));
                 }

@@ -44,14 +44,22 @@ impl Walk {
         let address = self.scene.path(address);
         let path =
             if route.ends_with("{token}") { address.clone() } else { self.scene.path(route) };
-        let form = person.form(&address, &path.replace("%2D", "-")).with(typed);
+        self.send_twice(
+            person,
+            route,
+            &person.form(&address, &path.replace("%2D", "-")).with(typed),
+        )
+    }
+
+    #[track_caller]
+    fn send_twice(&mut self, person: &Person, route: &str, form: &Form) -> Reply {
         let before = self.stored();
-        let first = person.send_form(&form);
+        let first = person.send_form(form);
         assert!([200, 303].contains(&first.status), "{route}: {first:?}");
         let after = self.stored();
         assert_ne!(after, before, "{route} did nothing");
 
-        let second = person.send_form(&form);
+        let second = person.send_form(form);
         assert_eq!(self.stored(), after, "{route} acted again");
         let answer = |reply: &Reply| {
             let headers = ["location", "set-cookie"].map(|name| reply.headers.get(name).cloned());
@@ -113,6 +121,15 @@ impl Walk {
             &[],
         );
         self.admin("/retention/preview", "/retention/run", &[]).assert_shows(&["What happened"]);
+        self.scene.t.type_text("leaky", "a secret");
+        let (admin, preview) = (self.scene.admin.clone(), self.scene.t.page("/search/preview"));
+        let page = admin.submit(&preview, &[("id", "leaky"), ("text", "secret")]).text;
+        let form = Form::all(&preview, &page).into_iter().find(|it| it.path().ends_with("/redact"));
+        self.send_twice(
+            &admin,
+            "/t/{tenantId}/search/redact",
+            &form.unwrap().with(&[("confirm", "leaky")]),
+        );
         self.admin("/erasures/new?kind=user&id={userId}", "/erasures", &[("confirm", "userplain")]);
     }
 
@@ -180,11 +197,13 @@ fn each_form_that_is_sent_twice_acts_once_and_answers_the_same() {
     walk.governance();
     walk.account();
     walk.operator();
-    // Verifying only reads. The form that rebuilds is sent twice where a snapshot is made wrong.
+    // Verifying and searching only read. The form that rebuilds is sent twice where a snapshot is made wrong.
     // Repeating a delivery changes only what background work changes too.
     let elsewhere = [
         "/t/{tenantId}/webhooks/{webhookId}/deliveries/{deliveryId}/repeat",
         "/t/{tenantId}/docs/{id}/verify",
+        "/t/{tenantId}/search",
+        "/t/{tenantId}/search/preview",
         "/t/{tenantId}/docs/{id}/rebuild",
     ];
     walk.unsent.retain(|route| !elsewhere.contains(route));

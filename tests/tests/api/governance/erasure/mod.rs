@@ -3,6 +3,8 @@
 mod history;
 mod in_flight;
 mod markers;
+mod passages;
+mod planted;
 mod receipts;
 mod requests;
 mod resuming;

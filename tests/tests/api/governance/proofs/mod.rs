@@ -5,6 +5,7 @@ mod formats;
 mod honest;
 mod layouts;
 mod offline;
+mod redacted;
 mod tampering;
 
 use annals_tests::*;
