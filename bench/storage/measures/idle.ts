@@ -27,10 +27,13 @@ export function idle(): Promise<Figure[]> {
     const before = await transactions();
     await sleep(SECONDS * 1000);
     const perSecond = ((await transactions()) - before) / SECONDS;
+    const sockets = process.getActiveResourcesInfo().filter((it) => it === "TCPSocketWrap").length;
 
     await inParallel(TENANTS, 8, async (index) => {
       await clients[index].append("doc", entry(2));
-      assert.equal((await streams[index].next()).value?.type, "entry");
+      let type = "open";
+      while (type === "open") type = (await streams[index].next()).value?.type ?? "";
+      assert.equal(type, "entry");
     });
     const megabytes = (await stage.client({ apiKey: OPERATOR_KEY }).metrics()).length / 1e6;
     const count = number(TENANTS);
@@ -41,6 +44,13 @@ export function idle(): Promise<Figure[]> {
         other: "",
         ratio: perSecond,
         atMost: 50,
+      },
+      {
+        name: `Connections, ${count} idle streams`,
+        annals: number(sockets),
+        other: "",
+        ratio: sockets,
+        atMost: 16,
       },
       {
         name: `Megabytes of \`/metrics\`, ${count} tenants`,

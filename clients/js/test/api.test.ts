@@ -37,6 +37,7 @@ test("each operation has a method, and each method an operation", () => {
     appendBatch: "append",
     appendBatches: "append",
     followDoc: "events",
+    followDocs: "events",
   };
   const operations = Object.keys(routes).map((name) => renamed[name] ?? name);
   assert.deepEqual(

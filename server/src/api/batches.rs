@@ -92,7 +92,7 @@ async fn batches(keys: OtherKeys<Write>, Body(body): Body<Batches>) -> ApiResult
         Limit::EntriesPerRequest.check(entries)?;
         let keys = keys.clone();
         let store = async move {
-            let access = keys.open(key.as_deref()).await?;
+            let access = keys.open(key.as_deref(), true).await?;
             let heads = memory::scope(access.documents().append_side_by_side(appends)).await;
             unsettled.results(&access, heads).await
         };

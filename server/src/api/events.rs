@@ -109,14 +109,18 @@ fn last_event_id(headers: &HeaderMap) -> Result<Option<Seq>, InputError> {
 
 /// Only entries have an id, so a client's last one always names a place in the log.
 pub fn frame(
-    (event, link): LinkedEvent,
+    event: LinkedEvent,
     id: fn(Seq, Option<Hash>) -> String,
 ) -> Result<sse::Event, axum::Error> {
+    let id =
+        if let (Event::Entry(entry), link) = &event { Some(id(entry.seq, *link)) } else { None };
+    Ok(id.into_iter().fold(unnumbered(event)?, sse::Event::id))
+}
+
+pub fn unnumbered((event, link): LinkedEvent) -> Result<sse::Event, axum::Error> {
     let named = |name| sse::Event::default().event(name);
     match event {
-        Event::Entry(entry) => {
-            named("entry").id(id(entry.seq, link)).json_data(LinkedEntry { entry, link })
-        }
+        Event::Entry(entry) => named("entry").json_data(LinkedEntry { entry, link }),
         Event::Comment { id, thread } => named("comment").json_data(Comment { id, thread }),
         Event::Erased { uid } => named("erased").json_data(json!({"uid": uid})),
         _ => Err(axum::Error::new("an event has no frame")),

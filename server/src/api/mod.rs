@@ -29,6 +29,7 @@ mod proofs;
 mod replay;
 mod retention;
 mod search;
+mod shared_events;
 mod signing;
 mod target;
 mod tenants;
@@ -56,6 +57,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .merge(log::routes())
         .merge(batch::routes())
         .merge(batches::routes())
+        .merge(shared_events::routes())
         .merge(history::routes())
         .merge(comments::routes())
         .merge(events::routes())

@@ -251,3 +251,47 @@ fn a_stream_finds_by_polling_what_no_hint_announced() {
     db.sql("DELETE FROM annals.documents");
     assert_eq!(events.next().unwrap().name, "erased");
 }
+
+#[test]
+fn one_reply_carries_the_streams_of_many_keys_and_each_ends_by_itself() {
+    let (ann, bo) = (tenant(), tenant());
+    ann.type_text("a", "x");
+    bo.type_text("a", "yz");
+    let token = ann.post("/v1/tokens", json!({"docId": "a", "scopes": ["read"]})).ok();
+    let streams = json!([
+        {"docId": "a"},
+        {"docId": "a", "key": bo.key(), "after": 1},
+        {"docId": "b"},
+        {"docId": "a", "key": "unknown"},
+        {"docId": "a", "key": bo.scoped(&["write"]).key()},
+        {"docId": "a", "key": token["token"]},
+        {"docId": "a", "after": 1, "link": "0".repeat(64)},
+    ]);
+    let mut events = ann.post("/v1/events", json!({"streams": streams})).events();
+    let mut next = |count| {
+        let said = |event: Event| {
+            let data = event.json();
+            let detail = data["error"]["code"].as_str().or(data["patches"][0]["insert"].as_str());
+            (event.id.unwrap(), format!("{} {}", event.name, detail.unwrap_or_default()))
+        };
+        let mut all = Vec::from_iter(events.by_ref().take(count).map(said));
+        all.sort_by_key(|(stream, _)| *stream);
+        Vec::from_iter(all.iter().map(|(stream, said)| format!("{stream} {}", said.trim())))
+    };
+    let refused = [
+        "2 end doc_not_found",
+        "3 end unauthenticated",
+        "4 end forbidden",
+        "5 end forbidden",
+        "6 end history_diverged",
+    ];
+    assert_eq!(next(9), [&["0 open", "0 entry x", "1 open", "1 entry z"][..], &refused].concat());
+    ann.delete("/v1/docs/a").ok();
+    assert_eq!(next(2), ["0 erased", "0 end"]);
+    bo.append("a", [insert(3, 0, "!")]).ok();
+    assert_eq!(next(1), ["1 entry !"]);
+    for count in [0, 1001] {
+        let streams = vec![json!({"docId": "a"}); count];
+        ann.post("/v1/events", json!({"streams": streams})).assert_problem(400, "invalid_request");
+    }
+}

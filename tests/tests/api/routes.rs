@@ -82,6 +82,9 @@ impl Operation {
             (_, "/v1/holds") => json!({"kind": "tenant", "reason": "new"}),
             (_, "/v1/erasures") => json!({"kind": "user", "id": MARK}),
             (_, "/v1/search") => json!({"text": "x", "history": true}),
+            (_, "/v1/events") => {
+                json!({"streams": [{"docId": "doc", "uid": "00000000-0000-4000-8000-000000000000"}]})
+            }
             (_, "/v1/import") => json!({"type": "document", "id": "new", "snapshot": 0}),
             (_, "/v1/keys" | "/v1/tenants/{tenantId}/keys") => {
                 json!({"name": "new", "scopes": ["read"]})
@@ -274,7 +277,8 @@ fn on_memory_only_documents_replay_and_archives_work_and_the_rest_needs_postgres
         let client = if operation.is_operators() { &node.operator() } else { &**t };
         let reply = operation.call(client, &victim);
         let path = operation.path.as_str();
-        let starts = ["/v1/docs", "/v1/batch", "/v1/import", "/v1/export", "/v1/tokens"];
+        let starts =
+            ["/v1/docs", "/v1/batch", "/v1/events", "/v1/import", "/v1/export", "/v1/tokens"];
         let works = starts.iter().any(|start| path.starts_with(start)) || !path.starts_with("/v1/");
         let is_proof = ["/checkpoint", "/verify", "/rebuild"].iter().any(|end| path.ends_with(end));
         match works && !is_proof {

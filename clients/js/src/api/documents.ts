@@ -30,7 +30,7 @@ export class DocumentCalls {
 
   constructor(options: ClientOptions) {
     this.transport = new Transport(options);
-    this.#batcher = new Batcher(this.transport, options);
+    this.#batcher = new Batcher(this.transport);
   }
 
   /** Waits until the appends made so far, to one document or to all, are stored or refused. */

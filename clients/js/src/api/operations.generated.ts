@@ -44,6 +44,7 @@ export const routes = {
   deleteVersion: ["DELETE", "/v1/docs/{id}/versions/{name}"],
   listErasures: ["GET", "/v1/erasures"],
   erase: ["POST", "/v1/erasures"],
+  followDocs: ["POST", "/v1/events"],
   exportAll: ["GET", "/v1/export"],
   listHolds: ["GET", "/v1/holds"],
   placeHold: ["POST", "/v1/holds"],
@@ -376,6 +377,10 @@ export interface Operations {
   erase: {
     body: Api.ErasureRequest;
     reply: Api.ErasureOutcome;
+  };
+  followDocs: {
+    body: Api.Streams;
+    reply: undefined;
   };
   exportAll: {
     query: {

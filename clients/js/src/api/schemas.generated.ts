@@ -530,6 +530,16 @@ export type KeyedBatch = {
   key?: string | null;
 };
 
+/** A document, and where to start in it, as for its own `events`. */
+export type KeyedStream = {
+  after?: Seq | null;
+  docId: DocId;
+  /** The API key that it is read with. The default is the request's. */
+  key?: string | null;
+  link?: Hash | null;
+  uid?: Uid | null;
+};
+
 /** One page of a list. */
 export type ListAuditRow = {
   items: {
@@ -1264,6 +1274,10 @@ export type State = {
   seq: Seq;
   /** In the shape of the format's snapshots. */
   state: Json;
+};
+
+export type Streams = {
+  streams: KeyedStream[];
 };
 
 /** An edit on its way to the log. */

@@ -18,7 +18,7 @@ export interface ClientOptions {
   retryForMs?: number;
   /** Whether to ask for compressed replies. By default it does, unless the URL is a loopback one. */
   compression?: boolean;
-  /** Whether its appends may share a request with those of other clients of this URL. They do by default. */
+  /** Whether its appends and streams may share requests with those of other clients of this URL. They do by default. */
   shareRequests?: boolean;
 }
 
@@ -61,6 +61,7 @@ const IDEMPOTENT = new Set<Operation>([
   "saveComment",
   "saveSnapshot",
   "saveVersion",
+  "search",
   "verifyDoc",
 ]);
 
@@ -78,6 +79,10 @@ const UNTIMED = new Set<Operation>([
 
 export class Transport {
   readonly wire: Wire;
+  readonly url: string;
+  readonly apiKey: string;
+  /** Whether it may share requests with other clients. A token opens no route that is shared. */
+  readonly shares: boolean;
   readonly retryForMs: number;
   readonly timeoutMs: number;
   readonly #closing = new AbortController();
@@ -88,6 +93,7 @@ export class Transport {
     url,
     apiKey,
     compression,
+    shareRequests = true,
     timeoutMs = 30_000,
     retryForMs = 30_000,
   }: ClientOptions) {
@@ -95,6 +101,9 @@ export class Transport {
       throw invalid("timeoutMs must be a whole number, 0 or more");
     if (!(retryForMs >= 0)) throw invalid("retryForMs must be 0 or more");
     this.wire = new Wire(url, apiKey, timeoutMs, compression);
+    this.url = String(url);
+    this.apiKey = apiKey.trim();
+    this.shares = shareRequests && !this.apiKey.startsWith("annals-token.");
     this.retryForMs = retryForMs;
     this.timeoutMs = timeoutMs;
   }

@@ -2,7 +2,7 @@
 
 import type { Appended } from "../api/schemas.generated.ts";
 import { abortable } from "../http/abort.ts";
-import type { ClientOptions, Transport } from "../http/transport.ts";
+import type { Transport } from "../http/transport.ts";
 import { type Append, MAX_ENTRIES } from "./append.ts";
 import { Delivery } from "./delivery.ts";
 
@@ -31,8 +31,8 @@ export class Batcher {
   #inFlight = 0;
   #scheduled = false;
 
-  constructor(transport: Transport, options: ClientOptions) {
-    this.#delivery = new Delivery(transport, options, (append) => this.#settled(append));
+  constructor(transport: Transport) {
+    this.#delivery = new Delivery(transport, (append) => this.#settled(append));
   }
 
   add(append: Append): Promise<Appended> {

@@ -6,7 +6,7 @@ import { AnnalsError, refusal } from "../errors.ts";
 import { abortable, onAbort, pause } from "../http/abort.ts";
 import { badReply, parse } from "../http/reply.ts";
 import { backoffMs, mayRetry } from "../http/retry.ts";
-import type { ClientOptions, Transport } from "../http/transport.ts";
+import type { Transport } from "../http/transport.ts";
 import type { Append } from "./append.ts";
 import { SharedRequests } from "./sharing.ts";
 
@@ -17,18 +17,16 @@ type Failure = [Append, AnnalsError];
 export class Delivery {
   readonly #transport: Transport;
   readonly #onSettled: (append: Append) => void;
-  readonly #apiKey: string;
   readonly #shared?: SharedRequests;
   /** How many requests in a row the server has taken. */
   #successes = 0;
 
   /** `onSettled` is told of each append once, when it will not be sent again. */
-  constructor(transport: Transport, options: ClientOptions, onSettled: (append: Append) => void) {
+  constructor(transport: Transport, onSettled: (append: Append) => void) {
     this.#transport = transport;
     this.#onSettled = onSettled;
-    this.#apiKey = options.apiKey.trim();
-    if (options.shareRequests === false) return;
-    const shared = SharedRequests.join(options.url, transport.timeoutMs);
+    if (!transport.shares) return;
+    const shared = SharedRequests.join(transport.url, transport.timeoutMs);
     onAbort(transport.destroyed, () => shared.leave());
     this.#shared = shared;
   }
@@ -80,7 +78,7 @@ export class Delivery {
       appends += `,${batch[at].json}`;
       entries += batch[at].entries;
     }
-    const own = { apiKey: this.#apiKey, successes: this.#successes, appends, entries };
+    const own = { apiKey: this.#transport.apiKey, successes: this.#successes, appends, entries };
     const fits = (results?: Outcome[]): results is Outcome[] =>
       results?.length === batch.length && results.every(isOutcome);
     if (this.#shared?.takes(own)) {

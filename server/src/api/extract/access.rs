@@ -138,12 +138,17 @@ impl<S: Needs> FromRequestParts<Arc<App>> for OtherKeys<S> {
 
 impl<S: Needs> OtherKeys<S> {
     /// As [`CachedAuth`], for one piece of work in a context of its own. `None` is the request's key.
-    pub async fn open(&self, key: Option<&str>) -> ApiResult<Access<S>> {
+    ///
+    /// Only work that `is_counted` goes against the quota of requests.
+    pub async fn open(&self, key: Option<&str>, is_counted: bool) -> ApiResult<Access<S>> {
         let (app, parts, own) = &*self.0;
-        let caller = match key {
+        let mut caller = match key {
             Some(key) => app.tenancy.authenticate_cached(key).await?,
             None => Some(own.clone()),
         };
+        if let Some(caller) = caller.as_mut().filter(|_| !is_counted) {
+            caller.terms.requests_per_second = None;
+        }
         Access::open(caller, parts, app).await
     }
 }

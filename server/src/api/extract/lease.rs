@@ -25,6 +25,11 @@ impl Lease {
         self.app.stopping.clone().cancelled_owned()
     }
 
+    /// The lease of another key, or for `None` of this one.
+    pub fn of(&self, key: Option<&str>) -> Self {
+        Self { app: self.app.clone(), key: key.unwrap_or(&self.key).to_owned() }
+    }
+
     /// A token that ends with this key, which must be one of `tenant`.
     pub fn issue_token(&self, tenant: TenantId, claims: Claims) -> Result<String> {
         self.app.tenancy.issue_token(tenant, &self.key, claims)
