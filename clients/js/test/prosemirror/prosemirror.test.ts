@@ -243,3 +243,22 @@ test("two editors on two servers converge through a crash, and get a revert and 
   await direct.restore("doc", seq);
   assert.deepEqual((await allShow(direct, ...editors)).doc, doc);
 });
+
+test("an open editor follows a redaction of its text and of a link's address", async (t) => {
+  const { direct } = await setUp(t, []);
+  const link = (href: string) => ({
+    type: "text",
+    text: "here",
+    marks: [{ type: "link", attrs: { href } }],
+  });
+  const seed = node(
+    "doc",
+    node("paragraph", { type: "text", text: "a secret " }, link("https://a.example/secret")),
+  );
+  const editor = await openEditor(t, tiptap, sendTo(start(t, direct, tiptap, seed)));
+  await direct.erase({ kind: "passage", id: "doc", text: "secret" });
+  const { doc } = await allShow(direct, editor);
+  assert.equal(editor.state.doc.textContent, "a  here");
+  assert.equal(doc.content[0].content[1].marks[0].attrs.href, "https://a.example/");
+  assert.deepEqual(editor.errors, []);
+});

@@ -51,6 +51,20 @@ test("an edit that was made before a restore arrived is transformed by it", asyn
   assert.equal(bob.text(), ann.text());
 });
 
+test("editors follow a redaction, and no later reader gets the passage", async (t) => {
+  const { open, ann, direct } = await scene(t);
+  await ann.submit([{ insert: "a secret" }]);
+  await direct.erase({ kind: "passage", id: ID, text: "secret" });
+  await waitFor("she has lost it", () => ann.text() === "a \n");
+  await ann.submit([{ insert: "!" }]);
+  const bob = open("bob");
+  await bob.fetch();
+  assert.deepEqual(
+    [bob.text(), (await direct.search({ text: "secret", history: true })).items],
+    ["!a \n", []],
+  );
+});
+
 test("a restore brings a deleted document back", async (t) => {
   const { ann, direct, ops } = await scene(t);
   await ann.submit([{ insert: "Hi" }]);
