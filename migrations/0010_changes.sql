@@ -4,7 +4,7 @@
 SET LOCAL citus.multi_shard_modify_mode = 'sequential';
 
 -- Where its entries pause and which actors made them, so that a timeline need not decode it. It is
--- null in a segment that was a tail, and in one that release 0.1.0 wrote.
+-- null in a segment that was a tail, and in one of release 0.1.0 until it is sealed again.
 ALTER TABLE annals.segments ADD COLUMN summary bytea;
 ALTER TABLE annals.segments ALTER summary SET STATISTICS 0;
 
@@ -90,3 +90,10 @@ CREATE POLICY scheduler ON annals.deliveries FOR SELECT
     USING (current_setting('annals.scheduler', true) = 'on');
 CREATE POLICY scheduler ON annals.audit_heads FOR SELECT
     USING (current_setting('annals.scheduler', true) = 'on');
+
+-- Each tenant's long documents are sealed again. Only within this transaction does the owner see every
+-- tenant, and each has a job for retention.
+ALTER TABLE annals.jobs NO FORCE ROW LEVEL SECURITY;
+INSERT INTO annals.jobs (tenant_id, name, due_at, failures, job)
+SELECT tenant_id, 'resealing', now(), 0, '{"kind":"resealing"}' FROM annals.jobs WHERE name = 'retention';
+ALTER TABLE annals.jobs FORCE ROW LEVEL SECURITY;

@@ -1,22 +1,28 @@
 // Runs the measures that the arguments name, or all of them, and prints their table.
 
 import { appends } from "./measures/appends.ts";
+import { every } from "./measures/every.ts";
 import { fairness } from "./measures/fairness.ts";
 import { growth } from "./measures/growth.ts";
 import { idle } from "./measures/idle.ts";
 import { importing } from "./measures/import.ts";
 import { long } from "./measures/long.ts";
 import { memory } from "./measures/memory.ts";
+import { open } from "./measures/open.ts";
 import { size } from "./measures/size.ts";
 import { small } from "./measures/small.ts";
 import { steady } from "./measures/steady.ts";
 import { tenants } from "./measures/tenants.ts";
+import { transactions } from "./measures/transactions.ts";
 import { versions } from "./measures/versions.ts";
 import { type Figure, print } from "./report.ts";
 
 const measures: Record<string, () => Promise<Figure[]>> = {
   size,
   long,
+  every,
+  open,
+  transactions,
   appends,
   tenants,
   idle,

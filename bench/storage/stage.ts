@@ -54,8 +54,8 @@ export class Stage {
     return all;
   }
 
-  async compact(): Promise<void> {
-    await this.client({ apiKey: OPERATOR_KEY }).compact(this.tenant.tenantId);
+  async compact({ tenantId } = this.tenant): Promise<void> {
+    await this.client({ apiKey: OPERATOR_KEY }).compact(tenantId);
   }
 
   async value(sql: string, ...values: unknown[]): Promise<string> {
@@ -67,6 +67,12 @@ export class Stage {
     const sizes = `SELECT coalesce(sum(pg_total_relation_size(oid)), 0) FROM pg_class
                    WHERE relkind = 'r' AND relnamespace = $1::regnamespace`;
     return Number(await this.value(sizes, schema));
+  }
+
+  /** The processor time that the server has used. */
+  processorMs(): number {
+    const fields = readFileSync(`/proc/${this.server.pid}/stat`, "utf8").split(") ")[1].split(" ");
+    return 10 * (Number(fields[11]) + Number(fields[12]));
   }
 
   /** The most memory that the server has had resident, in megabytes. */

@@ -19,7 +19,7 @@ use annals_store::{
             },
             retention::{self, RetentionJob},
         },
-        log::sealing,
+        log::sealing::{self, again::ResealingJob},
     },
 };
 use futures_util::{FutureExt, StreamExt, TryFutureExt, stream};
@@ -43,6 +43,7 @@ enum Job {
     Offboarding,
     ThreadIndex(ThreadIndexJob),
     Sealing,
+    Resealing(ResealingJob),
 }
 
 async fn step(db: &TenantDb, leased: &LeasedJob) -> Result<Next> {
@@ -52,6 +53,7 @@ async fn step(db: &TenantDb, leased: &LeasedJob) -> Result<Next> {
         Job::Offboarding => tenants::job_step(db).await,
         Job::ThreadIndex(job) => reindex::job_step(db, job).await,
         Job::Sealing => sealing::job_step(db).await,
+        Job::Resealing(job) => sealing::again::job_step(db, job).await,
     }
 }
 

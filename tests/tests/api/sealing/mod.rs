@@ -150,3 +150,37 @@ fn a_document_waits_exactly_while_it_has_something_to_seal() {
     t.delete("/v1/docs/a").ok();
     t.compact().assert_has(json!({"documents": 0}));
 }
+
+#[test]
+fn the_upgrades_job_shrinks_long_documents_and_changes_no_content() {
+    let (t, mut rng) = (tenant(), fastrand::Rng::with_seed(1));
+    let text = String::from_iter((0..30_000).map(|_| rng.alphanumeric()));
+    t.create("a", "opaque", json!(""));
+    t.fill("a", 1..=9000);
+    t.compact();
+    for seq in (300..=9000).step_by(300) {
+        let snapshot = json!({"snapshot": format!("{seq}{text}{seq}")});
+        t.put(&format!("/v1/docs/a/snapshots/{seq}"), snapshot).ok();
+    }
+    // As release 0.1.0 left it: sealed, with a pack for each such snapshot, and no summaries.
+    let sql = |query: &str| crate::governance::proofs::sql(&t, query);
+    sql("UPDATE annals.documents SET sealed_seq = head_seq WHERE MINE;
+         DELETE FROM annals.unsealed WHERE MINE; UPDATE annals.segments SET summary = NULL WHERE MINE");
+    let read = || {
+        ["export?snapshots=all", "timeline"].map(|it| t.get(&format!("/v1/docs/a/{it}")).ok().text)
+    };
+    let bytes = || t.get("/v1/usage").ok()["storedBytes"].as_u64().unwrap();
+    let (before, large) = (read(), bytes());
+
+    let job = format!(r#"'{}', 'resealing', now(), 0, '{{"kind":"resealing"}}'"#, t.id());
+    sql(&format!(
+        "INSERT INTO annals.jobs (tenant_id, name, due_at, failures, job) VALUES ({job})"
+    ));
+    wait_until("it is done", || {
+        sql("SELECT 1 FROM annals.jobs WHERE MINE AND name = 'resealing'").is_empty()
+    });
+    assert!(bytes() * 8 < large, "{} of {large}", bytes());
+    assert_eq!(sql("SELECT count(*) FROM annals.segments WHERE MINE AND summary IS NULL"), ["0"]);
+    assert_eq!(read(), before);
+    t.post("/v1/docs/a/verify", "").assert_has(json!({"ok": true}));
+}

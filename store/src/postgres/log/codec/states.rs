@@ -107,6 +107,20 @@ impl Packer {
         fits && each_state(&next.plain, usize::MAX, push).is_some()
     }
 
+    /// The same states with deltas, if it has none and they make it smaller.
+    pub fn with_deltas(&self) -> Option<Self> {
+        if self.has_deltas || self.change_bytes() < DELTA_FROM {
+            return None;
+        }
+        let mut new = Self::default();
+        let push = |state: State| {
+            new.push_state(state);
+            Some(())
+        };
+        each_state(&self.plain, usize::MAX, push)?;
+        new.has_deltas.then_some(new)
+    }
+
     fn push_state(&mut self, State { is_base64, bytes }: State) {
         let start = shared(self.last.chunks(64), bytes.chunks(64), |old, new| {
             old.iter().zip(new).take_while(|(old, new)| old == new).count()

@@ -176,3 +176,18 @@ fn a_state_that_repeats_the_one_before_stays_within_the_estimate() {
         assert!(states_size(&packer.finish().unwrap(), 1) >= state.size());
     }
 }
+
+#[test]
+fn a_pack_from_before_deltas_gets_them() {
+    let text =
+        String::from_iter((0..4000_u32).map(|n| format!("{} ", n.wrapping_mul(2_654_435_761))));
+    let states = Vec::from_iter((0..5).map(|round| format!("[{round},\"{text}\",{round}]")));
+    let mut blob = vec![STATES];
+    for state in &states {
+        put(&mut blob, (0_u8, 0_usize, 0_usize));
+        put_bytes(&mut blob, state.as_bytes());
+    }
+    let packer = Packer::resume(&blob).unwrap().with_deltas().unwrap();
+    assert!(packer.size() < text.len() + 500 && packer.with_deltas().is_none());
+    assert_eq!(blob_contents(&packer.finish().unwrap()).unwrap(), states);
+}

@@ -30,8 +30,20 @@ const STEP_EXPANDED_BYTES: usize = 32 << 20;
 
 const STEP_PACKS: i64 = 128;
 
+/// What becomes of a sealed row that has no neighbour to merge with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sealed {
+    Stays,
+    IsWrittenAgain,
+}
+
 /// Merges the segments after `sealed`, and the one that ends there. Returns how far it came.
-pub(super) async fn merge_segments(tx: &mut Tx, row: &mut DocRow, sealed: Seq) -> Result<Seq> {
+pub(super) async fn merge_segments(
+    tx: &mut Tx,
+    row: &mut DocRow,
+    sealed: Seq,
+    rule: Sealed,
+) -> Result<Seq> {
     let head = row.doc.head_seq;
     if sealed == head {
         return Ok(head);
@@ -52,7 +64,8 @@ pub(super) async fn merge_segments(tx: &mut Tx, row: &mut DocRow, sealed: Seq) -
     for run in runs(segments) {
         let last = &run[run.len() - 1];
         let (span, link) = ((run[0].first_seq.minus(1), last.last_seq), last.link);
-        if run.len() == 1 && codec::is_sealed(&last.data) && Some(last.first_seq) != tail {
+        let is_sealed = codec::is_sealed(&last.data) && Some(last.first_seq) != tail;
+        if run.len() == 1 && is_sealed && rule == Sealed::Stays {
             continue;
         }
         let bytes = run.iter().map(|segment| segment.size as usize).sum();
@@ -71,6 +84,7 @@ pub(super) async fn merge_packs(
     tx: &mut Tx,
     row: &mut DocRow,
     (sealed, to): (Seq, Seq),
+    rule: Sealed,
 ) -> Result<Seq> {
     let tenant = tx.tenant;
     let query = |most| {
@@ -108,7 +122,7 @@ pub(super) async fn merge_packs(
     memory::need(cost::storing(sizes().sum::<usize>().min(most))).await?;
     let packs = packs.into_iter().map(|pack| packs::authentic(tx, row, pack));
     let packs = packs.collect::<Result<Vec<_>>>()?;
-    let merge = move || merge_neighbours(packs.into_iter().map(|pack| pack.reopen()));
+    let merge = move || merge_neighbours(packs.into_iter().map(|pack| pack.reopen()), rule);
     let (merged, stopped_at) = work::blocking(merge).await??;
     for OpenPack { seqs, .. } in &merged {
         packs::delete(tx, row, seqs[0], seqs[seqs.len() - 1]).await?;
@@ -136,30 +150,33 @@ fn runs(segments: Vec<Segment>) -> Vec<Vec<Segment>> {
     runs
 }
 
-/// Merges neighbouring packs while they fit in one, and returns only those that grew. If it stops
+/// Merges neighbouring packs while they fit in one, and returns only those that changed. If it stops
 /// early to bound its memory, it also returns the first seq of the last pack that it read.
 fn merge_neighbours(
     packs: impl Iterator<Item = Result<OpenPack>>,
+    rule: Sealed,
 ) -> Result<(Vec<OpenPack>, Option<Seq>)> {
-    let (mut merged, mut open, mut has_grown) = (Vec::new(), OpenPack::default(), false);
+    let (mut merged, mut open, mut has_changed) = (Vec::new(), OpenPack::default(), false);
     let (mut expanded, mut stopped_at) = (0, None);
     for pack in packs {
-        let pack = pack?;
+        let mut pack = pack?;
         expanded += pack.packer.size();
+        let smaller = (rule == Sealed::IsWrittenAgain).then(|| pack.packer.with_deltas()).flatten();
+        let is_smaller = smaller.map(|packer| pack.packer = packer).is_some();
         if !open.seqs.is_empty() && expanded > STEP_EXPANDED_BYTES {
             stopped_at = Some(pack.seqs[0]);
         }
         if !open.seqs.is_empty() && open.packer.absorb(&pack.packer) {
             open.seqs.extend(pack.seqs);
-            has_grown = true;
+            has_changed = true;
         } else {
             let ended = std::mem::replace(&mut open, pack);
-            merged.extend(std::mem::take(&mut has_grown).then_some(ended));
+            merged.extend(std::mem::replace(&mut has_changed, is_smaller).then_some(ended));
         }
         if stopped_at.is_some() {
             break;
         }
     }
-    merged.extend(has_grown.then_some(open));
+    merged.extend(has_changed.then_some(open));
     Ok((merged, stopped_at))
 }

@@ -3,6 +3,7 @@
 //! It changes how entries and snapshots are grouped, and nothing that a MAC or the chain covers. So
 //! it raises no epoch, and writers keep their cached heads.
 
+pub mod again;
 mod merge;
 mod unsealed;
 
@@ -11,6 +12,7 @@ use std::time::Duration;
 use annals_model::Seq;
 use serde::Serialize;
 
+use self::merge::Sealed;
 pub(crate) use self::unsealed::set_unsealed;
 use super::documents::{self, DocKey, DocRow};
 use crate::{
@@ -122,8 +124,9 @@ async fn step(
     }
     let Some(mut row) = documents::lock_by_key(&mut tx, doc).await? else { return Ok(None) };
     let sealed = row.sealed_seq.max(row.doc.earliest_seq).min(row.doc.head_seq);
-    let segments_reach = merge::merge_segments(&mut tx, &mut row, sealed).await?;
-    row.sealed_seq = merge::merge_packs(&mut tx, &mut row, (sealed, segments_reach)).await?;
+    let segments_reach = merge::merge_segments(&mut tx, &mut row, sealed, Sealed::Stays).await?;
+    row.sealed_seq =
+        merge::merge_packs(&mut tx, &mut row, (sealed, segments_reach), Sealed::Stays).await?;
     let freed = -row.unsaved_bytes();
     documents::save(&mut tx, &mut row).await?;
     tx.commit().await?;
