@@ -93,12 +93,14 @@ pub async fn collect(db: &TenantDb) -> Result<bool> {
 }
 
 async fn note_heads(tx: &mut Tx) -> Result<()> {
+    // Citus cannot plan this query as a part of the INSERT.
     sqlx::query(concat!(
-        "INSERT INTO annals.changes AS known (tenant_id, doc_key, head_seq, at, uid, is_update, type)
-         SELECT unsealed.tenant_id, doc_key, head_seq, updated_at, uid, true, 'document.updated' ",
+        "WITH moved AS MATERIALIZED (SELECT unsealed.tenant_id, doc_key, head_seq, updated_at, uid ",
         moved_heads!(),
         " AND ", stays!("unsealed.doc_key"),
-        " ON CONFLICT (tenant_id, doc_key) WHERE is_update DO UPDATE
+        ") INSERT INTO annals.changes AS known (tenant_id, doc_key, head_seq, at, uid, is_update, type)
+         SELECT *, true, 'document.updated' FROM moved
+         ON CONFLICT (tenant_id, doc_key) WHERE is_update DO UPDATE
          SET number = NULL, head_seq = excluded.head_seq, at = excluded.at
          WHERE known.head_seq < excluded.head_seq"
     ))

@@ -48,6 +48,7 @@ pub(super) async fn insert(tx: &mut Tx, new: &[NewDelivery]) -> Result<()> {
     if new.is_empty() {
         return Ok(());
     }
+    // Citus takes only immutable functions in DO UPDATE, and a sum is one only in a given time zone.
     sqlx::query(
         "INSERT INTO annals.deliveries AS waiting
              (tenant_id, webhook_id, delivery_id, doc_key, at, type, data, is_open, created_at, due_at)
@@ -57,7 +58,9 @@ pub(super) async fn insert(tx: &mut Tx, new: &[NewDelivery]) -> Result<()> {
              AS new (webhook_id, delivery_id, doc_key, at, type, data)
          WHERE tenant_id = $1
          ON CONFLICT (tenant_id, webhook_id, doc_key) WHERE is_open DO UPDATE
-         SET at = excluded.at, data = excluded.data, due_at = least(excluded.due_at, waiting.created_at + $9::interval)",
+         SET at = excluded.at, data = excluded.data, due_at = least(
+             excluded.due_at, (waiting.created_at AT TIME ZONE 'UTC' + $9::interval) AT TIME ZONE 'UTC'
+         )",
     )
     .bind(tx.tenant)
     .bind(Vec::from_iter(new.iter().map(|it| it.webhook)))
