@@ -3,7 +3,7 @@
 //! An append adds nothing. Its document stays in the table `unsealed` until it is sealed, and the feed
 //! finds the new head there, or gets it from the sealing.
 
-use annals_model::{CommentId, DocId, Seq, Timestamp, changes::EventType, governance::Subject};
+use annals_model::{Uid, CommentId, DocId, Seq, Timestamp, changes::EventType, governance::Subject};
 
 use super::documents::DocRow;
 use crate::{Result, postgres::db::Tx, world};
@@ -55,13 +55,17 @@ pub(crate) async fn note_update(tx: &mut Tx, row: &DocRow, at: Timestamp) -> Res
 
 /// Comes before the document is deleted.
 pub(crate) async fn note_erasure(tx: &mut Tx, id: &DocId) -> Result<()> {
+    // Citus would turn an INSERT of this query into a COPY, which row-level security forbids.
+    let query = "SELECT greatest(head_seq, 0), uid FROM annals.documents WHERE tenant_id = $1 AND id = $2";
+    let found = sqlx::query_as::<_, (i64, Uid)>(query).bind(tx.tenant).bind(id);
+    let Some((head_seq, uid)) = found.fetch_optional(tx.sql()).await? else { return Ok(()) };
     sqlx::query(
-        "INSERT INTO annals.changes (tenant_id, head_seq, at, uid, is_update, type, subject)
-         SELECT tenant_id, greatest(head_seq, 0), $3, uid, false, 'document.erased', $4
-         FROM annals.documents WHERE tenant_id = $1 AND id = $2",
+        "INSERT INTO annals.changes (tenant_id, head_seq, uid, at, is_update, type, subject)
+         VALUES ($1, $2, $3, $4, false, 'document.erased', $5)",
     )
     .bind(tx.tenant)
-    .bind(id)
+    .bind(head_seq)
+    .bind(uid)
     .bind(world::now())
     .bind(tx.hash_of(Subject::Document(id)))
     .execute(tx.sql())
