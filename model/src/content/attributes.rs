@@ -8,8 +8,14 @@ use crate::value::{Object, Value};
 /// Values under the editor's own names, in the order of the names. None is null. Cheap to clone.
 ///
 /// As marks, a value is `true` or what the editor gave the mark, such as a colour or `{href}`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Attributes(Arc<[(Arc<str>, Value)]>);
+
+impl PartialEq for Attributes {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
 
 /// A mark that Annals knows how to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -109,7 +109,11 @@ impl ObjectKind {
     }
 }
 
-/// `list-item`, `list_item` and `listItem` alike.
+/// `list-item`, `list_item` and `listItem` alike. It cuts a name that is longer than any known one.
 pub(crate) fn plain_name(name: &str) -> String {
-    name.chars().filter(|it| !matches!(it, '-' | '_')).map(|it| it.to_ascii_lowercase()).collect()
+    name.chars()
+        .take(64)
+        .filter(|it| !matches!(it, '-' | '_'))
+        .map(|it| it.to_ascii_lowercase())
+        .collect()
 }

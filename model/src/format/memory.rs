@@ -79,7 +79,7 @@ pub struct Extent {
     pub bytes: usize,
     /// The values in JSON, or the blocks and values in a Yjs update.
     pub nodes: usize,
-    /// Those of the blocks that are a shared type, or the first of a list.
+    /// Those of the blocks that are a shared type, or the first of a list. In a Delta, the lines.
     pub lists: usize,
     pub patches: usize,
     /// Patches that may double the state, however short they are.
@@ -94,6 +94,11 @@ impl Extent {
     /// For a patch of which any value may become part of the state.
     pub(super) fn of_patch(json: &str) -> Self {
         Self { patches: 1, ..Self::of_json(json) }
+    }
+
+    /// A short patch that has only text adds no node, although its JSON has some values.
+    pub(super) fn unless_typed(self, has_only_text: impl FnOnce() -> bool) -> Self {
+        if self.nodes < 12 && has_only_text() { Self { nodes: 0, ..self } } else { self }
     }
 
     fn of_operation(json: &str) -> Self {

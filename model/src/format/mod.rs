@@ -16,6 +16,7 @@ pub mod memory;
 mod name;
 pub mod prosemirror;
 mod quill;
+mod replacements;
 mod replica;
 #[doc(hidden)]
 pub mod restore;
@@ -48,6 +49,9 @@ pub const BUILT_IN: &[Replayer] = &[
     Replayer::attributable::<delta::Delta>(),
     Replayer::attributable::<prosemirror::ProseMirror>(),
 ];
+
+/// Copying or comparing so many bytes counts as much [work](Format::work) as visiting a node.
+const BYTES_PER_VISIT: usize = 16;
 
 /// A document's state, and how patches change it. Implement it to bring your own patch type.
 pub trait Format: Sized + Send + 'static {

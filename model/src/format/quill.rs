@@ -34,6 +34,8 @@ pub struct Lines<'a, E> {
     id: u64,
     /// The lists that the last line lay in, the outermost first.
     lists: Vec<Kind>,
+    /// The marks of the last line feed, and the format in them. Many lines may share one.
+    format: (Attributes, Attributes),
     /// Set while the last piece is a line feed: whether it formats its line.
     pub last_feed: Option<bool>,
 }
@@ -41,7 +43,8 @@ pub struct Lines<'a, E> {
 impl<'a, E> Lines<'a, E> {
     /// `id` is for the line feed before the first line.
     pub fn new(id: u64, read_embed: &'a dyn Fn(E, &Attributes, &mut Builder)) -> Self {
-        Self { read_embed, line: Vec::new(), id, lists: Vec::new(), last_feed: None }
+        let (line, lists, format) = Default::default();
+        Self { read_embed, line, id, lists, format, last_feed: None }
     }
 
     pub fn push(&mut self, piece: Piece<E>, marks: Attributes, out: &mut Builder) {
@@ -60,7 +63,10 @@ impl<'a, E> Lines<'a, E> {
             id += part.len() as u64;
             self.last_feed = None;
             if words.len() < part.len() {
-                let format = line_format(&marks);
+                if self.format.0 != marks {
+                    self.format = (marks.clone(), line_format(&marks));
+                }
+                let format = self.format.1.clone();
                 self.last_feed = Some(!format.is_empty());
                 self.end(format, out);
                 self.id = id - 1;
@@ -111,8 +117,8 @@ impl<'a, E> Lines<'a, E> {
         };
         out.within(&groups);
         // The id of a row is no format.
-        let is_cell = format.get("table").map(|_| ("table".into(), Value::Bool(true)));
-        out.open(kind, "", format.with(is_cell), self.id);
+        let own = format.get("table").map(|_| format.with([("table".into(), Value::Bool(true))]));
+        out.open(kind, "", own.unwrap_or_else(|| format.clone()), self.id);
         if !matches!(self.line.first(), Some((Piece::Skipped(_), _))) {
             out.line();
         }

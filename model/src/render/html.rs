@@ -8,10 +8,19 @@ use crate::{
     content::{Attributes, Block, Content, Credit, Kind, Node, Object, ObjectKind, Origin, Style},
 };
 
+/// What some nodes lie in.
+#[derive(Clone, Copy, PartialEq)]
+enum Context {
+    Flow,
+    Preformatted,
+    Table,
+    Row,
+}
+
 /// In a diff, what changed lies in `<ins>` and `<del>`, with its author in their attributes.
 pub fn html(content: &Content) -> Result<String, Limit> {
     let mut out = String::new();
-    nodes(&content.nodes, false, &mut out)?;
+    within(&content.nodes, Context::Flow, &mut out)?;
     Ok(out)
 }
 
@@ -51,6 +60,34 @@ fn change(node: &Node) -> Option<(&'static str, [Option<&str>; 3])> {
     let tag = if matches!(credit.origin, Origin::Deleted(_)) { "del" } else { "ins" };
     let user = edit.user_id.as_ref().map(|user| user.as_str());
     Some((tag, [user, edit.agent.as_ref().map(|agent| agent.as_str()), credit.moved.then_some("")]))
+}
+
+/// A parser moves what lies directly in a table or a row before the table, and ignores a row or a cell
+/// outside of one. So such nodes get the elements that they lack.
+fn within(all: &[Node], context: Context, out: &mut String) -> Result<(), Limit> {
+    let fits = |node: &Node| match (node, context) {
+        (Node::Break(_), _) | (_, Context::Preformatted) => true,
+        (Node::Block(block), _) if block.kind == Kind::Row => context == Context::Table,
+        (Node::Block(block), _) if matches!(block.kind, Kind::Cell { .. }) => {
+            context == Context::Row
+        }
+        _ => context == Context::Flow,
+    };
+    for same in all.chunk_by(|one, next| fits(one) == fits(next)) {
+        let (tag, inner) = match context {
+            _ if fits(&same[0]) => {
+                nodes(same, context == Context::Preformatted, out)?;
+                continue;
+            }
+            Context::Table => ("tr", Context::Row),
+            Context::Row => ("td", Context::Flow),
+            _ => ("table", Context::Table),
+        };
+        start(tag, &[], out);
+        within(same, inner, out)?;
+        end(tag, out);
+    }
+    Ok(())
 }
 
 fn nodes(all: &[Node], is_preformatted: bool, out: &mut String) -> Result<(), Limit> {
@@ -168,7 +205,13 @@ fn block(block: &Block, is_preformatted: bool, out: &mut String) -> Result<(), L
         }
     };
     out.push_str(&opening);
-    nodes(&block.children, matches!(block.kind, Kind::Plain | Kind::Code), out)?;
+    let context = match block.kind {
+        Kind::Plain | Kind::Code => Context::Preformatted,
+        Kind::Table => Context::Table,
+        Kind::Row => Context::Row,
+        _ => Context::Flow,
+    };
+    within(&block.children, context, out)?;
     out.push_str(&closing);
     Ok(())
 }

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::{html, markdown};
 use crate::{
     Attributable, Format, Json, Patches, Purpose,
-    content::Content,
+    content::{Content, Kind, Node, Run},
     format::{delta::Delta, laws},
 };
 
@@ -70,4 +70,12 @@ fn changes_are_marked_with_their_authors() {
         json.with_changes(&diff).to_json().unwrap().to::<Value>().unwrap()["ops"],
         json!([{"insert": "The "}, changed("delete", "ferry"), changed("insert", "boat"), {"insert": " sails\n"}])
     );
+}
+
+#[test]
+fn text_directly_in_a_row_gets_a_cell() {
+    let text = |text: &str| Node::Text(Run { text: text.into(), ..Run::default() });
+    let cell = Node::block(Kind::Cell { is_header: false, columns: 1, rows: 1 }, vec![text("a")]);
+    let content = vec![Node::block(Kind::Row, vec![cell, text("b")])].into();
+    assert_eq!(html(&content).unwrap(), "<table><tr><td>a</td><td>b</td></tr></table>");
 }

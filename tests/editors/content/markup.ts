@@ -54,7 +54,8 @@ function write({ below, pick }: ReturnType<typeof seeded>) {
       () => line("paragraph", some(5, inline)),
       () => line("paragraph", below(4) ? some(5, inline) : []),
       () => line("heading", some(3, inline)),
-      () => line("codeBlock", [run([], some(3, words).join("\n"), ["code"])]),
+      // Within a list, the parser empties a line of code that has only spaces.
+      () => line("codeBlock", [run([], some(3, () => words().replace(/^[ \t]+$/, "$&;")).join("\n"), ["code"])]),
       () => ({ type: "horizontalRule" }),
       () => holding("blockquote"),
       () => holding("bulletList", () => holding(pick(["listItem", "taskItem"]))),

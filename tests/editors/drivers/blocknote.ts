@@ -23,6 +23,8 @@ export const driver = boundToYjs(open, load);
 function load(documents: unknown[]) {
   const editor = BlockNoteEditor.create(OPTIONS);
   return documents.map((blocks) => {
+    // Blocks are found by their ids, and a paste can leave two with the same.
+    while (editor.document.length > 1) editor.removeBlocks(editor.document.slice(1));
     editor.replaceBlocks(editor.document, blocks as Block[]);
     return editor.document;
   });

@@ -3,6 +3,7 @@
 import type { Driver } from "./driver.ts";
 import { create, Delta, driveQuill, load } from "./quill.ts";
 
+const MOST_CHANGES = 8;
 const empty = new Delta().insert("\n");
 const composed = (start: Delta, patches: unknown[]) =>
   (patches as Delta[]).reduce((sum, { ops }) => sum.compose(new Delta(ops)), start);
@@ -10,7 +11,7 @@ const composed = (start: Delta, patches: unknown[]) =>
 export const driver: Driver = {
   format: "delta",
   snapshot: { ops: empty.ops },
-  load: (documents) => load(documents).map(({ ops }) => ops),
+  load: (documents) => load(documents).map(({ ops }) => ({ ops })),
   join(patches) {
     const [quill, unsent] = [create(), [] as Delta[]];
     /** Quill may make something else of a change than it says. It then sends the difference. */
@@ -32,7 +33,12 @@ export const driver: Driver = {
         follow(quill.getContents().compose(change), () => quill.updateContents(change, "api"));
         isReceiving = false;
       },
-      take: () => unsent.splice(0).map(({ ops }) => ({ ops })),
+      take() {
+        // The table module answers a change with more cells, which Quill reports at its next update.
+        for (let count = -1; count < unsent.length && count < MOST_CHANGES; quill.update()) count = unsent.length;
+        if (unsent.length >= MOST_CHANGES) throw new Error("the editor adds cells without end");
+        return unsent.splice(0).map(({ ops }) => ({ ops }));
+      },
     };
   },
 };

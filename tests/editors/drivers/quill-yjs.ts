@@ -14,10 +14,9 @@ export const driver = boundToYjs(
 );
 
 /** y-quill does not store an editor's last line feed, so editors differ in the empty lines at their ends. */
-function trimmed({ ops }: Delta) {
-  return ops.flatMap((op, index) => {
-    if (index < ops.length - 1 || op.attributes || typeof op.insert !== "string") return [op];
-    const insert = op.insert.replace(/\n+$/, "");
-    return insert ? [{ insert }] : [];
-  });
+function trimmed(content: Delta) {
+  const { insert, attributes } = content.ops[content.ops.length - 1];
+  const blank = attributes ? "" : (String(insert).match(/\n*$/)?.[0] ?? "");
+  const rest = content.slice(0, content.length() - blank.length);
+  return { ops: String(rest.ops.at(-1)?.insert).endsWith("\n") ? rest.ops : rest.insert("\n").ops };
 }

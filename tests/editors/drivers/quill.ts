@@ -101,7 +101,7 @@ export function driveQuill(quill: Quill): Editor {
 
   return {
     text: () => textOf(pieces()),
-    json: () => quill.getContents().ops,
+    json: () => ({ ops: quill.getContents().ops }),
     select(from, to = from) {
       [index, length] = [position(from), position(to) - position(from)];
     },

@@ -7,11 +7,13 @@ import { element } from "./slate-commands.ts";
 
 const empty = () => [element("paragraph")];
 const nothing = () => {};
+/** The marks of an empty leaf are only those of the next key. */
+const saved = (children: unknown) => JSON.parse(JSON.stringify(children), (_, value) => (value?.text === "" ? { text: "" } : value));
 
 export const driver: Driver = {
   format: "slate",
   snapshot: empty(),
-  load,
+  load: (documents) => load(documents).map(saved),
   join(patches) {
     const [editor, unsent] = [Object.assign(create(), { children: empty() }), [] as Operation[]];
     const { apply } = editor;
@@ -23,9 +25,10 @@ export const driver: Driver = {
       Editor.withoutNormalizing(editor, () => {
         for (const operation of structuredClone(operations)) apply(operation as Operation);
       });
+    const json = () => saved(editor.children);
     receive(patches);
     return {
-      editor: { ...driveSlate(editor, nothing), undo: nothing, redo: nothing, pause: nothing, close: nothing },
+      editor: { ...driveSlate(editor, nothing), json, undo: nothing, redo: nothing, pause: nothing, close: nothing },
       receive,
       take: () => unsent.splice(0),
     };

@@ -1,15 +1,16 @@
 // Reverts an agent's runs under an open editor, and reports what then is wrong.
 
-import { deepStrictEqual } from "node:assert";
+import { deepStrictEqual, strictEqual } from "node:assert";
+import { lines } from "../content/read.ts";
 import { type EditorName, load } from "../drivers/index.ts";
-import { answer, plain, seeded } from "../harness.ts";
+import { answer, seeded } from "../harness.ts";
 import { history } from "../histories/cached.ts";
 import type { Version } from "../histories/session.ts";
 import { Room } from "../room.ts";
 import type { Entry, Server } from "../server.ts";
-import { checkedRevert } from "./check.ts";
+import { assertShows, checkedRevert, letters } from "./check.ts";
 import { wrongLetters } from "./letters.ts";
-import { commandsOf, revertAfter } from "./reformatted.ts";
+import { play, scenes } from "./scenes.ts";
 
 interface Input extends Server {
   editor: EditorName;
@@ -38,7 +39,18 @@ await answer(async (input: Input) => {
   }
 
   const { editor } = driver.join([]);
-  for (const command of commandsOf(editor)) await check(command, [], (room) => revertAfter(command, room, driver));
+  for (const [name, scene] of scenes(editor)) {
+    await check(name, [], async (room) => {
+      const [expected, text] = [play(scene, room), await checkedRevert(room, driver, { agent: "writer" })];
+      // Without blocks, what the user typed in the agent's line joins another line.
+      const joinsLines = name in editor.commands && /quill|codemirror/.test(input.editor);
+      if (joinsLines) strictEqual(letters(text), letters(expected));
+      else deepStrictEqual(lines(text), lines(expected));
+      const spans: { text: string; userId: string | null }[] = JSON.parse(await room.stored.call("GET", "/blame")).spans;
+      const misattributed = spans.filter((span) => span.userId !== "ann" && span.text.trim() !== "");
+      deepStrictEqual(misattributed, [], "text has lost its writer");
+    });
+  }
   editor.close();
 
   for (const seed of input.seeds) {
@@ -56,7 +68,7 @@ await answer(async (input: Input) => {
       });
       await check(`${seed}-${count}-all-${from}-${head}`, log.slice(0, head), async (room) => {
         await checkedRevert(room, driver, { from });
-        deepStrictEqual(plain(room.editors[0].json()), plain(room.shown(from)), "it is not the version before the run");
+        assertShows(room, from, "it is not the version before the run");
       });
     }
   }

@@ -6,17 +6,21 @@ use super::{Change, Delta, Insert, Inserted, change::Op};
 use crate::{
     InputError, Limit,
     content::NODE_IDS,
-    format::{runs::Runs, text::escaped_len},
+    format::{BYTES_PER_VISIT, runs::Runs, text::escaped_len},
     value::Value,
 };
 
 /// What changing one insert counts for, against passing over one.
 const CHANGE_WORK: usize = 32;
 
+/// A line takes as much memory as an empty paragraph of another format, which has so many values.
+const LINE_NODES: usize = 4;
+
 pub fn apply(delta: &mut Delta, change: Change) -> Result<(), InputError> {
     let (width, rest) = (delta.width, std::mem::take(&mut delta.inserts).into());
     delta.applied += change.ops.len();
-    let mut pass = Pass { delta, rest, passed: 0, width, low: None, high: None };
+    let mut pass =
+        Pass { first_work: delta.work, delta, rest, passed: 0, width, low: None, high: None };
     for op in change.ops {
         match op {
             Op::Text(units, attributes) => pass.write(&units, without_nulls(&attributes))?,
@@ -43,10 +47,11 @@ struct Pass<'a> {
     /// Of the `width` that the document had.
     passed: usize,
     width: usize,
+    first_work: usize,
     /// The second half of a surrogate pair that an op ended in. It comes before `rest`.
     low: Option<(u16, Value)>,
     /// A first half that the document ends with so far.
-    high: Option<u16>,
+    high: Option<(u16, Value)>,
 }
 
 impl Pass<'_> {
@@ -90,6 +95,7 @@ impl Pass<'_> {
                 self.delta.inserts.push(insert);
                 continue;
             }
+            self.work_on(retained.unwrap_or(&Value::Null))?;
             self.count(&insert, false);
             let pair = self.cut(&mut insert, count)?;
             count -= insert.width() + usize::from(pair.is_some());
@@ -97,6 +103,8 @@ impl Pass<'_> {
             let Some(attributes) = changed(&insert.attributes) else {
                 if let Inserted::Text(runs) = &insert.content {
                     self.delta.bytes -= runs.escaped_len();
+                    self.delta.lines -=
+                        runs.pieces().map(|(text, _)| line_feeds(text)).sum::<usize>();
                 }
                 continue;
             };
@@ -133,13 +141,20 @@ impl Pass<'_> {
     }
 
     fn write(&mut self, units: &[u16], attributes: Value) -> Result<(), InputError> {
-        let mut units = Vec::from_iter(self.high.take().into_iter().chain(units.iter().copied()));
+        if units.is_empty() {
+            return Ok(());
+        }
+        // Halves with different formats would lie in two inserts.
+        let first = self.high.take_if(|(_, own)| *own == attributes).map(|(high, _)| high);
+        self.check_whole()?;
+        let mut units = Vec::from_iter(first.into_iter().chain(units.iter().copied()));
         let high = units.pop_if(|unit| (0xd800..0xdc00).contains(unit));
         let text = String::from_utf16(&units).map_err(|_| half_a_pair())?;
         self.delta.bytes += escaped_len(&text);
+        self.delta.lines += line_feeds(&text);
         let content = Inserted::Text(Runs::new(&text, self.ids(text.len() as u64)));
-        self.push(Insert { content, attributes })?;
-        self.high = high;
+        self.push(Insert { content, attributes: attributes.clone() })?;
+        self.high = high.map(|high| (high, attributes));
         Ok(())
     }
 
@@ -149,7 +164,7 @@ impl Pass<'_> {
         }
         self.check_whole()?;
         self.delta.width += insert.width();
-        self.delta.work += CHANGE_WORK * insert.attributes.nodes();
+        self.work_on(&insert.attributes)?;
         match (self.delta.inserts.last_mut(), insert) {
             (
                 Some(Insert { content: Inserted::Text(last), attributes: own }),
@@ -160,8 +175,13 @@ impl Pass<'_> {
                 self.delta.inserts.push(insert);
             }
         }
-        Limit::StateNodes.check(self.delta.values)?;
+        Limit::StateNodes.check(self.delta.values + LINE_NODES * self.delta.lines)?;
         Ok(Limit::StateBytes.check(self.delta.bytes)?)
+    }
+
+    fn work_on(&mut self, attributes: &Value) -> Result<(), Limit> {
+        self.delta.work += CHANGE_WORK * attributes.nodes() + attributes.size() / BYTES_PER_VISIT;
+        Limit::EntryWork.check(self.delta.work - self.first_work)
     }
 
     /// Adds or subtracts what an insert takes besides its text.
@@ -184,8 +204,12 @@ impl Pass<'_> {
     }
 
     fn check_whole(&self) -> Result<(), InputError> {
-        self.high.map_or(Ok(()), |_| Err(half_a_pair()))
+        self.high.as_ref().map_or(Ok(()), |_| Err(half_a_pair()))
     }
+}
+
+fn line_feeds(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
 fn half_a_pair() -> InputError {

@@ -19,7 +19,7 @@ use super::{
     runs::Runs,
 };
 use crate::{
-    InputError, Json, Patches,
+    InputError, Json, Limit, Patches,
     content::{Content, NODE_IDS},
     render::{Editor, EditorJson},
     search::Tracer,
@@ -34,6 +34,8 @@ pub struct Delta {
     /// The length of the snapshot, and its values.
     bytes: usize,
     values: usize,
+    /// Each line is a block of the content, and so counts towards the limit on nodes.
+    lines: usize,
     /// Each change may leave its text in more pieces, which cost memory.
     applied: usize,
     work: usize,
@@ -72,12 +74,20 @@ impl Delta {
     }
 }
 
+/// A short text can be many lines, and each is a block.
+fn extent(json: &str) -> Extent {
+    let feeds = [r"\n", r"\u000a", r"\u000A"].map(|feed| json.matches(feed).count());
+    Extent { lists: feeds.iter().sum(), ..Extent::of_patch(json) }
+}
+
 impl Format for Delta {
     const NAME: &'static str = "delta";
 
     type Patch = Change;
 
     fn open(snapshot: &Json) -> Result<Self, InputError> {
+        // Before the ops take memory. That count has an empty container twice.
+        Limit::StateNodes.check(Extent::of_patch(snapshot.as_str()).nodes / 2)?;
         let inserts: Change = snapshot.to()?;
         if inserts.ops.iter().any(|op| !matches!(op, Op::Text(..) | Op::Embed(..))) {
             return Err(InputError::invalid(
@@ -91,6 +101,7 @@ impl Format for Delta {
             width: 0,
             bytes,
             values: 2,
+            lines: 0,
             applied: 0,
             work: 0,
             next_id: NODE_IDS,
@@ -129,11 +140,11 @@ impl Attributable for Delta {
     const MEMORY: Rates = Rates {
         opening: Rate { byte: 7, node: 280, patch: 160, ..Rate::NONE },
         writing: Rate { byte: 5, node: 200, ..Rate::NONE },
-        tracker: Rate { byte: 2, node: 180, patch: 140, ..Rate::NONE },
-        // A short text can be many lines, and each is a block.
-        answer: Rate { byte: 8, node: 300, patch: 380, ..Rate::NONE },
+        tracker: Rate { byte: 2, node: 180, list: 1100, patch: 140, ..Rate::NONE },
+        answer: Rate { byte: 8, node: 300, list: 950, patch: 380, ..Rate::NONE },
         restoring: Rate { byte: 8, node: 400, ..Rate::NONE },
-        count_patch: Extent::of_patch,
+        count_snapshot: |json| Extent { patches: 0, ..extent(json) },
+        count_patch: |json| extent(json).unless_typed(|| !json.contains(":{")),
         ..Rates::JSON
     };
 

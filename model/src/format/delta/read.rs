@@ -52,8 +52,8 @@ fn pieces(
         if first > end + REACHES[1] {
             break;
         }
-        let marks: Attributes =
-            insert.attributes.members().filter(|(_, it)| *it != Value::Bool(false)).collect();
+        let marks = insert.attributes.members().filter(|(_, it)| *it != Value::Bool(false));
+        let marks: Attributes = marks.take(Attributes::MOST_MARKS).collect();
         let runs = match &insert.content {
             Inserted::Text(runs) => runs,
             Inserted::Embed(embed, id) => {

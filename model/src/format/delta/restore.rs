@@ -1,6 +1,10 @@
 //! The changes that bring an earlier document back, or undo some entries.
 
-use super::{Delta, Inserted, tracker::DeltaTracker};
+use super::{
+    Change, Delta, Inserted,
+    change::Op,
+    tracker::{DeltaTracker, is_plain_retain},
+};
 use crate::{
     Entry, InputError, Patches, Plan, Seq, Tracker,
     format::{
@@ -8,13 +12,13 @@ use crate::{
         compare::Comparer,
         inline::{self, Edit, Span},
         restore::{record::Record, width},
-        revert::{Fate, Item, ROOT, Reverter, Role, Weave, boxed, unboxed},
+        revert::{Fate, Item, ROOT, Reverter, Role, Treatment, Weave, boxed, quill, unboxed},
     },
     value::Value,
 };
 
 /// The property that holds an embed. A JSON key could be any text, but Quill's formats have names.
-const EMBED: &str = "";
+const EMBED: &str = "\0embed";
 
 pub fn op(kind: &str, value: Value, attributes: Value) -> Value {
     let has_attributes = attributes.members().next().is_some();
@@ -91,6 +95,13 @@ fn items(delta: &Delta) -> Vec<Item> {
     items
 }
 
+/// An op that ends inside a surrogate pair writes that character again.
+fn only_inserts(change: &Change) -> bool {
+    let is_text = |op: &Op| matches!(op, Op::Text(units, _) if String::from_utf16(units).is_ok_and(|it| !it.is_empty()));
+    let mut insertions = change.ops.split_inclusive(is_text);
+    insertions.all(|ops| matches!(ops, [text] | [_, text] if is_text(text) && (ops.len() == 1 || is_plain_retain(&ops[0]))))
+}
+
 impl Reverter for DeltaReverter {
     fn plan(&mut self, plan: Plan, base: Seq) {
         self.0.plan(plan, base);
@@ -98,22 +109,24 @@ impl Reverter for DeltaReverter {
 
     fn apply(&mut self, entry: &Entry, is_undone: bool) -> Result<(), InputError> {
         let Self(tracker, weave) = self;
-        weave.before_entry(is_undone, &tracker.attribution, || items(&tracker.document))?;
+        let treatment = Treatment::of(entry, is_undone, only_inserts);
+        weave.before_entry(treatment, &tracker.attribution, || items(&tracker.document))?;
         tracker.apply(entry)
     }
 
     fn finish(self: Box<Self>, _entropy: u64) -> Result<Option<Patches>, InputError> {
-        let Self(DeltaTracker { document, attribution }, weave) = *self;
-        let root = weave.finish(&attribution, items(&document))?;
+        let Self(DeltaTracker { document, attribution, .. }, weave) = *self;
+        let mut root = weave.finish(&attribution, items(&document))?;
+        if root.is_untouched() {
+            return Ok(None);
+        }
+        quill::conform(&mut root, "");
         // Quill cannot do without its last line feed.
         let is_cut_short = root.wanted().last().is_some_and(|last| !last.text.ends_with('\n'));
         let last = root.children.iter().rfind(|part| part.fate != Fate::Added);
         let feed = last
             .filter(|it| is_cut_short && it.text.ends_with('\n'))
             .map(|it| it.properties.clone());
-        if root.is_untouched() {
-            return Ok(None);
-        }
         let marks = |properties: &_| Value::object(unboxed(properties));
         let edits = root.children.iter().map(|part| {
             let (content, width) =

@@ -44,6 +44,7 @@ fn halves_of_surrogate_pairs_may_complete_each_other() {
         Ok(json!([{"insert": "😃\n"}])),
     );
     check(start(), r#"[{"retain":1},{"insert":"x"}]"#, Err("half of a surrogate pair"));
+    check(start(), r#"[{"retain":1,"attributes":{"bold":true}}]"#, Err("half of a surrogate pair"));
     check(start(), r#"[{"delete":1}]"#, Err("half of a surrogate pair"));
 }
 

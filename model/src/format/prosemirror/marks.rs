@@ -7,7 +7,7 @@ use super::{
     node::{Node, append, split},
     schema::Schema,
 };
-use crate::value::Value;
+use crate::{Limit, format::BYTES_PER_VISIT, value::Value};
 
 /// What changing one node counts for, against passing over one.
 const CHANGE_WORK: usize = 16;
@@ -59,6 +59,13 @@ impl MarkChange {
         kept.into()
     }
 
+    /// What applying it to a node counts for.
+    pub fn work(&self, node: &Node) -> usize {
+        let size = |mark: &Mark| mark.attributes.size().min(self.mark.attributes.size());
+        CHANGE_WORK
+            + node.marks.iter().map(|it| CHANGE_WORK + size(it) / BYTES_PER_VISIT).sum::<usize>()
+    }
+
     /// Changes the inline nodes that start between two positions of the parent's content.
     pub fn apply(
         &self,
@@ -69,6 +76,7 @@ impl MarkChange {
         counts: &mut Counts,
     ) -> Outcome {
         let is_allowed = !self.is_added || schema.nodes[parent.kind].marks[self.mark.kind];
+        let first_work = counts.work;
         let (first, mut start) = parent.child_at(from, counts);
         let mut rest = parent.children.split_off(first).into_iter();
         while start < to
@@ -76,7 +84,8 @@ impl MarkChange {
         {
             let (kind, end) = (&schema.nodes[child.kind], start + child.size);
             let takes_mark = is_allowed && kind.is_inline && (kind.is_atom || !self.is_added);
-            counts.work += CHANGE_WORK * (1 + child.marks.len());
+            counts.work += self.work(&child);
+            Limit::EntryWork.check(counts.work - first_work)?;
             let (mut middle, mut after) = (Vec::new(), Vec::new());
             if kind.is_text {
                 let mut before = vec![child];

@@ -1,8 +1,10 @@
 //! The `prosemirror` format: a document with its schema, edited by ProseMirror's steps.
 //!
-//! A node must be of a type that its parent's content expression names, and have marks that the
-//! parent allows. The order and the number of children are left to the sync server.
+//! A step is refused where ProseMirror refuses it. Only the values of attributes are left to the sync
+//! server, since a schema's JSON has neither their validators nor a default of `undefined`.
 
+mod expression;
+mod fit;
 mod marks;
 mod node;
 mod read;
@@ -62,6 +64,10 @@ impl ProseMirror {
         let root = Reader::new(&schema, &mut counts).node(doc).map_err(|error| at("doc", error))?;
         if schema.nodes[root.kind].is_leaf {
             return Err(InputError::invalid("doc: must be a node that has content: doc.toJSON()"));
+        }
+        // An editor may start with no content, and then adds what the schema requires.
+        if !root.children.is_empty() {
+            root.check_children(&schema).map_err(|error| at("doc", error))?;
         }
         let document = Self { schema, root, counts };
         document.check_limits().map(|()| document)
@@ -138,10 +144,14 @@ impl Attributable for ProseMirror {
     const MEMORY: Rates = Rates {
         opening: Rate { byte: 5, node: 340, patch: 160, ..Rate::NONE },
         writing: Rate { byte: 5, node: 200, ..Rate::NONE },
-        tracker: Rate { byte: 2, node: 220, patch: 140, ..Rate::NONE },
-        answer: Rate { byte: 5, node: 250, patch: 380, ..Rate::NONE },
+        tracker: Rate { byte: 2, node: 260, patch: 140, ..Rate::NONE },
+        answer: Rate { byte: 5, node: 300, patch: 380, ..Rate::NONE },
         restoring: Rate { byte: 8, node: 600, ..Rate::NONE },
-        count_patch: Extent::of_patch,
+        count_patch: |json| {
+            let has_only_text =
+                || json.matches(r#""type""#).count() == json.matches(r#""type":"text""#).count();
+            Extent::of_patch(json).unless_typed(has_only_text)
+        },
         ..Rates::JSON
     };
 

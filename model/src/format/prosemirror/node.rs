@@ -2,13 +2,14 @@
 
 use super::{
     Counts, Outcome,
+    expression::Expression,
     marks::{Mark, Marks},
-    schema::Schema,
+    schema::{Declared, Schema},
 };
 use crate::{
     InputError, Limit,
     content::NODE_IDS,
-    format::{runs::Runs, text::escaped_len},
+    format::{BYTES_PER_VISIT, runs::Runs, text::escaped_len},
     value::Value,
 };
 
@@ -53,17 +54,18 @@ impl Node {
     /// Comes after each change to it, and after its children were measured.
     pub fn measure(&mut self, schema: &Schema, counts: &mut Counts) -> Outcome {
         let kind = &schema.nodes[self.kind];
-        let described = |name: &str, attributes: &Value| {
+        let described = |name: &str, declared: &Declared, attributes: &Value| {
             (
                 r#"{"type":"","attrs":},"#.len() + escaped_len(name) + attributes.size(),
-                2 + attributes.nodes(),
+                2 + declared.values(attributes),
             )
         };
-        let (bytes, values) = described(&kind.name, &self.attributes);
+        let (bytes, values) = described(&kind.name, &kind.attributes, &self.attributes);
         let mut tally =
             Tally { bytes: bytes + r#","content":[]"#.len(), values: values + 1, levels: 1 };
         for mark in self.marks.iter() {
-            let (bytes, values) = described(&schema.marks[mark.kind].name, &mark.attributes);
+            let kind = &schema.marks[mark.kind];
+            let (bytes, values) = described(&kind.name, &kind.attributes, &mark.attributes);
             (tally.bytes, tally.values) =
                 (tally.bytes + bytes + r#","marks":[]"#.len(), tally.values + values + 1);
         }
@@ -84,19 +86,32 @@ impl Node {
         Ok(())
     }
 
-    /// Refuses a child that does not belong in it, as far as a child tells by itself.
+    /// Refuses content that its type does not allow. It does not look inside the children.
     pub fn check_children(&self, schema: &Schema) -> Outcome {
         let kind = &schema.nodes[self.kind];
-        for child in &self.children {
-            let mark = child.marks.iter().find(|mark| !kind.marks[mark.kind]);
-            let what = match mark {
-                _ if !kind.children[child.kind] => format!("`{}`", schema.nodes[child.kind].name),
-                Some(mark) => format!("content with the mark `{}`", schema.marks[mark.kind].name),
-                None => continue,
-            };
+        let refusal = |what: String| {
+            Err(InputError::Invalid(format!("the schema allows no {what} in `{}`", kind.name)))
+        };
+        let mut state = kind.content.start;
+        for (index, child) in self.children.iter().enumerate() {
+            state = kind.content.after(state, child.kind);
+            let name = &schema.nodes[child.kind].name;
+            match child.marks.iter().find(|mark| !kind.marks[mark.kind]) {
+                _ if state == 0 && kind.content.names(child.kind) => {
+                    return refusal(format!("`{name}` at index {index}"));
+                }
+                _ if state == 0 => return refusal(format!("`{name}`")),
+                Some(mark) => {
+                    let name = &schema.marks[mark.kind].name;
+                    return refusal(format!("content with the mark `{name}`"));
+                }
+                None => {}
+            }
+        }
+        if !Expression::may_end(state) {
+            let name = &kind.name;
             return Err(InputError::Invalid(format!(
-                "the schema allows no {what} in `{}`",
-                kind.name
+                "the schema requires more content in `{name}`"
             )));
         }
         Ok(())
@@ -189,11 +204,13 @@ pub struct Reader<'a> {
     schema: &'a Schema,
     counts: &'a mut Counts,
     values: usize,
+    /// Of the attributes, which defaults can make longer than their JSON.
+    bytes: usize,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(schema: &'a Schema, counts: &'a mut Counts) -> Self {
-        Self { schema, counts, values: 0 }
+        Self { schema, counts, values: 0, bytes: 0 }
     }
 
     /// The `content` of a node or a slice.
@@ -230,21 +247,24 @@ impl<'a> Reader<'a> {
     pub fn shell(&mut self, json: &Value) -> Outcome<Node> {
         let (schema, mut marks) = (self.schema, Vec::new());
         for mark in list(json, "marks")? {
-            self.count(schema.marks[schema.mark_kind(mark)?].attributes.count())?;
-            marks.push(Mark::read(schema, mark)?);
+            let mark = Mark::read(schema, mark)?;
+            self.count(&schema.marks[mark.kind].attributes, &mark.attributes)?;
+            marks.push(mark);
         }
         marks.sort_by_key(|mark| mark.kind);
         let kind = schema.node_kind(json)?;
-        self.count(schema.nodes[kind].attributes.count())?;
         let attributes = schema.nodes[kind].attributes.complete(json.member("attrs"))?;
+        self.count(&schema.nodes[kind].attributes, &attributes)?;
         let (marks, id, tally) = (marks.into(), self.counts.next_id, Tally::default());
         Ok(Node { kind, attributes, marks, text: None, children: Vec::new(), id, size: 0, tally })
     }
 
-    fn count(&mut self, attributes: usize) -> Outcome {
-        self.values += 1 + attributes;
-        self.counts.work += 16 * (1 + attributes);
-        Ok(Limit::StateNodes.check(self.values)?)
+    fn count(&mut self, declared: &Declared, attributes: &Value) -> Outcome {
+        self.values += declared.values(attributes);
+        self.bytes += attributes.size();
+        self.counts.work += 16 * (1 + declared.count()) + attributes.size() / BYTES_PER_VISIT;
+        Limit::StateNodes.check(self.values)?;
+        Ok(Limit::StateBytes.check(self.bytes)?)
     }
 }
 

@@ -59,13 +59,37 @@ impl Editor<'_> {
             )?;
             return node.measure(self.schema, self.counts);
         }
+        let after_end = node.size - to;
         let after = split(&mut node.children, to, self.schema, self.counts)?;
         let removed = split(&mut node.children, from, self.schema, self.counts)?;
         for gone in removed.iter().flat_map(Node::walk) {
             self.counts.text_bytes -= gone.text.as_ref().map_or(0, |text| text.escaped_len());
         }
         self.join(node, slice.content, depth, slice.open_start)?;
-        self.join(node, after, 0, depth + slice.open_end)
+        self.join(node, after, 0, depth + slice.open_end)?;
+        node.check_children(self.schema)?;
+        self.check_around(node, from)?;
+        self.check_around(node, node.size - after_end)
+    }
+
+    /// Checks the content of each node inside `node` that lies around a position of its content.
+    fn check_around(&mut self, node: &Node, position: usize) -> Outcome {
+        let Some((index, start)) = node.child_around(position, self.counts) else { return Ok(()) };
+        node.children[index].check_children(self.schema)?;
+        self.check_around(&node.children[index], position - start)
+    }
+
+    fn check_join(&mut self, first: &Node, second: &Node) -> Outcome {
+        if first.kind == second.kind {
+            return Ok(());
+        }
+        let [first, second] = [first, second].map(|node| &self.schema.nodes[node.kind]);
+        self.counts.work += self.schema.nodes.len();
+        if !first.content.begins_like(&second.content) {
+            let (first, second) = (&first.name, &second.name);
+            return Err(InputError::Invalid(format!("`{second}` cannot be joined to `{first}`")));
+        }
+        Ok(())
     }
 
     /// Adds `more` to the last node `below` levels under `node`. Its first `open` levels go into the
@@ -80,11 +104,11 @@ impl Editor<'_> {
         }
         if open > 0 {
             let last = node.children.last_mut().filter(|last| can_open(last)).ok_or_else(misfit)?;
-            more.first().filter(|first| can_open(first)).ok_or_else(misfit)?;
+            let first = more.first().filter(|first| can_open(first)).ok_or_else(misfit)?;
+            self.check_join(last, first)?;
             self.join(last, more.remove(0).children, 0, open - 1)?;
         }
         append(&mut node.children, more);
-        node.check_children(self.schema)?;
         node.measure(self.schema, self.counts)
     }
 
@@ -105,18 +129,25 @@ impl Editor<'_> {
         node.measure(self.schema, self.counts).map(|()| gap)
     }
 
-    /// Puts `gap` at a position among `nodes`.
+    /// Puts `gap` at a position among `nodes`, which are cut open so deep at their start and end.
     pub fn insert_gap(
         &mut self,
         nodes: &mut Vec<Node>,
+        open: [usize; 2],
         position: usize,
         gap: Vec<Node>,
     ) -> Outcome {
-        let mut start = 0;
-        for node in nodes.iter_mut() {
+        let (mut start, edges) = (0, [0, nodes.len().saturating_sub(1)]);
+        for (index, node) in nodes.iter_mut().enumerate() {
             if node.text.is_none() && (start + 1..start + node.size).contains(&position) {
-                self.insert_gap(&mut node.children, position - start - 1, gap)?;
-                node.check_children(self.schema)?;
+                let own = [0, 1].map(|side| if index == edges[side] { open[side] } else { 0 });
+                let (inner, position) = (own.map(|it| it.saturating_sub(1)), position - start - 1);
+                let is_parent = node.child_around(position, self.counts).is_none();
+                self.insert_gap(&mut node.children, inner, position, gap)?;
+                // One that is open is checked once it has been joined.
+                if is_parent && own == [0, 0] {
+                    node.check_children(self.schema)?;
+                }
                 return node.measure(self.schema, self.counts);
             }
             start += node.size;
@@ -130,31 +161,30 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// Whether anything but the ends of nodes lies between two positions of its content.
-    pub fn has_content_between(&mut self, node: &Node, from: usize, to: usize) -> bool {
-        let (first, mut start) = node.child_at(from, self.counts);
-        for child in node.children[first..].iter().take_while(|_| from < to) {
-            if start >= to {
-                break;
-            }
-            let is_whole = from <= start && start + child.size <= to;
-            if is_whole
-                || self.schema.nodes[child.kind].is_leaf
-                || self.has_content_between(child, from.saturating_sub(start + 1), to - start - 1)
-            {
-                return true;
-            }
-            start += child.size;
+    /// Whether anything but the ends and then the starts of nodes lies between two positions. As in
+    /// ProseMirror, a position inside a text counts as the one after it.
+    pub fn has_content_between(&mut self, root: &Node, from: usize, to: usize) -> bool {
+        // For each node around `from`, its children after that position.
+        let (mut later, mut next) = (Vec::new(), Some((root, from)));
+        while let Some((node, position)) = next {
+            let (index, start) = node.child_at(position, self.counts);
+            later.push(&node.children[index + usize::from(start < position)..]);
+            let around =
+                node.children.get(index).filter(|it| it.text.is_none() && start < position);
+            next = around.map(|child| (child, position - start - 1));
         }
-        false
+        let ends = later[1..].iter().rev().take_while(|nodes| nodes.is_empty()).count();
+        let starts =
+            std::iter::successors(later[later.len() - 1 - ends].first(), |it| it.children.first());
+        to - from > ends + starts.take_while(|node| !self.schema.nodes[node.kind].is_leaf).count()
     }
 
-    /// Changes the node that starts at a position, which must be no text.
+    /// Changes the node that starts at a position, which must be no text. `change` gives its work.
     pub fn change_node(
         &mut self,
         node: &mut Node,
         position: usize,
-        change: &dyn Fn(&mut Node) -> Outcome,
+        change: &dyn Fn(&mut Node) -> Outcome<usize>,
     ) -> Outcome {
         let (index, start) = node.child_at(position, self.counts);
         match node.children.get_mut(index).filter(|child| child.text.is_none()) {
@@ -162,7 +192,8 @@ impl Editor<'_> {
                 self.change_node(child, position - start - 1, change)?
             }
             Some(child) => {
-                change(child)?;
+                self.counts.work += change(child)?;
+                child.check_children(self.schema)?;
                 child.measure(self.schema, self.counts)?;
                 node.check_children(self.schema)?;
             }

@@ -1,14 +1,16 @@
 //! The steps that turn a document into another of its schema.
 //!
-//! They go from the end to the start, so each has the positions of the present document.
+//! They go from the end to the start, so each has the positions of the present document. Each leaves
+//! content that the schema allows, or an open editor would refuse it.
 
 use super::{
     Counts, Outcome, ProseMirror, at,
+    expression::State,
     node::{Node, Reader},
     schema::Schema,
 };
 use crate::{
-    Format, Patches,
+    Format, Limit, Patches,
     format::{
         Restoring,
         compare::{Comparer, Fingerprint},
@@ -18,14 +20,26 @@ use crate::{
     value::Value,
 };
 
+/// A step passes over the children of a node around it at most so many times.
+const PASSES: usize = 12;
+
 pub fn patches(present: &ProseMirror, wanted: &Value, restoring: &Restoring) -> Outcome<Patches> {
     let (schema, now) = (&present.schema, &present.root);
     let then = Reader::new(schema, &mut Counts::default()).node(wanted);
-    let then =
-        then.map_err(|error| at("the version does not fit the document's present schema", error))?;
+    let misfit = |error| at("the version does not fit the document's present schema", error);
+    let then = then.map_err(misfit)?;
     let comparer = Comparer::for_size(present.size() + wanted.size());
-    let mut script = Script { schema, restoring, comparer, steps: Vec::new() };
-    script.content(now, &then, 0);
+    let mut script = Script { schema, restoring, comparer, steps: Vec::new(), around: 0, work: 0 };
+    match then.check_children(schema) {
+        Ok(()) => script.content(now, &then, 0),
+        Err(_) if now.children.is_empty() && then.children.is_empty() => {}
+        Err(error) => return Err(misfit(error)),
+    }
+    // Each step passes over the nodes around it, so very many are more work than an entry may be.
+    if Limit::EntryWork.check(script.work).is_err() {
+        script.steps.clear();
+        script.all_content(now, &then, 0);
+    }
     script.attributes(now, &then, None);
     // The record needs a step to go in.
     if script.steps.is_empty() {
@@ -39,14 +53,26 @@ struct Script<'a> {
     restoring: &'a Restoring,
     comparer: Comparer,
     steps: Vec<Value>,
+    /// How many children the nodes around the next step have at most, and the sum of that for all steps.
+    around: usize,
+    work: usize,
 }
 
 impl Script<'_> {
+    fn push(&mut self, step: Value) {
+        self.work += PASSES * self.around;
+        self.steps.push(step);
+    }
+
+    fn values(&self, parent: &Node) -> Vec<Value> {
+        parent.children.iter().map(|child| child.to_value(self.schema)).collect()
+    }
+
     fn replace(&mut self, from: usize, to: usize, content: Vec<Value>) {
         let slice = (!content.is_empty())
             .then(|| ("slice", Value::object([("content", content.into_iter().collect())])));
         let range = [("stepType", "replace".into()), ("from", from.into()), ("to", to.into())];
-        self.steps.push(Value::object(range.into_iter().chain(slice)));
+        self.push(Value::object(range.into_iter().chain(slice)));
     }
 
     /// The document itself has no position.
@@ -66,21 +92,60 @@ impl Script<'_> {
                 Some(("attr", Value::String(name))),
                 value.map(|it| ("value", it)),
             ];
-            self.steps.push(Value::object([kind].into_iter().chain(rest.into_iter().flatten())));
+            self.push(Value::object([kind].into_iter().chain(rest.into_iter().flatten())));
         }
     }
 
-    /// The content of `now` starts at `start`.
+    /// The content of `now` starts at `start`. The schema must allow that of `then`.
     fn content(&mut self, now: &Node, then: &Node, start: usize) {
-        if self.schema.nodes[now.kind].has_inline_content {
-            return self.line(now, then, start);
+        let (kind, children) =
+            (&self.schema.nodes[now.kind], now.children.len() + then.children.len());
+        self.around += children;
+        match kind.has_inline_content {
+            false => self.blocks(now, then, start),
+            true if kind.content.is_free() && now.check_children(self.schema).is_ok() => {
+                self.line(now, then, start)
+            }
+            true => self.all_content(now, then, start),
         }
-        let [is, was] = [now, then]
-            .map(|it| Vec::from_iter(it.children.iter().map(|it| it.to_value(self.schema))));
+        self.around -= children;
+    }
+
+    /// One step, from the first child that differs to the last.
+    fn all_content(&mut self, now: &Node, then: &Node, start: usize) {
+        let [is, was] = [now, then].map(|it| self.values(it));
+        let head = is.iter().zip(&was).take_while(|(is, was)| is == was).count();
+        let from_end = is[head..].iter().rev().zip(was[head..].iter().rev());
+        let tail = from_end.take_while(|(is, was)| is == was).count();
+        let at =
+            |index: usize| start + now.children[..index].iter().map(|it| it.size).sum::<usize>();
+        if is != was {
+            self.replace(at(head), at(is.len() - tail), was[head..was.len() - tail].to_vec());
+        }
+    }
+
+    /// For each child, the state of its parent's content expression after it.
+    fn states(&self, parent: &Node) -> Vec<State> {
+        let kind = &self.schema.nodes[parent.kind];
+        let after = |state: &mut State, child: &Node| {
+            let has_its_marks = child.marks.iter().all(|mark| kind.marks[mark.kind]);
+            *state = if has_its_marks { kind.content.after(*state, child.kind) } else { 0 };
+            Some(*state)
+        };
+        parent.children.iter().scan(kind.content.start, after).collect()
+    }
+
+    fn blocks(&mut self, now: &Node, then: &Node, start: usize) {
+        let ([is, was], schema) = ([now, then].map(|it| self.values(it)), self.schema);
         let prints = |nodes: &[Value]| Vec::from_iter(nodes.iter().map(Fingerprint::of));
+        // After a child that stays, the children of `then` must be able to follow those of `now`.
+        let [now_states, then_states] = [now, then].map(|it| self.states(it));
+        let is_valid =
+            Vec::from_iter(then.children.iter().map(|it| it.check_children(schema).is_ok()));
         let fits = |i: usize, j: usize| {
-            (now.children[i].kind, &now.children[i].marks)
-                == (then.children[j].kind, &then.children[j].marks)
+            let (one, other) = (&now.children[i], &then.children[j]);
+            (one.kind, &one.marks, now_states[i]) == (other.kind, &other.marks, then_states[j])
+                && (is_valid[j] || is[i] == was[j])
         };
         let pairs = self.comparer.pairs(&prints(&is), &prints(&was), fits);
         let (mut end, mut done) = (start + now.content_size(), (is.len(), was.len()));

@@ -5,11 +5,14 @@ use std::{
     sync::Arc,
 };
 
-use super::Outcome;
-use crate::{InputError, value::Value};
+use super::{Outcome, expression::Expression};
+use crate::{InputError, format::text::escaped_len, value::Value};
 
 /// Of nodes, and of marks.
 const MOST_TYPES: usize = 1000;
+/// Of a schema's JSON, and of the name of a type.
+const MOST_BYTES: usize = 1 << 20;
+const LONGEST_NAME: usize = 256;
 /// Leaves room for the nodes around an attribute, within the limit on depth.
 const ATTRIBUTE_DEPTH: usize = 64;
 
@@ -31,8 +34,8 @@ pub struct NodeType {
     pub is_inline: bool,
     pub is_atom: bool,
     pub has_inline_content: bool,
-    /// By the number of a type: whether a child may be of it, and have it as a mark.
-    pub children: Vec<bool>,
+    pub content: Expression,
+    /// By the number of a mark's type: whether a child may have it.
     pub marks: Vec<bool>,
 }
 
@@ -62,8 +65,18 @@ impl Declared {
         self.all.len()
     }
 
+    /// What a node's attributes count for. One that it lacks has been looked for too.
+    pub fn values(&self, attributes: &Value) -> usize {
+        attributes.nodes().max(1 + self.count())
+    }
+
+    pub fn all_have_defaults(&self) -> bool {
+        self.all.iter().all(|(_, default)| default.is_some())
+    }
+
     /// The declared ones among `given`, and the defaults of the others.
     pub fn complete(&self, given: Option<&Value>) -> Outcome<Value> {
+        let given = given.filter(|given| given.members().next().is_some());
         let Some(given) = given else { return Ok(self.defaults.clone()) };
         let value = |(name, default): &(Arc<str>, Option<Value>)| {
             Some((name.clone(), given.member(name).or(default.as_ref())?.clone()))
@@ -100,22 +113,21 @@ impl Names {
         names
     }
 
-    /// The types that an expression names, by their numbers.
-    fn named_in(&self, expression: &str) -> Outcome<Vec<bool>> {
-        let mut named = vec![false; self.types.len()];
-        let words = expression.split(|it: char| it.is_whitespace() || "()|+*?{},".contains(it));
-        for word in HashSet::<&str>::from_iter(
-            words.filter(|word| !word.bytes().all(|it| it.is_ascii_digit())),
-        ) {
-            let numbers = match (self.types.get(word), self.groups.get(word)) {
-                (Some(number), _) => std::slice::from_ref(number),
-                (None, Some(group)) => group,
-                (None, None) if word == "_" => return Ok(vec![true; named.len()]),
-                (None, None) => {
-                    return Err(InputError::Invalid(format!("no type or group is named `{word}`")));
-                }
-            };
-            numbers.iter().for_each(|number| named[*number] = true);
+    /// The numbers of the types that a word stands for.
+    fn named(&self, word: &str) -> Outcome<&[usize]> {
+        match (self.types.get(word), self.groups.get(word)) {
+            (Some(number), _) => Ok(std::slice::from_ref(number)),
+            (None, Some(group)) => Ok(group),
+            (None, None) => Err(InputError::Invalid(format!("no type or group is named `{word}`"))),
+        }
+    }
+
+    /// By the number of a type: whether a list of words names it. `_` names all.
+    fn named_in(&self, list: &str) -> Outcome<Vec<bool>> {
+        let mut words = HashSet::<&str>::from_iter(list.split_whitespace());
+        let mut named = vec![words.remove("_"); self.types.len()];
+        for word in words {
+            self.named(word)?.iter().for_each(|number| named[*number] = true);
         }
         Ok(named)
     }
@@ -142,12 +154,18 @@ fn specs(json: &Value, key: &str) -> Outcome<Vec<(Arc<str>, Value)>> {
     if specs.len() > MOST_TYPES {
         return Err(InputError::Invalid(format!("there may be at most {MOST_TYPES} `{key}`")));
     }
+    if specs.iter().any(|(name, _)| escaped_len(name) > LONGEST_NAME) {
+        return Err(InputError::Invalid(format!("a name may be at most {LONGEST_NAME} bytes")));
+    }
     Ok(specs)
 }
 
 impl Schema {
     pub fn read(json: &Value) -> Outcome<Self> {
         json.check_depth(2)?;
+        if json.size() > MOST_BYTES {
+            return Err(InputError::Invalid(format!("may be at most {MOST_BYTES} bytes")));
+        }
         let (node_specs, mark_specs) = (specs(json, "nodes")?, specs(json, "marks")?);
         let (node_names, mark_names) = (Names::of(&node_specs), Names::of(&mark_specs));
         let is_set = |spec: &Value, key| spec.member(key) == Some(&Value::Bool(true));
@@ -157,10 +175,11 @@ impl Schema {
         let node = |((name, spec), is_inline): (&(Arc<str>, Value), &bool)| {
             let (is_text, content) =
                 (&**name == "text", spec.string("content").unwrap_or_default());
-            let children = node_names.named_in(if is_text { "" } else { content })?;
-            let is_leaf = !children.contains(&true);
-            let has_inline_content =
-                children.iter().zip(&inline).any(|(named, inline)| *named && *inline);
+            let content = if is_text { "" } else { content };
+            let content = Expression::read(content, inline.len(), |word| node_names.named(word))?;
+            let mut children = (0..inline.len()).filter(|kind| content.names(*kind)).peekable();
+            let (is_leaf, has_inline_content) =
+                (children.peek().is_none(), children.any(|kind| inline[kind]));
             Ok(NodeType {
                 name: name.clone(),
                 attributes: Declared::of(spec)?,
@@ -169,7 +188,7 @@ impl Schema {
                 is_inline: *is_inline,
                 is_atom: is_leaf || is_set(spec, "atom"),
                 has_inline_content,
-                children,
+                content,
                 marks: mark_names.named_in(
                     spec.string("marks").unwrap_or(if has_inline_content { "_" } else { "" }),
                 )?,
@@ -198,6 +217,6 @@ impl Schema {
 
     /// Its memory, as a number of values.
     pub fn weight(&self) -> usize {
-        self.json.nodes() + (self.nodes.len() + self.marks.len()).pow(2) / 256
+        self.json.nodes() + (self.nodes.len() + self.marks.len()).pow(2) / 32
     }
 }

@@ -9,7 +9,7 @@ use super::{
     replace::{Editor, Slice},
     schema::Schema,
 };
-use crate::{InputError, Limit, input::optional_whole, value::Value};
+use crate::{InputError, Limit, format::BYTES_PER_VISIT, input::optional_whole, value::Value};
 
 /// The members of all nine kinds of step. Others are ignored.
 #[derive(Deserialize)]
@@ -25,7 +25,7 @@ pub struct Step {
     #[serde(default, deserialize_with = "optional_whole")]
     pub(super) gap_to: Option<usize>,
     #[serde(default, deserialize_with = "optional_whole")]
-    insert: Option<usize>,
+    pub(super) insert: Option<usize>,
     #[serde(default, deserialize_with = "optional_whole")]
     pub(super) pos: Option<usize>,
     pub(super) slice: Option<Value>,
@@ -108,7 +108,8 @@ impl Step {
             let others = node.attributes.members().filter(|(own, _)| **own != *name);
             let given =
                 Value::object(others.chain(self.value.clone().map(|value| (name.into(), value))));
-            declared.complete(Some(&given)).map(|attributes| node.attributes = attributes)
+            node.attributes = declared.complete(Some(&given))?;
+            Ok(declared.count() + node.attributes.size() / BYTES_PER_VISIT)
         };
         match self.step_type {
             StepType::Replace => {
@@ -125,7 +126,8 @@ impl Step {
                 let (mut slice, gap) =
                     (self.read_slice(editor)?, editor.take_gap(root, gap_from, gap_to)?);
                 let position = need(self.insert, "insert")?.saturating_add(slice.open_start);
-                editor.insert_gap(&mut slice.content, position, gap)?;
+                let open = [slice.open_start, slice.open_end];
+                editor.insert_gap(&mut slice.content, open, position, gap)?;
                 editor.replace(root, from, to - (gap_to - gap_from), slice)
             }
             StepType::AddMark | StepType::RemoveMark => {
@@ -140,7 +142,9 @@ impl Step {
             StepType::MarkSet => {
                 let work = document.counts.work;
                 self.steps.iter().try_for_each(|step| {
-                    if !matches!(step.step_type, StepType::AddMark | StepType::RemoveMark) {
+                    let is_mark =
+                        matches!(step.step_type, StepType::AddMark | StepType::RemoveMark);
+                    if !is_mark || step.schema.is_some() {
                         return Err(InputError::invalid(
                             "a `markSet` holds only `addMark` and `removeMark`",
                         ));
@@ -154,17 +158,16 @@ impl Step {
                     (positions(root, [("pos", self.pos)])?, self.mark_change(editor)?);
                 editor.change_node(root, position, &|node| {
                     node.marks = change.applied_to(&node.marks, schema);
-                    Ok(())
+                    Ok(change.work(node))
                 })
             }
             StepType::Attr => {
                 let [position] = positions(root, [("pos", self.pos)])?;
-                editor.counts.work += schema.json.nodes();
                 editor.change_node(root, position, &with_value)
             }
             StepType::DocAttr => {
-                editor.counts.work += schema.json.nodes();
-                with_value(root).and_then(|()| root.measure(schema, editor.counts))
+                editor.counts.work += with_value(root)?;
+                root.measure(schema, editor.counts)
             }
         }
     }
@@ -207,7 +210,8 @@ impl Step {
     fn mark_change(&self, editor: &mut Editor) -> Outcome<MarkChange> {
         let mark = Mark::read(editor.schema, need(self.mark.as_ref(), "mark")?)
             .map_err(|error| at("mark", error))?;
-        editor.counts.work += editor.schema.marks[mark.kind].attributes.count();
+        editor.counts.work += editor.schema.marks[mark.kind].attributes.count()
+            + mark.attributes.size() / BYTES_PER_VISIT;
         Ok(MarkChange {
             mark,
             is_added: matches!(self.step_type, StepType::AddMark | StepType::AddNodeMark),

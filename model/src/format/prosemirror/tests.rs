@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::ProseMirror;
-use crate::{Json, Limit, Patches, Purpose, Replayer, Seq, format::laws};
+use crate::{Attributable, Json, Limit, Patches, Purpose, Replayer, Seq, format::laws};
 
 pub fn schema() -> Value {
     json!({
@@ -109,6 +109,7 @@ fn refusals_name_the_cause() {
             json!({"stepType": "replace", "from": 1, "to": 2, "structure": true}),
             "would overwrite content",
         ),
+        (replace(0, 9, json!(null)), "requires more content in `doc`"),
         (json!({"stepType": "attr", "pos": 1, "attr": "a"}), "no node but text"),
         (json!({"stepType": "addMark", "from": 1, "to": 2}), "needs `mark`"),
         (json!({"stepType": "setDocAttr"}), "unknown variant `setDocAttr`"),
@@ -156,4 +157,47 @@ fn short_steps_that_each_visit_the_whole_document_are_refused() {
         replica.apply(&Patches::of(&vec![step; 100_000]).unwrap()),
         Err(Limit::EntryWork.into())
     );
+}
+
+#[test]
+fn a_restore_of_very_many_blocks_fits_in_an_entry() {
+    let blocks =
+        |text| Vec::from_iter((0..10_000).map(|it| line("paragraph", &format!("{it} {text}"))));
+    let [old, present] = ["old", "new"].map(|text| snapshot(&blocks(text)));
+    let mut replica = Replayer::of::<ProseMirror>().open(&present).unwrap();
+    replica.apply(&ProseMirror::restore(&present, &old, &Default::default()).unwrap()).unwrap();
+    assert_eq!(replica.matches(&old), Ok(true));
+}
+
+#[test]
+fn a_dragged_letter_keeps_its_writer() {
+    let typed = |at, text| json!({"stepType": "replace", "from": at, "to": at, "slice": {"content": [{"type": "text", "text": text}]}});
+    let drag = [json!({"stepType": "replace", "from": 1, "to": 2}), typed(5, "x")];
+    let entries =
+        laws::entries(&[Patches::of(&[typed(1, "x")]).unwrap(), Patches::of(&drag).unwrap()]);
+    let start = snapshot(&[line("paragraph", " and ")]);
+    let spans =
+        laws::tracked::<ProseMirror>(&start, &entries, Purpose::Blame).blame(Seq::ZERO).unwrap();
+    let letter = spans.iter().find(|span| span.text.as_deref() == Some("x")).unwrap();
+    assert_eq!(letter.user_id, entries[0].user_id);
+}
+
+#[test]
+fn an_undo_keeps_the_writer_of_what_another_pasted_meanwhile() {
+    let sentence = json!({"content": [{"type": "text", "text": "A sentence of Ann's. "}]});
+    let put = |at| json!({"stepType": "replace", "from": at, "to": at, "slice": sentence});
+    let (cut, idle) = (
+        json!({"stepType": "replace", "from": 1, "to": 22}),
+        json!({"stepType": "docAttr", "attr": "lang"}),
+    );
+    let writers = |last| {
+        let entries = laws::entries(&log(&[put(1), cut.clone(), put(5), idle.clone(), last]));
+        let start = snapshot(&[line("paragraph", "one two")]);
+        let spans = laws::tracked::<ProseMirror>(&start, &entries, Purpose::Blame)
+            .blame(Seq::ZERO)
+            .unwrap();
+        Vec::from_iter(spans.into_iter().filter_map(|span| Some(span.user_id?.to_string())))
+    };
+    assert_eq!(writers(put(1)), ["ann", "ann"]);
+    assert_eq!(writers(put(29)), ["ann", "bo"], "a paste elsewhere is a copy");
 }

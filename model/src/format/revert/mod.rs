@@ -5,16 +5,24 @@
 //! it follows text that an editor wrote again. The `outcome` is then a tree of [`Part`]s, which the
 //! format turns into patches.
 
+mod interleave;
+mod nesting;
 mod outcome;
+mod pairing;
+mod piece;
+mod places;
+pub(crate) mod quill;
+mod repair;
 mod request;
 #[cfg(test)]
 mod tests;
 mod weave;
+pub(crate) mod writers;
 
 use std::sync::Arc;
 
 pub use self::request::{EntryFilter, Revert, Reverted};
-pub(crate) use self::weave::Weave;
+pub(crate) use self::weave::{Treatment, Weave};
 use crate::{
     Entry, InputError, Patches, Plan, Seq,
     content::{Attributes, Kind},
@@ -26,6 +34,12 @@ pub const CLIENT: &str = "annals-revert";
 
 /// The parent of the outermost items.
 pub(crate) const ROOT: u64 = u64::MAX;
+
+/// The property that names a node's type, as [`boxed`] gives it.
+pub(crate) const TYPE: &str = "type";
+/// The property of inline content that lists the elements around it in its line, such as a link, the
+/// outermost first.
+pub(crate) const AROUND: &str = "\0around";
 
 /// A replay that remembers what the entries to undo have done.
 pub trait Reverter: Send {
@@ -57,24 +71,36 @@ pub(crate) enum Role {
     Text,
     /// A node that holds nothing, such as an image.
     Atom,
-    /// A node that may be empty, such as a paragraph.
+    /// Holds text and atoms, or nothing.
     Line,
-    /// Holds a line's text, where a format has a node just for that.
-    TextHolder,
-    /// Holds blocks, and begins with a line.
+    /// Holds anything in any order, as a map or a plain text does.
+    Data,
+    /// Holds an editor's blocks, and stays when they go.
+    Document,
+    /// Holds one block or more.
     Block,
-    /// Holds any number of blocks of one kind.
+    /// Holds blocks, of which only some types may come first.
+    Item,
+    /// Holds blocks of one kind.
     List,
     /// Holds as many cells as its neighbours do.
     Row,
+    /// BlockNote's container. It holds one block, and then perhaps a group.
+    Wrapper,
+    /// Holds wrappers. A node has at most one.
+    Group,
 }
 
 impl Role {
-    pub fn of_block(kind: &Kind) -> Self {
-        match kind {
-            Kind::Paragraph | Kind::Heading(_) | Kind::Code => Self::Line,
-            Kind::BulletList | Kind::NumberedList { .. } | Kind::Table => Self::List,
-            Kind::Row => Self::Row,
+    /// Of a node that holds no text, by the name of its type.
+    pub fn of_block(name: &str) -> Self {
+        match (name, Kind::named(name, &Attributes::default())) {
+            ("blockContainer", _) => Self::Wrapper,
+            ("blockGroup", _) => Self::Group,
+            (_, Kind::Paragraph | Kind::Heading(_) | Kind::Code) => Self::Line,
+            ("list", _) | (_, Kind::BulletList | Kind::NumberedList { .. }) => Self::List,
+            (_, Kind::Item { .. }) => Self::Item,
+            (_, Kind::Row) => Self::Row,
             _ => Self::Block,
         }
     }
@@ -115,10 +141,24 @@ impl Part {
             && self.children.iter().all(Self::is_untouched)
     }
 
+    fn without_children(&self, fate: Fate) -> Self {
+        let (text, properties) = (self.text.clone(), self.properties.clone());
+        Self { text, properties, fate, children: Vec::new(), ..*self }
+    }
+
+    /// One of those that [`AROUND`] lists.
+    pub fn wrapper(&self, level: usize) -> Option<&Value> {
+        self.properties.get(AROUND)?.as_array()?.get(level)
+    }
+
     /// The children that it should have.
     pub fn wanted(&self) -> impl Iterator<Item = &Self> {
         self.children.iter().filter(|child| child.fate != Fate::Removed)
     }
+}
+
+pub(crate) fn type_of(properties: &Attributes) -> &str {
+    properties.get(TYPE).and_then(|it| it.items().next()?.as_str()).unwrap_or_default()
 }
 
 /// Members as properties. Each value is put in an array, since a property cannot be null.

@@ -1,235 +1,158 @@
 //! The tree that a weave gives without the undone entries.
 //!
-//! What kept entries wrote is never lost: where its parent would go, it follows its neighbours into
-//! another node, or the parent stays for its sake.
+//! What kept entries wrote is never lost: where its parent would go, that stays for its sake.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
-use super::{Fate, Part, ROOT, Role, Weave, weave::Piece};
+use super::{
+    Fate, Part, ROOT, Role, Weave,
+    places::{Place, Places},
+    repair,
+};
 use crate::{Limit, content::Attributes};
 
-/// How many nodes in a row may have taken over from one another.
-const MOST_SUCCESSORS: usize = 64;
-
-/// What is known of one key.
-#[derive(Clone, Copy, Default)]
-struct Places {
-    /// Its latest piece.
-    latest: usize,
-    /// The piece that it should be at, unless it should be gone.
-    wanted: Option<usize>,
-    state: State,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum State {
-    #[default]
-    Unseen,
-    Attaching,
-    /// In the tree at this piece, under this parent.
-    Attached(usize, u64),
-}
-
-struct Outcome {
-    weave: Weave,
-    places: HashMap<u64, Places>,
+struct Outcome<'a> {
+    weave: &'a Weave,
+    places: Places<'a>,
+    /// By key. `None` while its parent is looked for.
+    attached: HashMap<u64, Option<Place>>,
     /// By parent, in order: the pieces that are there now, and those that should be.
     present: HashMap<u64, Vec<usize>>,
-    attached: HashMap<u64, Vec<usize>>,
+    wanted: HashMap<u64, Vec<Place>>,
 }
 
-pub(super) fn of(weave: Weave) -> Part {
-    let (present, attached) = Default::default();
-    let mut outcome = Outcome { places: places(&weave.pieces), weave, present, attached };
-    outcome.note_successors();
-    for index in 0..outcome.weave.pieces.len() {
-        outcome.attach(outcome.weave.pieces[index].key, false, 0);
-    }
-    for (index, piece) in outcome.weave.pieces.iter().enumerate() {
-        if piece.removal.is_none() {
+pub(super) fn of(weave: &Weave) -> Part {
+    let (attached, present, wanted) = Default::default();
+    let mut outcome = Outcome { weave, places: Places::of(weave), attached, present, wanted };
+    for (index, piece) in weave.pieces.iter().enumerate() {
+        outcome.attach(piece.key, false, 0);
+        if piece.is_present() {
             outcome.present.entry(piece.parent).or_default().push(index);
         }
-        if let State::Attached(at, parent) = outcome.places[&piece.key].state
-            && at == index
-        {
-            outcome.attached.entry(parent).or_default().push(index);
-        }
+    }
+    outcome.complete_rows();
+    for place in outcome.attached.values().flatten() {
+        outcome.wanted.entry(place.parent).or_default().push(*place);
     }
     let (properties, fate) = (Attributes::default(), Fate::Kept(Attributes::default()));
-    let children = outcome.children(ROOT, Role::Line, false);
-    Part { id: ROOT, role: Role::Line, text: Arc::default(), properties, fate, children }
+    let children = outcome.children(ROOT, Role::Data).into_iter().map(|(_, part)| part).collect();
+    Part { id: ROOT, role: Role::Data, text: Arc::default(), properties, fate, children }
 }
 
-fn places(pieces: &[Piece]) -> HashMap<u64, Places> {
-    let mut places = HashMap::<u64, Places>::new();
-    for (index, piece) in pieces.iter().enumerate().filter(|(_, piece)| piece.is_latest) {
-        let wanted = (!piece.is_added && piece.removal != Some(false)).then_some(index);
-        places.insert(piece.key, Places { latest: index, wanted, state: State::Unseen });
-    }
-    // What an undone entry moved goes back, unless a kept one has deleted it since.
-    for (index, piece) in pieces.iter().enumerate() {
-        if let Some(place) = places.get_mut(&piece.key)
-            && !piece.is_added
-            && piece.removal == Some(true)
-            && pieces[place.latest].removal != Some(false)
-        {
-            place.wanted.get_or_insert(index);
-        }
-    }
-    places
-}
+type Order = (usize, usize);
 
-impl Piece {
-    fn wanted_parent(&self) -> u64 {
-        let back = |now, [before, after]: &[u64; 2]| if now == *after { *before } else { now };
-        self.moves.iter().rev().fold(self.parent, back)
-    }
-}
-
-impl Outcome {
-    fn latest(&self, key: u64) -> Option<&Piece> {
-        Some(&self.weave.pieces[self.places.get(&key)?.latest])
-    }
-
-    /// Where text returns to another node, what was typed beside it follows.
-    fn note_successors(&mut self) {
-        let mut found = Vec::new();
-        for piece in self.weave.pieces.iter().filter(|it| it.is_latest && it.role == Role::Text) {
-            let Some(wanted) = self.places[&piece.key].wanted else { continue };
-            let (from, to) = (piece.parent, self.weave.pieces[wanted].wanted_parent());
-            found.push((from, to));
-            let holder = |key| self.latest(key).filter(|it| it.role == Role::TextHolder);
-            found.extend(holder(from).zip(holder(to)).map(|(from, to)| (from.parent, to.parent)));
-        }
-        for (from, to) in found.into_iter().filter(|(from, to)| from != to) {
-            self.weave.successors.entry(from).or_insert(to);
-        }
-    }
-
-    /// Gives `key` its place in the tree, if it should have one or something else `needs` it.
+impl Outcome<'_> {
+    /// Gives `key` its place in the tree, if it should have one or something else needs it.
     fn attach(&mut self, key: u64, is_needed: bool, depth: usize) -> bool {
-        let Some(Places { latest, wanted, state }) = self.places.get(&key).copied() else {
-            return key == ROOT;
-        };
-        if state != State::Unseen || depth > 2 * Limit::Depth.max() as usize {
-            return matches!(state, State::Attached(..));
+        let Some(wish) = self.places.wishes.get(&key) else { return key == ROOT };
+        if let Some(place) = self.attached.get(&key) {
+            return place.is_some();
         }
-        let can_stay = self.weave.pieces[latest].removal != Some(false);
-        let Some(index) = wanted.or((is_needed && can_stay).then_some(latest)) else {
+        let (pieces, index) = (&self.weave.pieces, wish.latest);
+        let latest = &pieces[index];
+        let needed =
+            (is_needed && self.may_stay(key)).then(|| Place::new(index, latest.wanted_parent()));
+        let Some(place) = wish.place.or(needed).filter(|_| depth < 2 * Limit::Depth.max() as usize)
+        else {
             return false;
         };
-        self.set(key, State::Attaching);
-        let first = self.weave.pieces[index].wanted_parent();
-        let next = |parent: &u64| self.weave.successors.get(parent).copied();
-        let parents =
-            Vec::from_iter(std::iter::successors(Some(first), next).take(MOST_SUCCESSORS));
-        let own = self.weave.pieces[latest].parent;
-        let state = match parents.into_iter().find(|parent| self.attach(*parent, false, depth + 1))
+        if !latest.is_present()
+            && !self.places.may_hold(self.places.type_name(place.parent), latest)
         {
-            Some(parent) => State::Attached(index, parent),
-            None if self.attach(own, true, depth + 1) => State::Attached(latest, own),
-            None => State::Unseen,
+            return false;
+        }
+        self.attached.insert(key, None);
+        let other = if latest.is_present() { Place::new(index, latest.parent) } else { place };
+        let found = match self.attach(place.parent, false, depth + 1) {
+            true => Some(place),
+            false => self.attach(other.parent, true, depth + 1).then_some(other),
         };
-        self.set(key, state);
-        state != State::Unseen
+        match found {
+            Some(_) => self.attached.insert(key, found),
+            None => self.attached.remove(&key),
+        };
+        found.is_some()
     }
 
-    fn set(&mut self, key: u64, state: State) {
-        self.places.entry(key).and_modify(|places| places.state = state);
+    /// Whether a node that should be gone may stay or come back, for what should be in it.
+    fn may_stay(&self, key: u64) -> bool {
+        self.places.latest(key).is_some_and(|piece| {
+            let is_cell = self.places.latest(piece.parent).is_some_and(|it| it.role == Role::Row);
+            piece.removal != Some(false)
+                || !is_cell && !matches!(piece.role, Role::Row | Role::Data)
+        })
     }
 
-    fn role(&self, piece: &Piece) -> Role {
-        let is_line = piece.role != Role::TextHolder && self.weave.lines.contains(&piece.key);
-        if is_line { Role::Line } else { piece.role }
+    /// A row or a column that stays for the sake of one cell keeps all its cells.
+    fn complete_rows(&mut self) {
+        let is_attached = |key| self.attached.contains_key(&key);
+        let cells = self.weave.pieces.iter().filter(|it| it.is_present()).filter_map(|cell| {
+            let row = self.places.latest(cell.parent).filter(|it| it.role == Role::Row)?;
+            is_attached(row.key).then_some((cell, row))
+        });
+        let cells = Vec::from_iter(cells);
+        let columns = cells.iter().filter(|(cell, _)| cell.is_written && is_attached(cell.key));
+        let columns = HashSet::<_>::from_iter(columns.map(|(cell, row)| (row.parent, cell.born)));
+        for (cell, row) in cells {
+            if row.is_written || columns.contains(&(row.parent, cell.born)) {
+                self.attach(cell.key, true, 0);
+            }
+        }
     }
 
-    /// `is_for_others` says that the parent stays only for the sake of something in it.
-    fn children(&self, parent: u64, role: Role, is_for_others: bool) -> Vec<Part> {
-        let mut parts = Vec::new();
+    /// With the present ones that should go.
+    fn children(&self, parent: u64, role: Role) -> Vec<(Order, Part)> {
+        let (mut parts, mut kept) = (Vec::new(), HashSet::new());
         // Loops, since it recurses as deep as the document nests.
-        for &at in self.attached.get(&parent).map_or(&[][..], Vec::as_slice) {
-            if let Some(part) = self.part(at, parent) {
-                parts.push((at, part));
-            }
-        }
-        self.with_leftovers(parts, parent, role, is_for_others)
-    }
-
-    /// Adds the present children that are not among `parts`.
-    fn with_leftovers(
-        &self,
-        mut parts: Vec<(usize, Part)>,
-        parent: u64,
-        role: Role,
-        is_for_others: bool,
-    ) -> Vec<Part> {
-        let present = self.present.get(&parent).map_or(&[][..], Vec::as_slice);
-        let begins_with_line = parts.first().is_some_and(|(_, first)| first.role == Role::Line);
-        let is_emptied = parts.is_empty() && role != Role::Block && role != Role::List;
-        let required = match role {
-            Role::Row if is_for_others => present.len(),
-            Role::Block if is_for_others && !begins_with_line => 1,
-            _ if is_emptied
-                && self.is_outermost(parent)
-                && self.weave.first_parents.contains(&parent) =>
+        for place in self.wanted.get(&parent).map_or(&[][..], Vec::as_slice) {
+            let (order, part) = self.part(*place);
+            for part in
+                repair::valid(part, role, self.weave.pieces[place.piece].key, &self.weave.nesting)
             {
-                1
+                kept.extend(matches!(part.fate, Fate::Kept(_)).then_some(place.piece));
+                parts.push((order, part));
             }
-            _ => 0,
-        };
-        let mut gone = present.to_vec();
-        gone.retain(|at| parts.binary_search_by_key(at, |(at, _)| *at).is_err());
-        for at in gone {
-            let is_required = present[..required.min(present.len())].binary_search(&at).is_ok();
-            parts.push((at, self.leftover(at, is_required)));
         }
-        parts.sort_by_key(|(at, _)| *at);
-        parts.into_iter().map(|(_, part)| part).collect()
+        for &index in
+            self.present.get(&parent).into_iter().flatten().filter(|it| !kept.contains(*it))
+        {
+            let piece = &self.weave.pieces[index];
+            let (text, properties) = (piece.text.clone(), piece.properties.clone());
+            let (fate, children) = (Fate::Removed, Vec::new());
+            parts.push((
+                (index, 0),
+                Part { id: piece.id, role: piece.role, text, properties, fate, children },
+            ));
+        }
+        parts.sort_by_key(|(order, _)| *order);
+        parts
     }
 
-    /// Whether it is the document itself, or a node that stands for it.
-    fn is_outermost(&self, key: u64) -> bool {
-        key == ROOT || self.latest(key).is_some_and(|it| it.parent == ROOT && it.role == Role::Line)
-    }
-
-    /// `None` for a node that cannot be empty, and has lost all its children.
-    fn part(&self, index: usize, parent: u64) -> Option<Part> {
-        let piece = &self.weave.pieces[index];
-        let places = self.places[&piece.key];
-        let (latest, role) = (&self.weave.pieces[places.latest], self.role(piece));
-        let is_kept = piece.removal.is_none() && piece.parent == parent;
+    fn part(&self, place: Place) -> (Order, Part) {
+        let piece = &self.weave.pieces[place.piece];
+        let wish = &self.places.wishes[&piece.key];
+        let is_kept = piece.is_present() && (place.parent, place.order.1) == (piece.parent, 0);
+        let children = match piece.role {
+            Role::Text => Vec::new(),
+            role => self.children(piece.key, role),
+        };
+        let has_text = children.iter().any(|(_, it)| it.role == Role::Text);
+        let role = if has_text && piece.role == Role::Atom { Role::Line } else { piece.role };
+        // Where the nodes around its content have left it, it takes its place between them.
+        let first = children.iter().find(|(_, it)| matches!(it.fate, Fate::Kept(_)));
+        let order =
+            first.filter(|_| is_kept && wish.place.is_none()).map_or(place.order, |it| it.0);
         let part = Part {
             id: piece.id,
             role,
             text: piece.text.clone(),
-            properties: latest.wanted_properties(),
+            properties: wish.properties.clone(),
             fate: if is_kept { Fate::Kept(piece.properties.clone()) } else { Fate::Added },
-            children: match role {
-                Role::Text => Vec::new(),
-                _ => self.children(piece.key, role, places.wanted.is_none()),
-            },
+            children: children.into_iter().map(|(_, part)| part).collect(),
         };
-        let may_be_empty = matches!(role, Role::Text | Role::Atom | Role::Line);
-        let was_empty = is_kept && part.children.is_empty();
-        (may_be_empty || was_empty || part.wanted().next().is_some()).then_some(part)
-    }
-
-    /// A present piece that should go. One that its parent requires is emptied instead.
-    fn leftover(&self, index: usize, is_required: bool) -> Part {
-        let piece = &self.weave.pieces[index];
-        let role = self.role(piece);
-        let stays = is_required && !matches!(role, Role::Text | Role::Atom | Role::TextHolder);
-        let present = self.present.get(&piece.key).filter(|_| stays).into_iter().flatten();
-        let child = |(place, at)| {
-            self.leftover(at, role != Role::Line && (place == 0 || role == Role::Row))
-        };
-        Part {
-            id: piece.id,
-            role,
-            text: piece.text.clone(),
-            properties: piece.properties.clone(),
-            fate: if stays { Fate::Kept(piece.properties.clone()) } else { Fate::Removed },
-            children: present.copied().enumerate().map(child).collect(),
-        }
+        (order, part)
     }
 }

@@ -139,3 +139,53 @@ fn values_go_back_unless_others_changed_them() {
         json!({"a": 1, "b": 3, "list": ["first", "x", "y", "z"], "new": {"y": 2}})
     );
 }
+
+#[test]
+fn an_agent_and_a_user_may_type_in_turn_without_end() {
+    // With a merge at each turn, these would be more pieces than a revert may compare.
+    let log =
+        Vec::from_iter((0..12_000).map(|at| (at % 2 == 0, splice(at, 0, ["A", "b"][at % 2]))));
+    assert_eq!(reverted::<Text>(json!(""), &log), "b".repeat(6000));
+}
+
+#[test]
+fn what_the_agent_cut_and_later_pasted_goes_back() {
+    let sentence = "The first sentence. ";
+    let log = [
+        (true, splice(0, 20, "")),
+        (false, splice(12, 0, "Hi. ")),
+        (true, splice(16, 0, sentence)),
+    ];
+    let start = json!("The first sentence. The second. ");
+    assert_eq!(reverted::<Text>(start, &log), "The first sentence. The second. Hi. ");
+}
+
+#[test]
+fn a_line_keeps_the_one_type_that_another_gave_it() {
+    let format =
+        |attributes| json!([{"ops": [{"retain": 1}, {"retain": 1, "attributes": attributes}]}]);
+    let line = |format| json!({"ops": [{"insert": "a"}, {"insert": "\n", "attributes": format}]});
+    let log = [(true, format(json!({"list": null}))), (false, format(json!({"header": 1})))];
+    assert_eq!(
+        reverted::<Delta>(line(json!({"list": "bullet"})), &log),
+        line(json!({"header": 1}))
+    );
+}
+
+#[test]
+fn what_comes_back_gives_way_to_the_schema() {
+    let mut schema = crate::format::prosemirror::tests::schema();
+    schema["nodes"]["doc"]["content"] = "heading? paragraph+".into();
+    let line = |kind, text| json!({"type": kind, "content": [{"type": "text", "text": text}]});
+    let replace = |from, to, nodes| json!([{"stepType": "replace", "from": from, "to": to, "slice": {"content": nodes}}]);
+    let start = json!({"schema": schema, "doc": {"type": "doc", "content": [line("heading", "old"), line("paragraph", "a")]}});
+    let log =
+        [(true, replace(0, 5, json!([]))), (false, replace(0, 0, json!([line("heading", "new")])))];
+    let doc = &reverted::<ProseMirror>(start, &log)["doc"]["content"];
+    let blocks =
+        doc.as_array().unwrap().iter().map(|it| json!([it["type"], it["content"][0]["text"]]));
+    assert_eq!(
+        Value::from_iter(blocks),
+        json!([["heading", "old"], ["paragraph", "new"], ["paragraph", "a"]])
+    );
+}

@@ -10,6 +10,7 @@ use crate::{
     Entry, InputError, Json, Plan, Purpose, Seq, Tracker, Written,
     attribution::{Attribution, Cause, Step},
     content::{Content, Reading, flat::Flat},
+    format::revert::writers::{is_revert, with_seams},
     input,
 };
 
@@ -50,6 +51,7 @@ impl Tracker for SlateTracker {
             let removed = document.edit(operation)?;
             removed.pieces().filter(|_| is_typing).for_each(|(text, id)| before.push(text, id));
         }
+        let before = if is_revert(entry) { with_seams(before, attribution) } else { before };
         attribution.step(Step { is_typing, ..Step::new(&before, &touched(document)) });
         attribution.end(|| whole(document));
         Ok(())

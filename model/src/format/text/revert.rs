@@ -6,7 +6,7 @@ use crate::{
     content::Attributes,
     format::{
         restore::width,
-        revert::{Fate, Item, ROOT, Reverter, Weave},
+        revert::{Fate, Item, ROOT, Reverter, Treatment, Weave},
     },
 };
 
@@ -24,7 +24,9 @@ impl Reverter for TextReverter {
 
     fn apply(&mut self, entry: &Entry, is_undone: bool) -> Result<(), InputError> {
         let Self(tracker, weave) = self;
-        weave.before_entry(is_undone, &tracker.attribution, || items(tracker))?;
+        let treatment =
+            Treatment::of(entry, is_undone, |patch: &TextPatch| patch.delete.unwrap_or(0) == 0);
+        weave.before_entry(treatment, &tracker.attribution, || items(tracker))?;
         tracker.apply(entry)
     }
 

@@ -17,6 +17,7 @@ use crate::{
     Entry, InputError, Plan, Purpose, Seq, Tracker, Written,
     attribution::{Attribution, Cause, Precision, Rules, Step, UNKNOWN, Undo, stamp_of},
     content::{Content, Edit, Reading, flat::Flat},
+    format::revert::writers::{is_revert, with_seams},
     input,
 };
 
@@ -33,6 +34,7 @@ struct Applied {
     /// How many characters it inserts, if none of its updates inserts more than one.
     keys: Option<usize>,
     updates: usize,
+    is_revert: bool,
 }
 
 impl YjsTracker {
@@ -45,13 +47,14 @@ impl YjsTracker {
         let answer = |_: &Layout, attribution: &Attribution, latest: View| {
             answer(attribution, &|| bindings::read(latest))
         };
-        self.follow_with(&mut |_, _| {}, answer)
+        self.follow_with(&mut |_, _, _| {}, answer)
     }
 
-    /// Shows `observe` the version before each entry, and `answer` the latest.
+    /// Shows `observe` the version before each entry with the items that the entry changes, and `answer`
+    /// the latest version.
     pub fn follow_with<T>(
         &self,
-        observe: &mut dyn FnMut(&Attribution, View),
+        observe: &mut dyn FnMut(&Attribution, View, &[Index]),
         answer: impl FnOnce(&Layout, &Attribution, View) -> T,
     ) -> T {
         let layout = self.history.layout();
@@ -75,7 +78,7 @@ impl YjsTracker {
             changed.clear();
             changed
                 .extend(events.split_off(..count).into_iter().flatten().map(|(_, index)| *index));
-            observe(&attribution, View::whole(tree, &present, stamp - 1));
+            observe(&attribution, View::whole(tree, &present, stamp - 1), &changed);
             attribution.begin(entry.edit.clone(), entry.cause);
             let is_added = |index: &&Index| tree.item(**index).is_at(stamp);
             changed.iter().filter(is_added).for_each(|index| present.insert(tree, *index));
@@ -156,6 +159,7 @@ impl ChangedItems<'_> {
         let (shown, has_hidden_text) = (Some(&shown), purpose == Purpose::Blame);
         let read = |stamp| bindings::read(View { tree, present, shown, has_hidden_text, stamp });
         let [before, after] = [stamp - 1, stamp].map(|stamp| read(stamp).flat);
+        let before = if entry.is_revert { with_seams(before, attribution) } else { before };
         let precision = if trims { Precision::Trimmed } else { Precision::Exact };
         let has_nodes = items()
             .any(|(_, item)| item.own.is_some() || item.parent != tree.item(changed[0]).parent);
@@ -183,7 +187,13 @@ impl Tracker for YjsTracker {
             updates += 1;
             self.history.record(update, self.entries.len() + 1);
         }
-        self.entries.push(Applied { edit: entry.into(), cause, keys, updates });
+        self.entries.push(Applied {
+            edit: entry.into(),
+            cause,
+            keys,
+            updates,
+            is_revert: is_revert(entry),
+        });
         Ok(())
     }
 

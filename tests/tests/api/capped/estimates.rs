@@ -31,11 +31,15 @@ fn check(small: &Shape, shapes: &[Shape]) {
         ("append", &|id, shape| drop(shape.append(&t, id).ok())),
         ("verify", &|id, _| post(id, "/verify", json!({}))),
     ];
-    let with_replay: [Work; 5] = [
+    let with_replay: [Work; 9] = [
         ("state", &|id, _| get(id, "/state")),
         ("blame", &|id, _| get(id, "/blame")),
         ("diff", &|id, _| get(id, "/diff")),
         ("Compare page", &|id, _| page(id, "/compare?from=0")),
+        ("Markdown", &|id, _| get(id, "/content?as=markdown")),
+        ("HTML with changes", &|id, _| get(id, "/content?as=html&since=0")),
+        ("JSON", &|id, _| get(id, "/content?as=json")),
+        ("revert", &|id, _| post(id, "/revert", json!({"of": {"from": 0}, "dryRun": true}))),
         ("restore", &|id, shape| post(id, "/restore", json!({"seq": shape.log.len()}))),
     ];
     let mut too_low = Vec::new();
@@ -82,6 +86,32 @@ fn slate() {
     let shapes =
         [Shape::slate_paragraphs(NODES / 4), Shape::slate_text(BYTES), Shape::slate_typed(ENTRIES)];
     check(&Shape::slate_paragraphs(2), &shapes);
+}
+
+#[test]
+#[ignore = "scripts/soak limits"]
+fn prosemirror() {
+    let shapes = [
+        Shape::prosemirror_paragraphs(NODES / 8),
+        Shape::prosemirror_empty_paragraphs(NODES / 4),
+        Shape::prosemirror_links(NODES / 13),
+        Shape::prosemirror_text(BYTES),
+        Shape::prosemirror_typed(ENTRIES),
+    ];
+    check(&Shape::prosemirror_paragraphs(2), &shapes);
+}
+
+#[test]
+#[ignore = "scripts/soak limits"]
+fn delta() {
+    let shapes = [
+        Shape::delta_items(NODES / 10),
+        Shape::delta_lines(NODES / 4),
+        Shape::delta_embeds(NODES / 3),
+        Shape::delta_text(BYTES),
+        Shape::delta_typed(ENTRIES),
+    ];
+    check(&Shape::delta_items(2), &shapes);
 }
 
 #[test]

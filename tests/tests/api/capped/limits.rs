@@ -131,6 +131,29 @@ fn a_million_nodes_of_slate() {
 
 #[test]
 #[ignore = "scripts/soak limits"]
+fn a_million_nodes_of_prosemirror() {
+    let paragraphs = Shape::prosemirror_paragraphs;
+    check("a million nodes of prosemirror", |t| {
+        refused(create(t, "prosemirror", &paragraphs(NODES).snapshot), NODES);
+        refused(create(t, "prosemirror", &paragraphs(NODES / 8).snapshot), NODES);
+        create(t, "prosemirror", &paragraphs(NODES / 8 - 10).snapshot).ok();
+        append(t, 1, &[&paragraphs(1).edit]).ok();
+    });
+}
+
+#[test]
+#[ignore = "scripts/soak limits"]
+fn a_million_nodes_of_delta() {
+    check("a million nodes of delta", |t| {
+        refused(create(t, "delta", &Shape::delta_items(NODES).snapshot), NODES);
+        refused(create(t, "delta", &Shape::delta_lines(20 * NODES).snapshot), NODES);
+        create(t, "delta", &Shape::delta_lines(NODES / 4 - 10).snapshot).ok();
+        append(t, 1, &[&Shape::delta_lines(1).edit]).ok();
+    });
+}
+
+#[test]
+#[ignore = "scripts/soak limits"]
 fn a_million_nodes_of_yjs() {
     let typed = |count| Shape::yjs_letters(count).snapshot;
     check("a million nodes of yjs", |t| {

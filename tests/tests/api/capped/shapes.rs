@@ -128,6 +128,73 @@ impl Shape {
         Self { name, format: "slate", snapshot, log: Vec::new(), edit }
     }
 
+    /// Eight values each.
+    pub fn prosemirror_paragraphs(count: usize) -> Self {
+        let paragraph = r#"{"type":"paragraph","content":[{"type":"text","text":"a"}]}"#;
+        Self::prosemirror("prosemirror paragraphs", &array(paragraph, count))
+    }
+
+    /// The shortest JSON that a node can have. Four values each.
+    pub fn prosemirror_empty_paragraphs(count: usize) -> Self {
+        Self::prosemirror("empty prosemirror paragraphs", &array(r#"{"type":"paragraph"}"#, count))
+    }
+
+    /// One line of that many pairs of letters, the second of which is a link. Thirteen values each.
+    pub fn prosemirror_links(count: usize) -> Self {
+        let pair = r#"{"type":"text","text":"a"},{"type":"text","text":"b","marks":[{"type":"link","attrs":{"href":"/"}}]}"#;
+        let line = format!(r#"[{{"type":"paragraph","content":{}}}]"#, array(pair, count));
+        Self::prosemirror("prosemirror links", &line)
+    }
+
+    pub fn prosemirror_text(bytes: usize) -> Self {
+        let line =
+            padded(r#"[{"type":"paragraph","content":[{"type":"text","text":""#, bytes, r#""}]}]"#);
+        Self::prosemirror("a prosemirror text", &line)
+    }
+
+    pub fn prosemirror_typed(count: usize) -> Self {
+        let empty = Self::prosemirror_paragraphs(1);
+        Self { name: "typing in prosemirror", log: vec![empty.edit.clone(); count], ..empty }
+    }
+
+    fn prosemirror(name: &'static str, blocks: &str) -> Self {
+        let schema = r#"{"nodes":{"doc":{"content":"paragraph+"},"paragraph":{"content":"text*"},"text":{}},"marks":{"link":{"attrs":{"href":{}}}}}"#;
+        let snapshot =
+            format!(r#"{{"schema":{schema},"doc":{{"type":"doc","content":{blocks}}}}}"#);
+        let edit = r#"[{"stepType":"replace","from":1,"to":1,"slice":{"content":[{"type":"text","text":"b"}]}}]"#.into();
+        Self { name, format: "prosemirror", snapshot, log: Vec::new(), edit }
+    }
+
+    /// Ten values each, since a line counts as four.
+    pub fn delta_items(count: usize) -> Self {
+        let item = r#"{"insert":"a"},{"insert":"\n","attributes":{"list":"bullet"}}"#;
+        Self::delta("delta list items", array(item, count))
+    }
+
+    pub fn delta_lines(count: usize) -> Self {
+        Self::delta("delta lines", format!(r#"[{{"insert":"{}"}}]"#, r"a\n".repeat(count)))
+    }
+
+    /// Three values each.
+    pub fn delta_embeds(count: usize) -> Self {
+        Self::delta("delta embeds", array(r#"{"insert":{"image":"a"}}"#, count))
+    }
+
+    pub fn delta_text(bytes: usize) -> Self {
+        Self::delta("a delta text", padded(r#"[{"insert":""#, bytes, r#"\n"}]"#))
+    }
+
+    pub fn delta_typed(count: usize) -> Self {
+        let empty = Self::delta_lines(1);
+        Self { name: "typing in a delta", log: vec![empty.edit.clone(); count], ..empty }
+    }
+
+    fn delta(name: &'static str, ops: String) -> Self {
+        let (snapshot, edit) =
+            (format!(r#"{{"ops":{ops}}}"#), r#"[{"ops":[{"insert":"b"}]}]"#.into());
+        Self { name, format: "delta", snapshot, log: Vec::new(), edit }
+    }
+
     /// Two values each.
     pub fn json_objects(count: usize) -> Self {
         Self::json("json objects", array(r#"{"a":0}"#, count))

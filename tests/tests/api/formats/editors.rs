@@ -1,9 +1,9 @@
-//! Two users in each of five real editors. Each types an alphabet of their own, so a letter tells
-//! who wrote it.
+//! Two users in each real editor. Each types an alphabet of their own, so a letter tells who wrote
+//! it. Each version's content must be what the editor had.
 
-use std::{collections::BTreeMap, env};
+use std::collections::BTreeMap;
 
-use annals_model::{Attributable, Entry, Json, Purpose, Seq, format::yjs::Yjs};
+use annals_model::{Entry, FormatName, Json, Purpose, Seq};
 use annals_tests::*;
 use serde::Deserialize;
 
@@ -29,6 +29,9 @@ const ACTIONS: [&str; 12] = [
 struct History {
     editor: String,
     seed: u64,
+    format: FormatName,
+    /// The first one, as JSON text.
+    snapshot: String,
     alphabets: BTreeMap<String, String>,
     commands: Vec<String>,
     /// How many actions were left out, by reason.
@@ -44,6 +47,7 @@ struct Version {
     action: String,
     /// What the editor showed after it.
     text: String,
+    json: Value,
 }
 
 impl History {
@@ -89,7 +93,8 @@ impl History {
 
     /// Every version, in one pass of the tracker that the server and the browser run.
     fn check_in_one_pass(&self) -> Result<(), String> {
-        let mut tracker = Yjs::track(&Json::of(&"").unwrap(), Purpose::Blame).unwrap();
+        let track = self.format.capabilities().unwrap().track;
+        let mut tracker = track(&Json::parse(&self.snapshot).unwrap(), Purpose::Blame).unwrap();
         for (mut entry, seq) in self.entries().zip(1..) {
             entry["createdAt"] = seq.into();
             tracker.apply(&serde_json::from_str::<Entry>(&entry.to_string()).unwrap()).unwrap();
@@ -101,7 +106,12 @@ impl History {
     /// Every `step`th version from the head back, and the diff of each third of the history.
     fn check_through_the_api(&self, t: &Tenant, step: usize) -> Result<(), String> {
         let (doc, head) = (self.seed.to_string(), self.versions.len());
-        t.create(&doc, "yjs", json!(""));
+        let Self { format, snapshot, .. } = self;
+        t.put(
+            &format!("/v1/docs/{doc}"),
+            format!(r#"{{"format":"{format}","snapshot":{snapshot}}}"#),
+        )
+        .ok();
         t.append(&doc, self.entries()).ok();
         for seq in (1..=head).filter(|seq| (head - seq).is_multiple_of(step)) {
             self.check(seq, &t.get(&format!("/v1/docs/{doc}/blame?seq={seq}")).ok()["spans"])?;
@@ -120,17 +130,26 @@ impl History {
                 }
             }
         }
-        Ok(())
+        self.check_content(t, &doc)
+    }
+
+    /// Every version as text, Markdown, HTML and JSON.
+    fn check_content(&self, t: &Tenant, doc: &str) -> Result<(), String> {
+        let version = |(it, seq): (&Version, u64)| json!({"seq": seq, "patches": it.patches, "text": it.text, "json": it.json});
+        let versions = Vec::from_iter(self.versions.iter().zip(1..).map(version));
+        let input = json!({"url": t.url(), "key": t.key(), "editor": self.editor, "doc": doc, "versions": versions});
+        let outcome = editor_script("content/versions.ts", &input);
+        let is_right = outcome == json!({"checked": versions.len(), "wrong": []});
+        if is_right { Ok(()) } else { Err(format!("history {doc}, its content: {outcome}")) }
     }
 }
 
 fn every_letter_has_its_writer(editor: &str) {
     let (t, actions) = (tenant(), setting("ANNALS_TEST_ACTIONS", 90));
     let seeds = Vec::from_iter((0..actions.div_ceil(LONGEST)).map(|it| seed() * 1000 + it));
-    let folder = env::var("ANNALS_TEST_HISTORIES").ok();
     // A process for each, since jsdom slows down with every editor that it has held.
     let generate = |seed| {
-        let input = json!({"editor": editor, "seed": seed, "actions": actions.min(LONGEST), "folder": folder});
+        let input = json!({"editor": editor, "seed": seed, "actions": actions.min(LONGEST)});
         History::deserialize(editor_script("histories/main.ts", &input)).unwrap()
     };
     let histories = Vec::from_iter(seeds.into_iter().map(generate));
@@ -178,4 +197,14 @@ fn in_quill() {
 #[test]
 fn in_slate() {
     every_letter_has_its_writer("slate");
+}
+
+#[test]
+fn in_tiptap_without_yjs() {
+    every_letter_has_its_writer("tiptap-steps");
+}
+
+#[test]
+fn in_quill_without_yjs() {
+    every_letter_has_its_writer("quill-deltas");
 }

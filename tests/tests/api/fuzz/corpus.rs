@@ -1,4 +1,4 @@
-//! The sound histories that mutations start from. Those of Slate and Yjs come from the real editors.
+//! The sound histories that mutations start from. Those of rich text come from the real editors.
 
 use std::sync::LazyLock;
 
@@ -28,6 +28,27 @@ pub static HISTORIES: LazyLock<Vec<History>> = LazyLock::new(|| {
     }
     for session in editor_script("yjs-edit.ts", &input).as_array().unwrap() {
         histories.push(history("yjs", &json!(""), &session["entries"]));
+    }
+    histories
+});
+
+/// Random steps and deltas, less those that the editors' libraries refuse.
+pub static RANDOM_HISTORIES: LazyLock<Vec<History>> = LazyLock::new(|| {
+    let (mut histories, input) = (Vec::new(), json!({"seeds": [1, 2], "count": 80}));
+    let parse = |text: &Value| serde_json::from_str::<Value>(text.as_str().unwrap());
+    for (format, script) in
+        [("prosemirror", "differential/steps.ts"), ("delta", "differential/deltas.ts")]
+    {
+        for history in editor_script(script, &input).as_array().unwrap() {
+            let cases = history["cases"].as_array().unwrap().iter();
+            // A `Value` cannot hold half of a surrogate pair.
+            let patches = cases
+                .filter(|case| !case["result"].is_null())
+                .map_while(|case| parse(&case["patch"]).ok());
+            let (start, log) =
+                (parse(&history["snapshot"]).unwrap(), patches.map(|it| json!([it])).collect());
+            histories.push(History { format, start, log });
+        }
     }
     histories
 });

@@ -1,13 +1,15 @@
 //! A format refuses a snapshot or a patch, or can then do all with it that the server will ask.
 
-use annals_model::{Entry, FormatName, Json, Patches, Purpose, Replayer, Seq, Timestamp};
+use annals_model::{
+    Entry, FormatName, InputError, Json, Patches, Purpose, Replayer, Seq, Timestamp, render,
+};
 use annals_tests::{Value, json};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fastrand::Rng;
 
 use super::{
     as_text,
-    corpus::HISTORIES,
+    corpus::{HISTORIES, RANDOM_HISTORIES},
     fuzz,
     mutate::{self, pick},
 };
@@ -35,10 +37,22 @@ fn yjs() {
     fuzz_format("yjs", 500);
 }
 
+#[test]
+fn prosemirror() {
+    fuzz_format("prosemirror", 500);
+}
+
+#[test]
+fn delta() {
+    fuzz_format("delta", 1000);
+}
+
 fn fuzz_format(format: &str, cases: u64) {
     let replayer = format.parse::<FormatName>().unwrap().replayer().unwrap().unwrap();
     let mut moments: Vec<(Value, &[Value])> = Vec::new();
-    for history in HISTORIES.iter().filter(|history| history.format == format) {
+    for history in
+        HISTORIES.iter().chain(&*RANDOM_HISTORIES).filter(|history| history.format == format)
+    {
         let mut replica = replayer.open(&Json::of(&history.start).unwrap()).unwrap();
         for (index, patches) in history.log.iter().enumerate() {
             moments.push((replica.snapshot().unwrap().to().unwrap(), &history.log[index..]));
@@ -102,7 +116,9 @@ fn check_accepted(replayer: Replayer, snapshot: &Json, entries: &[Entry]) {
         assert_eq!(reopened.matches(&saved), Ok(true), "a reload changes the state");
     }
     capabilities.readable.map(|read| read(&saved)).transpose().expect("readable content");
-    let text = (capabilities.content)(&live).plain_text();
+    let content = (capabilities.content)(&live);
+    let text = content.plain_text();
+    render::markdown(&content).and(render::html(&content)).expect("Markdown and HTML");
 
     let track = |purpose| {
         let mut tracker = (capabilities.track)(snapshot, purpose).expect("a tracker");
@@ -113,9 +129,34 @@ fn check_accepted(replayer: Replayer, snapshot: &Json, entries: &[Entry]) {
     if let Some(blamed) = spans.into_iter().map(|span| span.text).collect::<Option<String>>() {
         assert_eq!(blamed, text, "blame joins up to the text");
     }
-    track(Purpose::Diff).diff().expect("a diff");
-    let restore = (capabilities.restore)(&saved, snapshot, &Default::default()).expect("a restore");
+    let diff = track(Purpose::Diff);
+    diff.diff().expect("a diff");
+    let json = (capabilities.editor_json)(&saved, None).expect("the editor's JSON");
+    json.with_changes(&diff.content().expect("a diff's content"));
+
+    let mut reverter = (capabilities.reverter)(snapshot).expect("a reverter");
+    for entry in entries {
+        reverter.apply(entry, entry.seq.get() % 2 == 1).expect("the reverter follows");
+    }
+    if let Some(revert) = unless_misfit(reverter.finish(1)).flatten() {
+        replayer.open(&saved).unwrap().apply(&revert).expect("the revert applies");
+    }
+
+    let restore = (capabilities.restore)(&saved, snapshot, &Default::default());
+    let Some(restore) = unless_misfit(restore) else { return };
     live.apply(&restore).expect("the restore applies");
     // A CRDT's snapshot holds its history too.
     assert!(replayer.commutes() || live.matches(snapshot) == Ok(true), "the restore's content");
+}
+
+/// ProseMirror takes some documents that break their schema, but no step can lead back to one.
+fn unless_misfit<T>(outcome: Result<T, InputError>) -> Option<T> {
+    match outcome {
+        Err(InputError::Invalid(why))
+            if why.contains("does not fit the") && why.contains("schema") =>
+        {
+            None
+        }
+        outcome => Some(outcome.expect("a restore or a revert")),
+    }
 }

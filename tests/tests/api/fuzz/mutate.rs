@@ -22,6 +22,22 @@ const ODD_JSON: &str = r#"null true 0 1 -1 -0 0.5 1.0 1e2 1e400 1e-400 214748364
     9007199254740991 9007199254740992 9223372036854775807 18446744073709551615 18446744073709551616
     "" "\u0000" "\ud800" "😀" "\n" ".." "/" "/-" "/00" "/~" "/0/0" "0000-01-01T00:00:00+23:59"
     "9999-12-31T23:59:60Z" [] {} [[]] [0] [0,0,0] [-1] {"a":1,"a":2} {"text":""} {"children":[]}"#;
+const KEYS: [&str; 14] = [
+    "text",
+    "children",
+    "type",
+    "path",
+    "value",
+    "seq",
+    "id",
+    "",
+    "content",
+    "marks",
+    "from",
+    "pos",
+    "openEnd",
+    "attributes",
+];
 const PLACEHOLDER: &str = "odd JSON goes here";
 
 pub fn pick<'a, T>(items: &'a [T], rng: &mut Rng) -> &'a T {
@@ -89,7 +105,7 @@ fn change(value: &mut Value, graft: Value, rng: &mut Rng) {
             members.remove(&key);
         }
         (4.., Value::Object(members)) => {
-            let key = pick(&["text", "children", "type", "path", "value", "seq", "id", ""], rng);
+            let key = pick(&KEYS, rng);
             members.insert((*key).to_owned(), graft);
         }
         (_, value) => *value = json!(PLACEHOLDER),

@@ -1,4 +1,4 @@
-//! Restoring `yjs` documents: under open editors, beside comment threads, and with split emoji.
+//! Restoring under open editors, and in `yjs` beside comment threads and with split emoji.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -36,6 +36,16 @@ fn quill_shows_each_restored_version() {
 #[test]
 fn slate_shows_each_restored_version() {
     open_editors_show_each_restored_version("slate");
+}
+
+#[test]
+fn tiptap_without_yjs_shows_each_restored_version() {
+    open_editors_show_each_restored_version("tiptap-steps");
+}
+
+#[test]
+fn quill_without_yjs_shows_each_restored_version() {
+    open_editors_show_each_restored_version("quill-deltas");
 }
 
 fn content(t: &Tenant, doc: &str) -> Value {

@@ -6,6 +6,7 @@ mod clients;
 mod editors;
 mod repeats;
 mod restore;
+mod revert;
 mod snapshots;
 mod times;
 

@@ -27,8 +27,8 @@ fn furnish(t: &Tenant, docs: &[&str]) {
 
 /// As just after the upgrade, but with no job yet.
 fn outdate(t: &Tenant) {
-    let rename =
-        format!("convert_to(replace(convert_from(thread, 'UTF8'), 'stand-ins', '{GONE}'), 'UTF8')");
+    let [from, to] = ["stand-ins", GONE].map(hex::encode);
+    let rename = format!("decode(replace(encode(thread, 'hex'), '{from}', '{to}'), 'hex')");
     for (threads, index) in [("comments", "commenters"), ("kept_threads", "kept_commenters")] {
         sql(
             t,

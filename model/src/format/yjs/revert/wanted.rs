@@ -1,19 +1,27 @@
 //! The outcome of a revert as shared types, in which whatever stays has the id that it has now.
 
-use std::{collections::BTreeMap, ops::Range, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    ops::Range,
+    sync::Arc,
+};
 
-use yrs::encoding::write::Write;
+use yrs::Any;
 
-use super::{RUN, Runs, lexical_run};
+use super::{
+    items::{self, BIT, CONTENT, KEY, RUN, Values, is_run, type_name},
+    marks::Marks,
+};
 use crate::{
     content::Attributes,
     format::{
-        revert::{Fate, Part, Role},
+        revert::{Fate, Part, Role, type_of},
         yjs::{
+            bindings::Binding,
             layout::{Members, Piece},
             tree::{Index, Item, Type},
             view::View,
-            wire::{Anchor, Block, Content, Id, Parent, tag},
+            wire::{Anchor, Block, Content, Id, Parent},
         },
     },
     value::Value,
@@ -22,36 +30,64 @@ use crate::{
 /// The names of the roots that change, and each of their types with its members.
 pub fn types<'a>(
     view: View<'a>,
-    runs: &Runs,
+    values: &Values,
     root: &Part,
 ) -> (Vec<String>, Vec<Parent>, Vec<Members<'a>>) {
     let by_id = (0..).zip(&view.tree.items).map(|(index, item)| (item.id, index)).collect();
-    let (next, types) = (Id { client: u64::MAX, clock: 0 }, Vec::new());
-    let (mut builder, mut names) = (Builder { view, runs, by_id, next, types }, Vec::new());
-    for (of, part) in
-        view.tree.types.iter().zip(&root.children).filter(|(_, it)| !it.is_untouched())
-    {
+    let keys = view.tree.items.iter().filter_map(|item| item.key).collect();
+    let (next, types, used) = (Id { client: u64::MAX, clock: 0 }, Vec::new(), HashSet::new());
+    let mut builder = Builder { view, values, by_id, keys, maps: maps(view), used, next, types };
+    let (mut names, roots) = (Vec::new(), &view.tree.types[..view.tree.roots]);
+    for (of, part) in roots.iter().zip(root.wanted()).filter(|(_, it)| !it.is_untouched()) {
         names.push(of.name.to_owned());
-        builder.add(Parent::Root(of.name.to_owned()), of, part);
+        let members =
+            builder.members(Some(of), &part.properties, &Vec::from_iter(part.wanted()), 0);
+        builder.types.push((Parent::Root(of.name.to_owned()), members));
     }
     let (parents, members) = builder.types.into_iter().unzip();
     (names, parents, members)
 }
 
-struct Builder<'a, 'r> {
+/// For each text of Lexical's, the map of its run.
+fn maps(view: View) -> HashMap<Index, Index> {
+    let mut maps = HashMap::new();
+    for of in view.tree.types.iter().filter(|it| it.binding == Binding::Lexical) {
+        let mut map = None;
+        for (index, item) in view.all(of.children.clone()) {
+            match view.tree.own(item) {
+                Some(own) => map = is_run(view, own).then_some(index),
+                None => maps.extend(map.map(|map| (index, map))),
+            }
+        }
+    }
+    maps
+}
+
+struct Builder<'a, 'v> {
     view: View<'a>,
-    runs: &'r Runs,
+    values: &'v Values,
     by_id: BTreeMap<u64, Index>,
+    keys: HashSet<&'a str>,
+    maps: HashMap<Index, Index>,
+    /// The present types that have been given a place.
+    used: HashSet<Index>,
     /// For what is to be written. The update gives it ids of its own.
     next: Id,
     types: Vec<(Parent, Members<'a>)>,
 }
 
 impl<'a> Builder<'a, '_> {
-    /// The item that has the id, and its index.
-    fn item(&self, id: u64) -> (Index, &'a Item<'a>) {
-        let (_, index) = self.by_id.range(..=id).next_back().expect("the id is an item's");
-        (*index, self.view.tree.item(*index))
+    /// Of the item that has the part's id.
+    fn index(&self, part: &Part) -> Index {
+        *self.by_id.range(..=part.id).next_back().expect("the id is an item's").1
+    }
+
+    /// The item of a part that stays, or the type around it, that is a child of `of`.
+    fn child_of(&self, of: Option<&Type>, part: &Part) -> Option<Index> {
+        let (tree, of) = (self.view.tree, of?);
+        let own = matches!(part.fate, Fate::Kept(_)).then(|| self.index(part));
+        let mut around = std::iter::successors(own, |index| tree.parent(tree.item(*index)).item);
+        around.find(|index| tree.parent(tree.item(*index)).id == of.id)
     }
 
     fn piece(&mut self, id: Option<Id>, content: Content) -> Piece {
@@ -63,13 +99,8 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn units(&mut self, item: &Item, units: Range<u32>, stays: bool) -> Piece {
-        let (block, within) = (&item.piece.block, units.start as usize..units.end as usize);
-        let content = match &block.content {
-            Content::Text(text) => Content::Text(text[within].to_vec()),
-            Content::Values(values) => Content::Values(values[within].to_vec()),
-            whole => whole.clone(),
-        };
-        self.piece(stays.then(|| block.id.at(block.id.clock + units.start)), content)
+        let first = item.piece.block.id;
+        self.piece(stays.then(|| first.at(first.clock + units.start)), items::content(item, units))
     }
 
     /// An item with all that was in it in the version `stamp`.
@@ -86,108 +117,140 @@ impl<'a> Builder<'a, '_> {
         piece
     }
 
-    fn part(&mut self, part: &Part) -> Piece {
-        let ((_, item), stays) = (self.item(part.id), matches!(part.fate, Fate::Kept(_)));
-        if let Some(text) = item.text() {
-            let before = &String::from_utf16_lossy(text)[..(part.id - item.id) as usize];
-            let start = item.units.start + before.encode_utf16().count() as u32;
-            return self.units(item, start..start + part.text.encode_utf16().count() as u32, stays);
-        }
-        match self.view.tree.own(item) {
-            Some(_) if part.is_untouched() => self.whole(item, self.view.stamp, true),
-            own => {
-                let piece = self.units(item, item.units.clone(), stays);
-                own.inspect(|own| self.add(Parent::Type(piece.block.id), own, part));
-                piece
+    fn part(&mut self, part: &Part, stays: bool) -> Piece {
+        let index = self.index(part);
+        let item = self.view.tree.item(index);
+        match item.text() {
+            Some(text) => {
+                let before = &String::from_utf16_lossy(text)[..(part.id - item.id) as usize];
+                let start = item.units.start + before.encode_utf16().count() as u32;
+                self.units(item, start..start + part.text.encode_utf16().count() as u32, stays)
             }
+            None if stays && part.is_untouched() => self.whole(item, self.view.stamp, true),
+            None => self.node(
+                stays.then_some(index),
+                &part.properties,
+                &Vec::from_iter(part.wanted()),
+                0,
+            ),
         }
     }
 
-    fn add(&mut self, parent: Parent, of: &'a Type<'a>, part: &Part) {
-        let (view, mut members) = (self.view, Members::default());
-        for (_, index) in part.properties.iter().filter(|(name, _)| name.starts_with("key:")) {
-            let item = view.tree.item(index.as_whole().unwrap_or_default() as Index);
-            put(
-                &mut members,
-                item.key,
-                self.units(item, item.units.clone(), item.is_at(view.stamp)),
-            );
+    /// It is the item `present`, if that can be changed into it.
+    fn node(
+        &mut self,
+        present: Option<Index>,
+        properties: &Attributes,
+        children: &[&Part],
+        level: usize,
+    ) -> Piece {
+        let (view, number) = (self.view, properties.get(CONTENT).and_then(Value::as_whole));
+        let content = self.values.contents[number.expect("each node has content")].clone();
+        let can_change = |index: &Index| {
+            let item = view.tree.item(*index);
+            let own = view.tree.own(item).filter(|own| own.binding == Binding::Lexical);
+            items::content(item, item.units.clone()) == content
+                && own.is_none_or(|own| type_name(view, own).as_str() == Some(type_of(properties)))
+        };
+        let present = present.filter(can_change).filter(|index| self.used.insert(*index));
+        let present = present.map(|index| view.tree.item(index));
+        let piece = match present {
+            Some(item) => self.units(item, item.units.clone(), true),
+            None => self.piece(None, content),
+        };
+        if piece.shape().is_some() {
+            let members =
+                self.members(present.and_then(|it| view.tree.own(it)), properties, children, level);
+            self.types.push((Parent::Type(piece.block.id), members));
         }
-        let (mut in_force, mut passed, mut run) = (Attributes::default(), of.children.start, None);
-        for child in part.wanted() {
-            let (index, item) = self.item(child.id);
-            let stays = matches!(child.fate, Fate::Kept(_));
-            if let Some(key) = item.key {
-                if stays || !members.keys.contains_key(key) {
-                    put(&mut members, item.key, self.part(child));
+        piece
+    }
+
+    /// Of a type that is `of` now, if it stays. It is the `level`th that wraps `children` in a line.
+    fn members(
+        &mut self,
+        of: Option<&'a Type<'a>>,
+        properties: &Attributes,
+        children: &[&Part],
+        level: usize,
+    ) -> Members<'a> {
+        let (view, mut members) = (self.view, self.keys(of, properties));
+        let (mut marks, mut run) = (Marks::new(view, of), None);
+        let is_one_group = |one: &&Part, next: &&Part| {
+            one.wrapper(level).is_some_and(|wrapper| next.wrapper(level) == Some(wrapper))
+        };
+        for group in children.chunk_by(is_one_group) {
+            let (part, wrapper) = (group[0], group[0].wrapper(level));
+            let present = group.iter().find_map(|part| self.child_of(of, part));
+            let own = present.filter(|index| wrapper.is_none() && *index == self.index(part));
+            if let Some(key) =
+                view.tree.item(self.index(part)).key.filter(|_| part.role != Role::Text)
+            {
+                if own.is_some() || !members.keys.contains_key(key) {
+                    put(&mut members, Some(key), self.part(part, own.is_some()));
                 }
                 continue;
             }
-            let between = if stays { std::mem::replace(&mut passed, index)..index } else { 0..0 };
-            let wanted = child.properties.iter().filter(|(name, _)| name.starts_with("mark:"));
-            let wanted = wanted.map(|(name, value)| (name.clone(), value.clone())).collect();
-            self.change_marks(&mut in_force, wanted, between.clone(), &mut members.children);
-            let wanted = child.properties.string(&[RUN]).filter(|_| child.role == Role::Text);
-            let own = view.all(between).last().map(|(_, item)| item).filter(|item| {
-                let run = view.tree.own(item).and_then(|own| lexical_run(view, own));
-                run.is_some() && run.as_deref() == wanted
-            });
-            match (own, wanted.filter(|_| wanted != run)) {
-                (Some(map), _) => members.children.push(self.whole(map, view.stamp, true)),
-                (None, Some(wanted)) => {
-                    let (id, stamp) = self.runs[wanted];
-                    members.children.push(self.whole(self.item(id).1, stamp, false));
-                }
-                (None, None) => {}
+            let wanted = wrapper.map_or(Some(&part.properties), |_| None);
+            for (id, content) in marks.change_to(wanted, own) {
+                members.children.push(self.piece(id, content));
+            }
+            let wanted = part.properties.iter().filter(|_| wrapper.is_none());
+            let wanted =
+                wanted.filter_map(|(name, it)| Some((name.strip_prefix(RUN)?, it.clone())));
+            let wanted = Some(Attributes::from_iter(wanted)).filter(|it| !it.is_empty());
+            let map = own.and_then(|index| self.maps.get(&index)).copied();
+            if let Some(wanted) = wanted.as_ref().filter(|it| run.as_ref() != Some(*it)) {
+                members.children.push(self.node(map, wanted, &[], 0));
             }
             run = wanted;
-            members.children.push(self.part(child));
+            members.children.push(match wrapper {
+                Some(wrapper) => self.node(present, &wrapper.members().collect(), group, level + 1),
+                None => self.part(part, own.is_some()),
+            });
         }
-        self.change_marks(
-            &mut in_force,
-            Attributes::default(),
-            passed..of.children.end,
-            &mut members.children,
-        );
-        self.types.push((parent, members));
+        for (id, content) in marks.finish() {
+            members.children.push(self.piece(id, content));
+        }
+        members
     }
 
-    /// Keeps those of the marks `between` that lead to `wanted`, and adds the others that do.
-    fn change_marks(
-        &mut self,
-        in_force: &mut Attributes,
-        wanted: Attributes,
-        between: Range<Index>,
-        out: &mut Vec<Piece>,
-    ) {
-        if *in_force == wanted {
-            return;
+    fn keys(&mut self, of: Option<&'a Type<'a>>, properties: &Attributes) -> Members<'a> {
+        let (view, mut members) = (self.view, Members::default());
+        for (name, value) in properties.iter() {
+            let Some(&key) = name.strip_prefix(KEY).and_then(|key| self.keys.get(key)) else {
+                continue;
+            };
+            let piece = match value.as_str() {
+                None => self.piece(
+                    None,
+                    self.values.contents[value.as_whole().unwrap_or_default()].clone(),
+                ),
+                Some(json) => {
+                    let all = of.into_iter().flat_map(|of| view.all(of.keys.clone()));
+                    let mut own = all.map(|(_, item)| item).filter(|item| item.key == Some(key));
+                    let (index, stamp) = self.values.types[json];
+                    match own.find(|it| {
+                        view.tree.own(it).is_some_and(|it| view.plain(it).to_string() == json)
+                    }) {
+                        Some(item) => self.whole(item, view.stamp, true),
+                        None => self.whole(view.tree.item(index), stamp, false),
+                    }
+                }
+            };
+            put(&mut members, Some(key), piece);
         }
-        let mut changes = BTreeMap::new();
-        for (name, _) in in_force
-            .iter()
-            .chain(wanted.iter())
-            .filter(|(it, _)| in_force.get(it) != wanted.get(it))
-        {
-            changes.insert(
-                &name["mark:".len()..],
-                wanted.get(name).and_then(Value::as_str).unwrap_or("null"),
+        if properties.get(BIT).is_some() {
+            let bits =
+                properties.iter().filter_map(|(name, _)| name.strip_prefix(BIT)?.parse().ok());
+            let format: u32 = bits.map(|bit: u32| 1 << bit).sum();
+            put(
+                &mut members,
+                Some("__format"),
+                self.piece(None, items::encoded(Any::from(format))),
             );
         }
-        for (_, item) in self.view.all(between) {
-            if let Some((name, json)) = item.piece.mark()
-                && changes.get(name) == Some(&json)
-            {
-                changes.remove(name);
-                out.push(self.units(item, item.units.clone(), true));
-            }
-        }
-        for (name, json) in changes {
-            let mut body = Vec::new();
-            [name, json].into_iter().for_each(|text| body.write_string(text));
-            out.push(self.piece(None, Content::Atom(tag::MARK, body)));
-        }
-        *in_force = wanted;
+        members
     }
 }
 

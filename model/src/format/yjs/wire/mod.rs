@@ -71,7 +71,7 @@ pub enum Parent {
     Type(Id),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Content {
     /// So many deleted units.
     Deleted(u32),
@@ -85,7 +85,7 @@ pub enum Content {
 }
 
 /// The shared types, in the order of their numbers on the wire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Array,
     Map,
