@@ -49,10 +49,11 @@ await answer(async ({ editor: name, seed, actions, marker, seal, ...server }: In
   };
   const type = (userId: string, at: number, text: string) => act(userId, [at], () => editor.type(text));
   const span = (text: string) => [editor.text().indexOf(text), editor.text().indexOf(text) + text.length];
-  /** Between two letters of plain text, which a mention's label is not. */
+  /** A random place in plain text, which a mention's label is not, and outside what was planted before. */
   const somewhere = (userId: string, anchor: string) => {
-    const characters = [...editor.text()];
-    type(userId, characters.slice(0, below(characters.length)).join("").length, anchor + anchor);
+    const text = editor.text();
+    const pieces = [...text.matchAll(/«[^«]*«|»[^»]*»|./gsu)];
+    type(userId, pieces[below(pieces.length)].index, anchor + anchor);
     return span(anchor)[1];
   };
 

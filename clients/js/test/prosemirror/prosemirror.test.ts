@@ -93,7 +93,7 @@ test("a schema's JSON has what decides a step's result, in order", () => {
 
 test("steps that break the schema are refused, and no editor can change the schema", async (t) => {
   const { direct } = await setUp(t, []);
-  const schema = schemaWith({ pair: { content: "p{2}", group: "block" } });
+  const schema = schemaWith({ pair: { content: "p{2} | p{64}", group: "block" } });
   const ann = caller(start(t, direct, schema, node("doc", p("Hi"))));
   const { revision } = await ann.load();
   const fits = replace(1, 1, { type: "text", text: "!" });
@@ -126,7 +126,7 @@ test("steps that break the schema are refused, and no editor can change the sche
 
 test("an entry reaches editors even if ProseMirror refuses the document between its steps", async (t) => {
   const { direct } = await setUp(t, []);
-  const schema = schemaWith({ pair: { content: "p{2}", group: "block" } });
+  const schema = schemaWith({ pair: { content: "p{2} | p{64}", group: "block" } });
   const seed = node("doc", p("1"), node("pair", p("a"), p("b")), p("2"));
   const authority = start(t, direct, schema, seed);
   const { revision } = await caller(authority).load();

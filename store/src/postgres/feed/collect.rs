@@ -99,7 +99,7 @@ async fn note_heads(tx: &mut Tx) -> Result<()> {
         moved_heads!(),
         " AND ", stays!("unsealed.doc_key"),
         ") INSERT INTO annals.changes AS known (tenant_id, doc_key, head_seq, at, uid, is_update, type)
-         SELECT *, true, 'document.updated' FROM moved
+         SELECT tenant_id, doc_key, head_seq, updated_at, uid, true, 'document.updated' FROM moved
          ON CONFLICT (tenant_id, doc_key) WHERE is_update DO UPDATE
          SET number = NULL, head_seq = excluded.head_seq, at = excluded.at
          WHERE known.head_seq < excluded.head_seq"

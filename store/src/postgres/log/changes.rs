@@ -3,7 +3,9 @@
 //! An append adds nothing. Its document stays in the table `unsealed` until it is sealed, and the feed
 //! finds the new head there, or gets it from the sealing.
 
-use annals_model::{Uid, CommentId, DocId, Seq, Timestamp, changes::EventType, governance::Subject};
+use annals_model::{
+    CommentId, DocId, Seq, Timestamp, Uid, changes::EventType, governance::Subject,
+};
 
 use super::documents::DocRow;
 use crate::{Result, postgres::db::Tx, world};
@@ -56,7 +58,8 @@ pub(crate) async fn note_update(tx: &mut Tx, row: &DocRow, at: Timestamp) -> Res
 /// Comes before the document is deleted.
 pub(crate) async fn note_erasure(tx: &mut Tx, id: &DocId) -> Result<()> {
     // Citus would turn an INSERT of this query into a COPY, which row-level security forbids.
-    let query = "SELECT greatest(head_seq, 0), uid FROM annals.documents WHERE tenant_id = $1 AND id = $2";
+    let query =
+        "SELECT greatest(head_seq, 0), uid FROM annals.documents WHERE tenant_id = $1 AND id = $2";
     let found = sqlx::query_as::<_, (i64, Uid)>(query).bind(tx.tenant).bind(id);
     let Some((head_seq, uid)) = found.fetch_optional(tx.sql()).await? else { return Ok(()) };
     sqlx::query(

@@ -52,7 +52,7 @@ fn row(frame: &Frame, home: &Href, delivery: Delivery) -> AnyView {
             </th>
             <td><span class=class>{status}</span>{next}</td>
             <td class="number">{words::number(delivery.attempts.into())}</td>
-            <td>{delivery.last_outcome} {delivery.last_attempt_at.map(|at| view! { <small><Time at /></small> })}</td>
+            <td><div>{delivery.last_outcome}</div>{delivery.last_attempt_at.map(|at| view! { <small class="muted"><Time at /></small> })}</td>
             <td class="actions">{repeat}</td>
         </tr>
     }

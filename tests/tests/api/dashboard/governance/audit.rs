@@ -123,8 +123,9 @@ fn every_write_that_an_auditor_tries_is_recorded_as_what_it_was() {
     t.type_text("essay", "hi");
     let writes = annals::dashboard_routes().into_iter();
     let writes = writes.filter(|(method, route)| *method == "POST" && route.starts_with("/t/"));
-    // A checkpoint is posted only because it does not fit an address.
-    let writes = writes.filter(|(_, route)| !route.ends_with("/verify"));
+    // A checkpoint does not fit an address, and a passage must not be in one.
+    let reads = ["/verify", "/search", "/search/preview"];
+    let writes = writes.filter(|(_, route)| !reads.iter().any(|end| route.ends_with(end)));
     for (tried, (_, route)) in (1..).zip(writes) {
         let fill = |segment| match segment {
             "{tenantId}" => t.id(),
