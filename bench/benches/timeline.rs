@@ -7,13 +7,15 @@ use annals_tests::{Tenant, json, tenant};
 const ROUNDS: usize = 25;
 /// Edits between two pauses.
 const SITTING: u64 = 200;
+const START: u64 = 1_700_000_000_000;
 const GREATEST_RATIO: f64 = 3.0;
 
 /// The median milliseconds of a page of 50 versions, in a history where three users take turns.
 fn measure(t: &Tenant, edits: u64) -> f64 {
     let start = json!({"type": "document", "id": edits.to_string(), "format": "text", "snapshot": "", "createdAt": 0});
     let edit = |seq: u64| {
-        let (user, at) = (format!("user-{}", seq / 20 % 3), seq * 300 + seq / SITTING * 3_600_000);
+        let (user, at) =
+            (format!("user-{}", seq / 20 % 3), START + seq * 300 + seq / SITTING * 3_600_000);
         let patch = if seq % 2 == 1 {
             json!({"at": 0, "insert": "x"})
         } else {

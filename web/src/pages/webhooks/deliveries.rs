@@ -36,7 +36,8 @@ fn row(frame: &Frame, home: &Href, delivery: Delivery) -> AnyView {
         DeliveryStatus::Delivered => ("badge success", "delivered"),
         DeliveryStatus::Failed => ("badge danger", "failed"),
     };
-    let next = delivery.next_attempt_at.map(|at| view! { <small>"Next: " <Time at /></small> });
+    let next =
+        delivery.next_attempt_at.map(|at| view! { <div><small>"Next: " <Time at /></small></div> });
     let action = home.join("deliveries").join(delivery.delivery_id).join("repeat").to_string();
     let repeat = frame
         .is_admin()
