@@ -201,10 +201,10 @@ test("every operation works against the server", async (t) => {
     const route = new RegExp(`^${template.replace(/\{\w+\}/g, "[^/?]+")}(\\?|$)`);
     return !proxy.seen.some((each) => each.method === method && route.test(each.path));
   });
-  // Every append goes in a batch, and sharing.test.ts has those of several clients.
+  // Every append goes in a batch. sharing.test.ts and shared-events.test.ts have the shared routes.
   assert.deepEqual(
     unused.map(([name]) => name),
-    ["appendBatches", "append"],
+    ["appendBatches", "append", "followDocs"],
   );
 });
 
