@@ -7,17 +7,18 @@ import { archive } from "../together.ts";
 import { Loop, TEXT_TRACES, Trace } from "../trace.ts";
 
 const EDITS = 100_000;
-const KEYSTROKES = 2000;
+const KEYSTROKES = 1000;
 const [FEW, MANY] = [10, 200];
 
 export function open(): Promise<Figure[]> {
   return Stage.with(async (stage) => {
     const loops = TEXT_TRACES.map((name) => new Loop(new Trace(name)));
-    const [client, lines] = [stage.client(), archive("doc", "yjs", EDITS, loops)];
+    const lines = archive("doc", "yjs", EDITS, loops);
+    const clients = (await stage.tenants(FEW)).map((tenant) => stage.client(tenant));
     const named = (index: number) =>
       Buffer.from(String(lines.subarray(0, 100)).replace('"doc"', `"${index}"`));
-    await inParallel(MANY, 2, (index) =>
-      client.importArchive(Buffer.concat([named(index), lines.subarray(100)])),
+    await inParallel(MANY, 3, (index) =>
+      clients[index % FEW].importArchive(Buffer.concat([named(index), lines.subarray(100)])),
     );
 
     const typists = Array.from({ length: MANY }, () => new Y.Doc());
@@ -25,7 +26,7 @@ export function open(): Promise<Figure[]> {
       const [doc, before] = [typists[index], Y.encodeStateVector(typists[index])];
       doc.getText("notes").insert(0, "x");
       const patches = [Buffer.from(Y.encodeStateAsUpdate(doc, before)).toString("base64")];
-      return client.append(String(index), { clientId: "typist", patches });
+      return clients[index % FEW].append(String(index), { clientId: "typist", patches });
     }
     /** The server's processor time for a keystroke, when that many documents get one in turn. */
     async function milliseconds(documents: number) {
