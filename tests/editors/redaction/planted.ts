@@ -115,6 +115,7 @@ await answer(async ({ editor: name, seed, actions, marker, seal, ...server }: In
     assert.deepEqual(after, before[seq].map((it) => it.replace(letters, "█")), `seq ${seq}`);
   }
   const masked = await stored.entriesAfter(0);
+  assert.equal(masked.length, head + 1);
   const authorship = (list: typeof entries) => list.slice(0, head).map(({ patches, ...rest }) => rest);
   assert.deepEqual(authorship(masked), authorship(entries));
   const decoded = (patch: unknown) => (driver.format === "yjs" ? Buffer.from(String(patch), "base64").toString() : JSON.stringify(patch));

@@ -7,7 +7,7 @@ mod plan;
 mod replay;
 
 use annals_model::{
-    DocId, Entry, Seq, Snapshot,
+    DocId, Entry, Json, Patches, Seq, Snapshot,
     governance::{Action, ErasureCounts, ErasureKind, ErasurePreview, Receipt, Redaction, Subject},
     search::{Fill, Found, Passage, Place},
     signature::Signed,
@@ -64,12 +64,16 @@ async fn carry_out(
     let TxReader { tx, row } = &mut *reader;
     let entries = rewrite::entries(tx, row, &redactor, floor.as_ref(), unheld).await?;
     let edits_present = !deletions.is_empty();
-    if edits_present && unheld.is_some() {
-        let mut pending = pending::begin(tx, row).await?;
-        for entry in deletions {
-            let patches = redactor.patches(entry.seq, &entry.patches)?.unwrap_or(entry.patches);
-            pending.add(row, [Entry { patches, ..entry }]);
+    if let Some(first) = deletions.first().filter(|_| unheld.is_some()) {
+        // As one entry, or an editor would tidy up after the first and the next would no longer fit.
+        let mut all = Vec::new();
+        for entry in &deletions {
+            let masked = redactor.patches(entry.seq, &entry.patches)?;
+            let array = masked.as_ref().unwrap_or(&entry.patches).as_str();
+            all.extend(Json::parse(array)?.to::<Vec<Json>>()?);
         }
+        let mut pending = pending::begin(tx, row).await?;
+        pending.add(row, [Entry { patches: Patches::of(&all)?, ..first.clone() }]);
         pending.end_run(row);
         pending::store(tx, row, &mut pending).await?;
     }

@@ -24,7 +24,7 @@ const MOST_DELETIONS: usize = 16;
 pub(super) struct Plan {
     pub redactor: Arc<Redactor>,
     pub places: Vec<Place>,
-    /// To be appended, once they are masked too.
+    /// To be appended as one, once they are masked too.
     pub deletions: Vec<Entry>,
     /// What the latest version is after those, if the format replays.
     pub latest: Option<Version>,
