@@ -89,7 +89,8 @@ fn styles(marks: &Attributes) -> Vec<Style> {
 }
 
 /// The HTML element for a style that needs no attribute.
-fn tag_of(style: Style) -> Option<&'static str> {
+#[doc(hidden)]
+pub fn tag_of(style: Style) -> Option<&'static str> {
     Some(match style {
         Style::Bold => "strong",
         Style::Italic => "em",

@@ -2,6 +2,7 @@
 
 use annals_model::{
     content::{Attributes, Style},
+    render::tag_of,
     value::Value,
 };
 use html_escape::encode_double_quoted_attribute as attribute;
@@ -41,18 +42,7 @@ pub(super) fn tags(marks: &Attributes) -> (String, String) {
 }
 
 fn element(style: Style) -> &'static str {
-    match style {
-        Style::Link => "a",
-        Style::Bold => "strong",
-        Style::Italic => "em",
-        Style::Underline => "u",
-        Style::Strike => "s",
-        Style::Code => "code",
-        Style::Superscript => "sup",
-        Style::Subscript => "sub",
-        Style::Highlight => "mark",
-        Style::Mention => "bdi",
-    }
+    tag_of(style).unwrap_or(if style == Style::Link { "a" } else { "bdi" })
 }
 
 /// The opening tag. Only a link to the web can be followed.
