@@ -60,9 +60,9 @@ impl Checkpoint {
     /// at the seq of the last, and is explained only if that one signed it.
     pub fn redacted_by(&self, receipts: &[Receipt], link: Option<Hash>) -> Option<ReceiptId> {
         let changes_it = |receipt: &&Receipt| {
-            let first = receipt.redaction.and_then(|it| it.first_seq);
+            let later = receipt.redaction.filter(|it| it.epoch > self.epoch);
+            let first = later.and_then(|it| it.first_seq);
             receipt.uid == Some(self.uid)
-                && receipt.erased_at >= self.issued_at
                 && first.is_some_and(|first| first <= self.seq)
                 && Some(self.seq) <= receipt.seq
         };

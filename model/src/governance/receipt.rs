@@ -53,6 +53,8 @@ pub struct Redaction {
     pub first_seq: Option<Seq>,
     /// The last entry that was changed.
     pub last_seq: Option<Seq>,
+    /// The document's epoch afterwards. Checkpoints with a lower one are from before the redaction.
+    pub epoch: u64,
     /// The first version that had the whole passage.
     pub stood_at: Option<Seq>,
     /// In characters.

@@ -79,7 +79,7 @@ impl Format for Slate {
 impl Attributable for Slate {
     const LABEL: &str = "Rich text";
     const MEMORY: Rates = Rates {
-        opening: Rate { byte: 6, node: 280, patch: 160, ..Rate::NONE },
+        opening: Rate { byte: 8, node: 280, patch: 160, ..Rate::NONE },
         writing: Rate { byte: 4, ..Rate::NONE },
         tracker: Rate { byte: 2, node: 180, patch: 140, ..Rate::NONE },
         answer: Rate { byte: 5, node: 170, patch: 380, ..Rate::NONE },

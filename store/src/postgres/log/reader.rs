@@ -100,7 +100,7 @@ impl DocReader for TxReader {
         };
         let signed = stored.iter().filter_map(|json| serde_json::from_str(json).ok());
         let mut receipts = Vec::from_iter(signed.filter(counts));
-        receipts.sort_by_key(|it| it.statement.erased_at);
+        receipts.sort_by_key(|it| it.statement.redaction.map(|it| it.epoch));
         Ok(receipts)
     }
 

@@ -141,6 +141,30 @@ fn a_webhook_hears_of_all_that_follows_it_though_the_clock_goes_back() {
 }
 
 #[test]
+fn a_checkpoint_names_the_next_redaction_though_the_clock_goes_back() {
+    let (clock, mut postgres) = (Clock::new("+0"), Postgres::new());
+    postgres.command.envs(clock.settings());
+    let server = postgres.start();
+    let t = tenant_on(&Node::start(serve(&server.url())));
+    t.type_text("a", "one two six");
+    let mut pairs = Vec::new();
+    for (hours, text) in [(1, "one"), (2, "six")] {
+        let checkpoint = t.get("/v1/docs/a/checkpoint").ok();
+        clock.set(&format!("-{hours}h"));
+        wait_until("the node follows the clock", || {
+            let issued_at = time(&t.get("/v1/docs/a/checkpoint").ok()["issuedAt"]);
+            issued_at < time(&checkpoint["issuedAt"]).plus_millis(-60_000)
+        });
+        let erasure = json!({"kind": "passage", "id": "a", "text": text});
+        pairs.push((checkpoint, t.post("/v1/erasures", erasure).ok()));
+    }
+    for (checkpoint, receipt) in pairs {
+        let verified = t.post("/v1/docs/a/verify", json!({"checkpoint": checkpoint.json()})).ok();
+        assert_eq!(verified["checked"]["receiptId"], receipt["receiptId"], "{}", verified.text);
+    }
+}
+
+#[test]
 fn memory_has_only_the_machines_clock() {
     let clock = Clock::new("+365d");
     let t = Node::start(clock.drives(Node::command(&[("STORAGE", "memory")]))).tenant();

@@ -157,6 +157,7 @@ async fn try_redacting(
     let redaction = Redaction {
         first_seq,
         last_seq,
+        epoch: row.epoch as u64,
         stood_at: places.iter().filter_map(|place| place.first_seq).min(),
         length: passage.length() as u32,
         fingerprint: tx.keyring.keyed_hash(passage.facts(receipt.receipt_id)),
