@@ -111,4 +111,18 @@ INSERT INTO annals.jobs (tenant_id, name, due_at, failures, job)
 SELECT tenant_id, 'resealing', now(), 0, '{"kind":"resealing"}' FROM annals.jobs WHERE name = 'retention';
 ALTER TABLE annals.jobs FORCE ROW LEVEL SECURITY;
 
+-- What a replay of the log up to seq has found out. It is a cache, and counts in no quota.
+CREATE TABLE annals.replay_cache (
+    tenant_id uuid NOT NULL,
+    doc_key   bigint NOT NULL,
+    seq       bigint NOT NULL,
+    stored_at timestamptz NOT NULL DEFAULT now(),
+    kind      smallint NOT NULL,
+    data      bytea NOT NULL,
+    PRIMARY KEY (tenant_id, doc_key, kind, seq),
+    FOREIGN KEY (tenant_id, doc_key) REFERENCES annals.documents ON DELETE CASCADE
+);
+ALTER TABLE annals.replay_cache ALTER data SET STATISTICS 0;
+CALL annals.isolate('annals.replay_cache');
+
 END $migration$;

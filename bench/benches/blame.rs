@@ -1,4 +1,4 @@
-//! Blame must grow with the length of the log, and not much faster. Run it with `scripts/bench`.
+//! A first blame must grow with the length of the log, and not much faster. Run it with `scripts/bench`.
 
 use std::{
     process::ExitCode,
@@ -26,6 +26,7 @@ impl History {
     }
 
     fn blame(&mut self, t: &Tenant) {
+        t.node().database().sql("DELETE FROM annals.replay_cache");
         let start = Instant::now();
         let reply = t.get(&format!("/v1/docs/{}/blame", self.name));
         self.times.push(start.elapsed());

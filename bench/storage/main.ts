@@ -4,6 +4,7 @@ import { appends } from "./measures/appends.ts";
 import { every } from "./measures/every.ts";
 import { fairness } from "./measures/fairness.ts";
 import { growth } from "./measures/growth.ts";
+import { histories } from "./measures/history.ts";
 import { idle } from "./measures/idle.ts";
 import { importing } from "./measures/import.ts";
 import { long } from "./measures/long.ts";
@@ -20,6 +21,7 @@ import { type Figure, print } from "./report.ts";
 const measures: Record<string, () => Promise<Figure[]>> = {
   size,
   long,
+  history: histories,
   every,
   open,
   transactions,

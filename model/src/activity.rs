@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Entry, FormatName, Seq, Timestamp, UserId, millis};
 
 /// A longer pause, in milliseconds, ends a sitting.
@@ -11,7 +13,7 @@ pub const PAUSE: i64 = 30 * millis::MINUTE;
 const MOST_SHARES: usize = 100;
 
 /// The entries after the version `from`, up to and including `to`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stretch {
     pub from: Seq,
     pub to: Seq,
@@ -32,9 +34,20 @@ impl Stretch {
     fn extend(&mut self, entry: &Entry, inserted: u64) {
         (self.to, self.last_at) = (entry.seq, entry.created_at);
         self.inserted += inserted;
-        match self.shares.iter().position(|(user, _)| *user == entry.user_id) {
-            Some(index) => self.shares[index].1 += 1,
-            None if self.shares.len() < MOST_SHARES => self.shares.push((entry.user_id.clone(), 1)),
+        self.credit(&entry.user_id, 1);
+    }
+
+    /// Takes in the stretch that follows it.
+    fn absorb(&mut self, next: &Self) {
+        (self.to, self.last_at) = (next.to, next.last_at);
+        self.inserted += next.inserted;
+        next.shares.iter().for_each(|(user, entries)| self.credit(user, *entries));
+    }
+
+    fn credit(&mut self, user: &Option<UserId>, entries: u64) {
+        match self.shares.iter().position(|(other, _)| other == user) {
+            Some(index) => self.shares[index].1 += entries,
+            None if self.shares.len() < MOST_SHARES => self.shares.push((user.clone(), entries)),
             None => {}
         }
     }
@@ -49,40 +62,80 @@ impl Stretch {
 pub struct Activity {
     pub from: Seq,
     pub to: Seq,
-    /// At most [`Activity::BARS`], whose lengths differ by one entry at most.
+    /// At most [`Activity::BARS`], of about the same length.
     pub bars: Vec<Stretch>,
     /// The last [`Activity::SITTINGS`] stretches that have no [`PAUSE`] in them, oldest first.
     pub sittings: VecDeque<Stretch>,
-    format: FormatName,
 }
 
 impl Activity {
     pub const BARS: u64 = 120;
     pub const SITTINGS: usize = 50;
+}
 
-    pub fn new(format: FormatName, from: Seq, to: Seq) -> Self {
-        Self { from, to, bars: Vec::new(), sittings: VecDeque::new(), format }
+/// The activity of the entries so far. It does not depend on where the log will end, so it can be
+/// kept and continued.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ActivityTally {
+    from: Seq,
+    /// Each but the last has `width` entries.
+    bins: Vec<Stretch>,
+    width: u64,
+    sittings: VecDeque<Stretch>,
+}
+
+impl ActivityTally {
+    /// So a bar has at least 8 bins, or one for each entry.
+    const MOST_BINS: usize = 16 * Activity::BARS as usize;
+
+    pub fn new(from: Seq) -> Self {
+        Self { from, bins: Vec::new(), width: 1, sittings: VecDeque::new() }
+    }
+
+    /// The last entry that it has counted.
+    pub fn to(&self) -> Seq {
+        self.bins.last().map_or(self.from, |last| last.to)
     }
 
     /// Counts the next entry.
-    pub fn record(&mut self, entry: &Entry) {
-        let bar = |seq: Seq| (seq.since(self.from) - 1) * Self::BARS / self.to.since(self.from);
-        if self.bars.last().is_none_or(|last| bar(last.to) != bar(entry.seq)) {
-            self.bars.push(Stretch::before(entry));
+    pub fn record(&mut self, format: &FormatName, entry: &Entry) {
+        if self.bins.last().is_none_or(|last| last.entries() == self.width) {
+            if self.bins.len() == Self::MOST_BINS {
+                self.width *= 2;
+                self.merge(self.width, 1);
+            }
+            self.bins.push(Stretch::before(entry));
         }
         let has_ended = |last: &Stretch| entry.created_at > last.last_at.plus_millis(PAUSE);
         if self.sittings.back().is_none_or(has_ended) {
             self.sittings.push_back(Stretch::before(entry));
         }
-        if self.sittings.len() > Self::SITTINGS {
+        if self.sittings.len() > Activity::SITTINGS {
             self.sittings.pop_front();
         }
-        let inserted = self
-            .format
+        let inserted = format
             .capabilities()
             .map_or(0, |it| entry.patches.each().map(it.inserted).sum::<usize>() as u64);
-        for stretch in self.bars.last_mut().into_iter().chain(self.sittings.back_mut()) {
+        for stretch in self.bins.last_mut().into_iter().chain(self.sittings.back_mut()) {
             stretch.extend(entry, inserted);
         }
+    }
+
+    pub fn finish(mut self) -> Activity {
+        let (from, to) = (self.from, self.to());
+        self.merge(to.since(from), Activity::BARS);
+        Activity { from, to, bars: self.bins, sittings: self.sittings }
+    }
+
+    /// Joins bins so that there are `parts` for each `length` entries.
+    fn merge(&mut self, length: u64, parts: u64) {
+        let part = |bin: &Stretch| bin.from.since(self.from) * parts / length;
+        self.bins.dedup_by(|next, bin| {
+            let belongs = part(next) == part(bin);
+            if belongs {
+                bin.absorb(next);
+            }
+            belongs
+        });
     }
 }

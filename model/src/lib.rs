@@ -49,7 +49,7 @@ mod version;
 
 pub use attribution::{Change, Op, Placed, Property, Span};
 #[doc(hidden)]
-pub use attribution::{Plan, Written};
+pub use attribution::{Origins, Plan, Written};
 #[doc(hidden)]
 pub use comment::{Amender, Amendment};
 pub use comment::{Etag, Message, Thread, ThreadKey};

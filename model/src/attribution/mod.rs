@@ -12,6 +12,7 @@ mod diff;
 mod interleave;
 mod matching;
 mod order;
+mod origins;
 mod properties;
 mod ranges;
 mod removals;
@@ -32,6 +33,7 @@ pub(crate) use self::{
     step::{Step, Undo},
 };
 pub use self::{
+    origins::Origins,
     reply::{Change, Op, Placed, Property, Span},
     versions::{Plan, Written},
 };
@@ -103,6 +105,8 @@ struct Part {
 /// Follows a document from a snapshot through the entries after it.
 pub(crate) struct Attribution {
     edits: Vec<Edit>,
+    /// Those of the [`Origins`] that it went on from.
+    earlier: Vec<Edit>,
     cause: Cause,
     sources: RangeMap<Source>,
     removals: Removals,
@@ -114,9 +118,9 @@ pub(crate) struct Attribution {
 impl Attribution {
     /// `snapshot` reads the whole of it, and is called only for a diff.
     pub fn new(purpose: Purpose, snapshot: impl FnOnce() -> Reading) -> Self {
-        let (edits, sources, removals, versions) = Default::default();
+        let (edits, earlier, sources, removals, versions) = Default::default();
         let changes = (purpose == Purpose::Diff).then(|| Changes::since(snapshot()));
-        Self { edits, cause: Cause::Edit, sources, removals, versions, changes }
+        Self { edits, earlier, cause: Cause::Edit, sources, removals, versions, changes }
     }
 
     /// Starts the next entry, and returns the first id for what it inserts.
@@ -155,7 +159,10 @@ impl Attribution {
 
     /// `None` for the snapshot, and where the log does not tell.
     fn edit(&self, stamp: Stamp) -> Option<&Edit> {
-        self.edits.get((stamp as usize).checked_sub(1)?)
+        match stamp.checked_sub(origins::EARLIER) {
+            Some(index) => self.earlier.get(index as usize),
+            None => self.edits.get((stamp as usize).checked_sub(1)?),
+        }
     }
 
     fn parts<'a>(&'a self, flat: &'a Flat, range: Range<usize>) -> impl Iterator<Item = Part> {

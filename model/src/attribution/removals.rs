@@ -5,6 +5,8 @@ use std::{
     ops::Range,
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     matching::{extend, key},
     ranges::{bytes_in, union, without},
@@ -29,7 +31,7 @@ const RECENT: u64 = 8;
 
 /// A hash of how often a text has each character, ignoring order and white space. It recognizes a
 /// paste even if the editor also rewrote the lines around it, or kept some letters by chance.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CharCounts {
     text: Sum,
     objects: Sum,
@@ -66,11 +68,12 @@ impl CharCounts {
     }
 }
 
-struct Removal {
+#[derive(Debug, Serialize, Deserialize)]
+struct Removal<T = Flat> {
     number: u64,
     user: Option<UserId>,
     /// Its ids are those of its sources.
-    flat: Flat,
+    flat: T,
     all: CharCounts,
     /// The parts that are still absent from the document. `left` counts their characters.
     gone: Vec<Range<usize>>,
@@ -93,18 +96,40 @@ pub struct Wanted<'a> {
     pub is_restore: bool,
 }
 
-#[derive(Default)]
-pub struct Removals {
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Removals<T = Flat> {
     count: u64,
     /// Both are in the order of their numbers.
-    short: VecDeque<Removal>,
-    long: VecDeque<Removal>,
+    short: VecDeque<Removal<T>>,
+    long: VecDeque<Removal<T>>,
     long_bytes: usize,
     /// From the hash of [`LONG`] bytes to a long removal that has them, and where.
+    #[serde(skip)]
     index: HashMap<u64, (u64, usize)>,
 }
 
+impl<T> Removals<T> {
+    /// A copy with its texts in another form, and with no index.
+    pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> Removals<U> {
+        let copy = |it: &Removal<T>| {
+            let (user, flat, gone) = (it.user.clone(), convert(&it.flat), it.gone.clone());
+            Removal { number: it.number, user, flat, all: it.all, gone, left: it.left }
+        };
+        let [short, long] = [&self.short, &self.long].map(|all| all.iter().map(copy).collect());
+        let (count, long_bytes) = (self.count, self.long_bytes);
+        Removals { count, short, long, long_bytes, index: HashMap::new() }
+    }
+}
+
 impl Removals {
+    pub fn indexed(self) -> Self {
+        Self { index: self.long.iter().flat_map(Removal::keys).collect(), ..self }
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &Flat> {
+        self.short.iter().chain(&self.long).map(|removal| &removal.flat)
+    }
+
     /// `gone` are the parts of `flat` that the entry did not write again.
     pub fn add(&mut self, user: Option<&UserId>, flat: Flat, gone: Vec<Range<usize>>) {
         self.count += 1;
@@ -128,7 +153,7 @@ impl Removals {
                 }
             }
         }
-        self.index.extend(removal.keys().map(|(key, at)| (key, (removal.number, at))));
+        self.index.extend(removal.keys());
         self.long.push_back(removal);
     }
 
@@ -291,11 +316,12 @@ impl Removal {
         self.gone.iter().map(|range| Excerpt { number: self.number, range: range.clone() })
     }
 
-    fn keys(&self) -> impl Iterator<Item = (u64, usize)> {
+    /// Its rows of the index.
+    fn keys(&self) -> impl Iterator<Item = (u64, (u64, usize))> {
         let bytes = self.flat.text.as_bytes();
         let starts =
             (0..(bytes.len() + 1).saturating_sub(LONG)).step_by(LONG.max(bytes.len() >> 16));
-        starts.map(|at| (key(&bytes[at..at + LONG]), at))
+        starts.map(|at| (key(&bytes[at..at + LONG]), (self.number, at)))
     }
 }
 

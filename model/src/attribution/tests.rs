@@ -99,6 +99,11 @@ impl Log {
     }
 
     fn blame(&self) -> String {
+        let state = |seq: usize| Json::of(&self.versions[seq]).unwrap();
+        let last_restore = self.entries.iter().rposition(|entry| entry.restored_from().is_some());
+        for seq in last_restore.unwrap_or(0)..self.entries.len().min(50) {
+            laws::assert_resumes::<Text>((&state(0), &self.entries), (&state(seq), seq), seq + 1);
+        }
         self.blame_from(0)
     }
 

@@ -1,9 +1,12 @@
 //! What attribution needs of whole versions: those that are restored later, and the ends of sittings.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
-    Attribution, Cause,
+    Attribution, Cause, Origins,
     matching::{Match, Rules, Texts},
 };
 use crate::{
@@ -24,6 +27,8 @@ pub struct Plan {
     sittings: BTreeMap<Seq, Seq>,
     /// The user whose passages are reported. If `None`, characters are only counted.
     writer: Option<UserId>,
+    earlier: Option<Arc<Origins>>,
+    wanted: Option<(Seq, Arc<OnceLock<Origins>>)>,
 }
 
 impl Plan {
@@ -34,6 +39,22 @@ impl Plan {
     ) -> Self {
         let sittings = sittings.into_iter().map(|(from, to)| (to, from)).collect();
         Self { sittings, writer, ..Self::default() }
+    }
+
+    /// For a blame that starts [`Origins::OVERLAP`] entries before them. No later entry may restore a
+    /// kept version from before them.
+    pub fn go_on_from(&mut self, origins: Origins) {
+        self.earlier = Some(Arc::new(origins));
+    }
+
+    /// How many entries the origins name that it goes on from.
+    pub fn earlier_entries(&self) -> usize {
+        self.earlier.as_ref().map_or(0, |origins| origins.entries())
+    }
+
+    /// The cell has the origins at `seq` once the tracker has given its content.
+    pub fn want_origins(&mut self, seq: Seq) -> Arc<OnceLock<Origins>> {
+        self.wanted.insert((seq, Arc::default())).1.clone()
     }
 
     /// Takes note of an entry that lies ahead.
@@ -92,7 +113,15 @@ impl Attribution {
                 }
             }
         }
+        if let Some(origins) = self.versions.plan.earlier.take_if(|it| it.seq() == seq) {
+            self.resume(&origins, &latest().flat);
+        }
         self.keep(seq, &latest);
+        if let Some((_, cell)) = self.versions.plan.wanted.as_ref().filter(|it| it.0 == seq)
+            && !self.versions.has_missed
+        {
+            cell.get_or_init(|| self.origins(seq, &latest().flat));
+        }
         if let Some(from) = self.versions.plan.sittings.get(&seq) {
             let written = written(&self.blame(latest()), *from, self.versions.plan.writer.as_ref());
             self.versions.written.push(written);

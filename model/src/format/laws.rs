@@ -31,13 +31,43 @@ pub fn tracked<F: Attributable>(
     entries: &[Entry],
     why: Purpose,
 ) -> Box<dyn Tracker> {
-    let (mut tracker, mut plan) = (F::track(snapshot, why).unwrap(), Plan::default());
+    followed::<F>(snapshot, entries, why, Plan::default())
+}
+
+fn followed<F: Attributable>(
+    snapshot: &Json,
+    entries: &[Entry],
+    why: Purpose,
+    mut plan: Plan,
+) -> Box<dyn Tracker> {
+    let mut tracker = F::track(snapshot, why).unwrap();
     entries.iter().for_each(|entry| plan.expect(entry));
     tracker.plan(plan, entries.first().map_or(Seq::ZERO, |first| first.seq.minus(1)));
     for entry in entries {
         tracker.apply(entry).unwrap_or_else(|error| panic!("{why:?}, {entry:?}: {error}"));
     }
     tracker
+}
+
+/// Asserts that a blame of `entries` is the same if it goes on from its origins after `count` of them.
+/// It then starts from `snapshot`, the state after the first `skipped`.
+pub fn assert_resumes<F: Attributable>(
+    (start, entries): (&Json, &[Entry]),
+    (snapshot, skipped): (&Json, usize),
+    count: usize,
+) {
+    let blame = |snapshot, entries: &[Entry], plan| {
+        let content = followed::<F>(snapshot, entries, Purpose::Blame, plan).content().unwrap();
+        // Origins lack a line feed that their version does not show, as around Slate's invalid nesting.
+        let pieces = content.pieces().filter(|(text, _)| *text != "\n");
+        Vec::from_iter(pieces.flat_map(|(text, it)| text.chars().map(|c| (c, it.origin.clone(), it.placed.clone()))))
+    };
+    let (mut whole, mut rest) = (Plan::default(), Plan::default());
+    let origins = whole.want_origins(entries[count - 1].seq);
+    let expected = blame(start, entries, whole);
+    let stored = serde_json::to_string(origins.get().unwrap()).unwrap();
+    rest.go_on_from(serde_json::from_str(&stored).unwrap());
+    assert_eq!(blame(snapshot, &entries[skipped..], rest), expected, "after {count} entries");
 }
 
 /// The entry that brings `start` back after `log`, as version 0.
@@ -120,6 +150,11 @@ impl Laws {
             last.assert_is_content_of(&replica, capabilities, &format!("replay from {seq}"));
 
             self.blame(&*tracked::<F>(&old.snapshot, later, Purpose::Blame), base, later, last);
+            if F::HAS_TEXT && seq < log.len() {
+                // A CRDT's tracker needs the overlap, which is longer than any of these logs.
+                let base = if F::COMMUTES { (start, 0) } else { (&old.snapshot, seq) };
+                assert_resumes::<F>((start, &entries), base, seq + 1);
+            }
             let tracker = tracked::<F>(&old.snapshot, later, Purpose::Diff);
             self.diff(&tracker.diff().unwrap().0, old, later, last);
 

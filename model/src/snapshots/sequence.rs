@@ -4,7 +4,7 @@ use std::mem;
 
 use super::{Step, align::align};
 use crate::{
-    Limit, Purpose, Seq,
+    Limit, Origins, Purpose, Seq,
     attribution::{self, Attribution, Cause, Rules, first_id},
     content::{
         Content, Credit, Node, Reading,
@@ -18,6 +18,7 @@ pub struct Sequence {
     comparer: Comparer,
     attribution: Attribution,
     latest: Reading,
+    was_spent: bool,
 }
 
 impl Sequence {
@@ -26,7 +27,7 @@ impl Sequence {
         let mut latest = reading(first);
         latest.flat.ids.push((0, first_id(0)));
         let attribution = Attribution::new(purpose, || latest.clone());
-        Self { comparer: Comparer::for_size(size), attribution, latest }
+        Self { comparer: Comparer::for_size(size), attribution, latest, was_spent: false }
     }
 
     /// Adds the snapshot at `seq`, which `step` led to.
@@ -38,7 +39,7 @@ impl Sequence {
         let mut edit = step.into_edit(seq);
         // Out of time, the comparison may have taken old words for new ones.
         if self.comparer.is_spent() {
-            (edit.user_id, edit.candidates) = (None, Some([].into()));
+            (edit.user_id, edit.candidates, self.was_spent) = (None, Some([].into()), true);
         }
 
         // What stayed keeps its ids, as if the log had told.
@@ -59,6 +60,17 @@ impl Sequence {
         let step = attribution::Step::new(&before, after);
         self.attribution.step(attribution::Step { rules: Rules::COMPARED, ..step });
         Ok(())
+    }
+
+    /// For a blame. `seq` is that of the latest snapshot. `None` if it ever ran out of time, since
+    /// another try may know more writers.
+    pub fn origins(&self, seq: Seq) -> Option<Origins> {
+        (!self.was_spent).then(|| self.attribution.origins(seq, &self.latest.flat))
+    }
+
+    /// For a blame. They must be of the latest snapshot.
+    pub fn go_on_from(&mut self, origins: &Origins) {
+        self.attribution.resume(origins, &self.latest.flat);
     }
 
     /// The latest snapshot, with who wrote it or with what changed, as the purpose was.

@@ -1,15 +1,13 @@
-//! Who wrote what: blame, diff and authors.
+//! Who changed what: diff and authors.
 
 use annals_model::{
-    At, Author, Blame, Diff, DocId, DocInfo, Page, PageRequest, Plan, Purpose, Seq, Snapshot,
-    VersionRef, Written, content::Content,
+    Author, Diff, DocId, DocInfo, Page, PageRequest, Plan, Purpose, Seq, Snapshot, VersionRef,
+    Written, content::Content,
 };
 
 use super::{
     Documents, snapshots,
-    state::locate,
     tracked_replay::{TrackedReplay, state_at},
-    turns::Turn,
 };
 use crate::{
     Error, Result,
@@ -37,27 +35,12 @@ pub enum Method {
 }
 
 /// What a blame or a diff is read from.
-enum Found {
+pub(super) enum Found {
     Replayed(Box<TrackedReplay>),
     Compared(Tracked),
 }
 
 impl Documents {
-    /// Replays all that is kept up to that version. Without replay, it compares the snapshots.
-    pub async fn blame(&self, id: &DocId, at: At) -> Result<Blame> {
-        match self.find_blame(id, at).await? {
-            Found::Replayed(replay) => {
-                replay.finish(|it| Ok(Blame::new(it.to, it.tracker.blame(it.from)?))).await
-            }
-            Found::Compared(it) => {
-                work::blocking(move || {
-                    Ok(Blame::new(it.to, it.content.spans(it.from).map_err(Error::TooLarge)?))
-                })
-                .await?
-            }
-        }
-    }
-
     /// Between the ends of `range`, as [`Range::resolve`] gives them.
     pub async fn diff(&self, id: &DocId, Range { from, to }: Range) -> Result<Diff> {
         self.diff_versions(id, [from, to].map(|seq| seq.map(VersionRef::Seq))).await
@@ -76,12 +59,6 @@ impl Documents {
                 Ok(Diff::new(from, to, work::blocking::<Result<_>>(changes).await??))
             }
         }
-    }
-
-    /// A blame as a tree to draw.
-    #[doc(hidden)]
-    pub async fn blamed(&self, id: &DocId, at: At) -> Result<Tracked> {
-        self.find_blame(id, at).await?.drawn().await
     }
 
     /// A diff as a tree to draw. Without replay, each end is the last snapshot up to it.
@@ -127,22 +104,6 @@ impl Documents {
         replay.finish(|it| Ok(it.tracker.diff()?.0)).await
     }
 
-    async fn find_blame(&self, id: &DocId, at: At) -> Result<Found> {
-        let turn = self.sequencers.turns.take(self.tenant).await?;
-        let mut reader = self.reader(id).await?;
-        let (doc, seq) = (reader.doc().clone(), locate(&mut *reader, at).await?);
-        let found = if doc.format.replayer()?.is_some() {
-            Found::replayed(turn, &mut *reader, Purpose::Blame, (doc.earliest_seq, seq)).await?
-        } else {
-            let last = snapshot(&mut *reader, seq, !matches!(at, At::Seq(_))).await?;
-            let ends = [reader.snapshot_at(doc.earliest_seq).await?, last];
-            Found::Compared(snapshots::follow(turn, &mut *reader, Purpose::Blame, ends).await?)
-        };
-        drop(reader);
-        self.witness_read(&doc, found.ends().1).await?;
-        Ok(found)
-    }
-
     /// With `is_rough`, the last snapshot up to a seq stands in for it where nothing is replayed.
     async fn find_diff(
         &self,
@@ -175,7 +136,9 @@ impl Documents {
         let (from, to) = resolve(&doc, seqs, named.each_ref().map(Option::is_some))?;
         let replayer = doc.format.replayer()?;
         let found = if replayer.is_some() && from >= doc.earliest_seq {
-            Found::replayed(turn, &mut *reader, Purpose::Diff, (from, to)).await?
+            let replay =
+                TrackedReplay::read(turn, &mut *reader, Purpose::Diff, (from, to), Plan::default());
+            Found::Replayed(Box::new(replay.await?))
         } else {
             let mut both = Vec::new();
             for ((seq, named), asked) in [from, to].into_iter().zip(named).zip(seqs) {
@@ -194,7 +157,8 @@ impl Documents {
                 .filter(|it| it.capabilities().is_some_and(|capabilities| !capabilities.has_text))
             {
                 _ if from >= doc.earliest_seq => Found::Compared(
-                    snapshots::follow(turn, &mut *reader, Purpose::Diff, both).await?,
+                    snapshots::follow(turn, &mut *reader, Purpose::Diff, both, Default::default())
+                        .await?,
                 ),
                 Some(replayer) => Found::Replayed(Box::new(
                     TrackedReplay::between(turn, &doc, replayer, both).await?,
@@ -209,25 +173,14 @@ impl Documents {
 }
 
 impl Found {
-    async fn replayed(
-        turn: Turn,
-        reader: &mut dyn DocReader,
-        purpose: Purpose,
-        ends: (Seq, Seq),
-    ) -> Result<Self> {
-        Ok(Self::Replayed(Box::new(
-            TrackedReplay::read(turn, reader, purpose, ends, Plan::default()).await?,
-        )))
-    }
-
-    fn ends(&self) -> (Seq, Seq) {
+    pub fn ends(&self) -> (Seq, Seq) {
         match self {
             Self::Replayed(replay) => (replay.from, replay.to),
             Self::Compared(tracked) => (tracked.from, tracked.to),
         }
     }
 
-    async fn drawn(self) -> Result<Tracked> {
+    pub async fn drawn(self) -> Result<Tracked> {
         match self {
             Self::Replayed(replay) => {
                 replay

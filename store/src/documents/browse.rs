@@ -2,17 +2,17 @@
 
 use annals_model::{
     At, Budget, DocId, Plan, Seq, Slice, Timestamp, Uid,
-    activity::Activity,
+    activity::{Activity, ActivityTally},
     content::{Content, Edit},
     snapshots::sketch,
 };
 
-use super::{Documents, state::locate};
+use super::{Documents, replay_cache, state::locate};
 use crate::{
     Error, Result,
     fair::memory::cost,
     room::{Version, work},
-    storage::{Act, Range, check_uid, next_entries},
+    storage::{Act, Range, check_uid, next_entries, replay_cache::CacheKind},
 };
 
 /// One version, for a person to read.
@@ -37,22 +37,30 @@ pub struct Saved {
 }
 
 impl Documents {
-    /// Reads the log up to `to`. It tells no content, and so is not audited.
+    /// Of the log up to `to`. It tells no content, and so is not audited.
     #[doc(hidden)]
     pub async fn activity(&self, id: &DocId, to: Seq) -> Result<Activity> {
         let _turn = self.sequencers.turns.take(self.tenant).await?;
         let mut reader = self.reader(id).await?;
-        let (mut read, to) = Range { from: None, to: Some(to) }.resolve(reader.doc())?;
-        let mut activity = Activity::new(reader.doc().format.clone(), read, to);
-        while read < to {
-            let page = next_entries(&mut *reader, read, to).await?;
-            read = read.plus(page.len() as u64);
-            activity = work::blocking(move || {
-                page.iter().for_each(|entry| activity.record(entry));
-                activity
+        let (floor, to) = Range { from: None, to: Some(to) }.resolve(reader.doc())?;
+        let cached = replay_cache::read(&mut *reader, CacheKind::Activity, to).await?;
+        let mut tally = cached.unwrap_or_else(|| ActivityTally::new(floor));
+        let basis = reader.basis().filter(|_| to.since(tally.to()) >= replay_cache::LEAST_ENTRIES);
+        while tally.to() < to {
+            let page = next_entries(&mut *reader, tally.to(), to).await?;
+            let format = reader.doc().format.clone();
+            tally = work::blocking(move || {
+                page.iter().for_each(|entry| tally.record(&format, entry));
+                tally
             })
             .await?;
         }
+        drop(reader);
+        let (replay, activity) = work::blocking(move || {
+            (replay_cache::encode(basis, (CacheKind::Activity, to), &tally), tally.finish())
+        })
+        .await?;
+        replay_cache::keep(&*self.storage, replay).await;
         Ok(activity)
     }
 

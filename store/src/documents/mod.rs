@@ -2,9 +2,11 @@
 
 mod append;
 mod attribution;
+mod blame;
 mod browse;
 mod content;
 mod events;
+mod replay_cache;
 mod restore;
 mod revert;
 mod sequencers;

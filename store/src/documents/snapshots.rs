@@ -1,9 +1,13 @@
 //! Feeding stored snapshots to a [`Sequence`]: one at a time, and off the async threads.
 
-use std::{collections::VecDeque, mem};
+use std::{
+    collections::VecDeque,
+    mem,
+    sync::{Arc, OnceLock},
+};
 
 use annals_model::{
-    DocInfo, Entry, FormatName, Json, Limit, Purpose, Seq, Snapshot,
+    DocInfo, Entry, FormatName, Json, Limit, Origins, Purpose, Seq, Snapshot,
     content::Content,
     snapshots::{self, Sequence, Step},
 };
@@ -15,6 +19,19 @@ use crate::{
     room::work,
     storage::{DocReader, next_entries},
 };
+
+/// A blame of fewer snapshots is not worth caching.
+const LEAST_SNAPSHOTS: usize = 32;
+
+/// How a blame uses cached origins.
+#[derive(Default)]
+pub(super) struct Resuming {
+    /// Those of the first snapshot.
+    pub earlier: Option<Origins>,
+    /// `new` gets those of the first snapshot from here on that is far enough from the start.
+    pub wanted_from: Option<Seq>,
+    pub new: Arc<OnceLock<Origins>>,
+}
 
 /// A diff of two states of any format, with no log between them.
 pub(super) async fn compare(
@@ -46,6 +63,7 @@ pub(super) async fn follow(
     reader: &mut dyn DocReader,
     purpose: Purpose,
     [first, last]: [Snapshot; 2],
+    resuming: Resuming,
 ) -> Result<Tracked> {
     let format = reader.doc().format.clone();
     cost::make_room_to_compare(&format, [&first.state, &last.state]).await?;
@@ -55,7 +73,7 @@ pub(super) async fn follow(
     }
     let mut log = Log { read_to: first.seq, end, page: VecDeque::new() };
     let (from, mut done, base) = (first.seq, first.seq, first.state.clone());
-    let mut follower = Follower::new(turn, purpose).add(first).await?;
+    let mut follower = Follower::new(turn, purpose, resuming).add(first).await?;
     if purpose == Purpose::Diff && follower.sequence.is_none() {
         return Err(Error::NotReplayable(format));
     }
@@ -111,13 +129,15 @@ struct Follower {
     sequence: Option<Sequence>,
     /// The entries since the last one that could.
     step: Step,
+    resuming: Resuming,
+    compared: usize,
     /// It goes to the blocking thread too, so abandoned work counts until it ends.
     _turn: Turn,
 }
 
 impl Follower {
-    fn new(turn: Turn, purpose: Purpose) -> Self {
-        Self { purpose, sequence: None, step: Step::default(), _turn: turn }
+    fn new(turn: Turn, purpose: Purpose, resuming: Resuming) -> Self {
+        Self { purpose, sequence: None, step: Step::default(), resuming, compared: 0, _turn: turn }
     }
 
     async fn add(mut self, snapshot: Snapshot) -> Result<Self> {
@@ -130,9 +150,18 @@ impl Follower {
         let blank = || (self.sequence.is_none() && is_blank(&state)).then(Content::default);
         let Some(content) = snapshots::read(&state).or_else(blank) else { return Ok(()) };
         let step = mem::take(&mut self.step);
-        match &mut self.sequence {
-            Some(sequence) => sequence.add(seq, content, state.size(), step)?,
-            None => self.sequence = Some(Sequence::new(content, state.size(), self.purpose)),
+        let Resuming { earlier, wanted_from, new } = &mut self.resuming;
+        let Some(sequence) = &mut self.sequence else {
+            let sequence = self.sequence.insert(Sequence::new(content, state.size(), self.purpose));
+            earlier.take().iter().for_each(|origins| sequence.go_on_from(origins));
+            return Ok(());
+        };
+        sequence.add(seq, content, state.size(), step)?;
+        self.compared += 1;
+        if wanted_from.take_if(|from| seq >= *from && self.compared >= LEAST_SNAPSHOTS).is_some()
+            && let Some(origins) = sequence.origins(seq)
+        {
+            new.get_or_init(|| origins);
         }
         Ok(())
     }

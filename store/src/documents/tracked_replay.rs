@@ -110,7 +110,9 @@ impl TrackedReplay {
         let (format, from) = (replayer.name(), base.seq);
         let capabilities =
             replayer.capabilities().ok_or_else(|| Error::NotReplayable(format.clone()))?;
-        let cost = Tracking::new(&format, purpose, extent::of_state(&format, &base.state).await?);
+        let mut cost =
+            Tracking::new(&format, purpose, extent::of_state(&format, &base.state).await?);
+        cost.add_earlier(plan.earlier_entries());
         let mut memory = Reservation::default();
         make_room(&mut memory, &cost).await?;
         work::blocking(move || {

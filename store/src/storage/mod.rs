@@ -5,6 +5,8 @@ mod authors;
 #[doc(hidden)]
 pub mod linked;
 mod reader;
+#[doc(hidden)]
+pub mod replay_cache;
 mod request;
 mod staging;
 mod versions;
@@ -214,6 +216,12 @@ pub trait CollabStorage: Send + Sync {
 
     /// Lets a storage that keeps an audit log record `act`. An error fails the caller's request.
     async fn witness(&self, _act: Act<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Keeps it for [`DocReader::cached`], unless the document's past has changed since it was read.
+    #[doc(hidden)]
+    async fn cache(&self, _replay: replay_cache::CachedReplay) -> Result<()> {
         Ok(())
     }
 

@@ -11,7 +11,9 @@ use annals_model::{
 };
 use async_trait::async_trait;
 
-use super::{CollabStorage, Entries, Range, check_uid};
+use super::{
+    CollabStorage, Entries, Range, check_uid, linked::LinkedInfo, replay_cache::CacheKind,
+};
 use crate::{Error, Result, room::gap_after};
 
 /// One step of a long read: small enough that abandoning the read wastes little.
@@ -62,6 +64,18 @@ pub trait DocReader: Send {
     async fn stretches_before(&mut self, to: Seq) -> Result<Vec<Stretch<Contributor>>> {
         let floor = self.doc().earliest_seq;
         last_stretches(self, floor, to).await
+    }
+
+    /// What [`CollabStorage::cache`] must be told. `None` if the storage keeps no such thing.
+    #[doc(hidden)]
+    fn basis(&self) -> Option<LinkedInfo> {
+        None
+    }
+
+    /// The JSON of the last cached replay that ends at or before `seq`.
+    #[doc(hidden)]
+    async fn cached(&mut self, _kind: CacheKind, _seq: Seq) -> Result<Option<Vec<u8>>> {
+        Ok(None)
     }
 
     /// The ends of the document's hash chain, if the storage keeps one. Fails on forged ends.

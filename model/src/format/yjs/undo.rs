@@ -7,7 +7,7 @@ use super::{
     tree::{Index, Item, Tree},
     wire::{Anchor, Content},
 };
-use crate::attribution::Undo;
+use crate::{Origins, attribution::Undo};
 
 /// For how many of an entry's insertions the deleted original is looked for.
 const MOST_SEARCHED: usize = 8;
@@ -87,7 +87,7 @@ impl<'a> Undos<'a> {
         for item in side.take(MOST_ITEMS).map(|index| self.tree.item(index)) {
             let Piece { block, born, died, .. } = item.piece;
             let Some(text) = item.text().filter(|_| *born < stamp) else { continue };
-            if died.is_some_and(|died| died <= oldest_between) {
+            if died.is_some_and(|died| died <= oldest_between && is_recent(died, stamp)) {
                 deleted.push(text);
                 units += text.len();
                 if units >= MOST_UNITS {
@@ -105,10 +105,17 @@ impl<'a> Undos<'a> {
     }
 }
 
+/// Whether the entry `stamp` may undo a deletion. A blame that goes on from cached origins sees no older
+/// ones, and must give the same answer.
+fn is_recent(died: usize, stamp: usize) -> bool {
+    died < stamp && stamp - died <= Origins::OVERLAP as usize
+}
+
 /// Yjs's own undo puts a copy of a deleted item just before it. Typing goes after what is deleted.
 fn is_copy(tree: &Tree, piece: &Piece) -> bool {
     let Anchor::Between(_, Some(right)) = piece.block.anchor else { return false };
-    let original = tree.deleted(right).filter(|it| it.died.is_some_and(|died| died < piece.born));
+    let original =
+        tree.deleted(right).filter(|it| it.died.is_some_and(|died| is_recent(died, piece.born)));
     original.is_some_and(|original| match (&piece.block.content, &original.block.content) {
         (Content::Text(copy), Content::Text(text)) => {
             copy.iter().zip(text).all(|(one, other)| one == other)

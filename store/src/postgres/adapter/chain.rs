@@ -19,11 +19,7 @@ use crate::{
 #[async_trait]
 impl Chain for PostgresStorage {
     async fn linked_info(&self, id: &DocId) -> Result<Option<LinkedInfo>> {
-        Ok(slice::document_row(&self.db, id).await?.map(|row| LinkedInfo {
-            doc: row.doc,
-            link: Some(row.head_link),
-            epoch: Some(row.epoch as u64),
-        }))
+        Ok(slice::document_row(&self.db, id).await?.map(|row| row.linked()))
     }
 
     async fn linked_slice(

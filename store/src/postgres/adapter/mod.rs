@@ -26,12 +26,16 @@ use crate::{
         access::{tenants, upgrade},
         db::{Database, Mode, keyring, meters, poller, tenant_row},
         governance::{erasure, holds, retention},
-        log::{authors, comments, create, documents, reader::TxReader, segments, slice, versions},
+        log::{
+            authors, comments, create, documents, reader::TxReader, replay_cache, segments, slice,
+            versions,
+        },
     },
     storage::{
         Act, Created, DocReader, Entries, IfMatch, Named, NewDoc, OnExisting, Origin, Pulse, Range,
         Stage, Staging, Watch,
         linked::{Chain, LinkedAppend, Position},
+        replay_cache::CachedReplay,
     },
     world,
 };
@@ -264,6 +268,10 @@ impl CollabStorage for PostgresStorage {
 
     async fn witness(&self, act: Act<'_>) -> Result<()> {
         acts::record(&self.db, act).await
+    }
+
+    async fn cache(&self, replay: CachedReplay) -> Result<()> {
+        replay_cache::put(&self.db, replay).await
     }
 
     fn watch(&self, id: &DocId) -> Watch {

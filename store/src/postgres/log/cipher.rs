@@ -34,6 +34,12 @@ pub(crate) enum Part<'a> {
     Thread(&'a CommentId),
     /// With its revision.
     KeptThread(&'a CommentId, i64),
+    /// It opens only in the release that made it, since another may replay differently.
+    CachedReplay {
+        kind: i16,
+        seq: Seq,
+        epoch: i64,
+    },
 }
 
 /// Its calls fail only where a key cannot be had. A blob that is forged or moved decrypts to `None`.
@@ -93,6 +99,11 @@ impl Cipher {
             Part::KeptThread(id, revision) => {
                 of("kept thread").text(id.as_str()).integer(revision as u64)
             }
+            Part::CachedReplay { kind, seq, epoch } => of("cached replay")
+                .text(env!("CARGO_PKG_VERSION"))
+                .integer(kind as u64)
+                .integer(seq.get())
+                .integer(epoch as u64),
         };
         hasher.finish()
     }

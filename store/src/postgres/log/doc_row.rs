@@ -18,6 +18,7 @@ use crate::{
         keyring::{Keyring, Mac},
         meters::Growth,
     },
+    storage::linked::LinkedInfo,
 };
 
 /// Names a document in the other tables. A re-created id has a new one.
@@ -54,9 +55,10 @@ pub(crate) struct DocRow {
 
 const NO_LINK: Hash = Hash([0; 32]);
 
-/// What the tenant's usage and the queue for sealing know of a document.
+/// What the tenant's usage, the queue for sealing and the cached replays know of a document.
 #[derive(Clone, Copy, Debug, FromRow)]
 struct Metered {
+    epoch: i64,
     earliest_seq: Seq,
     head_seq: Seq,
     sealed_seq: Seq,
@@ -125,10 +127,21 @@ impl DocRow {
             cipher,
             stored_floor_link: stored_link.clone(),
             stored_head_link: stored_link,
-            metered: Metered { earliest_seq: seq, head_seq: seq, sealed_seq: seq, stored_bytes: 0 },
+            metered: Metered {
+                epoch: 0,
+                earliest_seq: seq,
+                head_seq: seq,
+                sealed_seq: seq,
+                stored_bytes: 0,
+            },
         };
         row.mac = keyring.mac(row.facts(tenant));
         Ok(row)
+    }
+
+    pub fn linked(&self) -> LinkedInfo {
+        let (link, epoch) = (Some(self.head_link), Some(self.epoch as u64));
+        LinkedInfo { doc: self.doc.clone(), link, epoch }
     }
 
     /// What has been added since the row was read or saved.
@@ -143,6 +156,7 @@ impl DocRow {
         growth.entries_written += head_seq.since(self.metered.head_seq) as i64;
         growth.entries_dropped += earliest_seq.since(self.metered.earliest_seq) as i64;
         self.metered = Metered {
+            epoch: self.epoch,
             earliest_seq,
             head_seq,
             sealed_seq: self.sealed_seq,
@@ -153,6 +167,11 @@ impl DocRow {
     /// Whether it was sealed when it was read or saved.
     pub(super) fn was_sealed(&self) -> bool {
         self.metered.sealed_seq >= self.metered.head_seq
+    }
+
+    /// Whether its epoch has risen since it was read or saved.
+    pub(super) fn has_another_past(&self) -> bool {
+        self.epoch != self.metered.epoch
     }
 
     pub fn facts(&self, tenant: TenantId) -> Hash {

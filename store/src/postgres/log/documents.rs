@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use annals_model::{DocId, DocInfo, Page, PageRequest, chain, changes::EventType};
+use annals_model::{DocId, DocInfo, Page, PageRequest, Seq, chain, changes::EventType};
 use sqlx::{FromRow, Row};
 
 pub(crate) use super::doc_row::{DocKey, DocRow};
@@ -172,6 +172,9 @@ pub(crate) async fn save(tx: &mut Tx, row: &mut DocRow) -> Result<()> {
         if is_sealed {
             changes::note_update(tx, row, row.doc.updated_at).await?;
         }
+    }
+    if row.has_another_past() {
+        super::replay_cache::clear_from(tx, row, Seq::ZERO).await?;
     }
     row.meter(&mut tx.growth);
     tx.note_change(&row.doc.id);

@@ -60,7 +60,9 @@ pub async fn blobs(db: &TenantDb, rewrite: impl Fn(&Blob) -> Option<Vec<u8>>) ->
          UNION ALL SELECT 'comments', 'thread', doc_key, NULL, NULL, id, NULL, thread
          FROM annals.comments WHERE tenant_id = $1
          UNION ALL SELECT 'kept_threads', 'thread', doc_key, revision, NULL, comment_id, NULL, thread
-         FROM annals.kept_threads WHERE tenant_id = $1",
+         FROM annals.kept_threads WHERE tenant_id = $1
+         UNION ALL SELECT 'replay_cache', 'data', doc_key, seq, NULL, NULL, ARRAY[kind, epoch], data
+         FROM annals.replay_cache JOIN annals.documents USING (tenant_id, doc_key) WHERE tenant_id = $1",
     )
     .bind(tx.tenant)
     .fetch_all(tx.sql())
@@ -79,6 +81,10 @@ pub async fn blobs(db: &TenantDb, rewrite: impl Fn(&Blob) -> Option<Vec<u8>>) ->
             ("versions", _) => Part::Version(&version, seq),
             ("comments", _) => Part::Thread(&thread),
             ("kept_threads", _) => Part::KeptThread(&thread, seq.get() as i64),
+            ("replay_cache", _) => {
+                let [kind, epoch] = [0, 1].map(|at| seqs.as_ref().map_or(0, |it| it[at].get()));
+                Part::CachedReplay { kind: kind as i16, seq, epoch: epoch as i64 }
+            }
             _ => Part::Segment(seq, at),
         };
         let cipher = ciphers.get(&doc);

@@ -26,6 +26,7 @@ pub mod proof;
 mod prune;
 pub(crate) mod reader;
 pub(crate) mod reencrypt;
+pub(crate) mod replay_cache;
 pub(crate) mod rewrite;
 pub mod sealing;
 pub(crate) mod segments;

@@ -17,12 +17,12 @@ use super::{
     codec::Record,
     comments,
     documents::{self, DocRow},
-    segments, snapshots, versions,
+    replay_cache, segments, snapshots, versions,
 };
 use crate::{
     Result,
     postgres::db::{Mode, TenantDb, Tx},
-    storage::DocReader,
+    storage::{DocReader, linked::LinkedInfo, replay_cache::CacheKind},
 };
 
 pub(crate) struct TxReader {
@@ -69,6 +69,14 @@ impl DocReader for TxReader {
 
     async fn last_written_by(&mut self, time: Timestamp) -> Result<Seq> {
         segments::last_written_by(&mut self.tx, &self.row, time).await
+    }
+
+    fn basis(&self) -> Option<LinkedInfo> {
+        Some(self.row.linked())
+    }
+
+    async fn cached(&mut self, kind: CacheKind, seq: Seq) -> Result<Option<Vec<u8>>> {
+        replay_cache::get(&mut self.tx, &self.row, kind, seq).await
     }
 
     fn chain(&self) -> Result<Option<ChainLine>> {

@@ -13,6 +13,7 @@ use super::{
     documents::{self, DocKey, DocRow},
     large_rows,
     packs::Pack,
+    replay_cache,
     segments::{self, Segment, StoredSegment},
     tail,
     versions::StoredVersion,
@@ -68,6 +69,7 @@ async fn step(
         Some((key, cursor)) if key == newest => cursor,
         _ => {
             tail::spill(&mut tx, &mut row).await?;
+            replay_cache::clear_from(&mut tx, &row, Seq::ZERO).await?;
             Cursor::Segments(Seq::ZERO)
         }
     };

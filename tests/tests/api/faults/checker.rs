@@ -1,6 +1,6 @@
 //! Reads everything once more, then holds each read of the run against each promise before it.
 
-use std::{collections::HashMap, time::Instant};
+use std::{collections::HashMap, sync::Arc, time::Instant};
 
 use annals_tests::*;
 use fastrand::Rng;
@@ -33,10 +33,9 @@ pub enum Kind {
 pub type Finding = (Kind, String);
 
 /// Judges what the callers have recorded. They must be at rest.
-pub fn judge(world: &World) -> Vec<Finding> {
-    let (docs, users) = (world.docs.lock().unwrap(), world.erased_users.lock().unwrap());
-    let mut findings = Vec::new();
-    for doc in docs.iter() {
+pub fn judge(world: &World, docs: &[Arc<Doc>]) -> Vec<Finding> {
+    let (users, mut findings) = (world.erased_users.lock().unwrap(), Vec::new());
+    for doc in docs {
         let ledger = doc.ledger();
         let mut judge = Judge { doc, ledger: &ledger, users: &users, findings: &mut findings };
         judge.fate();
@@ -53,7 +52,7 @@ pub fn check(world: &World) -> Vec<Finding> {
     for (doc, route) in docs.iter().flat_map(|doc| [(doc, ""), (doc, "/history")]) {
         read(world, doc, route, rng);
     }
-    let (mut findings, users) = (judge(world), world.erased_users.lock().unwrap());
+    let (mut findings, users) = (judge(world, &docs), world.erased_users.lock().unwrap());
     for doc in &docs {
         let ledger = doc.ledger();
         let mut judge = Judge { doc, ledger: &ledger, users: &users, findings: &mut findings };

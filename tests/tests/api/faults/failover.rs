@@ -12,7 +12,8 @@ use super::{
 };
 
 /// The callers rest when the standby falls behind and when it takes over, so that it is known
-/// exactly which commits are lost. Returns what is wrong with the history up to the failover.
+/// exactly which commits are lost. Returns what is wrong with the documents whose records it
+/// takes back.
 pub fn inflict(
     stage: &Stage,
     worlds: &[World],
@@ -26,8 +27,9 @@ pub fn inflict(
     wait_for_appends(worlds, rng.usize(5..15));
 
     let resting = callers.write().unwrap();
-    let findings = worlds.iter().flat_map(checker::judge).collect();
+    let mut findings = Vec::new();
     for (world, (known, before)) in worlds.iter().zip(known) {
+        findings.extend(checker::judge(world, &world.used_since(&known)));
         world.count("appends lost by failovers", world.counted(APPENDS) - before);
         world.go_back_to(known);
     }

@@ -3,7 +3,8 @@
 use std::{
     collections::HashMap,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    sync::{Mutex, MutexGuard},
+    ops::{Deref, DerefMut},
+    sync::{Arc, Mutex, MutexGuard},
     time::Instant,
 };
 
@@ -14,16 +15,33 @@ pub struct Doc {
     pub id: String,
     pub uid: String,
     pub is_text: bool,
-    pub ledger: Mutex<Ledger>,
+    pub ledger: Mutex<Arc<Ledger>>,
 }
 
 impl Doc {
-    pub fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap()
+    pub fn ledger(&self) -> LedgerGuard<'_> {
+        LedgerGuard(self.ledger.lock().unwrap())
     }
 
     pub fn path(&self, rest: &str) -> String {
         format!("/v1/docs/{}{rest}", self.id)
+    }
+}
+
+/// Copies on write, so that a failover costs nothing for the documents that are no longer used.
+pub struct LedgerGuard<'a>(pub MutexGuard<'a, Arc<Ledger>>);
+
+impl Deref for LedgerGuard<'_> {
+    type Target = Ledger;
+
+    fn deref(&self) -> &Ledger {
+        &self.0
+    }
+}
+
+impl DerefMut for LedgerGuard<'_> {
+    fn deref_mut(&mut self) -> &mut Ledger {
+        Arc::make_mut(&mut self.0)
     }
 }
 

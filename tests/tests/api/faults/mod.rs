@@ -79,7 +79,7 @@ fn nothing_is_lost_or_comes_back_while_processes_die_and_connections_break() {
         }
 
         let mut deck = Vec::new();
-        for _ in 0..faults {
+        for count in 1..=faults {
             if deck.is_empty() {
                 deck.extend(&kinds);
                 rng.shuffle(&mut deck);
@@ -94,6 +94,9 @@ fn nothing_is_lost_or_comes_back_while_processes_die_and_connections_break() {
                 _ => stage.inflict(fault, &mut rng),
             }
             worlds[0].count(&format!("fault {fault:?}"), 1);
+            if count % 100 == 0 {
+                println!("{count} faults, {:.0?}, {} findings", start.elapsed(), findings.len());
+            }
         }
         for (world, what) in worlds.iter().flat_map(|world| REQUIRED.map(|what| (world, what))) {
             wait_until(&format!("there are {what}"), || world.counted(what) > 0);

@@ -34,7 +34,7 @@ pub struct World {
 
 /// All that the callers know at one moment.
 pub struct Knowledge {
-    docs: Vec<(Arc<Doc>, Ledger)>,
+    docs: Vec<(Arc<Doc>, Arc<Ledger>)>,
     open: HashMap<usize, Arc<Doc>>,
     departed: Vec<String>,
     erased_users: HashMap<String, Erasure>,
@@ -75,17 +75,26 @@ impl World {
     pub fn knowledge(&self) -> Knowledge {
         let docs = self.docs.lock().unwrap();
         Knowledge {
-            docs: docs.iter().map(|doc| (doc.clone(), doc.ledger().clone())).collect(),
+            docs: docs.iter().map(|doc| (doc.clone(), doc.ledger().0.clone())).collect(),
             open: self.open.lock().unwrap().clone(),
             departed: self.departed.lock().unwrap().clone(),
             erased_users: self.erased_users.lock().unwrap().clone(),
         }
     }
 
+    /// The documents of which more has been recorded since then.
+    pub fn used_since(&self, known: &Knowledge) -> Vec<Arc<Doc>> {
+        let is_used = |(index, doc): &(usize, &Arc<Doc>)| {
+            known.docs.get(*index).is_none_or(|(_, then)| !Arc::ptr_eq(then, &doc.ledger().0))
+        };
+        let docs = self.docs.lock().unwrap();
+        docs.iter().enumerate().filter(is_used).map(|(_, doc)| doc.clone()).collect()
+    }
+
     /// Forgets what a failover has lost. An entry of that time is a stray if it is ever seen again.
     pub fn go_back_to(&self, Knowledge { docs, open, departed, erased_users }: Knowledge) {
-        let restore = |(doc, ledger): (Arc<Doc>, Ledger)| {
-            *doc.ledger() = ledger;
+        let restore = |(doc, ledger): (Arc<Doc>, Arc<Ledger>)| {
+            *doc.ledger().0 = ledger;
             doc
         };
         *self.docs.lock().unwrap() = docs.into_iter().map(restore).collect();

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use annals_model::{Entry, FormatName, Json, Purpose, Seq};
+use annals_model::{Entry, FormatName, Json, Plan, Purpose, Seq};
 use annals_tests::*;
 use serde::Deserialize;
 
@@ -91,13 +91,49 @@ impl History {
         ))
     }
 
+    fn stored_entries(&self) -> Vec<Entry> {
+        let stored = |(mut entry, seq): (Value, u64)| {
+            entry["createdAt"] = seq.into();
+            serde_json::from_str(&entry.to_string()).unwrap()
+        };
+        self.entries().zip(1..).map(stored).collect()
+    }
+
+    /// The head, by a blame that goes on from the cached origins of each tenth version.
+    fn check_from_origins(&self) -> Result<(), String> {
+        let (entries, start) = (self.stored_entries(), Json::parse(&self.snapshot).unwrap());
+        let blame = |plan: Plan, skipped: usize| {
+            let mut replica = self.format.replayer().unwrap().unwrap().open(&start).unwrap();
+            entries[..skipped].iter().for_each(|entry| replica.apply(&entry.patches).unwrap());
+            let track = self.format.capabilities().unwrap().track;
+            let mut tracker = track(&replica.snapshot().unwrap(), Purpose::Blame).unwrap();
+            tracker.plan(plan, Seq::ZERO.plus(skipped as u64));
+            entries[skipped..].iter().for_each(|entry| tracker.apply(entry).unwrap());
+            tracker.blame(Seq::ZERO).unwrap()
+        };
+        for (index, Entry { seq, .. }) in entries.iter().enumerate().step_by(10) {
+            let (mut first, mut second) = (Plan::default(), Plan::default());
+            let origins = first.want_origins(*seq);
+            let expected = blame(first, 0);
+            second.go_on_from(serde_json::from_value(json!(origins.get())).unwrap());
+            // Only Yjs needs the overlap, which is longer than these histories.
+            let skipped = if self.format.as_str() == "yjs" { 0 } else { index };
+            if blame(second, skipped) != expected {
+                return Err(format!(
+                    "history {}: the origins at {seq} change the blame",
+                    self.seed
+                ));
+            }
+        }
+        Ok(())
+    }
+
     /// Every version, in one pass of the tracker that the server and the browser run.
     fn check_in_one_pass(&self) -> Result<(), String> {
         let track = self.format.capabilities().unwrap().track;
         let mut tracker = track(&Json::parse(&self.snapshot).unwrap(), Purpose::Blame).unwrap();
-        for (mut entry, seq) in self.entries().zip(1..) {
-            entry["createdAt"] = seq.into();
-            tracker.apply(&serde_json::from_str::<Entry>(&entry.to_string()).unwrap()).unwrap();
+        for (entry, seq) in self.stored_entries().iter().zip(1..) {
+            tracker.apply(entry).unwrap();
             self.check(seq, &json!(tracker.blame(Seq::ZERO).unwrap()))?;
         }
         Ok(())
@@ -157,7 +193,8 @@ fn every_letter_has_its_writer(editor: &str) {
     let faults = Vec::from_iter(histories.iter().enumerate().filter_map(|(index, history)| {
         // Each blame replays the log, so asking for all of them takes the square of its length.
         let step = if index == 0 { 1 } else { 200 };
-        history.check_in_one_pass().and_then(|()| history.check_through_the_api(&t, step)).err()
+        let in_process = history.check_in_one_pass().and_then(|()| history.check_from_origins());
+        in_process.and_then(|()| history.check_through_the_api(&t, step)).err()
     }));
     let versions = Vec::from_iter(histories.iter().flat_map(|it| &it.versions));
     let dropped: u64 = histories.iter().flat_map(|it| it.dropped.values()).sum();

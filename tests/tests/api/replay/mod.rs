@@ -1,6 +1,7 @@
 //! Questions put to a history, with the same answers on every storage.
 
 mod attribution;
+mod cache;
 mod cases;
 mod clients;
 mod editors;

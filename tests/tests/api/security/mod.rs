@@ -75,6 +75,7 @@ fn keys_in_use(t: &Tenant) -> Vec<String> {
         ("versions", "data"),
         ("comments", "thread"),
         ("kept_threads", "thread"),
+        ("replay_cache", "data"),
         ("documents", "head_link"),
         ("documents", "floor_link"),
     ];

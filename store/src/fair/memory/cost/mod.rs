@@ -29,6 +29,11 @@ pub(crate) fn entries(bytes: usize, count: usize) -> usize {
     bytes + stored(bytes) + 600 * count
 }
 
+/// The JSON of a cached replay, and the values that it is parsed into.
+pub(crate) fn cached_replay(bytes: usize) -> usize {
+    8 * bytes
+}
+
 /// An archive's lines: those that are parsed, and those that are being read and parsed next.
 pub(crate) fn lines(parsed: usize, next: usize) -> usize {
     /// Short lines take more than their text, and come a chunk of this size at a time.

@@ -41,6 +41,11 @@ impl Tracking {
         self.arrived = self.arrived + Extent { patches: 0, ..extent };
     }
 
+    /// For the earlier entries that cached origins name.
+    pub fn add_earlier(&mut self, entries: usize) {
+        self.patches += entries;
+    }
+
     /// Whether the state may be far from its estimate. Measuring takes as long as the state is
     /// large, so it waits until as much has arrived, or until the end.
     pub fn is_due_a_measure(&self, is_at_end: bool) -> bool {

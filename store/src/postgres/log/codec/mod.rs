@@ -32,6 +32,7 @@ const DELTAS: u8 = 4;
 pub(super) const ENCRYPTED: u8 = 5;
 /// Rows, encrypted one append at a time.
 pub(super) const ENCRYPTED_ROWS: u8 = 6;
+const COMPRESSED_JSON: u8 = 7;
 
 /// Below this, a frame's header outweighs what it saves.
 const COMPRESS_FROM: usize = 200;
@@ -164,11 +165,23 @@ fn each_record(
     }
 }
 
+/// `None` if it is too large to be read back.
+pub(super) fn encode_json(json: &[u8]) -> Result<Option<Vec<u8>>> {
+    (json.len() <= MAX_EXPANDED).then(|| compress(COMPRESSED_JSON, &[json], 3)).transpose()
+}
+
+pub(super) fn decode_json(blob: &[u8]) -> Option<Vec<u8>> {
+    expand(blob.strip_prefix(&[COMPRESSED_JSON])?)
+}
+
 /// The patches or the states that a decrypted blob holds, for tools that inspect a database.
 /// `None` if it is no such blob.
 pub fn blob_contents(blob: &[u8]) -> Option<Vec<String>> {
     if matches!(blob.first(), Some(&(STATES | COMPRESSED_STATES | DELTAS))) {
         return decode_states(blob, 0..usize::MAX);
+    }
+    if let Some(json) = decode_json(blob) {
+        return Some(vec![String::from_utf8(json).ok()?]);
     }
     let mut contents = Vec::new();
     each_record(blob, 0..usize::MAX, |record| {
@@ -197,7 +210,7 @@ fn compress(codec: u8, sections: &[impl AsRef<[u8]>], level: i32) -> Result<Vec<
 /// The length of a blob's values, without expanding them.
 pub(super) fn expanded_size(blob: &[u8]) -> usize {
     let stated = || match blob.split_first()? {
-        (&(COLUMNS | COMPRESSED_STATES | DELTAS), frame) => frame_size(frame),
+        (&(COLUMNS | COMPRESSED_STATES | DELTAS | COMPRESSED_JSON), frame) => frame_size(frame),
         _ => None,
     };
     stated().unwrap_or(blob.len())

@@ -1,0 +1,114 @@
+//! The rows that let a blame and the dashboard's chart start near the end of a long log.
+//!
+//! They are derived from the log, so any of them may be deleted at any time.
+
+use annals_model::Seq;
+
+use super::{
+    cipher::{Part, is_encrypted},
+    codec,
+    documents::{self, DocRow},
+    large_rows, links,
+};
+use crate::{
+    Result,
+    fair::memory::{self, cost},
+    postgres::db::{Mode, TenantDb, Tx},
+    room::work,
+    storage::replay_cache::{CacheKind, CachedReplay},
+};
+
+/// Of one kind: the row with the highest seq, and so many of those that were stored last.
+const RECENT_ROWS: i64 = 3;
+
+fn part(row: &DocRow, kind: i16, seq: Seq) -> Part<'static> {
+    Part::CachedReplay { kind, seq, epoch: row.epoch }
+}
+
+/// A row that does not decrypt is forged, or from another release, and counts as none.
+pub(super) async fn get(
+    tx: &mut Tx,
+    row: &DocRow,
+    kind: CacheKind,
+    seq: Seq,
+) -> Result<Option<Vec<u8>>> {
+    #[derive(sqlx::FromRow)]
+    struct Stored {
+        seq: Seq,
+        data: Vec<u8>,
+    }
+    let tenant = tx.tenant;
+    let query = |most| {
+        sqlx::query_as(
+            "SELECT seq, length(data)::bigint AS total,
+                    CASE WHEN length(data) <= $5 THEN data ELSE '' END AS data
+             FROM annals.replay_cache
+             WHERE tenant_id = $1 AND doc_key = $2 AND kind = $3 AND seq <= $4
+             ORDER BY seq DESC
+             LIMIT 1",
+        )
+        .bind(tenant)
+        .bind(row.key)
+        .bind(kind as i16)
+        .bind(seq)
+        .bind(most)
+    };
+    let found = large_rows::fetch::<Stored>(tx, query).await?.pop();
+    let Some(Stored { seq, data }) = found.filter(|it| is_encrypted(&it.data)) else {
+        return Ok(None);
+    };
+    let Some(blob) = row.cipher.decrypt(part(row, kind as i16, seq), data)? else {
+        return Ok(None);
+    };
+    memory::need(cost::stored(codec::expanded_size(&blob))).await?;
+    work::blocking(move || codec::decode_json(&blob)).await
+}
+
+/// It holds the document's lock, so an erasure either sees the row or makes this store none.
+pub(crate) async fn put(db: &TenantDb, replay: CachedReplay) -> Result<()> {
+    let CachedReplay { basis, kind, seq, json } = replay;
+    let Some(blob) = work::blocking(move || codec::encode_json(&json)).await?? else {
+        return Ok(());
+    };
+    let mut tx = db.begin(Mode::Write).await?;
+    let row = documents::lock(&mut tx, &basis.doc.id).await?;
+    let is_same =
+        |row: &DocRow| (row.doc.uid, Some(row.epoch as u64)) == (basis.doc.uid, basis.epoch);
+    let Some(row) = row.filter(is_same) else { return Ok(()) };
+    links::check(&mut tx, &row, basis.head()).await?;
+    sqlx::query(
+        "INSERT INTO annals.replay_cache (tenant_id, doc_key, kind, seq, data) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT (tenant_id, doc_key, kind, seq) DO UPDATE SET data = excluded.data",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(kind as i16)
+    .bind(seq)
+    .bind(row.cipher.encrypt(part(&row, kind as i16, seq), &blob)?)
+    .execute(tx.sql())
+    .await?;
+    sqlx::query(
+        "DELETE FROM annals.replay_cache
+         WHERE tenant_id = $1 AND doc_key = $2 AND kind = $3 AND seq IN (
+             SELECT seq FROM annals.replay_cache
+             WHERE tenant_id = $1 AND doc_key = $2 AND kind = $3
+             ORDER BY seq = max(seq) OVER () DESC, stored_at DESC
+             OFFSET $4
+         )",
+    )
+    .bind(tx.tenant)
+    .bind(row.key)
+    .bind(kind as i16)
+    .bind(1 + RECENT_ROWS)
+    .execute(tx.sql())
+    .await?;
+    tx.commit().await
+}
+
+/// Deletes the rows that depend on the version `seq` or a later one.
+pub(crate) async fn clear_from(tx: &mut Tx, row: &DocRow, seq: Seq) -> Result<()> {
+    let delete =
+        "DELETE FROM annals.replay_cache WHERE tenant_id = $1 AND doc_key = $2 AND seq >= $3";
+    sqlx::query(delete).bind(tx.tenant).bind(row.key).bind(seq).execute(tx.sql()).await?;
+    Ok(())
+}
