@@ -9,6 +9,8 @@ import { OPERATOR_KEY, TestServer, type TestTenant } from "../../clients/js/test
 
 /** As many as Annals has. */
 const CONNECTIONS = 20;
+/** A scratch database to use in place of the private one, such as a distributed one on Citus. */
+const DATABASE_URL = process.env.ANNALS_BENCH_DATABASE_URL;
 
 export class Stage {
   readonly database: pg.PoolConfig;
@@ -20,14 +22,18 @@ export class Stage {
     readonly tenant: TestTenant,
   ) {
     const host = join(server.folder, "data", "socket");
-    this.database = { host, user: "postgres", database: "postgres", max: CONNECTIONS };
+    this.database = DATABASE_URL
+      ? { connectionString: DATABASE_URL, max: CONNECTIONS }
+      : { host, user: "postgres", database: "postgres", max: CONNECTIONS };
     // A restart ends the idle connections.
     this.pool = new pg.Pool(this.database).on("error", () => {});
   }
 
   /** Gives `work` a new server and a tenant on it, and deletes both afterwards. */
   static async with<T>(work: (stage: Stage) => Promise<T>): Promise<T> {
-    const server = await TestServer.start();
+    const server = await TestServer.start(
+      DATABASE_URL ? { DATABASE_URL, ANNALS_SECRET: "the secret of a benchmark's scratch database" } : {},
+    );
     const stage = new Stage(server, await server.tenant());
     try {
       const durability = "SELECT current_setting('fsync') || current_setting('synchronous_commit')";

@@ -56,12 +56,15 @@ pub fn assert_resumes<F: Attributable>(
     (snapshot, skipped): (&Json, usize),
     count: usize,
 ) {
-    let blame = |snapshot, entries: &[Entry], plan| {
-        let content = followed::<F>(snapshot, entries, Purpose::Blame, plan).content().unwrap();
-        // Origins lack a line feed that their version does not show, as around Slate's invalid nesting.
-        let pieces = content.pieces().filter(|(text, _)| *text != "\n");
-        Vec::from_iter(pieces.flat_map(|(text, it)| text.chars().map(|c| (c, it.origin.clone(), it.placed.clone()))))
-    };
+    let blame =
+        |snapshot, entries: &[Entry], plan| {
+            let content = followed::<F>(snapshot, entries, Purpose::Blame, plan).content().unwrap();
+            // Origins lack a line feed that their version does not show, as around Slate's invalid nesting.
+            let pieces = content.pieces().filter(|(text, _)| *text != "\n");
+            Vec::from_iter(pieces.flat_map(|(text, it)| {
+                text.chars().map(|c| (c, it.origin.clone(), it.placed.clone()))
+            }))
+        };
     let (mut whole, mut rest) = (Plan::default(), Plan::default());
     let origins = whole.want_origins(entries[count - 1].seq);
     let expected = blame(start, entries, whole);
