@@ -113,15 +113,15 @@ impl Interleaver {
         let mut merged = Vec::with_capacity(nodes.len());
         for mut node in nodes {
             if let Node::Block(block) = &mut node {
-                self.put(&mut merged, false, |it| it.depth <= depth && !is_inline(&it.node));
+                self.put(&mut merged, false, |it| it.depth <= depth && !it.node.is_inline());
                 block.children = self.nodes(mem::take(&mut block.children), depth + 1);
             } else {
-                self.put(&mut merged, is_inline(&node), |_| true);
+                self.put(&mut merged, node.is_inline(), |_| true);
                 self.at += flat_len(&node);
             }
             merged.push(node);
         }
-        let is_in_line = merged.last().is_some_and(is_inline);
+        let is_in_line = merged.last().is_some_and(Node::is_inline);
         self.put(&mut merged, is_in_line && depth > 0, |it| it.depth >= depth);
         merged
     }
@@ -151,8 +151,4 @@ fn start(leaf: &Node) -> usize {
 
 fn is_deleted(leaf: &Node) -> bool {
     leaf.piece().is_some_and(|(_, credit)| matches!(credit.origin, Origin::Deleted(_)))
-}
-
-fn is_inline(node: &Node) -> bool {
-    matches!(node, Node::Text(_)) || matches!(node, Node::Object(object) if object.is_inline)
 }

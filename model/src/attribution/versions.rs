@@ -57,6 +57,11 @@ impl Plan {
         self.wanted.insert((seq, Arc::default())).1.clone()
     }
 
+    /// Leaves the cell empty if the origins at its seq would lack something.
+    pub(crate) fn want_no_origins_if(&mut self, would_lack: impl FnOnce(Seq) -> bool) {
+        self.wanted.take_if(|(seq, _)| would_lack(*seq));
+    }
+
     /// Takes note of an entry that lies ahead.
     pub fn expect(&mut self, entry: &Entry) {
         self.expect_cause(entry.seq, Cause::of(entry));
@@ -100,6 +105,11 @@ impl Attribution {
 
     /// Ends the entry that was begun last. `latest` reads the whole document, and is rarely called.
     pub(crate) fn end(&mut self, latest: impl Fn() -> Reading) {
+        self.end_with_hidden(&latest, || latest().flat);
+    }
+
+    /// As [`Attribution::end`], where `all` also has the text that the editor hides for now.
+    pub(crate) fn end_with_hidden(&mut self, latest: impl Fn() -> Reading, all: impl Fn() -> Flat) {
         let Some(seq) = self.edits.last().map(|edit| edit.seq) else { return };
         if let Cause::Restore(Some(version)) = self.cause {
             let is_planned = self.versions.plan.restores.contains_key(&version);
@@ -114,13 +124,13 @@ impl Attribution {
             }
         }
         if let Some(origins) = self.versions.plan.earlier.take_if(|it| it.seq() == seq) {
-            self.resume(&origins, &latest().flat);
+            self.resume(&origins, &all());
         }
         self.keep(seq, &latest);
         if let Some((_, cell)) = self.versions.plan.wanted.as_ref().filter(|it| it.0 == seq)
             && !self.versions.has_missed
         {
-            cell.get_or_init(|| self.origins(seq, &latest().flat));
+            cell.get_or_init(|| self.origins(seq, &all()));
         }
         if let Some(from) = self.versions.plan.sittings.get(&seq) {
             let written = written(&self.blame(latest()), *from, self.versions.plan.writer.as_ref());

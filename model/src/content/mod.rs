@@ -146,6 +146,10 @@ impl From<Vec<Node>> for Content {
 }
 
 impl Node {
+    pub fn is_inline(&self) -> bool {
+        matches!(self, Self::Text(_)) || matches!(self, Self::Object(object) if object.is_inline)
+    }
+
     /// A block that the editor has no name for.
     pub fn block(kind: Kind, children: Vec<Self>) -> Self {
         let (name, attributes) = Default::default();

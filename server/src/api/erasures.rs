@@ -46,7 +46,6 @@ async fn erase(
     Ok(Json(carry_out(access.tenant(), &request).await?))
 }
 
-/// Also has this node forget what it held of an erased document.
 pub async fn carry_out(
     tenant: &TenantHandle,
     request: &ErasureRequest,

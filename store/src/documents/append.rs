@@ -24,7 +24,7 @@ const CONCURRENT_DOCUMENTS: usize = 1000;
 /// How many documents of a batch start together while their tenant gives way.
 const SLICE: usize = 16;
 
-/// One item of [`Documents::append_batch`].
+/// One item of [`Documents::append_linked_batch`].
 #[derive(Clone, Debug)]
 pub struct Append {
     pub doc_id: DocId,
@@ -125,13 +125,7 @@ impl Documents {
     /// Runs each append on its own: those of one document in order, documents side by side.
     ///
     /// The results are in the order of `appends`, and a failure spares the rest.
-    pub async fn append_batch(&self, appends: Vec<Append>) -> Result<Vec<Result<Seq>>> {
-        let unlinked = appends.into_iter().map(|append| (append, None)).collect();
-        let results = self.append_linked_batch(unlinked).await?;
-        Ok(results.into_iter().map(|result| Ok(result?.head_seq)).collect())
-    }
-
-    /// As [`Documents::append_batch`], with a link for each as [`Documents::append_linked`] takes it.
+    /// Each has a link as [`Documents::append_linked`] takes it.
     #[doc(hidden)]
     pub async fn append_linked_batch(&self, appends: Vec<Item>) -> Result<Vec<Result<Stored>>> {
         let this = self.clone();

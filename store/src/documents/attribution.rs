@@ -41,12 +41,7 @@ pub(super) enum Found {
 }
 
 impl Documents {
-    /// Between the ends of `range`, as [`Range::resolve`] gives them.
-    pub async fn diff(&self, id: &DocId, Range { from, to }: Range) -> Result<Diff> {
-        self.diff_versions(id, [from, to].map(|seq| seq.map(VersionRef::Seq))).await
-    }
-
-    /// As [`Documents::diff`], where either end may be a named version, even a pruned one.
+    /// Either end may be a named version, even a pruned one.
     pub async fn diff_versions(&self, id: &DocId, ends: [Option<VersionRef>; 2]) -> Result<Diff> {
         match self.find_diff(id, ends, false).await? {
             Found::Replayed(replay) => {

@@ -16,7 +16,12 @@ use super::{
 use crate::{
     Error, Result,
     room::work,
-    storage::{DocReader, linked::LinkedInfo, next_entries, replay_cache::CacheKind},
+    storage::{
+        DocReader,
+        linked::LinkedInfo,
+        next_entries,
+        replay_cache::{CacheKind, CachedReplay},
+    },
 };
 
 /// A blame caches the origins of the version this far before its own, so that they also help someone
@@ -26,10 +31,17 @@ const MARGIN: u64 = 256;
 /// Is filled as a blame ends, if that was long.
 type NewOrigins = Arc<OnceLock<Origins>>;
 
+/// What a blame will cache, and what it has read to get there.
+struct Uncached {
+    origins: NewOrigins,
+    basis: Option<LinkedInfo>,
+    snapshots: Option<u64>,
+}
+
 impl Documents {
     /// By all that is kept up to that version. Without replay, it compares the snapshots.
     pub async fn blame(&self, id: &DocId, at: At) -> Result<Blame> {
-        let (found, origins, basis) = self.find_blame(id, at).await?;
+        let (found, uncached) = self.find_blame(id, at).await?;
         let blame = match found {
             Found::Replayed(replay) => {
                 replay.finish(|it| Ok(Blame::new(it.to, it.tracker.blame(it.from)?))).await?
@@ -39,22 +51,18 @@ impl Documents {
                 Blame::new(to, spans.map_err(Error::TooLarge)?)
             }
         };
-        self.cache(origins, basis).await.map(|()| blame)
+        self.cache(uncached).await.map(|()| blame)
     }
 
     /// A blame as a tree to draw.
     #[doc(hidden)]
     pub async fn blamed(&self, id: &DocId, at: At) -> Result<Tracked> {
-        let (found, origins, basis) = self.find_blame(id, at).await?;
+        let (found, uncached) = self.find_blame(id, at).await?;
         let tracked = found.drawn().await?;
-        self.cache(origins, basis).await.map(|()| tracked)
+        self.cache(uncached).await.map(|()| tracked)
     }
 
-    async fn find_blame(
-        &self,
-        id: &DocId,
-        at: At,
-    ) -> Result<(Found, NewOrigins, Option<LinkedInfo>)> {
+    async fn find_blame(&self, id: &DocId, at: At) -> Result<(Found, Uncached)> {
         let turn = self.sequencers.turns.take(self.tenant).await?;
         let mut reader = self.reader(id).await?;
         let (doc, seq) = (reader.doc().clone(), locate(&mut *reader, at).await?);
@@ -62,17 +70,22 @@ impl Documents {
             Some(_) => replay(turn, &mut *reader, seq).await?,
             None => compare(turn, &mut *reader, seq, !matches!(at, At::Seq(_))).await?,
         };
-        let basis = reader.basis();
+        let snapshots = match (&found, origins.get()) {
+            (Found::Compared(_), Some(origins)) => reader.count_snapshots(origins.seq()).await?,
+            _ => None,
+        };
+        let uncached = Uncached { origins, basis: reader.basis(), snapshots };
         drop(reader);
         self.witness_read(&doc, found.ends().1).await?;
-        Ok((found, origins, basis))
+        Ok((found, uncached))
     }
 
-    async fn cache(&self, origins: NewOrigins, basis: Option<LinkedInfo>) -> Result<()> {
+    async fn cache(&self, Uncached { origins, basis, snapshots }: Uncached) -> Result<()> {
         if let Some(seq) = origins.get().map(Origins::seq) {
             let encode =
                 move || replay_cache::encode(basis, (CacheKind::Origins, seq), &origins.get());
-            replay_cache::keep(&*self.storage, work::blocking(encode).await?).await;
+            let replay = work::blocking(encode).await?.map(|it| CachedReplay { snapshots, ..it });
+            replay_cache::keep(&*self.storage, replay).await;
         }
         Ok(())
     }

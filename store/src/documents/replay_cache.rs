@@ -34,7 +34,13 @@ pub(super) fn encode(
     (kind, seq): (CacheKind, Seq),
     value: &impl Serialize,
 ) -> Option<CachedReplay> {
-    Some(CachedReplay { basis: basis?, kind, seq, json: serde_json::to_vec(value).ok()? })
+    Some(CachedReplay {
+        basis: basis?,
+        snapshots: None,
+        kind,
+        seq,
+        json: serde_json::to_vec(value).ok()?,
+    })
 }
 
 /// The caller has its answer, so a failure costs only the next caller's time.

@@ -72,6 +72,12 @@ pub trait DocReader: Send {
         None
     }
 
+    /// How many snapshots lie before `seq`. Only a storage with a [`DocReader::basis`] tells.
+    #[doc(hidden)]
+    async fn count_snapshots(&mut self, _seq: Seq) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
     /// The JSON of the last cached replay that ends at or before `seq`.
     #[doc(hidden)]
     async fn cached(&mut self, _kind: CacheKind, _seq: Seq) -> Result<Option<Vec<u8>>> {

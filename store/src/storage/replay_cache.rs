@@ -15,6 +15,8 @@ pub enum CacheKind {
 pub struct CachedReplay {
     /// The document as it was read.
     pub basis: LinkedInfo,
+    /// Where it depends on the snapshots: how many there were before `seq`.
+    pub snapshots: Option<u64>,
     pub kind: CacheKind,
     pub seq: Seq,
     pub json: Vec<u8>,

@@ -1061,6 +1061,8 @@ export type ReceiptId = string;
 
 /** What a redaction changed, and how to find its passage again in a backup. */
 export type Redaction = {
+  /** The document's epoch afterwards. Checkpoints with a lower one are from before the redaction. */
+  epoch: number;
   /** A hash of the passage and the receipt's id, keyed by the server's secret. */
   fingerprint: Hash;
   /** The chain is another from this seq on. Null if the log is as it was. */

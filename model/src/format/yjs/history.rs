@@ -57,6 +57,11 @@ impl History {
         Id { client: client.into(), clock: 0 }
     }
 
+    /// The blocks that still wait for another.
+    pub fn held(&self) -> impl Iterator<Item = &Block> {
+        self.buffer.held()
+    }
+
     pub fn layout(&self) -> Layout<'_> {
         Layout::new(self.pieces(), self.buffer.lists())
     }

@@ -14,7 +14,7 @@ use super::{
     wire::{Content as Unit, Update},
 };
 use crate::{
-    Entry, InputError, Plan, Purpose, Seq, Tracker, Written,
+    Entry, InputError, Origins, Plan, Purpose, Seq, Tracker, Written,
     attribution::{Attribution, Cause, Precision, Rules, Step, UNKNOWN, Undo, stamp_of},
     content::{Content, Edit, Reading, flat::Flat},
     format::revert::writers::{is_revert, with_seams},
@@ -42,6 +42,13 @@ impl YjsTracker {
         Self { history, purpose, entries: Vec::new(), plan: Plan::default() }
     }
 
+    /// Whether an update from before the overlap still waits for another at `stamp`. A tracker that
+    /// starts at the overlap would not know its writer.
+    fn has_long_wait(&self, tree: &Tree, stamp: usize) -> bool {
+        let late = tree.items.iter().filter(|it| it.piece.born > stamp).map(|it| &*it.piece.block);
+        late.chain(self.history.held()).any(|it| it.stamp + Origins::OVERLAP as usize <= stamp)
+    }
+
     /// Follows every entry, and gives `answer` the result and a way to read the latest version.
     fn follow<T>(&self, answer: impl FnOnce(&Attribution, &dyn Fn() -> Reading) -> T) -> T {
         let answer = |_: &Layout, attribution: &Attribution, latest: View| {
@@ -63,7 +70,9 @@ impl YjsTracker {
         let whole = |present: &Present, stamp| bindings::read(View::whole(tree, present, stamp));
         let mut attribution = Attribution::new(self.purpose, || whole(&present, 0));
         if let Some(first) = self.entries.first() {
-            attribution.plan(self.plan.clone(), first.edit.seq.minus(1), || whole(&present, 0));
+            let (mut plan, base) = (self.plan.clone(), first.edit.seq.minus(1));
+            plan.want_no_origins_if(|seq| self.has_long_wait(tree, seq.since(base) as usize));
+            attribution.plan(plan, base, || whole(&present, 0));
         }
 
         let lifetimes = (0..).zip(&tree.items).flat_map(|(index, item)| {
@@ -88,7 +97,8 @@ impl YjsTracker {
                 .iter()
                 .filter(|it| !is_added(it))
                 .for_each(|index| present.remove(tree, *index));
-            attribution.end(|| whole(&present, stamp));
+            let all = View { has_hidden_text: true, ..View::whole(tree, &present, stamp) };
+            attribution.end_with_hidden(|| whole(&present, stamp), || bindings::read(all).flat);
         }
         answer(&layout, &attribution, View::whole(tree, &present, self.entries.len()))
     }

@@ -13,6 +13,8 @@ use crate::{Origins, attribution::Undo};
 const MOST_SEARCHED: usize = 8;
 /// How far that search goes on each side: in items, most of them Quill's marks, and in units of text.
 const MOST_ITEMS: usize = 512;
+/// With the items that were deleted too long ago to count.
+const MOST_PASSED: usize = 16 * MOST_ITEMS;
 const MOST_UNITS: usize = 4096;
 
 pub struct Undos<'a> {
@@ -53,7 +55,7 @@ impl<'a> Undos<'a> {
             Undo::Likely
         } else if is_key {
             Undo::No
-        } else if items().any(|item| self.copies.contains(&item.parent))
+        } else if items().any(|item| self.is_recent_copy(item.parent, stamp))
             || texts.take(MOST_SEARCHED).any(|index| self.is_where_it_was_deleted(index, stamp))
         {
             self.possible.insert(stamp);
@@ -61,6 +63,12 @@ impl<'a> Undos<'a> {
         } else {
             Undo::No
         }
+    }
+
+    fn is_recent_copy(&self, shared_type: u32, stamp: usize) -> bool {
+        let made =
+            self.tree.types[shared_type as usize].item.map(|it| self.tree.item(it).piece.born);
+        self.copies.contains(&shared_type) && made.is_some_and(|made| is_recent(made, stamp))
     }
 
     /// Quill has an undo of its own, which inserts text again where it was deleted.
@@ -84,10 +92,14 @@ impl<'a> Undos<'a> {
         stamp: usize,
     ) -> Vec<&'a [u16]> {
         let (mut deleted, mut units, mut oldest_between) = (Vec::new(), 0, stamp - 1);
-        for item in side.take(MOST_ITEMS).map(|index| self.tree.item(index)) {
+        let is_known =
+            |item: &&Item| item.piece.died.is_none_or(|it| it >= stamp || is_recent(it, stamp));
+        for item in
+            side.take(MOST_PASSED).map(|it| self.tree.item(it)).filter(is_known).take(MOST_ITEMS)
+        {
             let Piece { block, born, died, .. } = item.piece;
             let Some(text) = item.text().filter(|_| *born < stamp) else { continue };
-            if died.is_some_and(|died| died <= oldest_between && is_recent(died, stamp)) {
+            if died.is_some_and(|died| died <= oldest_between) {
                 deleted.push(text);
                 units += text.len();
                 if units >= MOST_UNITS {
@@ -105,10 +117,10 @@ impl<'a> Undos<'a> {
     }
 }
 
-/// Whether the entry `stamp` may undo a deletion. A blame that goes on from cached origins sees no older
-/// ones, and must give the same answer.
-fn is_recent(died: usize, stamp: usize) -> bool {
-    died < stamp && stamp - died <= Origins::OVERLAP as usize
+/// Whether the entry `stamp` may undo, or go on undoing, what the entry `earlier` did. A blame that goes
+/// on from cached origins sees nothing older, and must give the same answer.
+fn is_recent(earlier: usize, stamp: usize) -> bool {
+    earlier < stamp && stamp - earlier <= Origins::OVERLAP as usize
 }
 
 /// Yjs's own undo puts a copy of a deleted item just before it. Typing goes after what is deleted.

@@ -17,13 +17,9 @@ pub fn markdown(content: &Content) -> Result<String, Limit> {
     Ok(if text.is_empty() { text } else { text + "\n" })
 }
 
-fn is_inline(node: &Node) -> bool {
-    matches!(node, Node::Text(_)) || matches!(node, Node::Object(object) if object.is_inline)
-}
-
 fn blocks(nodes: &[Node]) -> Result<String, Limit> {
     let mut out = String::new();
-    for group in nodes.chunk_by(|one, next| is_inline(one) && is_inline(next)) {
+    for group in nodes.chunk_by(|one, next| one.is_inline() && next.is_inline()) {
         let text = match &group[0] {
             Node::Block(own) => block(own)?,
             Node::Break(_) => continue,

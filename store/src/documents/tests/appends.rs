@@ -137,10 +137,13 @@ async fn a_batch_keeps_each_documents_order_and_waits_for_no_other() {
         first.arrival().await;
         second.arrival().await;
     };
-    let (results, ()) = tokio::join!(documents.append_batch(items), release_once_both_wait);
+    let (results, ()) = tokio::join!(
+        documents.append_linked_batch(items.into_iter().map(|item| (item, None)).collect()),
+        release_once_both_wait
+    );
     let results = results.unwrap();
     let heads: Vec<_> =
-        results.iter().map(|head| head.as_ref().ok().map(|seq| seq.get())).collect();
+        results.iter().map(|head| head.as_ref().ok().map(|it| it.head_seq.get())).collect();
     assert_eq!(heads, [Some(2), None, None, Some(1), Some(3)]);
     assert_fails!(&results[1], Error::DocNotFound);
     assert_fails!(&results[2], Error::SeqConflict { .. });

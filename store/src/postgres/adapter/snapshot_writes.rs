@@ -9,7 +9,7 @@ use crate::{
         db::{Mode, TenantDb, locks, meters},
         governance::holds,
         log::{
-            documents, links, replay_cache,
+            documents, links,
             snapshots::{self, SnapshotWrite},
         },
     },
@@ -49,8 +49,6 @@ pub(crate) async fn save(
         SnapshotWrite::Same => return tx.commit().await,
         put => put == SnapshotWrite::Replaced,
     };
-    // Without replay, a blame goes by the snapshots.
-    replay_cache::clear_from(&mut tx, &row, snapshot.seq).await?;
     row.epoch += i64::from(is_replaced);
     documents::save(&mut tx, &mut row).await?;
     if is_replaced {

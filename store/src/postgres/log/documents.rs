@@ -174,7 +174,7 @@ pub(crate) async fn save(tx: &mut Tx, row: &mut DocRow) -> Result<()> {
         }
     }
     if row.has_another_past() {
-        super::replay_cache::clear_from(tx, row, Seq::ZERO).await?;
+        super::replay_cache::clear_from(tx, row.key, Seq::ZERO).await?;
     }
     row.meter(&mut tx.growth);
     tx.note_change(&row.doc.id);

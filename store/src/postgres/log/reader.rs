@@ -17,7 +17,7 @@ use super::{
     codec::Record,
     comments,
     documents::{self, DocRow},
-    replay_cache, segments, snapshots, versions,
+    replay_cache, segments, snapshot_seqs, snapshots, versions,
 };
 use crate::{
     Result,
@@ -73,6 +73,10 @@ impl DocReader for TxReader {
 
     fn basis(&self) -> Option<LinkedInfo> {
         Some(self.row.linked())
+    }
+
+    async fn count_snapshots(&mut self, seq: Seq) -> Result<Option<u64>> {
+        snapshot_seqs::count_before(&mut self.tx, &self.row, seq).await.map(Some)
     }
 
     async fn cached(&mut self, kind: CacheKind, seq: Seq) -> Result<Option<Vec<u8>>> {

@@ -69,7 +69,7 @@ async fn step(
         Some((key, cursor)) if key == newest => cursor,
         _ => {
             tail::spill(&mut tx, &mut row).await?;
-            replay_cache::clear_from(&mut tx, &row, Seq::ZERO).await?;
+            replay_cache::clear_from(&mut tx, row.key, Seq::ZERO).await?;
             Cursor::Segments(Seq::ZERO)
         }
     };

@@ -121,6 +121,8 @@ pub(crate) async fn put(
     snapshot: Snapshot,
     may_replace: Option<Unheld>,
 ) -> Result<SnapshotWrite> {
+    // Without replay, a blame goes by the snapshots.
+    super::replay_cache::clear_from(tx, row.key, snapshot.seq).await?;
     if last_in_pack_at(tx, row, snapshot.seq).await? < Some(snapshot.seq) {
         row.sealed_seq = row.sealed_seq.min(snapshot.seq.minus(1));
         insert(tx, row, vec![snapshot]).await?;

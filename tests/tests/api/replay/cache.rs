@@ -130,10 +130,30 @@ fn a_blame_that_an_erasure_overtakes_caches_nothing() {
     std::thread::scope(|scope| {
         scope.spawn(|| t.post("/v1/erasures", json!({"kind": "user", "id": "ann-lee"})).ok());
         wait_until("the erasure waits", || db.lock_waits() == 1);
-        scope.spawn(|| blame(&t, "a", HEAD));
-        wait_until("the blame waits to cache", || db.lock_waits() == 2);
+        let reader = scope.spawn(|| blame(&t, "a", HEAD));
+        wait_until("the blame waits to cache", || db.lock_waits() == 2 || reader.is_finished());
         drop(gate);
     });
+    assert_eq!(cached(&t), [""; 0]);
+}
+
+#[test]
+fn a_blame_answers_while_the_document_is_locked() {
+    let t = tenant();
+    long_text(&t);
+    let gate = t.lock_documents("true");
+    let while_locked = blame(&t, "a", HEAD);
+    drop(gate);
+    assert_eq!(checked_blame(&t, "a", HEAD), while_locked);
+}
+
+#[test]
+fn an_erasure_deletes_it_under_a_damaged_head_too() {
+    let t = tenant();
+    long_text(&t);
+    blame(&t, "a", HEAD);
+    sql(&t, "UPDATE annals.documents SET mac = sha256(mac) WHERE MINE");
+    t.post("/v1/erasures", json!({"kind": "user", "id": "ann-lee"})).ok();
     assert_eq!(cached(&t), [""; 0]);
 }
 

@@ -50,7 +50,7 @@ pub fn write(content: &Content, colours: &AuthorColours, ink: Colouring<'_>) -> 
     let mut is_in_lines = false;
     while let Some((nodes, _, is_regular)) = path.last_mut() {
         let (next, is_regular, depth) = (nodes.next(), *is_regular, path.len());
-        if depth == 1 && !next.is_some_and(is_inline) {
+        if depth == 1 && !next.is_some_and(Node::is_inline) {
             writer.end_block();
             is_in_lines = matches!(next, Some(Node::Block(it)) if it.kind == Kind::Plain);
         }
@@ -80,8 +80,4 @@ pub fn write(content: &Content, colours: &AuthorColours, ink: Colouring<'_>) -> 
         }
     }
     writer.finish()
-}
-
-fn is_inline(node: &Node) -> bool {
-    matches!(node, Node::Text(_)) || matches!(node, Node::Object(object) if object.is_inline)
 }

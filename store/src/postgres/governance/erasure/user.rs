@@ -1,7 +1,7 @@
 //! Taking a user out of one document after another.
 
 use annals_model::{
-    DocId, Timestamp, Uid, UserId,
+    DocId, Seq, Timestamp, Uid, UserId,
     governance::{CommentFate, ErasureCounts},
 };
 
@@ -14,7 +14,7 @@ use crate::{
         log::{
             anonymize,
             documents::{self, DocKey},
-            tally,
+            replay_cache, tally,
         },
     },
 };
@@ -111,6 +111,8 @@ pub(super) async fn remove_user(
         row.comment_revision += counts.comments as i64;
         row.stored_bytes -= freed;
         documents::save(tx, row).await?;
+    } else {
+        replay_cache::clear_from(tx, doc, Seq::ZERO).await?;
     }
     Ok(removed)
 }
