@@ -22,15 +22,8 @@ mod islands {
 
     const TARGET: &str = "wasm32-unknown-unknown";
     /// Given here rather than in a manifest, which a packaged crate does not bring along.
-    /// This crate comes last, so it is split for the cores that would wait.
-    const PROFILE: [&str; 6] = [
-        "opt-level='s'",
-        "lto='thin'",
-        "panic='abort'",
-        "strip=true",
-        "debug=false",
-        "package.annals-web.codegen-units=4",
-    ];
+    const PROFILE: [&str; 5] =
+        ["opt-level='s'", "lto='thin'", "panic='abort'", "strip=true", "debug=false"];
 
     type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
