@@ -32,7 +32,9 @@ export class Stage {
   /** Gives `work` a new server and a tenant on it, and deletes both afterwards. */
   static async with<T>(work: (stage: Stage) => Promise<T>): Promise<T> {
     const server = await TestServer.start(
-      DATABASE_URL ? { DATABASE_URL, ANNALS_SECRET: "the secret of a benchmark's scratch database" } : {},
+      DATABASE_URL
+        ? { DATABASE_URL, ANNALS_SECRET: "the secret of a benchmark's scratch database" }
+        : {},
     );
     const stage = new Stage(server, await server.tenant());
     try {

@@ -29,10 +29,21 @@ async function signIn(stage: Stage): Promise<string> {
 }
 
 /** Imports all but the last rounds of a history, which ends just before its writers start over. */
-async function history(stage: Stage, cookie: string, format: "text" | "yjs", [lap, laps]: number[]) {
+async function history(
+  stage: Stage,
+  cookie: string,
+  format: "text" | "yjs",
+  [lap, laps]: number[],
+) {
   const loops = TEXT_TRACES.map((name) => new Loop(new Trace(name), lap));
-  const [client, id, edits] = [stage.client(), `${format}-${laps}`, loops.length * (lap * laps - 1)];
-  const lines = String(archive(id, format, edits, loops)).trimEnd().split("\n");
+  const [client, id, edits] = [
+    stage.client(),
+    `${format}-${laps}`,
+    loops.length * (lap * laps - 1),
+  ];
+  const lines = String(archive(id, format, edits, loops))
+    .trimEnd()
+    .split("\n");
   const later = lines.splice(-2 * ROUNDS * NEW_EDITS);
   await client.importArchive(Buffer.from(`${lines.join("\n")}\n`));
   const readers = {

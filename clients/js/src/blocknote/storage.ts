@@ -56,7 +56,13 @@ export class AnnalsVersionStorage implements Storage {
     this.#report = onError ?? ((error) => console.error(`[Annals] ${error}`));
     if (readOnly) return;
     this.create = (_content, name) => this.#attempt(() => this.#nameCurrent(name));
-    this.rename = (id, name) => this.#attempt(() => this.#rename(id, name));
+    this.rename = (id, name) =>
+      this.#attempt(async () => {
+        // Annals cannot name it again, and without its name it would be gone.
+        if (this.#listed(id).isPruned)
+          throw new AnnalsError("history_pruned", "a version whose history is gone keeps its name");
+        await this.#rename(id, name);
+      });
     this.remove = (id) => this.#attempt(() => this.#rename(id, undefined));
     this.restore = (id) => this.#attempt(() => this.#restore(id));
   }

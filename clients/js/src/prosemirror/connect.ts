@@ -33,7 +33,11 @@ function editorOf(view: View, plugin: Plugin, options: ConnectOptions): SyncedEd
       const clientIDs = updates.flatMap(({ steps, clientID }) => steps.map(() => clientID));
       // Without it, what someone else types at the cursor would come between a user's letters.
       const received = receiveTransaction(state, steps, clientIDs, { mapSelectionBackward: true });
-      view.dispatch(received.setMeta(plugin, revision));
+      // Tiptap would otherwise link what someone else has typed, in every open editor.
+      received.setMeta(plugin, revision).setMeta("preventAutolink", true);
+      if (state.applyTransaction(received).transactions.length === 0)
+        throw new Error("a plugin's filterTransaction refuses it");
+      view.dispatch(received);
       if (updates.some(({ schemaChanged }) => schemaChanged)) options.onSchemaChange?.();
     },
   };

@@ -1,6 +1,7 @@
 // Annals as a ShareDB database, with no queries.
 
 import ShareDB from "sharedb";
+import { hasCode } from "../authority/failures.ts";
 import { invalid } from "../errors.ts";
 import type { Unspecified } from "../storage/types.ts";
 import { AnnalsPubSub } from "./pubsub.ts";
@@ -67,11 +68,29 @@ export class AnnalsDB extends ShareDB.DB {
     options: ReadOptions,
     callback: Callback<Operation[]>,
   ): void {
-    this.#answer(callback, async () => {
-      await this.pubsub.follow(collection, id);
-      const docId = documentId(collection, id);
-      return this.#store.operations(docId, from ?? 0, to ?? undefined, Boolean(options?.metadata));
-    });
+    this.#answer(callback, () => this.#operations(collection, id, from, to, options));
+  }
+
+  /**
+   * A client that reconnects subscribes to all its documents of a collection at once, and one error
+   * would fail them all. So a pruned one gets no operations, and fails alone at its next fetch.
+   */
+  override getOpsBulk(
+    collection: string,
+    from: Record<string, number | null>,
+    to: Record<string, number | null> | null,
+    options: ReadOptions,
+    callback: Callback<Record<string, Operation[]>>,
+  ): void {
+    const read = async (id: string) => {
+      const operations = this.#operations(collection, id, from[id], to?.[id], options);
+      const unlessPruned = (error: unknown) =>
+        !to && hasCode(error, "history_pruned") ? [] : Promise.reject(error);
+      return [id, await operations.catch(unlessPruned)];
+    };
+    this.#answer(callback, async () =>
+      Object.fromEntries(await Promise.all(Object.keys(from).map(read))),
+    );
   }
 
   override getCommittedOpVersion(
@@ -100,6 +119,18 @@ export class AnnalsDB extends ShareDB.DB {
       const { basis } = submit ?? (await this.#store.snapshot(docId, true));
       return this.#store.commit(docId, basis, op, snapshot, userId);
     });
+  }
+
+  async #operations(
+    collection: string,
+    id: string,
+    from: number | null,
+    to: number | null | undefined,
+    options: ReadOptions,
+  ): Promise<Operation[]> {
+    await this.pubsub.follow(collection, id);
+    const docId = documentId(collection, id);
+    return this.#store.operations(docId, from ?? 0, to ?? undefined, Boolean(options?.metadata));
   }
 
   /** Only the server can set `m`. A second user there could not be taken out of it. */

@@ -74,13 +74,14 @@ export class Store {
 
   /** From the version `from` up to, but not including, `to`. */
   operations(id: string, from: number, to: number | undefined, withMetadata: boolean) {
-    return this.persist(id, async (annals) => {
+    return this.persist(id, async (annals): Promise<Operation[]> => {
       const pages: Operation[][] = [];
       if (to !== undefined && to <= from) return [];
       try {
         for await (const page of annals.listEntries(id, { after: from, to }).pages())
           pages.push(await new Reader(annals, id, page).operations(page.entries, withMetadata));
       } catch (error) {
+        if (from > 0 && to === undefined && isErased(error)) return [{ v: from, del: true }];
         if (from > 0 || !hasCode(error, "doc_not_found")) throw error;
         return [];
       }

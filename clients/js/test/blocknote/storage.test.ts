@@ -90,6 +90,8 @@ test("it names the version that it listed as current, and keeps named ones after
     snapshots.map(({ name }) => name),
     [undefined, "Three", "One"],
   );
+  assert.equal((await storage.rename?.("1", undefined))?.ok, false);
+  assert.equal((await annals.getVersion("doc", "One")).seq, 1);
   assert.equal(await textOf(storage, "1"), "x");
   valueIn(await storage.remove?.("1"));
   assert.deepEqual(await storage.getContent("1", signal), {

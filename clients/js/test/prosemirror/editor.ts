@@ -3,16 +3,21 @@
 import type { TestContext } from "node:test";
 import { sendableSteps } from "prosemirror-collab";
 import type { Schema } from "prosemirror-model";
-import { EditorState, type Transaction } from "prosemirror-state";
+import { EditorState, type Plugin, type Transaction } from "prosemirror-state";
 import { type CollabError, connect, type Endpoint } from "../../src/prosemirror/index.ts";
 
-export async function openEditor(t: TestContext, schema: Schema, endpoint: Endpoint) {
+export async function openEditor(
+  t: TestContext,
+  schema: Schema,
+  endpoint: Endpoint,
+  own: Plugin[] = [],
+) {
   const { doc, plugins } = await connect(endpoint, {
     onError: (error) => view.errors.push(error),
     onSchemaChange: () => view.schemaChanges++,
   });
   const view = {
-    state: EditorState.create({ doc: schema.nodeFromJSON(doc), plugins }),
+    state: EditorState.create({ doc: schema.nodeFromJSON(doc), plugins: [...plugins, ...own] }),
     errors: [] as CollabError[],
     schemaChanges: 0,
     dispatch(transaction: Transaction) {

@@ -12,7 +12,7 @@ import {
 import { wrapInList } from "@tiptap/pm/schema-list";
 import StarterKit from "@tiptap/starter-kit";
 import { type NodeSpec, Schema } from "prosemirror-model";
-import { TextSelection } from "prosemirror-state";
+import { Plugin, TextSelection } from "prosemirror-state";
 import type { AnnalsClient } from "../../src/index.ts";
 import { ProseMirrorAuthority, type Send, schemaJson } from "../../src/prosemirror/index.ts";
 import {
@@ -89,6 +89,16 @@ test("a schema's JSON has what decides a step's result, in order", () => {
   };
   assert.equal(JSON.stringify(schemaJson(schema)), JSON.stringify(expected));
   assert.deepEqual(schemaJson(new Schema(schemaJson(tiptap))), schemaJson(tiptap));
+});
+
+test("an editor whose plugin refuses another's edit says so", async (t) => {
+  const { direct } = await setUp(t, []);
+  const schema = schemaWith();
+  const authority = start(t, direct, schema, node("doc", p("Hi")));
+  const limit = new Plugin({ filterTransaction: ({ doc }) => doc.textContent.length < 5 });
+  const ann = await openEditor(t, schema, sendTo(authority), [limit]);
+  (await openEditor(t, schema, sendTo(authority))).type("Too long. ");
+  assert.equal((await waitFor("she is told", () => ann.errors[0])).code, "reload_required");
 });
 
 test("steps that break the schema are refused, and no editor can change the schema", async (t) => {

@@ -97,6 +97,26 @@ test("an erased document is deleted for its subscribers, and cannot be created a
   assert.deepEqual([await direct.load(ID), reported], [null, []]);
 });
 
+test("a client that reconnects keeps its other documents, if one was erased and one pruned", async (t) => {
+  const { backend, direct } = await scene(t);
+  const connection = backend.connect();
+  const docs = ["erased", "pruned", "whole"].map((id) => connection.get("docs", id));
+  for (const doc of docs) {
+    await promisify(doc.subscribe.bind(doc))();
+    await new Promise((done) => doc.create([{ insert: "\n" }], "rich-text" as never, done));
+  }
+  connection.close();
+  await direct.deleteDoc("docs/erased");
+  for (const id of ["docs/pruned", "docs/whole"])
+    await direct.append(id, entry(2, { ops: [{ insert: "x" }] }));
+  await direct.erase({ kind: "history", id: "docs/pruned" });
+  backend.connect(connection);
+  await waitFor("it has caught up", () => docs[0].type === null && docs[2].version === 2);
+  await direct.append("docs/whole", entry(3, { ops: [{ insert: "y" }] }));
+  await waitFor("it still follows", () => docs[2].version === 3);
+  await assert.rejects(promisify(docs[1].fetch.bind(docs[1]))(), { code: "history_pruned" });
+});
+
 test("a document has one stream, which ends with its last subscriber", async (t) => {
   const { ann, open, proxy, direct } = await scene(t);
   const bob = open("bob");
