@@ -73,6 +73,15 @@ fn sql_that_forgets_its_tenant_filter_reaches_one_tenant() {
     let (a, b) = (tenant(), tenant());
     furnish(&a, "apple");
     furnish(&b, "birch");
+    // A blame of so many snapshots is cached.
+    for t in [&a, &b] {
+        t.create("long", "opaque", json!(""));
+        t.fill("long", 1..=40);
+        for seq in 1..=40 {
+            t.put(&format!("/v1/docs/long/snapshots/{seq}"), json!({"snapshot": "x"})).ok();
+        }
+        t.get("/v1/docs/long/blame").ok();
+    }
     let db = a.node().database();
     for table in tenant_tables(db) {
         let owners = format!("SELECT DISTINCT tenant_id FROM {table}");

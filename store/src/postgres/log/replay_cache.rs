@@ -89,7 +89,7 @@ pub(crate) async fn put(db: &TenantDb, replay: CachedReplay) -> Result<()> {
     }
     sqlx::query(
         "INSERT INTO annals.replay_cache (tenant_id, doc_key, kind, seq, data) VALUES ($1, $2, $3, $4, $5)
-         ON CONFLICT (tenant_id, doc_key, kind, seq) DO UPDATE SET data = excluded.data, stored_at = now()",
+         ON CONFLICT (tenant_id, doc_key, kind, seq) DO UPDATE SET data = excluded.data, stored_at = excluded.stored_at",
     )
     .bind(tx.tenant)
     .bind(row.key)
