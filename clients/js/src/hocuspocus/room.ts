@@ -15,7 +15,7 @@ import { openDocument, type Seed } from "./open.ts";
 import { Outbox } from "./outbox.ts";
 import { Patience } from "./patience.ts";
 import { asRefusal, erased, Refusal, reading } from "./refusal.ts";
-import { FAULTS_OF_THE_EDIT, Writer } from "./writer.ts";
+import { Writer } from "./writer.ts";
 
 export interface RoomOptions {
   clients: Clients;
@@ -127,10 +127,7 @@ export class Room {
     this.#outbox.holdUntil(
       this.#writer.store({ update, author, sender: this, origin: undefined }).catch((error) => {
         this.#options.report(error);
-        // A reason such as `too_large` would tell each editor to drop its own edits, which are sound.
-        const refusal = asRefusal(error);
-        const isGeneral = refusal && !FAULTS_OF_THE_EDIT.includes(refusal.reason);
-        this.close(isGeneral ? refusal : new Refusal("internal", String(error), error));
+        this.close(asRefusal(error) ?? new Refusal("internal", String(error), error));
       }),
     );
   }

@@ -26,7 +26,7 @@ const BATCH_EDITS = 500;
 const BATCH_BYTES = 4 << 20;
 /** After losing this many races in a row to other nodes, let Annals number the entries. */
 const MAX_CONFLICTS = 3;
-export const FAULTS_OF_THE_EDIT = ["invalid_patch", "invalid_request", "too_large"];
+const FAULTS_OF_THE_EDIT = ["invalid_patch", "invalid_request", "too_large"];
 
 export class Writer {
   readonly #mirror: Mirror;

@@ -165,7 +165,7 @@ export function failing(stageFor: Stager, major: number) {
     const direct = await server.hocuspocus.openDirectConnection(stage.name, { userId: "no\nid" });
     const changed = direct.transact((doc) => doc.getText("text").insert(0, "Hi"));
     await (major === 3 ? assert.rejects(changed, { reason: "invalid_request" }) : changed);
-    await ann.isTold("internal");
+    await ann.isTold("invalid_request");
     await ann.roundTrip();
     assert.equal(ann.text, "");
     await direct.disconnect();
