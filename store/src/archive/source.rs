@@ -163,13 +163,20 @@ impl Framing {
             let Some(line) = line else { continue };
             match line {
                 // An import starts a chain of its own.
-                Line::Chain(_) | Line::Actor(_) => continue,
+                Line::Chain(_) | Line::Redaction(_) | Line::Actor(_) => {}
                 // Evidence, which must not come back to life as a comment.
-                Line::KeptComment(_) => continue,
-                _ => {}
+                Line::KeptComment(_) => {}
+                Line::Start
+                | Line::End { .. }
+                | Line::Document(_)
+                | Line::Entry(_)
+                | Line::Snapshot(_)
+                | Line::Comment(_)
+                | Line::Version(_) => {
+                    self.has_content = true;
+                    lines.push_back((self.line, line));
+                }
             }
-            self.has_content = true;
-            lines.push_back((self.line, line));
         }
         Ok(())
     }

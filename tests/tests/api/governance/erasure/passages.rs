@@ -69,6 +69,17 @@ fn the_dry_run_shows_each_place_and_the_receipt_hides_the_text() {
 }
 
 #[test]
+fn the_export_of_a_redacted_document_imports() {
+    let (t, other) = (scene_for(tenant()), tenant());
+    erase(&t, passage("a"));
+    let export = t.get("/v1/export").ok().text;
+    assert!(export.contains(r#"{"type":"redaction""#));
+    other.post("/v1/import", &export).assert_has(json!({"documents": 1}));
+    assert_eq!(texts(&other), REDACTED);
+    t.post("/v1/import", &export).assert_has(json!({"skippedDocuments": 1}));
+}
+
+#[test]
 fn it_needs_the_scope_and_a_text_and_no_hold() {
     let t = scene_for(tenant());
     let before = archive(&t);
