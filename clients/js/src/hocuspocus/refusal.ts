@@ -12,6 +12,11 @@ export class Refusal extends Error {
     super(message, { cause });
     this.reason = reason;
   }
+
+  /** An editor that hears such a reason must drop its `Y.Doc`. */
+  get blamesTheEdit(): boolean {
+    return ["invalid_patch", "invalid_request", "too_large"].includes(this.reason);
+  }
 }
 
 export function erased(name: string): Refusal {

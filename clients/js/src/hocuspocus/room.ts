@@ -113,7 +113,7 @@ export class Room {
   }
 
   // If Annals refuses this change, the document holds what the log never will, and must start again
-  // from the log.
+  // from the log. No editor has seen the change, so none need drop what it has yet to send.
   #storeFromServer(update: Uint8Array, origin: unknown): void {
     // In version 3 an editor's connection is an origin too, and has a context.
     const context: unknown = Object(origin).source === "local" && Object(origin).context;
@@ -127,7 +127,10 @@ export class Room {
     this.#outbox.holdUntil(
       this.#writer.store({ update, author, sender: this, origin: undefined }).catch((error) => {
         this.#options.report(error);
-        this.close(asRefusal(error) ?? new Refusal("internal", String(error), error));
+        const refusal = asRefusal(error);
+        this.close(
+          refusal?.blamesTheEdit === false ? refusal : new Refusal("internal", String(error), error),
+        );
       }),
     );
   }

@@ -26,7 +26,6 @@ const BATCH_EDITS = 500;
 const BATCH_BYTES = 4 << 20;
 /** After losing this many races in a row to other nodes, let Annals number the entries. */
 const MAX_CONFLICTS = 3;
-const FAULTS_OF_THE_EDIT = ["invalid_patch", "invalid_request", "too_large"];
 
 export class Writer {
   readonly #mirror: Mirror;
@@ -101,7 +100,7 @@ export class Writer {
       for (const edit of this.#remove((edit) => covered.has(edit))) edit.resolve();
     } catch (error) {
       const refusal = asRefusal(error);
-      if (!refusal || !FAULTS_OF_THE_EDIT.includes(refusal.reason)) throw error;
+      if (!refusal?.blamesTheEdit) throw error;
       const [only, second] = batch;
       if (only && !second) this.refuse(only.sender, refusal);
       this.#suspects = second ? batch.length : 0;

@@ -164,8 +164,8 @@ export function failing(stageFor: Stager, major: number) {
     const ann = await stage.editor(server, "ann").saved();
     const direct = await server.hocuspocus.openDirectConnection(stage.name, { userId: "no\nid" });
     const changed = direct.transact((doc) => doc.getText("text").insert(0, "Hi"));
-    await (major === 3 ? assert.rejects(changed, { reason: "invalid_request" }) : changed);
-    await ann.isTold("invalid_request");
+    await (major === 3 ? assert.rejects(changed, { reason: "internal" }) : changed);
+    await ann.isTold("internal");
     await ann.roundTrip();
     assert.equal(ann.text, "");
     await direct.disconnect();
