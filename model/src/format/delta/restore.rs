@@ -29,7 +29,13 @@ pub fn op(kind: &str, value: Value, attributes: Value) -> Value {
 
 pub fn patches(now: &Delta, then: &Delta, restoring: &Restoring) -> Result<Patches, InputError> {
     let mut comparer = Comparer::for_size(now.bytes + then.bytes);
-    let edits = inline::between(&now.spans(), &then.spans(), &mut comparer, restoring);
+    let (present, mut wanted) = (now.spans(), then.spans());
+    // Quill cannot do without its last line feed, and ShareDB's documents begin with none.
+    let last = present.last().and_then(|span| span.content.as_str());
+    if wanted.is_empty() && last.is_some_and(|text| text.ends_with('\n')) {
+        wanted.push(Span { content: "\n".into(), marks: Value::object::<&str>([]), width: 1 });
+    }
+    let edits = inline::between(&present, &wanted, &mut comparer, restoring);
     Record::as_member_of_last(Record::of(restoring), &[change(edits)])
 }
 

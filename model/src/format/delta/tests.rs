@@ -49,6 +49,21 @@ fn halves_of_surrogate_pairs_may_complete_each_other() {
 }
 
 #[test]
+fn a_restore_of_an_empty_version_leaves_a_plain_last_line_feed() {
+    let restored = |ops: Value| {
+        let empty = Json::of(&json!({"ops": []})).unwrap();
+        let created = Patches::of(&[json!({"ops": ops})]).unwrap();
+        let mut delta = Replayer::of::<Delta>().open(&empty).unwrap();
+        delta.apply(&created).unwrap();
+        delta.apply(&laws::restore::<Delta>(&empty, &[created])).unwrap();
+        delta.snapshot().unwrap().to::<Value>().unwrap()["ops"].take()
+    };
+    let heading = json!([{"insert": "Hi"}, {"insert": "\n", "attributes": {"header": 1}}]);
+    assert_eq!(restored(heading), json!([{"insert": "\n"}]));
+    assert_eq!(restored(json!([{"insert": "Hi"}])), json!([]));
+}
+
+#[test]
 fn refusals_name_the_cause() {
     let start = || json!([{"insert": "ab\n"}]);
     check(

@@ -145,8 +145,14 @@ fn check_accepted(replayer: Replayer, snapshot: &Json, entries: &[Entry]) {
     let restore = (capabilities.restore)(&saved, snapshot, &Default::default());
     let Some(restore) = unless_misfit(restore) else { return };
     live.apply(&restore).expect("the restore applies");
+    let is_one_line_feed = |it: &Json| it.as_str() == r#"{"ops":[{"insert":"\n"}]}"#;
+    let keeps_line_feed = is_one_line_feed(&live.snapshot().unwrap())
+        && replayer.open(snapshot).unwrap().snapshot().unwrap().as_str() == r#"{"ops":[]}"#;
     // A CRDT's snapshot holds its history too.
-    assert!(replayer.commutes() || live.matches(snapshot) == Ok(true), "the restore's content");
+    assert!(
+        replayer.commutes() || keeps_line_feed || live.matches(snapshot) == Ok(true),
+        "the restore's content"
+    );
 }
 
 /// ProseMirror takes some documents that break their schema, but no step can lead back to one.
