@@ -89,6 +89,8 @@ impl Cluster {
         initdb.arg("--pgdata").arg(&staging);
         initdb.args(["--username=postgres", "--encoding=UTF8", "--locale=C", "--data-checksums"]);
         initdb.args(["--auth-local=trust", "--auth-host=reject", "--no-instructions"]);
+        // Every commit waits while a new WAL file is filled with zeros. At 16 MB that takes up to 70 ms.
+        initdb.arg("--wal-segsize=2");
         if !initdb.status().map_err(cannot("run", &self.programs.join("initdb")))?.success() {
             return Err(self.failure("initdb"));
         }
