@@ -11,7 +11,7 @@ pub fn assign_credits(
     nodes: Vec<Node>,
     credits: impl IntoIterator<Item = (usize, Credit)>,
 ) -> Vec<Node> {
-    Assigner { credits: &mut credits.into_iter(), current: Default::default(), at: 0 }.nodes(nodes)
+    Assigner::new(&mut credits.into_iter()).nodes(nodes)
 }
 
 /// The bytes that a leaf takes in the flat text.
@@ -22,14 +22,19 @@ pub fn flat_len(leaf: &Node) -> usize {
     }
 }
 
-struct Assigner<'a> {
+/// As [`assign_credits`], for nodes that come in several parts.
+pub struct Assigner<'a> {
     credits: &'a mut dyn Iterator<Item = (usize, Credit)>,
     current: (usize, Credit),
     at: usize,
 }
 
-impl Assigner<'_> {
-    fn nodes(&mut self, nodes: Vec<Node>) -> Vec<Node> {
+impl<'a> Assigner<'a> {
+    pub fn new(credits: &'a mut dyn Iterator<Item = (usize, Credit)>) -> Self {
+        Self { credits, current: Default::default(), at: 0 }
+    }
+
+    pub fn nodes(&mut self, nodes: Vec<Node>) -> Vec<Node> {
         let mut credited = Vec::with_capacity(nodes.len());
         for mut node in nodes {
             match &mut node {

@@ -96,11 +96,7 @@ impl Attribution {
         let mut report = Report::new(&self.edits, old.text.len() + new.text.len());
         report.formatting((old, new), &segments(changes, &shared), &later)?;
         let earlier = Earlier { text: &old.text, credits: &then, kept_ends: &kept_ends };
-        let mut nodes = interleave(
-            earlier,
-            assign_credits(changes.snapshot.nodes.clone(), then.iter().cloned()),
-            later,
-        );
+        let mut nodes = interleave(earlier, &changes.snapshot.nodes, later);
         report.objects(&nodes, &mut Vec::new())?;
         drop_first_break(&mut nodes, &|credit| !matches!(credit.origin, Origin::Deleted(_)));
         Ok(Content { nodes, properties: report.finish() })
@@ -228,5 +224,12 @@ fn with_break_statuses(
         settled.extend(between_breaks(flat, range).map(|part| (part, status)));
     }
     settled.sort_unstable_by_key(|(range, _)| range.start);
+    // Most of a long document is kept, and a credit for each of its lines would take much memory.
+    settled.dedup_by(|(range, status), (before, its_status)| {
+        let is_one = *status == Status::Kept && *its_status == Status::Kept;
+        before.end = if is_one { range.end } else { before.end };
+        is_one
+    });
+    settled.shrink_to_fit();
     settled
 }

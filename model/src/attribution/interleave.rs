@@ -2,20 +2,22 @@
 
 use std::{collections::VecDeque, mem};
 
-use super::credits::flat_len;
+use super::credits::{Assigner, flat_len};
 use crate::content::{Block, Credit, Node, Origin, Run, leaves};
 
 /// The earlier version, for [`interleave`].
 pub struct Earlier<'a> {
     pub text: &'a str,
-    /// The credits that were assigned to its nodes.
+    /// Each with the offset in `text` at which it ends.
     pub credits: &'a [(usize, Credit)],
     /// For each kept range: where it ends in this version's flat text, and in the later one's.
     pub kept_ends: &'a [(usize, usize)],
 }
 
-/// The nodes of `later`, with the deleted ones of `nodes` among them. Both must have their credits.
-pub fn interleave(earlier: Earlier, nodes: Vec<Node>, later: Vec<Node>) -> Vec<Node> {
+/// The nodes of `later`, which must have their credits, with the deleted ones of `nodes` among them.
+pub fn interleave(earlier: Earlier, nodes: &[Node], later: Vec<Node>) -> Vec<Node> {
+    let mut credits = earlier.credits.iter().cloned();
+    let mut assigner = Assigner::new(&mut credits);
     let mut collector = Collector {
         earlier,
         all: VecDeque::new(),
@@ -23,7 +25,10 @@ pub fn interleave(earlier: Earlier, nodes: Vec<Node>, later: Vec<Node>) -> Vec<N
         after_break: None,
         has_line: false,
     };
-    collector.collect(nodes, 0);
+    // One at a time, so that there is never a second copy of the whole version.
+    for node in nodes {
+        collector.collect(assigner.nodes(vec![node.clone()]), 0);
+    }
     collector.end_run();
     Interleaver { due: collector.all, at: 0 }.nodes(later, 0)
 }

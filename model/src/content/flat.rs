@@ -67,8 +67,11 @@ impl Flat {
                     let (name, attributes) = (block.name.clone(), block.attributes.clone());
                     self.blocks.push(Parent { name, attributes, parent });
                     let parent = Some(self.blocks.len() - 1);
-                    let path =
-                        if let Kind::Field(key) = &block.kind { hash((path, key)) } else { path };
+                    let path = if let Kind::Field(key) = &block.kind {
+                        hash_of((path, key))
+                    } else {
+                        path
+                    };
                     self.add(&block.children, parent, path);
                     self.add_empty_line(start, parent);
                     continue;
@@ -184,19 +187,19 @@ pub fn number(ids: &mut Vec<(usize, u64)>, at: usize, id: u64) {
 fn symbol(object: &Object, path: u64) -> char {
     let ends = |text: &str| {
         let (bytes, most) = (text.as_bytes(), text.len().min(4096));
-        hash((&bytes[..most], &bytes[bytes.len() - most..], bytes.len()))
+        hash_of((&bytes[..most], &bytes[bytes.len() - most..], bytes.len()))
     };
     let identity = match &object.kind {
         ObjectKind::Image { source, .. } => ends(source),
-        ObjectKind::Value(value) => hash((path, value.to_string())),
+        ObjectKind::Value(value) => hash_of((path, value.to_string())),
         _ => ends(&object.text),
     };
     let symbols = u64::from(char::MAX) - u64::from(FIRST_SYMBOL);
-    let number = hash((&object.name, identity)) % symbols;
+    let number = hash_of((&object.name, identity)) % symbols;
     char::from_u32(u32::from(FIRST_SYMBOL) + number as u32).expect("a code point")
 }
 
-fn hash(value: impl Hash) -> u64 {
+pub fn hash_of(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()

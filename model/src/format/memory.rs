@@ -40,7 +40,7 @@ impl Rates {
         tracker: Rate { byte: 2, node: 130, patch: 140, ..Rate::NONE },
         answer: Rate { byte: 4, node: 470, patch: 380, ..Rate::NONE },
         changes: Rate::NONE,
-        restoring: Rate { byte: 4, node: 200, ..Rate::NONE },
+        restoring: Rate { byte: 5, node: 200, ..Rate::NONE },
         keeps_history: false,
         has_copies: false,
         count_snapshot: Extent::of_json,

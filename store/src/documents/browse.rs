@@ -43,7 +43,10 @@ impl Documents {
         let _turn = self.sequencers.turns.take(self.tenant).await?;
         let mut reader = self.reader(id).await?;
         let (floor, to) = Range { from: None, to: Some(to) }.resolve(reader.doc())?;
-        let cached = replay_cache::read(&mut *reader, CacheKind::Activity, to).await?;
+        let cached = match to.since(floor) >= replay_cache::LEAST_ENTRIES {
+            true => replay_cache::read(&mut *reader, CacheKind::Activity, to).await?,
+            false => None,
+        };
         let mut tally = cached.unwrap_or_else(|| ActivityTally::new(floor));
         let basis = reader.basis().filter(|_| to.since(tally.to()) >= replay_cache::LEAST_ENTRIES);
         while tally.to() < to {

@@ -1,12 +1,9 @@
 //! Telling which item of one JSON array has become which item of another.
 
-use std::{
-    array,
-    collections::HashSet,
-    hash::{DefaultHasher, Hash, Hasher},
-};
+use std::{array, collections::HashSet};
 
 use super::Comparer;
+use crate::content::flat::hash_of;
 use crate::value::Value;
 
 /// How many items may be passed over to reach a better partner.
@@ -53,12 +50,6 @@ impl Fingerprint {
     fn likeness(&self, other: &Self) -> usize {
         self.sample.iter().zip(other.sample).filter(|(own, other)| **own == *other).count()
     }
-}
-
-fn hash_of(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 impl Comparer {

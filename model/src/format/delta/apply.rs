@@ -23,7 +23,7 @@ pub fn apply(delta: &mut Delta, change: Change) -> Result<(), InputError> {
         Pass { first_work: delta.work, delta, rest, passed: 0, width, low: None, high: None };
     for op in change.ops {
         match op {
-            Op::Text(units, attributes) => pass.write(&units, without_nulls(&attributes))?,
+            Op::Text(units, attributes) => pass.write(units, without_nulls(&attributes))?,
             Op::Embed(embed, attributes) => {
                 let content = Inserted::Embed(embed, pass.ids(NODE_IDS));
                 pass.push(Insert { content, attributes: without_nulls(&attributes) })?;
@@ -83,7 +83,7 @@ impl Pass<'_> {
         };
         if let Some((low, attributes)) = self.low.take_if(|_| count > 0) {
             count -= 1;
-            changed(&attributes).map_or(Ok(()), |attributes| self.write(&[low], attributes))?;
+            changed(&attributes).map_or(Ok(()), |attributes| self.write(vec![low], attributes))?;
         }
         let mut is_first = true;
         while count > 0
@@ -109,7 +109,7 @@ impl Pass<'_> {
                 continue;
             };
             self.push(Insert { attributes: attributes.clone(), ..insert })?;
-            pair.map_or(Ok(()), |high| self.write(&[high], attributes))?;
+            pair.map_or(Ok(()), |high| self.write(vec![high], attributes))?;
         }
         Ok(())
     }
@@ -140,16 +140,17 @@ impl Pass<'_> {
         Ok(pair.map(|(high, _)| high))
     }
 
-    fn write(&mut self, units: &[u16], attributes: Value) -> Result<(), InputError> {
+    fn write(&mut self, mut units: Vec<u16>, attributes: Value) -> Result<(), InputError> {
         if units.is_empty() {
             return Ok(());
         }
         // Halves with different formats would lie in two inserts.
         let first = self.high.take_if(|(_, own)| *own == attributes).map(|(high, _)| high);
         self.check_whole()?;
-        let mut units = Vec::from_iter(first.into_iter().chain(units.iter().copied()));
+        units.splice(..0, first);
         let high = units.pop_if(|unit| (0xd800..0xdc00).contains(unit));
         let text = String::from_utf16(&units).map_err(|_| half_a_pair())?;
+        drop(units);
         self.delta.bytes += escaped_len(&text);
         self.delta.lines += line_feeds(&text);
         let content = Inserted::Text(Runs::new(&text, self.ids(text.len() as u64)));

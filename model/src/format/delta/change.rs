@@ -83,6 +83,7 @@ impl de::Visitor<'_> for Units {
 
     /// serde_json gives a lone surrogate as the three bytes that UTF-8 would have for it.
     fn visit_bytes<E: de::Error>(mut self, mut bytes: &[u8]) -> Result<Self, E> {
+        self.0.reserve_exact(bytes.len());
         loop {
             let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
             self.0.extend(text.encode_utf16());

@@ -138,7 +138,7 @@ impl Format for Delta {
 impl Attributable for Delta {
     const LABEL: &str = "Quill";
     const MEMORY: Rates = Rates {
-        opening: Rate { byte: 7, node: 280, patch: 160, ..Rate::NONE },
+        opening: Rate { byte: 9, node: 280, patch: 160, ..Rate::NONE },
         writing: Rate { byte: 5, node: 200, ..Rate::NONE },
         tracker: Rate { byte: 2, node: 180, list: 1100, patch: 140, ..Rate::NONE },
         answer: Rate { byte: 8, node: 300, list: 950, patch: 380, ..Rate::NONE },

@@ -83,7 +83,8 @@ impl Attributable for Slate {
         writing: Rate { byte: 4, ..Rate::NONE },
         tracker: Rate { byte: 2, node: 180, patch: 140, ..Rate::NONE },
         answer: Rate { byte: 5, node: 170, patch: 380, ..Rate::NONE },
-        restoring: Rate { byte: 4, node: 280, ..Rate::NONE },
+        changes: Rate { node: 120, ..Rate::NONE },
+        restoring: Rate { byte: 5, node: 280, ..Rate::NONE },
         ..Rates::JSON
     };
 

@@ -47,7 +47,7 @@ impl History {
 
     /// The first id of a client that the document has never met, of 32 bits as Yjs's own are.
     pub fn unused_client(&self, entropy: u64) -> Id {
-        let blocks = self.blocks.iter().map(|(block, _)| &**block).chain(self.buffer.held());
+        let blocks = self.blocks.iter().map(|(block, _)| &**block).chain(self.held());
         let deleted = self.deletes.iter().map(|(id_range, _)| id_range.start.client);
         let taken = BTreeSet::from_iter(blocks.map(|block| block.id.client).chain(deleted));
         let mut client = entropy as u32;

@@ -1,6 +1,6 @@
 //! Segments: the rows that hold a log, each a run of entries.
 
-use annals_model::{Budget, Entry, Seq, Timestamp, chain::Hash};
+use annals_model::{Budget, Entry, Limit, Seq, Timestamp, chain::Hash};
 
 use super::{
     actors::{self, Actors, column},
@@ -103,15 +103,22 @@ impl Segment {
     }
 }
 
+/// Comes before the records of `segments` within `(after, to]` are decoded.
+pub(super) async fn make_room(segments: &[Segment], (after, to): (Seq, Seq)) -> Result<()> {
+    // Nothing vouches for a size, and a forged one must not keep a verification from naming it.
+    let largest = 2 * Limit::EntryBytes.max() as usize;
+    let size = |segment: &Segment| usize::try_from(segment.size).unwrap_or(0).min(largest);
+    let count = segments.last().map_or(0, |last| last.last_seq.min(to).since(after));
+    let count = count.min((segments.len() * MAX_ENTRIES) as u64) as usize;
+    memory::need(cost::entries(segments.iter().map(size).sum(), count)).await
+}
+
 /// The records of `segments` within `(after, to]`, with no gap, and at least one.
 pub(super) async fn records_within(
     segments: Vec<Segment>,
     (after, to): (Seq, Seq),
 ) -> Result<Vec<Record>> {
-    let size = |segment: &Segment| usize::try_from(segment.size).unwrap_or(0);
-    let count = segments.last().map_or(0, |last| last.last_seq.min(to).since(after));
-    let count = count.min((segments.len() * MAX_ENTRIES) as u64) as usize;
-    memory::need(cost::entries(segments.iter().map(size).sum(), count)).await?;
+    make_room(&segments, (after, to)).await?;
     // The records that are passed over cost a small part of those that are read.
     let wanted = |segment: &Segment| {
         let count = segment.last_seq.since(segment.first_seq) + 1;

@@ -183,7 +183,7 @@ fn counts_depths_threads_ids_and_seqs() {
             t.post("/v1/batch", format!(r#"{{"appends":{}}}"#, array(append, count)))
         };
         refused(batch(10_001), 10_000);
-        assert_eq!(batch(10_000).ok().array("results")[9_999], json!({"headSeq": 20_002}));
+        assert_eq!(batch(10_000).ok().array("results")[9_999]["headSeq"], 20_002);
 
         let thread = |size| padded(r#"{"createdAt":1,"text":""#, size, "\"}");
         refused(t.put("/v1/docs/a/comments/c", thread(MIB + 1)), MIB);

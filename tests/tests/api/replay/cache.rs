@@ -201,3 +201,25 @@ fn a_blame_from_snapshots_goes_on_too_and_counts_a_late_snapshot() {
     save(10);
     assert_eq!(blame(&t, "a", 1000)["spans"][0]["userId"], "ann");
 }
+
+#[test]
+fn a_blame_that_a_late_snapshot_overtakes_caches_nothing() {
+    let t = Database::fresh().node().tenant();
+    t.create("a", "opaque", json!(""));
+    t.fill("a", 1..=400);
+    let save = |seq: u64| {
+        t.put(&format!("/v1/docs/a/snapshots/{seq}"), json!({"snapshot": seq.to_string()})).ok();
+    };
+    (10..=400).step_by(5).for_each(save);
+    let (db, gate) = (t.node().database(), t.lock_documents("true"));
+    std::thread::scope(|scope| {
+        scope.spawn(|| save(5));
+        wait_until("the snapshot waits", || db.lock_waits() == 1);
+        let reader = scope.spawn(|| blame(&t, "a", 400));
+        wait_until("the blame waits to cache", || db.lock_waits() == 2 || reader.is_finished());
+        drop(gate);
+    });
+    assert_eq!(cached(&t), [""; 0]);
+    blame(&t, "a", 400);
+    assert_eq!(cached(&t).len(), 1);
+}

@@ -44,6 +44,8 @@ impl Tracking {
     /// For the earlier entries that cached origins name.
     pub fn add_earlier(&mut self, entries: usize) {
         self.patches += entries;
+        // A Yjs snapshot joins what they typed into few nodes, and the origins split those again.
+        self.arrived.nodes += if self.rates.keeps_history { entries } else { 0 };
     }
 
     /// Whether the state may be far from its estimate. Measuring takes as long as the state is

@@ -68,6 +68,7 @@ impl TxReader {
         if segments.is_empty() {
             return Err(missing(after.plus(1), head).into());
         }
+        segments::make_room(&segments, (after, head)).await?;
         let runs = work::blocking(move || decode(&segments, after, head)).await?;
         let actors = (actors::of_records(&mut self.tx, &self.row, &runs.records).await)
             .map_err(unreadable(FindingKind::AuthorChanged, in_step))?;
