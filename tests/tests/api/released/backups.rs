@@ -28,7 +28,7 @@ fn contents(access: &Access, node: &Node) -> Vec<String> {
 
 #[test]
 fn everything_moves_to_the_embedded_database_and_back_while_servers_run() {
-    let release = &Release::all()[0];
+    let release = Release::first();
     let (access, folder) = (release.access(), scratch());
     let first = Database::loaded(&release.path("database.sql"));
     let node = first.node_with(&[("ANNALS_SECRET", &access.secret)]);
@@ -62,7 +62,7 @@ fn everything_moves_to_the_embedded_database_and_back_while_servers_run() {
 
 #[test]
 fn a_backup_or_restore_that_fails_leaves_all_as_it_was() {
-    let release = &Release::all()[0];
+    let release = Release::first();
     let (access, file) = (release.access(), scratch().join("annals.dump"));
     let old = Database::loaded(&release.path("database.sql"));
     let migrations = |db: &Database| db.sql("SELECT count(*)::text FROM annals.migrations");

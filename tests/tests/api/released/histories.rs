@@ -13,8 +13,12 @@ pub struct History {
     pub entries: Vec<String>,
 }
 
-pub fn all() -> [History; 5] {
+pub fn of_the_first_formats() -> [History; 5] {
     [opaque(), text(), json_patch(), slate(), yjs()]
+}
+
+pub fn all() -> Vec<History> {
+    of_the_first_formats().into_iter().chain([delta(), prosemirror()]).collect()
 }
 
 impl History {
@@ -63,6 +67,37 @@ fn json_patch() -> History {
                     {"op": "remove", "path": "/berths/1"}]),
     });
     History::of("json-patch", json!({"berths": []}), patches.map(|it| it.to_string()))
+}
+
+fn delta() -> History {
+    let patches = (0..12).map(|n| match n % 4 {
+        0 => json!([{"insert": format!("Buoy {n} 🌊\n")}]),
+        1 => {
+            json!([{"retain": 4, "attributes": {"bold": true}}, {"insert": {"image": "buoy.png"}}])
+        }
+        2 => json!([{"insert": "Lights"}, {"insert": "\n", "attributes": {"header": 2}}]),
+        _ => json!([{"retain": 1}, {"delete": 2}]),
+    });
+    let start = json!({"ops": [{"insert": "Chart\n"}]});
+    History::of("delta", start, patches.map(|ops| json!([{"ops": ops}]).to_string()))
+}
+
+fn prosemirror() -> History {
+    let steps = (0..12).map(|n| match n % 4 {
+        0 => json!({"stepType": "replace", "from": 1, "to": 1,
+                    "slice": {"content": [{"type": "text", "text": format!("Pier {n} 潮")}]}}),
+        1 => json!({"stepType": "addMark", "from": 1, "to": 5, "mark": {"type": "bold"}}),
+        2 => json!({"stepType": "replace", "from": 6, "to": 6, "structure": true, "slice":
+                    {"content": [{"type": "paragraph"}, {"type": "paragraph"}], "openStart": 1, "openEnd": 1}}),
+        _ => json!({"stepType": "replace", "from": 2, "to": 3}),
+    });
+    let nodes =
+        json!({"doc": {"content": "paragraph+"}, "paragraph": {"content": "text*"}, "text": {}});
+    let start = json!({
+        "schema": {"nodes": nodes, "marks": {"bold": {}}},
+        "doc": {"type": "doc", "content": [{"type": "paragraph"}]},
+    });
+    History::of("prosemirror", start, steps.map(|step| json!([step]).to_string()))
 }
 
 fn by_an_editor(script: &str, steps: usize, start: &Value) -> Value {

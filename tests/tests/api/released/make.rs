@@ -13,7 +13,8 @@ use super::{
 };
 
 /// Their rows expire, so the dump has none.
-const FLEETING: [&str; 3] = ["annals.invitations", "annals.sessions", "annals.sign_in_attempts"];
+const FLEETING: [&str; 4] =
+    ["annals.invitations", "annals.sessions", "annals.sign_in_attempts", "annals.submissions"];
 
 #[test]
 #[ignore = "writes into the repository, once for each release"]
@@ -75,7 +76,8 @@ fn record(scene: &Scene) -> Vec<Recorded> {
         Recorded::new(access, node, OPERATOR, &erase_again),
     ];
 
-    replies.extend(reads(&access.client(node, TENANT)).iter().map(|path| get(TENANT, path)));
+    let t = access.client(node, TENANT);
+    replies.extend(reads(&t).iter().chain(&later_reads(&t)).map(|path| get(TENANT, path)));
     replies
 }
 
@@ -100,6 +102,20 @@ pub fn reads(t: &Client) -> Vec<String> {
             reads.push(format!("/versions/{}", encode(version["name"].as_str().unwrap())));
         }
         paths.extend(reads.iter().map(|read| format!("{at}{read}")));
+    }
+    paths
+}
+
+/// As [`reads`], for the routes that release 0.1.0 lacks. Deliveries and changes expire.
+fn later_reads(t: &Client) -> Vec<String> {
+    let mut paths =
+        ["/webhooks", "/encryption", "/docs/soundings/blame"].map(str::to_owned).to_vec();
+    for doc in t.list("/v1/docs") {
+        let at = format!("/docs/{}", encode(doc["id"].as_str().unwrap()));
+        paths.push(format!("{at}/timeline"));
+        if doc["format"] != "opaque" {
+            paths.push(format!("{at}/content?as=json"));
+        }
     }
     paths
 }

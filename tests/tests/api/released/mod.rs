@@ -19,14 +19,16 @@ use annals_tests::*;
 use serde::{Deserialize, Serialize};
 
 use self::replies::{Recorded, assert_same_lines};
-use crate::security::wait_for_encryption;
+use crate::security::{
+    second_factor::{App, asked, give},
+    wait_for_encryption,
+};
 
 /// From this package's folder, where its tests run.
 const RELEASES: &str = "released";
 /// The tenant that the archive, the receipt and the checkpoint are of.
 const TENANT: &str = "harbour";
 const OPERATOR: &str = "operator";
-/// Release 0.1.0 exported every snapshot unasked.
 const WHOLE_EXPORT: &str = "/v1/export?snapshots=all";
 
 /// In one of that tenant's documents.
@@ -46,11 +48,36 @@ struct Access {
     tenant_id: String,
     email: String,
     password: String,
+    signing_in: Option<SigningIn>,
+}
+
+/// A member with a second factor and the same password, and the tenant's identity provider.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SigningIn {
+    email: String,
+    authenticator: String,
+    recovery_code: String,
+    issuer: String,
 }
 
 impl Access {
     fn client(&self, node: &Node, caller: &str) -> Client {
         if caller == OPERATOR { node.operator() } else { node.client(&self.api_keys[caller]) }
+    }
+
+    fn assert_members_sign_in(&self, t: &Tenant) {
+        let form = [("email", self.email.as_str()), ("password", self.password.as_str())];
+        let admin = Person::stranger(t.node()).enter("/sign-in", &form);
+        admin.get(&t.page("/keys")).assert_status(200);
+        let Some(signing_in) = &self.signing_in else { return };
+        admin.get(&t.page("/security")).assert_shows(&[&signing_in.issuer]);
+        let mut member = Person::stranger(t.node());
+        member.email.clone_from(&signing_in.email);
+        for code in [&App::new(&signing_in.authenticator).code(1), &signing_in.recovery_code] {
+            let browser = asked(&member);
+            browser.with_session(&give(&browser, code)).get(&t.page("/docs")).assert_status(200);
+        }
     }
 
     /// `annals verify FILE`.
@@ -64,8 +91,22 @@ impl Release {
     fn all() -> Vec<Self> {
         let folders = fs::read_dir(std::path::absolute(RELEASES).unwrap()).unwrap();
         let all: Vec<_> = folders.map(|folder| Self(folder.unwrap().path())).collect();
-        assert!(!all.is_empty());
+        assert!(all.iter().any(Self::is_first));
         all
+    }
+
+    fn first() -> Self {
+        Self::all().into_iter().find(Self::is_first).unwrap()
+    }
+
+    /// It alone encrypted nothing, and exported every snapshot unasked.
+    fn is_first(&self) -> bool {
+        self.0.ends_with("0.1.0")
+    }
+
+    /// An export like its archive.
+    fn export(&self, t: &Tenant) -> Reply {
+        t.get(if self.is_first() { WHOLE_EXPORT } else { "/v1/export" }).ok()
     }
 
     fn path(&self, file: &str) -> PathBuf {
@@ -112,19 +153,14 @@ fn each_database_opens_whole_and_goes_on() {
         eprintln!("The database of {}:", release.0.display());
         let (access, replies) = (release.access(), release.replies());
         let database = Database::loaded(&release.path("database.sql"));
-        // The first replies come from the rows as the release left them, before any is encrypted.
-        annals(&["migrate"]).env("DATABASE_URL", database.superuser_url()).run().ok();
-        for check in [
-            "all_plain CHECK (data_key IS NULL)",
-            "one_plain CHECK (data_key IS NULL OR id <> 'yjs')",
-        ] {
-            database.sql(&format!("ALTER TABLE annals.documents ADD CONSTRAINT {check}"));
+        if release.is_first() {
+            hold_back_encryption(&database);
         }
         let node = database.node_with(&[("ANNALS_SECRET", &access.secret)]);
         let t = Tenant::new(access.client(&node, TENANT), Some(&access.tenant_id));
 
         replies.iter().for_each(|reply| reply.assert_repeated(&access, &node));
-        let (archive, export) = (release.read("archive.jsonl"), t.get(WHOLE_EXPORT).ok());
+        let (archive, export) = (release.read("archive.jsonl"), release.export(&t));
         assert_same_lines(&less_its_end(&archive), &less_its_end(&export.text));
         for tenant in access.api_keys.keys() {
             let client = access.client(&node, tenant);
@@ -134,11 +170,12 @@ fn each_database_opens_whole_and_goes_on() {
             fs::write(&file, String::from_iter(receipts)).unwrap();
             access.verify(&file).run().ok();
         }
-        let form = [("email", access.email.as_str()), ("password", access.password.as_str())];
-        Person::stranger(&node).enter("/sign-in", &form).get(&t.page("/keys")).assert_status(200);
+        access.assert_members_sign_in(&t);
 
-        database.scan_without_secret().assert_has(&[TEXT]);
-        assert_encrypted_across_a_crash(&t);
+        if release.is_first() {
+            database.scan_without_secret().assert_has(&[TEXT]);
+            assert_encrypted_across_a_crash(&t);
+        }
         let of_documents = replies.iter().filter(|reply| reply.request.contains(" /v1/docs"));
         of_documents.clone().for_each(|reply| reply.assert_repeated(&access, &node));
         assert_ne!(t.compact().assert_has(json!({"corruptDocuments": 0}))["documents"], 0);
@@ -151,6 +188,16 @@ fn each_database_opens_whole_and_goes_on() {
         let path = format!("/v1/docs/{}/verify", encode(checkpoint["docId"].as_str().unwrap()));
         let verdict = t.post(&path, json!({"checkpoint": checkpoint})).ok();
         assert_eq!(verdict["checked"]["checkpoint"], "matches", "{verdict:?}");
+    }
+}
+
+/// So that the first replies come from the rows as the release left them.
+fn hold_back_encryption(database: &Database) {
+    annals(&["migrate"]).env("DATABASE_URL", database.superuser_url()).run().ok();
+    for check in
+        ["all_plain CHECK (data_key IS NULL)", "one_plain CHECK (data_key IS NULL OR id <> 'yjs')"]
+    {
+        database.sql(&format!("ALTER TABLE annals.documents ADD CONSTRAINT {check}"));
     }
 }
 
@@ -193,7 +240,7 @@ fn each_archive_imports_whole_and_the_signed_files_verify() {
 
         let t = tenant();
         t.annals(&["import"]).arg(&archive).run().ok();
-        let (archive, export) = (release.read("archive.jsonl"), t.get(WHOLE_EXPORT).ok());
+        let (archive, export) = (release.read("archive.jsonl"), release.export(&t));
         assert_same_lines(&content(&archive), &content(&export.text));
         assert_intact(&t);
     }
@@ -201,7 +248,7 @@ fn each_archive_imports_whole_and_the_signed_files_verify() {
 
 #[test]
 fn an_erasure_keeps_the_replies_in_a_plain_thread_whose_document_is_damaged() {
-    let release = &Release::all()[0];
+    let release = Release::first();
     let (access, database) = (release.access(), Database::loaded(&release.path("database.sql")));
     let shift = |by| {
         database

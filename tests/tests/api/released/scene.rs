@@ -5,9 +5,10 @@ use std::thread;
 use annals_tests::*;
 
 use super::{
-    Access, TENANT,
+    Access, SigningIn, TENANT,
     histories::{self, History},
 };
+use crate::security::{second_factor::App, wait_for_encryption};
 
 const NEW_SECRET: &str = "the-made-up-secret-of-a-released-database";
 pub const EMAIL: &str = "harbourmaster@example.com";
@@ -41,11 +42,15 @@ impl Scene {
 
         let t = rotate_the_secret(t);
         let node = t.node().clone();
+        node.operator().post(&format!("/v1/tenants/{}/encryption/rotate", t.id()), "").ok();
+        wait_for_encryption(&t);
         histories.iter().for_each(|it| append(&t, it, |count| count - 4..count - 1));
         t.spill();
         t.post("/v1/erasures", json!({"kind": "user", "id": "cy", "reason": "case 4711"})).ok();
         histories.iter().for_each(|it| append(&t, it, |count| count - 1..count));
+        serve_an_application(&t);
         govern(&t);
+        let signing_in = Some(set_up_signing_in(&t));
         let erased_tenant = erase_a_tenant(&node);
 
         let checkpoint = t.get("/v1/docs/text/checkpoint").ok().text;
@@ -67,6 +72,7 @@ impl Scene {
             tenant_id: t.id().into(),
             email: EMAIL.into(),
             password: PASSWORD.into(),
+            signing_in,
         };
         Self { node, access, erased_tenant, archive, receipt, checkpoint }
     }
@@ -143,6 +149,45 @@ pub fn govern(t: &Tenant) {
     let mut member = Person::stranger(t.node());
     member.email = EMAIL.into();
     member.join(t, "admin");
+}
+
+/// An agent, a redaction, a cached blame, a key with a prefix, and a webhook with nothing left to send.
+fn serve_an_application(t: &Tenant) {
+    t.type_text("runbook", "Say hunter2");
+    let by_agent = json!({"seq": 12, "clientId": "bot", "userId": "bo", "agent": "proofreader",
+                          "meta": {"run": 7}, "patches": [{"at": 11, "insert": " twice."}]});
+    t.append("runbook", [by_agent]).ok();
+    t.put("/v1/docs/runbook/versions/Checked", json!({"seq": 12, "userId": "bo"})).ok();
+    t.post("/v1/erasures", json!({"kind": "passage", "id": "runbook", "text": "hunter2"})).ok();
+    t.post("/v1/docs/runbook/revert", json!({"of": {"agent": "proofreader"}, "userId": "ann"}))
+        .ok();
+
+    t.create("soundings", "opaque", json!(""));
+    t.fill("soundings", 1..=40);
+    for seq in 1..=40 {
+        let snapshot = "fathom ".repeat(seq / 8);
+        t.put(&format!("/v1/docs/soundings/snapshots/{seq}"), json!({"snapshot": snapshot})).ok();
+    }
+    t.get("/v1/docs/soundings/blame").ok();
+
+    t.post("/v1/keys", json!({"name": "Lawyer", "scopes": ["read"], "prefix": "contracts/"})).ok();
+    t.webhook_with_delivery();
+    let due = "SELECT FROM annals.deliveries WHERE due_at IS NOT NULL";
+    wait_until("it is delivered", || t.node().database().sql(due).is_empty());
+}
+
+fn set_up_signing_in(t: &Tenant) -> SigningIn {
+    let mut member = Person::stranger(t.node());
+    member.email = "pilot@example.com".into();
+    let (app, codes) = App::set_up(&member.join(t, "auditor"));
+    let provider = Provider::start("127.0.0.1");
+    provider.serve(t);
+    SigningIn {
+        email: member.email,
+        authenticator: app.secret,
+        recovery_code: codes[0].clone(),
+        issuer: provider.issuer.clone(),
+    }
 }
 
 fn erase_a_tenant(node: &Node) -> String {

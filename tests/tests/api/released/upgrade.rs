@@ -16,7 +16,7 @@ fn upgrade(settings: Settings) {
     let serve = old(&["serve"]).env("ANNALS_OPERATOR_KEY", OPERATOR_KEY);
     let node = Node::start(settings.iter().fold(serve, |serve, (name, it)| serve.env(name, it)));
     let t = named(&node, TENANT);
-    let histories = histories::all();
+    let histories = histories::of_the_first_formats();
     let receipt = write_the_sealed_past(&t, &histories);
     t.post("/v1/erasures", json!({"kind": "user", "id": "cy"})).ok();
     histories.iter().for_each(|it| append(&t, it, |count| count - 4..count));
@@ -29,6 +29,7 @@ fn upgrade(settings: Settings) {
         tenant_id: t.id().into(),
         email: EMAIL.into(),
         password: PASSWORD.into(),
+        signing_in: None,
     };
     let paths = reads(&t).into_iter().filter(|path| !CHANGED.contains(&path.as_str()));
     let record = |path| Recorded::new(&access, &node, TENANT, &format!("GET /v1{path}"));

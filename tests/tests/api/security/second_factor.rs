@@ -1,20 +1,26 @@
 //! An authenticator app beside the password.
 
 use annals_store::world;
-use totp_rs::{Builder, Secret, Totp};
+use totp_rs::{Builder, Secret};
 
 use super::*;
 
 const SETUP: &str = "/account/second-factor";
 
 /// An authenticator app, whose clock stands where it was set up.
-pub struct App(Totp, u64);
+pub struct App {
+    /// In base32.
+    pub secret: String,
+    seconds: u64,
+}
 
 impl App {
+    pub fn new(secret: &str) -> Self {
+        Self { secret: secret.into(), seconds: world::now().millis() as u64 / 1000 }
+    }
+
     pub fn of(form: &Form) -> Self {
-        let (_, secret) = form.fields.iter().find(|(name, _)| name == "secret").unwrap();
-        let totp = Builder::new().with_secret(Secret::try_from_base32(secret).unwrap()).build();
-        Self(totp.unwrap(), world::now().millis() as u64 / 1000)
+        Self::new(&form.fields.iter().find(|(name, _)| name == "secret").unwrap().1)
     }
 
     /// It has used `code(0)`. With the recovery codes.
@@ -28,7 +34,8 @@ impl App {
 
     /// The code of so many steps of 30 seconds later.
     pub fn code(&self, steps: i64) -> String {
-        self.0.generate(self.1.strict_add_signed(30 * steps)).to_string()
+        let totp = Builder::new().with_secret(Secret::try_from_base32(&self.secret).unwrap());
+        totp.build().unwrap().generate(self.seconds.strict_add_signed(30 * steps)).to_string()
     }
 }
 
@@ -38,7 +45,7 @@ fn recovery_codes(page: &Reply) -> Vec<String> {
 }
 
 /// A browser that has given the right password.
-fn asked(person: &Person) -> Person {
+pub fn asked(person: &Person) -> Person {
     let (stranger, typed) =
         (Person::stranger(person.node()), [("email", &*person.email), ("password", PASSWORD)]);
     let reply = stranger.submit("/sign-in", &typed).assert_status(303);
@@ -46,7 +53,7 @@ fn asked(person: &Person) -> Person {
     stranger.with_session(&reply)
 }
 
-fn give(browser: &Person, code: &str) -> Reply {
+pub fn give(browser: &Person, code: &str) -> Reply {
     browser.submit("/sign-in/code", &[("code", code)])
 }
 
@@ -85,11 +92,7 @@ fn each_recovery_code_works_once_and_guessing_is_stopped() {
     let t = Database::fresh().node().tenant();
     let ann = t.member("admin");
     let (app, codes) = App::set_up(&ann);
-    t.node().database().scan().assert_lacks(&[
-        &app.0.secret().to_base32(),
-        &codes[0],
-        &codes[0].replace('-', ""),
-    ]);
+    t.node().database().scan().assert_lacks(&[&app.secret, &codes[0], &codes[0].replace('-', "")]);
     let used = give(&asked(&ann), &codes[0].to_uppercase()).assert_status(303);
     ann.with_session(&used).get("/account").ok().assert_shows(&["9 are left"]);
     give(&asked(&ann), &codes[0]).assert_status(400);
