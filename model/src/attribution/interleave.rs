@@ -1,9 +1,12 @@
 //! Inserting the nodes that a diff deleted among those of the later version, where they stood.
 
-use std::{collections::VecDeque, mem};
+use std::{
+    collections::{HashSet, VecDeque},
+    mem,
+};
 
 use super::credits::{Assigner, flat_len};
-use crate::content::{Block, Credit, Node, Origin, Run, leaves};
+use crate::content::{Block, Credit, Kind, Node, Origin, Run, flat::hash_of, leaves};
 
 /// The earlier version, for [`interleave`].
 pub struct Earlier<'a> {
@@ -18,8 +21,11 @@ pub struct Earlier<'a> {
 pub fn interleave(earlier: Earlier, nodes: &[Node], later: Vec<Node>) -> Vec<Node> {
     let mut credits = earlier.credits.iter().cloned();
     let mut assigner = Assigner::new(&mut credits);
+    let mut later_fields = HashSet::new();
+    list_fields(&later, Place::default(), &mut later_fields);
     let mut collector = Collector {
         earlier,
+        later_fields,
         all: VecDeque::new(),
         run: Vec::new(),
         after_break: None,
@@ -27,42 +33,74 @@ pub fn interleave(earlier: Earlier, nodes: &[Node], later: Vec<Node>) -> Vec<Nod
     };
     // One at a time, so that there is never a second copy of the whole version.
     for node in nodes {
-        collector.collect(assigner.nodes(vec![node.clone()]), 0);
+        collector.collect(assigner.nodes(vec![node.clone()]), Place::default());
     }
     collector.end_run();
-    Interleaver { due: collector.all, at: 0 }.nodes(later, 0)
+    Interleaver { due: collector.all, at: 0 }.nodes(later, Place::default())
+}
+
+/// Where in a tree some nodes are.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    /// How many blocks are around them.
+    depth: usize,
+    /// A hash of the keys of the fields among those blocks.
+    fields: u64,
+}
+
+impl Place {
+    fn within(self, block: &Block) -> Self {
+        let key = if let Kind::Field(key) = &block.kind { Some(key) } else { None };
+        let fields = key.map_or(self.fields, |key| hash_of((self.fields, key)));
+        Self { depth: self.depth + 1, fields }
+    }
+}
+
+fn list_fields(nodes: &[Node], place: Place, all: &mut HashSet<u64>) {
+    for node in nodes {
+        if let Node::Block(block) = node {
+            let inside = place.within(block);
+            all.extend(is_field(node).then_some(inside.fields));
+            list_fields(&block.children, inside, all);
+        }
+    }
+}
+
+fn is_field(node: &Node) -> bool {
+    matches!(node, Node::Block(block) if matches!(block.kind, Kind::Field(_)))
 }
 
 struct Deleted {
     node: Node,
-    /// How many blocks were around it.
-    depth: usize,
+    place: Place,
     /// Where it goes in the later flat text.
     at: usize,
 }
 
 struct Collector<'a> {
     earlier: Earlier<'a>,
+    later_fields: HashSet<u64>,
     all: VecDeque<Deleted>,
     /// The deleted nodes since the last leaf that was kept.
     run: Vec<Deleted>,
-    /// The depth of that leaf, if it is a break.
-    after_break: Option<usize>,
+    /// The place of that leaf, if it is a break.
+    after_break: Option<Place>,
     /// Whether the first break has been seen. That one is not part of the plain text.
     has_line: bool,
 }
 
 impl Collector<'_> {
-    fn collect(&mut self, nodes: Vec<Node>, depth: usize) {
+    fn collect(&mut self, nodes: Vec<Node>, place: Place) {
         for node in nodes {
             match node {
-                Node::Block(block) if !self.is_gone(&block) => {
-                    self.collect(block.children, depth + 1)
+                Node::Block(block) if !self.is_gone(&block, place.within(&block)) => {
+                    let inside = place.within(&block);
+                    self.collect(block.children, inside)
                 }
                 kept if kept.piece().is_some() && !is_deleted(&kept) => {
                     self.end_run();
                     let is_break = matches!(kept, Node::Break(_));
-                    self.after_break = (is_break && self.has_line).then_some(depth);
+                    self.after_break = (is_break && self.has_line).then_some(place);
                     self.has_line |= is_break;
                 }
                 node => {
@@ -70,15 +108,16 @@ impl Collector<'_> {
                     let ends = self.earlier.kept_ends;
                     let before = &ends[..ends.partition_point(|(end, _)| *end <= from)];
                     let at = before.last().map_or(0, |(_, end)| *end);
-                    self.run.push(Deleted { node, depth, at });
+                    self.run.push(Deleted { node, place, at });
                 }
             }
         }
     }
 
     /// Whether the whole block was deleted. If it lost its text but neither line feed beside it,
-    /// the block is still there with other text.
-    fn is_gone(&self, block: &Block) -> bool {
+    /// the block is still there with other text. A map's values have no line feeds, so a field is gone
+    /// with its key, and a map in a list with all its values.
+    fn is_gone(&self, block: &Block, inside: Place) -> bool {
         let Earlier { text, credits, .. } = self.earlier;
         let is_lost_line_feed = |at: usize| {
             let credit = || &credits[credits.partition_point(|(end, _)| *end <= at)].1;
@@ -87,7 +126,13 @@ impl Collector<'_> {
         let all = || leaves(&block.children);
         all().all(is_deleted)
             && all().next().zip(all().last()).is_some_and(|(first, last)| {
-                start(first).checked_sub(1).is_some_and(is_lost_line_feed)
+                let has_lost_its_keys = match block.kind {
+                    Kind::Field(_) => !self.later_fields.contains(&inside.fields),
+                    Kind::Item { .. } => block.children.iter().any(is_field),
+                    _ => false,
+                };
+                has_lost_its_keys
+                    || start(first).checked_sub(1).is_some_and(is_lost_line_feed)
                     || is_lost_line_feed(start(last) + flat_len(last))
             })
     }
@@ -95,12 +140,12 @@ impl Collector<'_> {
     /// A table's deleted last row comes with the break after the table. This gives it the break
     /// before the row instead, so that it is drawn inside its table.
     fn end_run(&mut self) {
-        if let Some(depth) = self.after_break
+        if let Some(place) = self.after_break
             && let Some(last) = self.run.last_mut()
             && matches!(last.node, Node::Break(_))
-            && last.depth < depth
+            && last.place.depth < place.depth
         {
-            last.depth = depth;
+            last.place = place;
             self.run.rotate_right(1);
             self.run.iter_mut().for_each(|deleted| deleted.at -= 1);
         }
@@ -114,20 +159,29 @@ struct Interleaver {
 }
 
 impl Interleaver {
-    fn nodes(&mut self, nodes: Vec<Node>, depth: usize) -> Vec<Node> {
+    fn nodes(&mut self, nodes: Vec<Node>, place: Place) -> Vec<Node> {
+        let Place { depth, fields } = place;
+        // A deleted value waits for its own field, but never stands after content that was kept.
+        let is_here = |it: &Deleted| it.place.fields == fields;
         let mut merged = Vec::with_capacity(nodes.len());
         for mut node in nodes {
             if let Node::Block(block) = &mut node {
-                self.put(&mut merged, false, |it| it.depth <= depth && !it.node.is_inline());
-                block.children = self.nodes(mem::take(&mut block.children), depth + 1);
+                self.put(&mut merged, false, |it| {
+                    is_here(it) && it.place.depth <= depth && !it.node.is_inline()
+                });
+                let inside = place.within(block);
+                block.children = self.nodes(mem::take(&mut block.children), inside);
             } else {
-                self.put(&mut merged, node.is_inline(), |_| true);
+                let is_kept = node.piece().is_some_and(|(_, it)| it.origin == Origin::Base);
+                self.put(&mut merged, node.is_inline(), |it| is_kept || is_here(it));
                 self.at += flat_len(&node);
             }
             merged.push(node);
         }
         let is_in_line = merged.last().is_some_and(Node::is_inline);
-        self.put(&mut merged, is_in_line && depth > 0, |it| it.depth >= depth);
+        self.put(&mut merged, is_in_line && depth > 0, |it| {
+            depth == 0 || is_here(it) && it.place.depth >= depth
+        });
         merged
     }
 

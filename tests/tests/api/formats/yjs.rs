@@ -80,3 +80,49 @@ fn a_refused_last_update_leaves_no_mark() {
         assert_eq!(t.get("/v1/docs/a/diff?from=1&to=2").ok()["changes"], changes);
     }
 }
+
+/// Sets a key of the map `root`, as the only change of the client with this number.
+fn set(client: u8, root: &str, key: &str, value: &str) -> String {
+    let string = |text: &str| [&[text.len() as u8], text.as_bytes()].concat();
+    let head = vec![1, 1, client, 0, 0x28, 1];
+    BASE64_STANDARD
+        .encode([head, string(root), string(key), vec![1, 0x77], string(value), vec![0]].concat())
+}
+
+#[test]
+fn a_diff_names_the_keys_that_were_deleted_or_replaced_whichever_stay() {
+    let (t, keys) = (tenant(), [("a", "i"), ("a", "j"), ("b", "k"), ("b", "l")]);
+    // Each key is kept (0), deleted (1) or replaced (2).
+    for case in 1..81_u32 {
+        let (doc, fate) =
+            (case.to_string(), |client: u8| case / 3_u32.pow((client - 1).into()) % 3);
+        let (mut first, mut second, mut expected) = (Vec::new(), Vec::new(), Vec::new());
+        for (client, (root, key)) in (1..).zip(keys) {
+            first.push(set(client, root, key, key));
+            second.extend(
+                (fate(client) > 0).then(|| BASE64_STANDARD.encode([0, 1, client, 1, 0, 1])),
+            );
+            second.extend((fate(client) > 1).then(|| set(client + 10, root, key, "new")));
+            let after = (fate(client) > 1).then_some("new");
+            expected.extend((fate(client) > 0).then(|| json!([root, key, key, after])));
+        }
+        t.create(&doc, "yjs", json!(""));
+        t.append(&doc, [entry(1, json!(first)), entry(2, json!(second))]).ok();
+        let diff = t.get(&format!("/v1/docs/{doc}/diff?from=1")).ok();
+        let told = |it: &Value| json!([it["text"], it["name"], it["before"], it["after"]]);
+        let mut told = Vec::from_iter(diff.array("properties").iter().map(told));
+        told.sort_by_key(Value::to_string);
+        assert_eq!(told, expected, "case {case}");
+    }
+}
+
+#[test]
+fn a_revert_of_a_value_alone_is_shown_and_offered() {
+    let t = tenant();
+    t.create("a", "yjs", json!(""));
+    t.append("a", [entry(1, json!([set(1, "shapes", "k", "v")]))]).ok();
+    let dry = t.post("/v1/docs/a/revert", json!({"of": {"from": 0}, "dryRun": true})).ok();
+    assert_eq!([&dry["properties"][0]["name"], &dry["properties"][0]["before"]], ["k", "v"]);
+    let page = t.member("admin").get(&t.page("/docs/a/revert?first=1")).ok();
+    page.assert_shows(&["only formatting, objects or values", "Undo these edits?"]);
+}
