@@ -238,6 +238,7 @@ async fn revert(
     let mut reverted = access.documents().revert(&id, &request).await?;
     if !access.allows(Scope::Read) {
         reverted.changes.clear();
+        reverted.properties.clear();
     }
     Ok(Json(reverted))
 }

@@ -91,7 +91,11 @@ impl Documents {
             return Err(conflict);
         }
         let Some(Undoing { base, present, patches }) = undoing else {
-            return Ok(Some(Reverted { head_seq: head, changes: Vec::new() }));
+            return Ok(Some(Reverted {
+                head_seq: head,
+                changes: Vec::new(),
+                properties: Vec::new(),
+            }));
         };
         let (client_id, user_id) = (CLIENT.parse()?, request.user_id.clone());
         let entry =
@@ -102,7 +106,7 @@ impl Documents {
             let mut tracker = (capabilities.track)(&present, Purpose::Diff)?;
             tracker.apply(&entry).and_then(|()| tracker.diff())
         });
-        let (changes, _) =
+        let (changes, properties) =
             changes.await?.map_err(|refusal| Error::refused_patch(head.plus(1), refusal))?;
         match front {
             None => self.witness_read(&doc, base).await?,
@@ -114,7 +118,7 @@ impl Documents {
                 };
             }
         }
-        Ok(Some(Reverted { head_seq, changes }))
+        Ok(Some(Reverted { head_seq, changes, properties }))
     }
 }
 

@@ -1169,6 +1169,8 @@ export type Reverted = {
   changes: Change[];
   /** The new entry's seq. After a dry run, or with nothing left to undo, the head as it was. */
   headSeq: Seq;
+  /** That diff's changes of formatting, objects and values. */
+  properties: Property[];
 };
 
 /** What a member may do in one tenant. */

@@ -52,14 +52,17 @@ export async function planRevert(
   { of }: Run,
   signal: AbortSignal,
 ): Promise<[Plan, HTMLElement]> {
-  const { headSeq, changes } = await client.call("revert", { body: { of, dryRun: true }, signal });
+  const { headSeq, changes, properties } = await client.call("revert", {
+    body: { of, dryRun: true },
+    signal,
+  });
   const { text } = await client.content({ as: "html", seq: headSeq, signal });
   const changesText = changes.some(({ op }) => op !== "keep");
   // A run that is still going on loses only what its user has been shown.
   const plan = {
     of: { ...of, to: headSeq },
     head: headSeq,
-    isEmpty: changes.length === 0,
+    isEmpty: changes.length + properties.length === 0,
     changesText,
   };
   const content = withChanges(fromHtml(text), changes);

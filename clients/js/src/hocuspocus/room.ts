@@ -129,7 +129,9 @@ export class Room {
         this.#options.report(error);
         const refusal = asRefusal(error);
         this.close(
-          refusal?.blamesTheEdit === false ? refusal : new Refusal("internal", String(error), error),
+          refusal?.blamesTheEdit === false
+            ? refusal
+            : new Refusal("internal", String(error), error),
         );
       }),
     );

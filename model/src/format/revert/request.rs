@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, Change, ClientId, Entry, Seq, Uid, UserId};
+use crate::{AgentId, Change, ClientId, Entry, Property, Seq, Uid, UserId};
 
 /// The entries that meet every condition given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,7 +30,11 @@ impl EntryFilter {
         let client = &entry.client_id;
         self.user_id.as_ref().is_none_or(|user| entry.user_id.as_ref() == Some(user))
             && self.agent.as_ref().is_none_or(|agent| client.agent() == Some(agent))
-            && self.client_id.as_ref().is_none_or(|own| own.as_str() == client.as_str())
+            && match &self.client_id {
+                Some(own) => own.as_str() == client.as_str(),
+                // Undoing a redaction's entry would put its mask into the present text.
+                None => client.as_str() != crate::search::CLIENT,
+            }
             && self.from.is_none_or(|from| entry.seq > from)
             && self.to.is_none_or(|to| entry.seq <= to)
     }
@@ -66,4 +70,13 @@ pub struct Reverted {
     pub head_seq: Seq,
     /// As a diff across the new entry gives them. Empty with nothing left to undo.
     pub changes: Vec<Change>,
+    /// That diff's changes of formatting, objects and values.
+    pub properties: Vec<Property>,
+}
+
+impl Reverted {
+    /// Whether nothing was left to undo.
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.properties.is_empty()
+    }
 }

@@ -76,7 +76,7 @@ pub async fn carry_out(opened: Opened<Admin>, Form(typed): Form<Typed>) -> PageR
     let Opened { member, doc } = &opened;
     let documents = member.documents().await?;
     let done = match async { documents.revert(&doc.id, &request(&typed, false)?).await }.await {
-        Ok(reverted) if reverted.changes.is_empty() => "Nothing was left to undo.".to_owned(),
+        Ok(reverted) if reverted.is_empty() => "Nothing was left to undo.".to_owned(),
         Ok(it) => format!("The edits are undone, as version {}.", words::number(it.head_seq.get())),
         Err(error) => return opened.revert_page(typed, Some(Err(error))).await,
     };

@@ -84,11 +84,11 @@ fn form(frame: &Frame, doc: &DocInfo, authors: &[Author], typed: &Typed) -> AnyV
 }
 
 fn outcome(frame: &Frame, doc: &DocInfo, typed: &Typed, reverted: Reverted) -> AnyView {
-    let Reverted { head_seq, changes } = reverted;
-    if changes.is_empty() {
+    if reverted.is_empty() {
         return view! { <Empty title="Nothing to undo">"No edit matches, or nothing is left of those that do."</Empty> }
             .into_any();
     }
+    let Reverted { head_seq, changes, .. } = reverted;
     let amount = |op| {
         let texts = changes.iter().filter(|it| it.op == op).filter_map(|it| it.text.as_ref());
         texts.map(|text| text.chars().count() as u64).sum::<u64>()
@@ -126,8 +126,8 @@ fn outcome(frame: &Frame, doc: &DocInfo, typed: &Typed, reverted: Reverted) -> A
     let cut = (changes.len() > MOST_CHANGES)
         .then(|| view! { <p class="notice warning">"There are more changes than this page can show."</p> });
     let shown = &changes[..changes.len().min(MOST_CHANGES)];
-    let preview =
-        if shown.iter().any(|it| it.path.is_some()) { values(shown) } else { text(shown) };
+    let has_paths = shown.iter().any(|it| it.path.is_some());
+    let preview = (!shown.is_empty()).then(|| if has_paths { values(shown) } else { text(shown) });
     view! { <div class="row"><p>{summary}</p>{button}</div> {preview} {cut} }.into_any()
 }
 
