@@ -3,7 +3,7 @@
 use std::{collections::HashSet, future::ready, sync::Arc};
 
 use annals_model::{DocId, Seq, Uid, chain::Hash};
-use annals_store::fair::RequestContext;
+use annals_store::{Error, fair::RequestContext};
 use axum::response::{Response, sse};
 use futures_util::{
     StreamExt,
@@ -102,8 +102,14 @@ async fn open(
 ) -> ApiResult<Frames> {
     let KeyedStream { key, doc_id, after, link, uid } = asked;
     let access = keys.open(key.as_deref(), is_counted).await?.for_doc(&doc_id)?;
-    let (start, events) =
-        access.documents().follow_linked(&doc_id, uid, after, link, lease).await?;
+    let documents = access.documents();
+    let followed = documents.follow_linked(&doc_id, uid, after, link, lease).await;
+    if matches!(followed, Err(Error::DocNotFound))
+        && !documents.storage().erased_among(&[doc_id]).await?.is_empty()
+    {
+        return Err(Problem::erased());
+    }
+    let (start, events) = followed?;
     let open = sse::Event::default().event("open").json_data(json!({"link": start.link}));
     Ok(stream::once(ready(open)).chain(events.map(unnumbered)).boxed())
 }

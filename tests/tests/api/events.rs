@@ -290,6 +290,8 @@ fn one_reply_carries_the_streams_of_many_keys_and_each_ends_by_itself() {
     assert_eq!(next(2), ["0 erased", "0 end"]);
     bo.append("a", [insert(3, 0, "!")]).ok();
     assert_eq!(next(1), ["1 entry !"]);
+    let end = ann.post("/v1/events", json!({"streams": [{"docId": "a"}]})).events().next();
+    assert_eq!(end.unwrap().json()["error"]["erased"], true);
     for count in [0, 1001] {
         let streams = vec![json!({"docId": "a"}); count];
         ann.post("/v1/events", json!({"streams": streams})).assert_problem(400, "invalid_request");
