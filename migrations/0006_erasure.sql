@@ -7,6 +7,9 @@ SET LOCAL citus.multi_shard_modify_mode = 'sequential';
 
 CREATE INDEX erased_users_by_age ON annals.erased_users (tenant_id, erased_at);
 
+-- Null unless a replay has stored the receipt of a passage. Then it tells whether that replay is done.
+ALTER TABLE annals.receipts ADD COLUMN is_replayed boolean;
+
 -- When the tenant's latest erasure of a user began. No other begins before the caller commits. It
 -- never waits: while one is beginning, it answers 'infinity'.
 CREATE FUNCTION annals.last_user_erasure(_tenant uuid) RETURNS timestamptz LANGUAGE plpgsql AS $$

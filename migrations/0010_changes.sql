@@ -51,6 +51,65 @@ CREATE INDEX changes_of_document ON annals.changes (tenant_id, doc_key) WHERE do
 CREATE UNIQUE INDEX changes_of_head ON annals.changes (tenant_id, doc_key) WHERE is_update;
 CALL annals.isolate('annals.changes');
 
+-- The content of an opaque document is its last snapshot. So one that comes after the feed has told of
+-- its seq is a change too.
+DROP FUNCTION annals.add_snapshot;
+
+CREATE FUNCTION annals.add_snapshot(
+    _tenant uuid, _role text, _key uuid, _doc bigint, _seen_mac bytea, _seq bigint, _mac bytea,
+    _data bytea
+) RETURNS text LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off
+AS $$
+DECLARE
+    doc annals.documents;
+    verdict text := annals.enter(_tenant, _role, _key);
+BEGIN
+    SELECT * INTO doc FROM annals.documents
+    WHERE tenant_id = _tenant AND doc_key = _doc AND mac = _seen_mac
+    FOR NO KEY UPDATE;
+    IF NOT FOUND THEN
+        RETURN NULL;
+    END IF;
+    IF _seq <= (
+        SELECT seqs[cardinality(seqs)] FROM annals.snapshots
+        WHERE tenant_id = _tenant AND doc_key = _doc
+        ORDER BY first_seq DESC
+        LIMIT 1
+    ) THEN
+        RETURN NULL;
+    END IF;
+    verdict := annals.admission(_tenant, 0, length(_data));
+    IF verdict <> 'admitted' THEN
+        RETURN verdict;
+    END IF;
+
+    INSERT INTO annals.snapshots (tenant_id, doc_key, first_seq, seqs, mac, data)
+    VALUES (_tenant, _doc, _seq, ARRAY[_seq], _mac, _data);
+    UPDATE annals.documents
+    SET stored_bytes = stored_bytes + length(_data), sealed_seq = least(sealed_seq, _seq - 1)
+    WHERE tenant_id = _tenant AND doc_key = _doc;
+    IF doc.sealed_seq = doc.head_seq THEN
+        INSERT INTO annals.unsealed (tenant_id, doc_key) VALUES (_tenant, _doc) ON CONFLICT DO NOTHING;
+    END IF;
+    IF doc.format = 'opaque' THEN
+        UPDATE annals.changes SET number = NULL, at = date_trunc('milliseconds', now())
+        WHERE tenant_id = _tenant AND doc_key = _doc AND is_update AND head_seq >= _seq AND number IS NOT NULL;
+    END IF;
+    PERFORM annals.meter(_tenant, 0, 0, length(_data), 0);
+    RETURN verdict;
+END
+$$;
+
+DO $$
+BEGIN
+    IF annals.is_distributed() THEN
+        ALTER FUNCTION annals.add_snapshot RESET plan_cache_mode;
+        PERFORM create_distributed_function('annals.add_snapshot'::regproc::oid::regprocedure, '_tenant', 'annals.tenants');
+    END IF;
+END
+$$;
+
 -- A webhook's secret is derived from ANNALS_SECRET, and stored nowhere.
 CREATE TABLE annals.webhooks (
     tenant_id    uuid NOT NULL REFERENCES annals.tenants ON DELETE CASCADE,

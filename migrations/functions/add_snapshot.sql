@@ -35,6 +35,10 @@ BEGIN
     IF doc.sealed_seq = doc.head_seq THEN
         INSERT INTO annals.unsealed (tenant_id, doc_key) VALUES (_tenant, _doc) ON CONFLICT DO NOTHING;
     END IF;
+    IF doc.format = 'opaque' THEN
+        UPDATE annals.changes SET number = NULL, at = date_trunc('milliseconds', now())
+        WHERE tenant_id = _tenant AND doc_key = _doc AND is_update AND head_seq >= _seq AND number IS NOT NULL;
+    END IF;
     PERFORM annals.meter(_tenant, 0, 0, length(_data), 0);
     RETURN verdict;
 END

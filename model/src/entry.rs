@@ -157,7 +157,9 @@ impl Patches {
 
     /// With JSON that a sync server must get back, within [`Limit::MetaBytes`].
     pub fn with_meta(self, meta: Option<Json>) -> Result<Self, InputError> {
-        Limit::MetaBytes.check(meta.as_ref().map_or(0, Json::size))?;
+        // A redaction's mask counts as the one byte that it may have replaced.
+        let size = |meta: &Json| meta.size() - 2 * meta.as_str().matches('█').count();
+        Limit::MetaBytes.check(meta.as_ref().map_or(0, size))?;
         Ok(Self { meta: meta.filter(|meta| meta.as_str() != "null"), ..self })
     }
 

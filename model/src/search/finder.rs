@@ -10,14 +10,11 @@ use super::{
     Tracer,
     place::CONTEXT,
     scan::{Occurrence, scan},
-    values,
+    values::{self, Known},
 };
 use crate::{
     Entry, FormatName, InputError, Json, Patches, ReceiptId, Seq, Snapshot, UserId, chain::Hash,
 };
-
-/// Where Annals knows the format, the values of these keys say what a patch or a node is.
-const STRUCTURE: &[&str] = &["type", "stepType", "attr", "op"];
 
 pub struct Finder {
     /// `None` for a format that Annals does not replay, of which every string is a value.
@@ -55,7 +52,11 @@ impl Finder {
         if let Some(tracer) = &mut tracer {
             tracer.open(&Node::read(json, &mut 0), &mut log)?;
         }
-        values::search(json, if tracer.is_some() { STRUCTURE } else { &[] }, &mut log);
+        values::search(
+            json,
+            if tracer.is_some() { Known::Format } else { Known::Nothing },
+            &mut log,
+        );
         Ok(Self {
             tracer,
             log,
@@ -88,11 +89,15 @@ impl Finder {
             record.iter().for_each(|patch| log.skip(patch));
         }
         log.tick = log.tick.max(before + 2);
-        values::search(json, if self.tracer.is_some() { STRUCTURE } else { &[] }, log);
+        values::search(
+            json,
+            if self.tracer.is_some() { Known::Format } else { Known::Nothing },
+            log,
+        );
         if let Some(meta) = entry.patches.meta() {
             // Its positions are its own, so a redactor searches it again.
             let kept = log.hit_locations.len();
-            values::search(meta.as_str(), &[], log);
+            values::search(meta.as_str(), Known::Nothing, log);
             log.hit_locations.truncate(kept);
         }
         log.spend(2 * (log.tick - before) as usize)?;

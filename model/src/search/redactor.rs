@@ -81,7 +81,11 @@ impl Redactor {
             None => self.each_patch(patches)?,
         };
         let meta = patches.meta().map(|meta| {
-            (meta, values::search_alone(&self.finder.log.passage, meta, &[]).hit_locations)
+            (
+                meta,
+                values::search_alone(&self.finder.log.passage, meta, values::Known::Nothing)
+                    .hit_locations,
+            )
         });
         let meta = meta.filter(|(_, found)| !found.is_empty());
         let meta = meta

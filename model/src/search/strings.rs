@@ -111,6 +111,17 @@ pub(crate) fn tokens(json: &str) -> impl Iterator<Item = (Option<Token<'_>>, Tok
     })
 }
 
+/// Every key of valid JSON.
+pub(super) fn keys(json: &str) -> impl Iterator<Item = Token<'_>> {
+    let mut next = 0;
+    let strings = std::iter::from_fn(move || {
+        let token = Token::at(json, next + memchr::memchr(b'"', &json.as_bytes()[next..])?);
+        next = token.end();
+        Some(token)
+    });
+    strings.filter(|token| json[token.end()..].trim_ascii_start().starts_with(':'))
+}
+
 /// A part of a stored [`Json`](crate::Json), which is valid, has no white space and is not too deep.
 pub enum Node<'a> {
     String(Token<'a>),

@@ -2,23 +2,51 @@
 
 use std::ops::Range;
 
-use super::{EDGE, Fill, Passage, Quotation, TextLog, Token, text_log::Location, tokens};
+use super::{
+    EDGE, Fill, Passage, Quotation, TextLog, Token, strings::keys, text_log::Location, tokens,
+};
 use crate::{InputError, Json, Thread};
 
-/// A thread's ids are for a user's erasure to change, and it would not open without the others.
-const THREADS_OWN: &[&str] = &["id", "userId", "type", "createdAt"];
+/// What Annals knows of some JSON.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Known {
+    Nothing,
+    Thread,
+    Format,
+}
 
-/// Searches the strings that `log` has no claim on, except the values of the keys in `skipped`.
+impl Known {
+    /// The keys whose values are not searched.
+    fn skipped(self) -> &'static [&'static str] {
+        match self {
+            Self::Nothing => &[],
+            // Its ids are for a user's erasure to change, and it would not open without the others.
+            Self::Thread => &["id", "userId", "type", "createdAt"],
+            // They say what a patch or a node is.
+            Self::Format => &["type", "stepType", "attr", "op"],
+        }
+    }
+}
+
+/// Masking a field's name would break its program. Any other key, such as an email address, is data.
+fn is_a_name(key: &Token) -> bool {
+    key.raw.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-$".contains(&byte))
+}
+
+/// Searches the strings that `log` has no claim on. A format's tracer searches its own keys.
 ///
 /// Those of the key `text` are read as one, as the leaves of rich text.
-pub(super) fn search(json: &str, skipped: &[&str], log: &mut TextLog) {
+pub(super) fn search(json: &str, known: Known, log: &mut TextLog) {
+    if known != Known::Format {
+        keys(json).filter(|key| !is_a_name(key)).for_each(|key| log.key(key));
+    }
     let mut claimed = std::mem::take(&mut log.claimed);
     claimed.sort_unstable();
     let mut leaves = Vec::new();
     for (key, token) in tokens(json).filter(|(_, token)| claimed.binary_search(&token.at).is_err())
     {
         match key {
-            Some(key) if skipped.iter().any(|name| key.is(name)) => {}
+            Some(key) if known.skipped().iter().any(|name| key.is(name)) => {}
             Some(key) if key.is("text") => leaves.push(token),
             _ => log.key(token),
         }
@@ -70,20 +98,20 @@ pub(super) fn rewrite(
     Json::from_string(out + &json[copied..])
 }
 
-pub(super) fn search_alone(passage: &Passage, json: &Json, skipped: &[&str]) -> TextLog {
+pub(super) fn search_alone(passage: &Passage, json: &Json, known: Known) -> TextLog {
     let mut log = TextLog::new(passage.clone());
-    search(json.as_str(), skipped, &mut log);
+    search(json.as_str(), known, &mut log);
     log
 }
 
 /// The first place where the thread has the passage.
 pub fn in_thread(passage: &Passage, thread: &Json) -> Option<Quotation> {
-    Some(search_alone(passage, thread, THREADS_OWN).hits.into_iter().next()?.excerpt)
+    Some(search_alone(passage, thread, Known::Thread).hits.into_iter().next()?.excerpt)
 }
 
 /// `None` if it does not have the passage.
 pub fn mask_thread(passage: &Passage, thread: &Thread) -> Result<Option<Thread>, InputError> {
-    let found = search_alone(passage, thread.json(), THREADS_OWN).hit_locations;
+    let found = search_alone(passage, thread.json(), Known::Thread).hit_locations;
     let masked =
         || Thread::new(thread.id().clone(), rewrite(thread.json().as_str(), &found, Fill::Mask)?);
     (!found.is_empty()).then(masked).transpose()

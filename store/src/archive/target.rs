@@ -71,11 +71,12 @@ pub(super) struct Target<'a> {
     storage: &'a dyn CollabStorage,
     staging: Option<Box<dyn Staging + 'a>>,
     is_new: bool,
+    has_changed: bool,
 }
 
 impl<'a> Target<'a> {
     pub fn new(storage: &'a dyn CollabStorage, is_new: bool) -> Self {
-        Self { storage, staging: None, is_new }
+        Self { storage, staging: None, is_new, has_changed: is_new }
     }
 
     /// The storage, to look up what a document already has. `None` once writing has begun.
@@ -95,6 +96,7 @@ impl<'a> Target<'a> {
             None => self.storage.stage(stage()).await?,
         };
         let staging = self.staging.insert(staging);
+        self.has_changed |= !batch.entries.is_empty() || !batch.snapshots.is_empty();
         if !batch.entries.is_empty() {
             staging.append(batch.entries).await?;
         }
@@ -103,13 +105,17 @@ impl<'a> Target<'a> {
             staging.add_snapshots(snapshots.collect()).await?;
         }
         for (line, thread) in batch.threads {
-            if !staging.add_comment(thread).await? && self.is_new {
+            let is_added = staging.add_comment(thread).await?;
+            self.has_changed |= is_added;
+            if !is_added && self.is_new {
                 let twice = "an earlier comment of this document has the same id; keep only one";
                 return Err(at_line(line)(Error::invalid(twice)));
             }
         }
         for (line, version) in batch.versions {
-            if !staging.add_version(version).await.map_err(at_line(line))? && self.is_new {
+            let is_added = staging.add_version(version).await.map_err(at_line(line))?;
+            self.has_changed |= is_added;
+            if !is_added && self.is_new {
                 let twice = "an earlier version of this document has the same name; keep only one";
                 return Err(at_line(line)(Error::invalid(twice)));
             }
@@ -127,7 +133,9 @@ impl<'a> Target<'a> {
         if self.is_new || batch.bytes > 0 {
             self.write(stage, batch).await?;
         }
-        let Some(staging) = self.staging else { return Ok(Outcome::Unchanged) };
+        let Some(staging) = self.staging.filter(|_| self.has_changed) else {
+            return Ok(Outcome::Unchanged);
+        };
         let is_stored = staging.commit_unless_erased(began).await?;
         Ok(if is_stored { Outcome::Stored } else { Outcome::Erased })
     }

@@ -1,6 +1,6 @@
 //! Saving a snapshot. Replacing one destroys it, so a hold refuses that and the audit log has it.
 
-use annals_model::{DocId, Snapshot, Uid, governance::Action};
+use annals_model::{DocId, FormatName, Snapshot, Uid, governance::Action};
 
 use crate::{
     Error, Result,
@@ -9,7 +9,7 @@ use crate::{
         db::{Mode, TenantDb, locks, meters},
         governance::holds,
         log::{
-            documents, links,
+            changes, documents, links,
             snapshots::{self, SnapshotWrite},
         },
     },
@@ -51,6 +51,9 @@ pub(crate) async fn save(
     };
     row.epoch += i64::from(is_replaced);
     documents::save(&mut tx, &mut row).await?;
+    if row.doc.format == FormatName::OPAQUE {
+        changes::note_rewrite(&mut tx, &row).await?;
+    }
     if is_replaced {
         audit::record(&mut tx, event).await?;
     }

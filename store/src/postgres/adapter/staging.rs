@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, mem};
 
 use annals_model::{
     Budget, Entry, NamedVersion, Seq, Snapshot, Thread, Timestamp,
+    changes::EventType,
     governance::{Action, ErasureKind},
 };
 use async_trait::async_trait;
@@ -15,7 +16,7 @@ use crate::{
         audit::{self, AuditEvent},
         db::{Tx, meters},
         governance::{
-            erasure::{in_flight::Uncommitted, old_copies, receipts_since},
+            erasure::{self, in_flight::Uncommitted, old_copies, receipts_since},
             holds,
         },
         log::{
@@ -101,6 +102,16 @@ impl StagedImport {
         Ok(later.await?.iter().any(|receipt| receipt.uid == Some(doc.uid)))
     }
 
+    async fn add_version_to_stored(&mut self, version: NamedVersion) -> Result<bool> {
+        let (tx, row, seq) = (&mut self.tx, &mut self.row, version.seq);
+        let version = erasure::version_without_passages(tx, &row.doc, version).await?;
+        let is_added = versions::add(tx, row, version).await?;
+        if is_added {
+            changes::note(tx, row, EventType::VersionNamed, Some(seq), None).await?;
+        }
+        Ok(is_added)
+    }
+
     /// Stores a snapshot among the others, where it may meet one.
     async fn put_snapshot(&mut self, snapshot: Snapshot) -> Result<()> {
         self.flush().await?;
@@ -149,10 +160,17 @@ impl Staging for StagedImport {
         // The commit looks for the erasures that begin during the import.
         let thread =
             old_copies::without_erased_users(&mut self.tx, &self.row, &thread, Timestamp::MAX);
-        let Some(thread) = thread.await? else {
+        let Some(mut thread) = thread.await? else {
             return Ok(true);
         };
-        let is_added = comments::add(&mut self.tx, &mut self.row, &thread).await?;
+        let (tx, row, existed) = (&mut self.tx, &mut self.row, self.stored_head.is_some());
+        if existed {
+            thread = erasure::thread_without_passages(tx, &row.doc, thread).await?;
+        }
+        let is_added = comments::add(tx, row, &thread).await?;
+        if existed && is_added {
+            changes::note(tx, row, EventType::CommentSaved, None, Some(thread.id())).await?;
+        }
         self.uncommitted.threads.extend(is_added.then(|| thread.id().clone()));
         Ok(is_added)
     }
@@ -161,6 +179,7 @@ impl Staging for StagedImport {
         old_copies::blank_erased_namer(&mut self.tx, &mut version).await?;
         match check_named_version(&self.row.doc, self.row.doc.uid, version.seq, self.origin) {
             Ok(()) if self.went_with_history(&version).await? => Ok(false),
+            Ok(()) if self.stored_head.is_some() => self.add_version_to_stored(version).await,
             Ok(()) => versions::add(&mut self.tx, &mut self.row, version).await,
             Err(Error::HistoryPruned { .. }) => Ok(false),
             Err(error) => Err(error),

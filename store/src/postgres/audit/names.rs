@@ -13,7 +13,26 @@ use annals_model::{
 };
 
 use super::record::{self, AuditRecord};
-use crate::{Result, postgres::db::Tx};
+use crate::{
+    Result,
+    postgres::{
+        db::Tx,
+        log::{actors, documents::DocKey},
+    },
+};
+
+/// A row has only a hash, so this keeps the name where an erasure finds it. A token outlives its user's
+/// erasure, and so brings no erased name back.
+pub(super) async fn keep(tx: &mut Tx, doc: DocKey, user: &UserId) -> Result<()> {
+    let query =
+        "SELECT EXISTS (SELECT FROM annals.erased_users WHERE tenant_id = $1 AND subject = $2)";
+    let query = sqlx::query_scalar(query).bind(tx.tenant).bind(tx.hash_of(Subject::User(user)));
+    let was_erased: bool = query.fetch_one(tx.sql()).await?;
+    if !was_erased {
+        actors::of_user(tx, doc, user).await?;
+    }
+    Ok(())
+}
 
 pub(super) async fn clue_to(tx: &mut Tx, user: &UserId) -> Result<i64> {
     let tag = sqlx::query_scalar("SELECT annals.user_tag($1)").bind(user);

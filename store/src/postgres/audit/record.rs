@@ -12,7 +12,7 @@ use super::{event::AuditEvent, names};
 use crate::{
     Result,
     postgres::db::{Mode, TenantDb, Tx, keyring::Mac},
-    postgres::log::{actors, documents::DocKey},
+    postgres::log::documents::DocKey,
     world,
 };
 
@@ -104,9 +104,8 @@ pub(crate) async fn record(tx: &mut Tx, mut event: AuditEvent) -> Result<()> {
         None => None,
     };
     if let Some(user) = tx.user.clone() {
-        // The row keeps only a hash, so the name must be kept where an erasure finds it.
         if let Some(doc) = doc_key.filter(|_| event.refusal.is_none()) {
-            actors::of_user(tx, DocKey(doc), &user).await?;
+            names::keep(tx, DocKey(doc), &user).await?;
         }
         event.user = Some(user);
     }

@@ -7,11 +7,11 @@ use annals_model::{
 };
 use moka::sync::Cache;
 
-use super::{event::AuditEvent, record};
+use super::{event::AuditEvent, names, record};
 use crate::{
     Result, Scope,
     postgres::db::{Mode, TenantDb, Tx},
-    postgres::log::{actors, documents},
+    postgres::log::documents,
     world,
 };
 
@@ -60,7 +60,7 @@ async fn record_read_hourly(db: &TenantDb, doc: &DocInfo, seq: Seq) -> Result<()
         if let Some(user) = &db.user
             && let Some(row) = documents::find_unchecked(&mut tx, &doc.id).await?
         {
-            actors::of_user(&mut tx, row.key, user).await?;
+            names::keep(&mut tx, row.key, user).await?;
         }
         // Nodes that race to write the row take turns from here.
         record::lock_head(&mut tx).await?;

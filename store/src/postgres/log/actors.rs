@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use annals_model::{
-    ClientId, Entry, Uid, UserId,
+    ClientId, Entry, Timestamp, Uid, UserId,
     chain::{self, ActorProof, Hash, Hasher, Salt},
 };
 
@@ -241,6 +241,23 @@ pub(crate) async fn of_user(tx: &mut Tx, doc: DocKey, user: &UserId) -> Result<A
             return Ok(number);
         }
     }
+}
+
+/// Deletes the actors that [`of_user`] had made by `until`, unless a named version refers to them.
+pub(crate) async fn delete_without_versions(
+    tx: &mut Tx,
+    doc: DocKey,
+    until: Timestamp,
+    _: super::Unheld,
+) -> Result<()> {
+    let delete = sqlx::query(
+        "DELETE FROM annals.actors
+         WHERE tenant_id = $1 AND doc_key = $2 AND actor < 0 AND enrolled_at <= $3 AND actor NOT IN (
+             SELECT actor FROM annals.versions WHERE tenant_id = $1 AND doc_key = $2 AND actor < 0
+         )",
+    );
+    delete.bind(tx.tenant).bind(doc).bind(until).execute(tx.sql()).await?;
+    Ok(())
 }
 
 /// One field of each row, to bind as an array.

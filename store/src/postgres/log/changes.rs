@@ -55,6 +55,13 @@ pub(crate) async fn note_update(tx: &mut Tx, row: &DocRow, at: Timestamp) -> Res
     Ok(())
 }
 
+/// For content that has changed although the head may not have moved.
+pub(crate) async fn note_rewrite(tx: &mut Tx, row: &DocRow) -> Result<()> {
+    let delete = "DELETE FROM annals.changes WHERE tenant_id = $1 AND doc_key = $2 AND is_update";
+    sqlx::query(delete).bind(tx.tenant).bind(row.key).execute(tx.sql()).await?;
+    note_update(tx, row, world::now()).await
+}
+
 /// Comes before the document is deleted.
 pub(crate) async fn note_erasure(tx: &mut Tx, id: &DocId) -> Result<()> {
     // Citus would turn an INSERT of this query into a COPY, which row-level security forbids.

@@ -99,8 +99,10 @@ impl DocReader for TxReader {
         if row.epoch == 0 {
             return Ok(Vec::new());
         }
+        // One that a replay has stored is of a chain that went with the lost database.
         let stored: Vec<String> = sqlx::query_scalar(
-            "SELECT receipt FROM annals.receipts WHERE tenant_id = $1 AND subject = $2 AND kind = 'passage'",
+            "SELECT receipt FROM annals.receipts
+             WHERE tenant_id = $1 AND subject = $2 AND kind = 'passage' AND is_replayed IS NULL",
         )
         .bind(tx.tenant)
         .bind(tx.hash_of(Subject::Document(&row.doc.id)))

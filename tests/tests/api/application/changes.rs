@@ -123,3 +123,29 @@ fn a_follower_ends_with_every_head_while_two_nodes_write_and_seal() {
     follow();
     assert_eq!(Vec::from_iter(heads.into_values()), vec![json!(20); 6]);
 }
+
+#[test]
+fn content_that_changes_without_an_entry_is_in_the_feed() {
+    let t = tenant();
+    let mut feed = Follower::new(&t);
+    t.create("a", "opaque", json!("pw hunter2"));
+    t.fill("a", 1..=2);
+    t.put("/v1/docs/a/comments/c", json!({"createdAt": 1, "userId": "zed", "text": "Hi"})).ok();
+    t.put("/v1/docs/a/versions/v", json!({"seq": 0})).ok();
+    feed.read();
+    for seq in [2, 1] {
+        t.put(&format!("/v1/docs/a/snapshots/{seq}"), json!({"snapshot": "hunter2"})).ok();
+        assert_eq!(feed.news(), ["document.updated a 2"]);
+    }
+    t.post("/v1/erasures", json!({"kind": "passage", "id": "a", "text": "hunter2"})).ok();
+    assert_eq!(feed.news(), ["document.updated a 2"]);
+    t.post("/v1/erasures", json!({"kind": "user", "id": "zed"})).ok();
+    assert_eq!(feed.news(), ["comment.saved a 2"]);
+
+    let export = t.get("/v1/export").ok().text;
+    t.delete("/v1/docs/a/comments/c").ok();
+    t.delete("/v1/docs/a/versions/v").ok();
+    feed.read();
+    t.post("/v1/import", export).ok();
+    assert_eq!(feed.news(), ["comment.saved a 2", "version.named a 2"]);
+}

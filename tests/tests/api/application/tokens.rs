@@ -132,3 +132,16 @@ fn a_token_gets_no_more_than_its_key_has_and_a_bad_request_names_its_fault() {
         t.post("/v1/tokens", asked).assert_problem(400, "invalid_request").assert_detail(fault);
     }
 }
+
+#[test]
+fn reading_with_an_erased_users_token_does_not_bring_the_name_back() {
+    let t = tenant();
+    t.type_text("a", "hi");
+    t.type_text("ab", "hi");
+    let browser = token(&t, json!({"prefix": "a", "scopes": ["read"], "userId": "zelda"}));
+    browser.get("/v1/docs/a/content?seq=0").ok();
+    t.post("/v1/erasures", json!({"kind": "user", "id": "zelda"})).ok();
+    browser.get("/v1/docs/ab/content?seq=0").ok();
+    t.get("/v1/users/zelda").assert_status(404);
+    assert!(!t.get("/v1/audit").ok().text.contains("zelda"));
+}

@@ -87,7 +87,9 @@ pub async fn replay_receipt(database: &Database, signed: &Signed<Receipt>) -> Re
         return Err(Error::invalid("no key of this database has signed the receipt"));
     }
     let tenant = tenant_row::lock(&mut tx).await?;
-    erasure::store_receipt(&mut tx, signed).await?;
+    if erasure::store_receipt(&mut tx, signed).await? && receipt.kind == ErasureKind::Passage {
+        erasure::set_replayed(&mut tx, receipt, false).await?;
+    }
     let Some(tenant) = tenant else {
         // An erased tenant keeps no receipt but that one, whichever is replayed first.
         if offboarding::tenant_receipt(&mut tx).await?.is_some() {

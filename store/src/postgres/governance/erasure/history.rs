@@ -14,7 +14,7 @@ use crate::{
         db::{Mode, TenantDb, Tx, removals::Cause},
         governance::holds,
         log::{
-            Unheld,
+            Unheld, actors,
             append::Heads,
             cut::{self, Cut},
             documents::{self, DocRow},
@@ -74,6 +74,7 @@ pub(super) async fn drop_history(
     tx.growth.cause = Some(Cause::Erasure);
     let cut = cut::apply(tx, row, seq, unheld).await?;
     let versions = versions::delete_through(tx, row, seq, named_by, unheld).await?;
+    actors::delete_without_versions(tx, row.key, named_by, unheld).await?;
     documents::save(tx, row).await?;
     Ok(counts(row, cut, versions))
 }

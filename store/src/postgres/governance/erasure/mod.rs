@@ -33,8 +33,11 @@ pub use self::{
 };
 pub(crate) use self::{
     document::{count_document, count_documents, erase_locked_document},
+    passage::{thread_without_passages, version_without_passages},
     reapply::{replay_of, unfinished_history},
-    receipts::{erased_ids, new_receipt, parse_receipt, receipts_since, store_receipt},
+    receipts::{
+        erased_ids, new_receipt, parse_receipt, receipts_since, set_replayed, store_receipt,
+    },
 };
 use crate::{Error, Result, postgres::db::TenantDb};
 

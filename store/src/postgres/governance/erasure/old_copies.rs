@@ -154,7 +154,7 @@ pub(super) async fn mark_erased(
     Ok(inserted.rows_affected() == 1)
 }
 
-/// Keeps out the erased messages whose `times` lie after the erasure: a clock ran ahead.
+/// Keeps out what was erased and bears `times` after the erasure: a clock ran ahead.
 pub(super) async fn mark_times(
     tx: &mut Tx,
     receipt: &Receipt,

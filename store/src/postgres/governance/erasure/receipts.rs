@@ -185,3 +185,11 @@ pub(crate) async fn store_receipt(tx: &mut Tx, signed: &Signed<Receipt>) -> Resu
     .await?;
     Ok(inserted.rows_affected() == 1)
 }
+
+pub(crate) async fn set_replayed(tx: &mut Tx, receipt: &Receipt, is_done: bool) -> Result<()> {
+    let update =
+        "UPDATE annals.receipts SET is_replayed = $3 WHERE tenant_id = $1 AND receipt_id = $2";
+    let update = sqlx::query(update).bind(tx.tenant).bind(receipt.receipt_id).bind(is_done);
+    update.execute(tx.sql()).await?;
+    Ok(())
+}

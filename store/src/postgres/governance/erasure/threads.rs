@@ -80,7 +80,7 @@ impl StoredThread {
 pub(super) struct ThreadChange {
     pub id: CommentId,
     /// What is left of it, also as it is to be stored.
-    rest: Option<(Thread, Vec<u8>)>,
+    pub rest: Option<(Thread, Vec<u8>)>,
     pub counts: ErasureCounts,
     /// The times that the erased messages bore.
     pub times: Vec<Timestamp>,

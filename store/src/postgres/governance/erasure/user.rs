@@ -1,7 +1,10 @@
 //! Taking a user out of one document after another.
 
+use std::collections::BTreeSet;
+
 use annals_model::{
-    DocId, Seq, Timestamp, Uid, UserId,
+    Budget, DocId, Seq, Timestamp, Uid, UserId,
+    changes::EventType,
     governance::{CommentFate, ErasureCounts},
 };
 
@@ -12,11 +15,13 @@ use crate::{
         db::Tx,
         governance::holds,
         log::{
-            anonymize,
-            documents::{self, DocKey},
-            replay_cache, tally,
+            actors::ActorNo,
+            anonymize, changes,
+            documents::{self, DocKey, DocRow},
+            replay_cache, segments, tally,
         },
     },
+    world,
 };
 
 /// Whom to erase, and how.
@@ -38,7 +43,7 @@ impl<'a> UserErasure<'a> {
 #[derive(Default)]
 pub(super) struct UserRemoval {
     pub counts: ErasureCounts,
-    /// The times that the erased messages bore.
+    /// The times that the erased messages bore, and those of entries and versions dated in the future.
     pub times: Vec<Timestamp>,
 }
 
@@ -92,11 +97,17 @@ pub(super) async fn remove_user(
     let mut row = unless_corrupt(documents::lock(tx, &id).await)?.flatten();
     if let Some(row) = &mut row {
         unless_corrupt(tally::through_head(tx, row).await)?;
+        removed.times = unless_corrupt(future_times(tx, row, who.user).await)?.unwrap_or_default();
     }
     let entries = anonymize::actors(tx, (doc, uid), who.user, who.until, i32::MIN, unheld).await?;
     let (mut after, mut freed) = (None, 0);
     while let Some(change) = threads::next_change(tx, doc, who, after).await? {
         threads::rewrite(tx, doc, &change).await?;
+        if let Some(row) = &row {
+            let is_left = change.rest.is_some();
+            let event = if is_left { EventType::CommentSaved } else { EventType::CommentDeleted };
+            changes::note(tx, row, event, None, Some(&change.id)).await?;
+        }
         removed.counts += change.counts;
         removed.times.extend(change.times);
         freed += change.freed;
@@ -115,6 +126,34 @@ pub(super) async fn remove_user(
         replay_cache::clear_from(tx, doc, Seq::ZERO).await?;
     }
     Ok(removed)
+}
+
+/// An import can bring in such times. It comes after the tally.
+async fn future_times(tx: &mut Tx, row: &DocRow, user: &UserId) -> Result<Vec<Timestamp>> {
+    let now = world::now();
+    let versions = sqlx::query_scalar(
+        "SELECT created_at FROM annals.versions JOIN annals.actors USING (tenant_id, doc_key, actor)
+         WHERE tenant_id = $1 AND doc_key = $2 AND user_id = $3 AND created_at > $4",
+    );
+    let versions = versions.bind(tx.tenant).bind(row.key).bind(user).bind(now);
+    let mut times: Vec<Timestamp> = versions.fetch_all(tx.sql()).await?;
+    let writers = sqlx::query_scalar(
+        "SELECT actor FROM annals.actors
+         WHERE tenant_id = $1 AND doc_key = $2 AND user_id = $3 AND last_at > $4",
+    );
+    let writers = writers.bind(tx.tenant).bind(row.key).bind(user).bind(now);
+    let writers: BTreeSet<ActorNo> = writers.fetch_all(tx.sql()).await?.into_iter().collect();
+    if writers.is_empty() {
+        return Ok(times);
+    }
+    let mut after = segments::last_written_by(tx, row, now).await?;
+    while after < row.doc.head_seq {
+        let page = segments::records(tx, row, (after, row.doc.head_seq), Budget::REPLY).await?;
+        after = after.plus(page.len() as u64);
+        times.extend(page.iter().filter(|it| writers.contains(&it.actor)).map(|it| it.at));
+        times.dedup();
+    }
+    Ok(times)
 }
 
 /// For work that finds corruption by itself, so that the transaction is still good.

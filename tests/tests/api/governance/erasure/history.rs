@@ -84,3 +84,14 @@ fn text_that_was_deleted_from_a_yjs_document_is_gone() {
     }
     db.scan().assert_lacks(&words);
 }
+
+#[test]
+fn whoever_named_a_version_goes_with_it_and_an_earlier_export_then_changes_nothing() {
+    let t = Database::fresh().node().tenant();
+    write(&t, "a", "ann", "Hi");
+    t.put("/v1/docs/a/versions/v", json!({"seq": 1, "userId": "user-zed"})).ok();
+    let export = t.get("/v1/export").ok().text;
+    erase(&t, json!({"kind": "history", "id": "a"}));
+    t.post("/v1/import", export).assert_has(json!({"documents": 0, "skippedDocuments": 1}));
+    t.node().database().scan().assert_lacks(&["user-zed"]);
+}

@@ -1,5 +1,6 @@
 //! Erasing documents, histories and users.
 
+mod after_redaction;
 mod history;
 mod in_flight;
 mod markers;

@@ -91,3 +91,15 @@ fn editors_that_keep_saving_during_the_erasure_leave_no_name() {
         assert!(first.is_null() && rest.iter().all(|writer| writer == "bob"), "{writers}");
     }
 }
+
+#[test]
+fn an_import_brings_no_name_back_by_dates_in_the_future() {
+    let t = Database::fresh().node().tenant();
+    let archive = r#"{"type":"document","id":"a","snapshot":0}
+{"type":"entry","seq":1,"clientId":"c","userId":"user-zed","createdAt":"2990-01-01T00:00:00Z","patches":[]}
+{"type":"version","name":"v","seq":0,"userId":"user-zed","createdAt":"2991-01-01T00:00:00Z","state":0}"#;
+    t.post("/v1/import", archive).ok();
+    erase(&t, user("user-zed"));
+    t.post("/v1/import", archive.replace(r#""a""#, r#""b""#)).assert_has(json!({"entries": 1}));
+    t.node().database().scan().assert_lacks(&["user-zed"]);
+}

@@ -3,6 +3,7 @@
 //! So a crash leaves all of it done or none, and nothing has to remember the text meanwhile.
 
 mod copies;
+mod imports;
 mod plan;
 mod replay;
 
@@ -13,6 +14,7 @@ use annals_model::{
     signature::Signed,
 };
 
+pub(crate) use self::imports::{thread_without_passages, version_without_passages};
 use self::plan::Plan;
 pub(super) use self::replay::reapply;
 use super::receipts;
@@ -23,7 +25,10 @@ use crate::{
         audit::AuditEvent,
         db::{Mode, TenantDb, removals::Cause},
         governance::{holds, search::document::unreadable},
-        log::{Unheld, append::Heads, documents, pending, proof::Stop, reader::TxReader, rewrite},
+        log::{
+            Unheld, append::Heads, changes, documents, pending, proof::Stop, reader::TxReader,
+            rewrite,
+        },
     },
     room::work,
     storage::DocReader,
@@ -149,6 +154,7 @@ async fn try_redacting(
     let TxReader { mut tx, mut row } = reader;
     row.epoch += 1;
     documents::save(&mut tx, &mut row).await?;
+    changes::note_rewrite(&mut tx, &row).await?;
     if let Some(first) = first_seq {
         receipts::take_links_out(&mut tx, &row.doc, first).await?;
     }

@@ -11,16 +11,36 @@ use crate::{
     Error, Result,
     postgres::{
         audit,
-        db::{Mode, TenantDb},
-        governance::{erasure::replay_of, holds, search::document::unreadable},
+        db::{Mode, TenantDb, Tx},
+        governance::{
+            erasure::{replay_of, set_replayed},
+            holds,
+            search::document::unreadable,
+        },
         log::reader::TxReader,
     },
     room::{Version, work},
     storage::{DocReader, next_entries},
 };
 
-/// The new chain is not the one that `receipt` signed, so it gets a receipt of its own.
+/// A receipt is applied once at most, since the same words may be written again in good faith.
 pub(crate) async fn reapply(db: &TenantDb, receipt: &Receipt) -> Result<ErasureCounts> {
+    let mut tx = db.begin(Mode::Read).await?;
+    let query = "SELECT is_replayed FROM annals.receipts WHERE tenant_id = $1 AND receipt_id = $2";
+    let stored = sqlx::query_scalar(query).bind(db.tenant).bind(receipt.receipt_id);
+    let is_replayed: Option<bool> = stored.fetch_one(tx.sql()).await?;
+    tx.commit().await?;
+    if is_replayed != Some(false) {
+        return Ok(ErasureCounts::default());
+    }
+    let counts = redact_again(db, receipt).await?;
+    let mut tx = db.begin(Mode::Write).await?;
+    set_replayed(&mut tx, receipt, counts.held == 0).await?;
+    tx.commit().await.map(|()| counts)
+}
+
+/// The new chain is not the one that `receipt` signed, so it gets a receipt of its own.
+async fn redact_again(db: &TenantDb, receipt: &Receipt) -> Result<ErasureCounts> {
     let mut tx = db.begin(Mode::Read).await?;
     let query = "SELECT id FROM annals.documents WHERE tenant_id = $1 AND uid = $2";
     let id = sqlx::query_scalar::<_, DocId>(query).bind(db.tenant).bind(receipt.uid);
@@ -99,15 +119,24 @@ impl Recogniser<'_> {
     }
 
     async fn look_in(&mut self, format: FormatName, state: Json) -> Result<Option<Passage>> {
-        let (keyring, Redaction { length, fingerprint, .. }) =
-            (self.reader.tx.keyring.clone(), self.redaction);
-        let (state, wanted) =
-            (Snapshot { seq: Seq::ZERO, state }, (length as usize, self.receipt.receipt_id));
-        let look = move || {
-            Finder::recognise(&format, &state, wanted, &|facts| {
-                keyring.keyed_hash(facts) == fingerprint
-            })
-        };
-        work::blocking(look).await?.map_err(unreadable)
+        recognise(&mut self.reader.tx, self.receipt, format, state).await
     }
+}
+
+/// The passage of `receipt`, if `state` has it.
+pub(super) async fn recognise(
+    tx: &mut Tx,
+    receipt: &Receipt,
+    format: FormatName,
+    state: Json,
+) -> Result<Option<Passage>> {
+    let Some(Redaction { length, fingerprint, .. }) = receipt.redaction else { return Ok(None) };
+    let (keyring, state) = (tx.keyring.clone(), Snapshot { seq: Seq::ZERO, state });
+    let wanted = (length as usize, receipt.receipt_id);
+    let look = move || {
+        Finder::recognise(&format, &state, wanted, &|facts| {
+            keyring.keyed_hash(facts) == fingerprint
+        })
+    };
+    work::blocking(look).await?.map_err(unreadable)
 }
