@@ -16,6 +16,8 @@ export interface Author {
 const diverged = () =>
   new HistoryDivergedError("history_diverged", "Annals has lost entries that editors have");
 
+const MOST_RELINKS = 5;
+
 export class Room<Doc, Change> {
   readonly #log: DocumentLog<Doc, Change>;
   readonly #closing: AbortController;
@@ -182,11 +184,19 @@ export class Room<Doc, Change> {
     this.#wake();
   }
 
+  /** Another redaction may come at any step. */
+  async #acrossRedactions<T>(work: () => Promise<T>): Promise<T> {
+    let attempt = work();
+    for (let count = 0; count < MOST_RELINKS; count++)
+      attempt = attempt.catch((error) => this.#relink(error).then(work));
+    return attempt;
+  }
+
   /** Runs `work` while nothing else moves the head. */
   #exclusive<T>(work: () => Promise<T>): Promise<T> {
     const result = this.#turn.then(() => {
       this.#closing.signal.throwIfAborted();
-      return work().catch((error) => this.#relink(error).then(work));
+      return this.#acrossRedactions(work);
     });
     this.#turn = result.catch((error) => callsForReload(error) && this.#closing.abort(error));
     return result;

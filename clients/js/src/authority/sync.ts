@@ -56,7 +56,10 @@ export class Sync<Change> {
       this.#pushedAt = undefined;
       return this.update();
     }
-    this.#editor.receive(pulled);
+    this.#editor.receive({
+      ...pulled,
+      updates: withOwnIds(pulled.updates, this.#editor.unconfirmed()),
+    });
     while (this.#editor.revision() === revision) await this.#nextUpdate();
   }
 
@@ -96,6 +99,18 @@ export class Sync<Change> {
       }
     }
   }
+}
+
+/** An erasure takes a user's id off updates that their editor may not have seen confirmed, and would send again. */
+function withOwnIds<Change>(pulled: readonly Update<Change>[], unconfirmed: Update<Change>[]) {
+  const json = (update: Update<Change>) => JSON.stringify({ ...update, clientID: undefined });
+  let isOwn = true;
+  return pulled.map((update, index) => {
+    const own = unconfirmed.at(index);
+    // ProseMirror's one update may have gained steps at its end.
+    isOwn &&= update.clientID === "" && !!own && json(own).startsWith(json(update).slice(0, -2));
+    return isOwn && own ? { ...update, clientID: own.clientID } : update;
+  });
 }
 
 function cannotApply(cause: unknown): CollabError {

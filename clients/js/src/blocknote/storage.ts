@@ -48,6 +48,7 @@ export class AnnalsVersionStorage implements Storage {
   readonly #versions = new Map<string, Version>();
   /** The one that the sidebar shows as current. */
   #newest = "";
+  #lastRestore = 0;
 
   constructor({ url, docId, getToken, ydoc, readOnly, onError }: VersionStorageOptions) {
     this.#client = new TokenClient(url, docId, getToken);
@@ -114,7 +115,10 @@ export class AnnalsVersionStorage implements Storage {
   }
 
   async #restore(id: string): Promise<void> {
-    const seq = await restore(this.#client, this.#listed(id), Number(this.#newest));
+    // At the head that an earlier restore named, Annals would take this one for its repeat.
+    const head = Math.max(Number(this.#newest), this.#lastRestore);
+    const seq = await restore(this.#client, this.#listed(id), head);
+    this.#lastRestore = seq;
     const { patches } = await this.#client.entry(seq);
     await arrival(this.#ydoc, (patches as unknown[]).map(decode));
   }

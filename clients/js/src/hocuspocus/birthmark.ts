@@ -21,7 +21,16 @@ function lengthFor(name: string): number {
 
 /** An update with the birthmark of the document that `identity` stands for. */
 export function birthmark(name: string, identity: string): Uint8Array {
-  const client = hash(identity);
+  return updateOf(name, hash(identity));
+}
+
+/** An update for each birthmark that `document` has. */
+export function birthmarksOf(name: string, document: Y.Doc): Uint8Array[] {
+  const clients = birthmarksIn(name, Y.decodeStateVector(Y.encodeStateVector(document)));
+  return clients.map((client) => updateOf(name, client));
+}
+
+function updateOf(name: string, client: number): Uint8Array {
   const encoder = new Y.UpdateEncoderV1();
   // One client with one struct at clock 0, then no deletions.
   for (const number of [1, 1, client, 0]) encoder.writeLen(number);
@@ -33,10 +42,6 @@ export function birthmark(name: string, identity: string): Uint8Array {
 function birthmarksIn(name: string, state: StateVector): number[] {
   const length = lengthFor(name);
   return [...state].filter(([, clock]) => clock === length).map(([client]) => client);
-}
-
-export function hasBirthmark(name: string, document: Y.Doc): boolean {
-  return birthmarksIn(name, Y.decodeStateVector(Y.encodeStateVector(document))).length > 0;
 }
 
 /** Whether the copy with that state has a birthmark that `document` lacks. */

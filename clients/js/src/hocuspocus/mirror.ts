@@ -13,7 +13,7 @@ import {
   SeqConflictError,
   type Slice,
 } from "../index.ts";
-import { birthmark, hasBirthmark } from "./birthmark.ts";
+import { birthmark, birthmarksOf } from "./birthmark.ts";
 import type { Lease } from "./clients.ts";
 import { Known } from "./known.ts";
 import { Position } from "./position.ts";
@@ -74,7 +74,7 @@ export class Mirror {
       if (!transaction.local && !this.#fromLog.has(transaction)) this.#notePending(transaction);
     });
     this.#adopt(loaded);
-    if (!hasBirthmark(document.name, document)) {
+    if (birthmarksOf(document.name, document).length === 0) {
       this.#unstoredMark = [birthmark(document.name, loaded.uid)];
       this.#apply(this.#unstoredMark);
     }

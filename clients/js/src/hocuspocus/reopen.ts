@@ -4,7 +4,7 @@ import type { Document } from "@hocuspocus/server";
 import * as Y from "yjs";
 
 import type { AnnalsClient, Slice } from "../index.ts";
-import { birthmark } from "./birthmark.ts";
+import { birthmark, birthmarksOf } from "./birthmark.ts";
 import { Known } from "./known.ts";
 import { refuseIfErased } from "./open.ts";
 import { erased } from "./refusal.ts";
@@ -28,13 +28,16 @@ export async function reopenDocument(
     await annals.createDoc(name, Buffer.from(state).toString("base64"), { format: "yjs", signal });
     loaded = await annals.load(name, { signal });
   }
-  if (loaded && (loaded.uid === uid || holds(loaded, mark))) return loaded;
+  // The import of its export has another uid, and its birthmark.
+  const marks = [mark, ...birthmarksOf(name, document)];
+  if (loaded && (loaded.uid === uid || holdsAny(loaded, marks))) return loaded;
   throw erased(name);
 }
 
-function holds({ format, snapshot }: Slice, update: Uint8Array): boolean {
-  if (format !== "yjs" || snapshot === "") return false;
+function holdsAny({ format, snapshot, entries }: Slice, updates: Uint8Array[]): boolean {
+  if (format !== "yjs") return false;
   const known = new Known();
-  known.add(Buffer.from(snapshot as string, "base64"));
-  return known.newIn(update) === null;
+  for (const patch of [snapshot, ...entries.flatMap(({ patches }) => patches)])
+    if (patch !== "") known.add(Buffer.from(patch as string, "base64"));
+  return updates.some((update) => known.newIn(update) === null);
 }

@@ -42,6 +42,11 @@ export class AnnalsDB extends ShareDB.DB {
     Promise.allSettled(this.#calls).then(() => callback && process.nextTick(callback));
   }
 
+  /** After it, erasing an `opaque` document's history leaves only its present content. */
+  saveSnapshot(collection: string, id: string): Promise<void> {
+    return this.#store.saveSnapshot(documentId(collection, id));
+  }
+
   override getSnapshot(
     collection: string,
     id: string,

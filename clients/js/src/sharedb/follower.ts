@@ -24,6 +24,8 @@ export class Follower {
   readonly #stopping = new AbortController();
   /** Nothing while the document is absent, or after its history has changed. */
   #place: Place | undefined;
+  /** Where it was when the history changed. */
+  #lostAt: number | undefined;
 
   constructor(store: Store, id: string, emit: (op: Operation) => void) {
     this.#store = store;
@@ -51,7 +53,7 @@ export class Follower {
         if (this.#place) await this.#follow(annals, this.#place);
       } catch (error) {
         if (signal.aborted) return;
-        if (callsForReload(error)) this.#place = undefined;
+        if (callsForReload(error)) [this.#lostAt, this.#place] = [this.#place?.after, undefined];
         if (String(error) !== lastFailure) this.#store.report(error, this.#id);
         lastFailure = String(error);
         wait = backoffMs(rounds);
@@ -69,6 +71,9 @@ export class Follower {
       const { uid, format, headSeq, earliestSeq } = head;
       const after = Math.max(headSeq - back, earliestSeq);
       this.#place = { uid, format, after, link: after === headSeq ? head.link : undefined };
+      // What subscribers lack is pruned. A version that is far ahead makes them fetch, and so find out.
+      if (earliestSeq > (this.#lostAt ?? earliestSeq)) this.#emit({ v: Number.MAX_SAFE_INTEGER });
+      this.#lostAt = undefined;
     } catch (error) {
       if (!hasCode(error, "doc_not_found")) throw error;
     }

@@ -120,6 +120,17 @@ export class Store {
     return true;
   }
 
+  /** Saves the present version, and appends an operation that does nothing to follow it. */
+  async saveSnapshot(id: string): Promise<void> {
+    for (;;) {
+      const { snapshot, basis } = await this.snapshot(id, true);
+      if (!basis.version) throw invalid(`there is no document ${id}`);
+      const next = { ...snapshot, v: snapshot.v + 1 };
+      if (await this.commit(id, basis, { m: { ts: Date.now() } }, next))
+        return this.#save(id, basis.version);
+    }
+  }
+
   /** Waits out any outage, since ShareDB's client drops its user's edits if a submit fails. */
   async persist<T>(id: string, attempt: (annals: AnnalsClient) => Promise<T>): Promise<T> {
     const { signal } = this.#closing;
@@ -158,16 +169,20 @@ export class Store {
   // It saves the version before the commit. So an entry follows every snapshot, and no prune or
   // erasure of history takes the last one, which has the document's type and metadata.
   async #saveIfDue(id: string, version: Version): Promise<void> {
-    const { uid, seq, link, type, snapshotSeq } = version;
     const every = this.#snapshotEvery;
-    if (Math.floor(seq / every) === Math.floor(snapshotSeq / every)) return;
+    if (Math.floor(version.seq / every) === Math.floor(version.snapshotSeq / every)) return;
+    // The operation is stored, and the next one tries again.
+    await this.#save(id, version).catch((error) => this.report(error, id));
+  }
+
+  async #save(id: string, version: Version): Promise<void> {
+    const { uid, seq, link, type } = version;
     const data = type ? dataOf(version) : EMPTY.opaque;
     if (data === undefined) return;
     try {
       await (await this.clientFor(id)).saveSnapshot(id, seq, data, { uid, link, replace: false });
     } catch (error) {
-      // The operation is stored, and the next one tries again.
-      if (!hasCode(error, "already_exists")) return this.report(error, id);
+      if (!hasCode(error, "already_exists")) throw error;
     }
     const cached = this.#cache.get(id);
     if (cached?.uid === uid) this.#cache.set(id, { ...cached, snapshotSeq: seq });

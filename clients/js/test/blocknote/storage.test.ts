@@ -119,6 +119,23 @@ test("a restore is done only once the live document has it", async (t) => {
   assert.deepEqual(await shown, [true, "x"]);
 });
 
+test("a second restore of a version undoes what was typed since the first", async (t) => {
+  const { annals, open, ydoc } = await scene(t, 3);
+  const storage = open();
+  await storage.list(signal);
+  for (const head of [3, 5]) {
+    const restored = storage.restore?.("1");
+    await waitFor("it is stored", async () => (await annals.state("doc")).seq > head);
+    const [{ patches }] = await annals.listEntries("doc", { after: head }).toArray();
+    for (const patch of patches as string[]) Y.applyUpdate(ydoc, Buffer.from(patch, "base64"));
+    assert.deepEqual([(await restored)?.ok, ydoc.getText("text").toString()], [true, "x"]);
+    const before = Y.encodeStateVector(ydoc);
+    ydoc.getText("text").insert(0, "y");
+    const typed = [base64(Y.encodeStateAsUpdate(ydoc, before))];
+    await annals.append("doc", { seq: head + 2, clientId: "c", patches: typed });
+  }
+});
+
 test("failures are results, and wrong options throw", async (t) => {
   const { open, proxy } = await scene(t, 2);
   const heard: string[] = [];

@@ -174,3 +174,41 @@ test("two editors on two servers converge through a crash, and get a revert and 
   await direct.restore("doc", seq);
   assert.equal((await allShow("they have the restore")).state, state);
 });
+
+test("an edit whose user is erased before its confirmation is stored once", async (t) => {
+  const { direct } = await setUp(t, []);
+  const authority = closing(t, new CodeMirrorAuthority({ annals: direct, idleMs: 100 }));
+  const send = sendTo(authority, { userId: "ann" });
+  let [isOffline, hasPushed] = [false, false];
+  const ann = await openEditor(t, async (message, signal) => {
+    if (isOffline) throw new Error("offline");
+    if (Object(message).type === "push" && !hasPushed) [isOffline, hasPushed] = [true, true];
+    const reply = await send(message, signal);
+    if (isOffline) throw new Error("offline");
+    return reply;
+  });
+  ann.change({ from: 0, insert: "Hello" });
+  await waitFor("it is stored", async () => (await direct.state("doc")).seq === 1);
+  await waitFor("the document is closed", () => authority.openDocuments === 0);
+  await direct.erase({ kind: "user", id: "ann" });
+  isOffline = false;
+  await waitFor("it is confirmed", ann.isSaved);
+  assert.deepEqual([ann.text(), (await direct.state("doc")).state], ["Hello", "Hello"]);
+});
+
+test("an editor goes on through a redaction that overtakes another", async (t) => {
+  const { direct, client, proxy } = await setUp(t, []);
+  const authority = closing(t, new CodeMirrorAuthority({ annals: client }));
+  const ann = await openEditor(t, sendTo(authority, { userId: "ann" }));
+  ann.change({ from: 0, insert: "one secret word" });
+  await waitFor("it is stored", ann.isSaved);
+  const redact = (text: string) => direct.erase({ kind: "passage", id: "doc", text });
+  const later = ["one"];
+  proxy.otherwise = async (each) => {
+    if (each.path.includes("/state")) await Promise.all(later.splice(0).map(redact));
+    return each.forward();
+  };
+  await redact("secret");
+  await waitFor("both are gone", () => ann.text() === "  word");
+  assert.deepEqual(ann.errors, []);
+});

@@ -6,6 +6,7 @@ import { type TestContext, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
+import { AnnalsClient } from "../../src/index.ts";
 import { waitFor } from "../server.ts";
 import { docWith } from "./editor.ts";
 import { call, type Stage } from "./stage.ts";
@@ -24,6 +25,24 @@ export function tenants(stageFor: (t: TestContext) => Promise<Stage>, major: num
     await assert.rejects(run(), { code: 1, stdout: "", stderr: /takes one AnnalsExtension/ });
     assert.match((await run("survive")).stdout, /^refused: .*takes one AnnalsExtension/);
     assert.deepEqual(await Promise.all(stages.map(docsOf)), [[], []]);
+  });
+
+  test("an open document goes on in the tenant that has imported it", async (t) => {
+    const [from, to] = [await stageFor(t), await stageFor(t)];
+    const [source, target] = [from, to].map(({ tenant }) => new AnnalsClient(tenant));
+    t.after(() => Promise.all([source.close(), target.close()]));
+    const key = await source.createKey({ name: "sync", scopes: ["read", "write"] });
+    let { apiKey } = key;
+    const ann = from.editor(await from.hocuspocus({ apiKey: () => apiKey }), "ann", docWith("Hi"));
+    await ann.saved();
+    const pieces = [];
+    for await (const piece of source.exportDoc(from.name)) pieces.push(piece);
+    await target.importArchive(Buffer.concat(pieces));
+    apiKey = to.tenant.apiKey;
+    await source.revokeKey(key.keyId);
+    ann.type("!");
+    await ann.saved();
+    assert.deepEqual([ann.reasons, (await target.content(from.name)).content], [[], ann.text]);
   });
 
   test("apiKey sends each document to its own tenant, and connections end with their documents", async (t) => {

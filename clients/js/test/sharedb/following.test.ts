@@ -199,3 +199,43 @@ test("two clients on two servers converge through a crash, and get a revert and 
   await direct.restore(ID, seq);
   assert.deepEqual((await allShow()).state, state);
 });
+
+test("a subscriber hears that it has missed a redaction whose entry is already erased", async (t) => {
+  const { ann, direct, proxy } = await scene(t);
+  await ann.submit([{ insert: "a secret" }]);
+  proxy.otherwise = (each) => each.response.destroy();
+  for (const each of proxy.seen.filter(isStream)) each.response.destroy();
+  await direct.erase({ kind: "passage", id: ID, text: "secret" });
+  await direct.erase({ kind: "history", id: ID });
+  proxy.otherwise = (each) => each.forward();
+  await waitFor("she is told", () => ann.errors.length > 0);
+  assert.equal(Object(ann.errors[0]).code, "history_pruned");
+});
+
+test("a redaction spares the type's name", async (t) => {
+  const { ann, direct, open } = await scene(t);
+  await ann.submit([{ insert: "Ask Rich" }]);
+  await direct.erase({ kind: "passage", id: ID, text: "Rich" });
+  const [created] = await direct.listEntries(ID).toArray();
+  assert.match(Object(created.meta).op.create.type, /rich-text/);
+  const bob = open("bob");
+  await bob.fetch();
+  assert.equal(bob.text(), "Ask \n");
+});
+
+test("json0 refuses a redaction, and opens after its history is erased instead", async (t) => {
+  const { direct } = await setUp(t, []);
+  const { db, open } = startShareDb(t, { annals: direct });
+  const ann = open("ann");
+  await ann.create({ body: "a hunter2" }, "json0");
+  await ann.submit([{ p: ["body", 2], sd: "hunter2" }]);
+  const passage = { kind: "passage", id: ID, text: "hunter2" } as const;
+  await assert.rejects(direct.erase(passage), { code: "invalid_request", message: /ShareDB/ });
+  await db.saveSnapshot("docs", "essay");
+  await direct.erase({ kind: "history", id: ID });
+  await assert.rejects(direct.erase(passage), { code: "not_found" });
+  await ann.submit([{ p: ["body", 2], si: "cat" }]);
+  const bob = startShareDb(t, { annals: direct }).open("bob");
+  await bob.fetch();
+  assert.deepEqual(bob.doc.data, { body: "a cat" });
+});
