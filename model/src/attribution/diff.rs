@@ -97,6 +97,7 @@ impl Attribution {
         report.formatting((old, new), &segments(changes, &shared), &later)?;
         let earlier = Earlier { text: &old.text, credits: &then, kept_ends: &kept_ends };
         let mut nodes = interleave(earlier, &changes.snapshot.nodes, later);
+        report.note_deleted_values(&changes.snapshot.nodes, &then, (&mut 0, &mut Vec::new()));
         report.objects(&nodes, &mut Vec::new())?;
         drop_first_break(&mut nodes, &|credit| !matches!(credit.origin, Origin::Deleted(_)));
         Ok(Content { nodes, properties: report.finish() })
@@ -225,8 +226,11 @@ fn with_break_statuses(
     }
     settled.sort_unstable_by_key(|(range, _)| range.start);
     // Most of a long document is kept, and a credit for each of its lines would take much memory.
+    // Within a line the ranges stay apart, since deleted text may go between them.
     settled.dedup_by(|(range, status), (before, its_status)| {
-        let is_one = *status == Status::Kept && *its_status == Status::Kept;
+        let is_one = *status == Status::Kept
+            && *its_status == Status::Kept
+            && !breaks_in(flat, range.start - 1..range.start + 1).is_empty();
         before.end = if is_one { range.end } else { before.end };
         is_one
     });

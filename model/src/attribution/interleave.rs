@@ -22,10 +22,11 @@ pub fn interleave(earlier: Earlier, nodes: &[Node], later: Vec<Node>) -> Vec<Nod
     let mut credits = earlier.credits.iter().cloned();
     let mut assigner = Assigner::new(&mut credits);
     let mut later_fields = HashSet::new();
-    list_fields(&later, Place::default(), &mut later_fields);
+    list_fields(&later, Place::default(), &mut 0, &mut later_fields);
     let mut collector = Collector {
         earlier,
         later_fields,
+        kept: 0,
         all: VecDeque::new(),
         run: Vec::new(),
         after_break: None,
@@ -56,14 +57,25 @@ impl Place {
     }
 }
 
-fn list_fields(nodes: &[Node], place: Place, all: &mut HashSet<u64>) {
+/// Each field, with how much is `kept` before it. That tells it from its namesakes in other maps of a list.
+fn list_fields(nodes: &[Node], place: Place, kept: &mut usize, all: &mut HashSet<(u64, usize)>) {
     for node in nodes {
+        *kept += kept_len(node);
         if let Node::Block(block) = node {
             let inside = place.within(block);
-            all.extend(is_field(node).then_some(inside.fields));
-            list_fields(&block.children, inside, all);
+            all.extend(is_field(node).then_some((inside.fields, *kept)));
+            list_fields(&block.children, inside, kept, all);
         }
     }
+}
+
+fn is_kept(leaf: &Node) -> bool {
+    leaf.piece().is_some_and(|(_, credit)| credit.origin == Origin::Base)
+}
+
+/// Breaks do not count, since those of different fields may have been paired.
+fn kept_len(node: &Node) -> usize {
+    if is_kept(node) && !matches!(node, Node::Break(_)) { flat_len(node) } else { 0 }
 }
 
 fn is_field(node: &Node) -> bool {
@@ -79,7 +91,9 @@ struct Deleted {
 
 struct Collector<'a> {
     earlier: Earlier<'a>,
-    later_fields: HashSet<u64>,
+    later_fields: HashSet<(u64, usize)>,
+    /// The bytes so far, as [`kept_len`] counts them.
+    kept: usize,
     all: VecDeque<Deleted>,
     /// The deleted nodes since the last leaf that was kept.
     run: Vec<Deleted>,
@@ -99,6 +113,7 @@ impl Collector<'_> {
                 }
                 kept if kept.piece().is_some() && !is_deleted(&kept) => {
                     self.end_run();
+                    self.kept += kept_len(&kept);
                     let is_break = matches!(kept, Node::Break(_));
                     self.after_break = (is_break && self.has_line).then_some(place);
                     self.has_line |= is_break;
@@ -127,7 +142,7 @@ impl Collector<'_> {
         all().all(is_deleted)
             && all().next().zip(all().last()).is_some_and(|(first, last)| {
                 let has_lost_its_keys = match block.kind {
-                    Kind::Field(_) => !self.later_fields.contains(&inside.fields),
+                    Kind::Field(_) => !self.later_fields.contains(&(inside.fields, self.kept)),
                     Kind::Item { .. } => block.children.iter().any(is_field),
                     _ => false,
                 };
@@ -172,8 +187,8 @@ impl Interleaver {
                 let inside = place.within(block);
                 block.children = self.nodes(mem::take(&mut block.children), inside);
             } else {
-                let is_kept = node.piece().is_some_and(|(_, it)| it.origin == Origin::Base);
-                self.put(&mut merged, node.is_inline(), |it| is_kept || is_here(it));
+                let is_last_chance = is_kept(&node) && !self.may_pass(&node);
+                self.put(&mut merged, node.is_inline(), |it| is_last_chance || is_here(it));
                 self.at += flat_len(&node);
             }
             merged.push(node);
@@ -183,6 +198,16 @@ impl Interleaver {
             depth == 0 || is_here(it) && it.place.depth >= depth
         });
         merged
+    }
+
+    /// Whether what is due may stand after `kept`. It may pass a break if it has no text.
+    fn may_pass(&self, kept: &Node) -> bool {
+        // Looking at only a few keeps this linear.
+        let due = self.due.iter().take_while(|it| it.at <= self.at);
+        let leaves = due.flat_map(|it| leaves(std::slice::from_ref(&it.node)));
+        let is_blank = |leaf: &Node| leaf.piece().is_some_and(|(text, _)| text.is_empty());
+        matches!(kept, Node::Break(_))
+            && leaves.enumerate().all(|(index, leaf)| index < 64 && is_blank(leaf))
     }
 
     /// Adds the deleted nodes that belong at the current offset, for as long as `fits` accepts

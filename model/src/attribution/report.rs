@@ -1,6 +1,6 @@
 //! Listing what a diff changed besides text.
 
-use std::{mem, ops::Range};
+use std::{collections::HashMap, mem, ops::Range, sync::Arc};
 
 use super::{
     Stamp,
@@ -10,7 +10,9 @@ use super::{
 };
 use crate::{
     Limit,
-    content::{Edit, Kind, Node, Object, ObjectKind, Origin, PropertyChange, flat::Flat, leaves},
+    content::{
+        Credit, Edit, Kind, Node, Object, ObjectKind, Origin, PropertyChange, flat::Flat, leaves,
+    },
     value::Value,
 };
 
@@ -30,6 +32,8 @@ pub struct Report<'a> {
     bytes: usize,
     /// How far [`Report::objects`] has come.
     at: usize,
+    /// The map and the key of each, by its offset in the earlier flat text.
+    deleted_values: HashMap<usize, Option<(String, Arc<str>)>>,
 }
 
 /// A difference, the entry that made it, and the part of the later flat text that has it.
@@ -44,6 +48,7 @@ impl<'e> Report<'e> {
             changes: Vec::new(),
             bytes: 0,
             at: 0,
+            deleted_values: HashMap::new(),
         }
     }
 
@@ -97,6 +102,36 @@ impl<'e> Report<'e> {
         self.add(range.start, edit, text, difference)
     }
 
+    /// Comes before [`Report::objects`], with the earlier version and its credits. A diff cannot always
+    /// draw a deleted value in its own field.
+    pub fn note_deleted_values<'n>(
+        &mut self,
+        nodes: &'n [Node],
+        credits: &[(usize, Credit)],
+        (at, path): (&mut usize, &mut Vec<&'n str>),
+    ) {
+        for node in nodes {
+            match node {
+                Node::Block(block) => {
+                    let depth = path.len();
+                    if let Kind::Field(key) = &block.kind {
+                        path.push(key);
+                    }
+                    self.note_deleted_values(&block.children, credits, (at, path));
+                    path.truncate(depth);
+                }
+                Node::Object(object) if matches!(object.kind, ObjectKind::Value(_)) => {
+                    let (_, credit) = &credits[credits.partition_point(|(end, _)| end <= at)];
+                    if credit.origin != Origin::Base {
+                        self.deleted_values.insert(*at, map_and_key(path));
+                    }
+                }
+                _ => {}
+            }
+            *at += flat_len(node);
+        }
+    }
+
     /// The objects that came or went, in a diff's nodes. `path` has the keys of the fields around.
     pub fn objects<'a>(&mut self, nodes: &'a [Node], path: &mut Vec<&'a str>) -> Result<(), Limit> {
         for node in nodes {
@@ -125,10 +160,12 @@ impl<'e> Report<'e> {
         let (Origin::Inserted(edit) | Origin::Deleted(edit)) = &object.credit.origin else {
             return Ok(());
         };
-        let (text, name, value) = match (&object.kind, path.split_last()) {
-            (ObjectKind::Value(value), Some((key, map))) => {
-                (map.join("/"), (*key).into(), value.clone())
-            }
+        let field = match object.credit.origin {
+            Origin::Deleted(_) => self.deleted_values.remove(&object.credit.offset).flatten(),
+            _ => map_and_key(path),
+        };
+        let (text, name, value) = match (&object.kind, field) {
+            (ObjectKind::Value(value), Some((map, key))) => (map, key, value.clone()),
             _ => (object.text.clone(), object.name.clone(), object.attributes.to_value()),
         };
         let (mut before, mut after) = (Value::Null, value);
@@ -170,6 +207,10 @@ impl<'e> Report<'e> {
         self.changes.sort_by_key(|(at, _)| *at);
         self.changes.into_iter().map(|(_, change)| change).collect()
     }
+}
+
+fn map_and_key(path: &[&str]) -> Option<(String, Arc<str>)> {
+    path.split_last().map(|(key, map)| (map.join("/"), (*key).into()))
 }
 
 /// The plain text of a range of the flat text. The leaves must have their credits, which hold their

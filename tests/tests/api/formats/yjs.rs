@@ -126,3 +126,25 @@ fn a_revert_of_a_value_alone_is_shown_and_offered() {
     let page = t.member("admin").get(&t.page("/docs/a/revert?first=1")).ok();
     page.assert_shows(&["only formatting, objects or values", "Undo these edits?"]);
 }
+
+#[test]
+fn a_diff_names_the_key_that_a_map_in_a_list_has_lost() {
+    // Client 1 puts two maps into the list `l`. It gives each `a` and `b`, at the clocks 2 to 5.
+    let mut update = b"\x01\x06\x01\0\x07\x01\x01l\x01\x87\x01\0\x01".to_vec();
+    for (value, (map, key)) in (2..).zip([(0, b'a'), (0, b'b'), (1, b'a'), (1, b'b')]) {
+        update.extend([0x28, 0, 1, map, 1, key, 1, 0x7d, value]);
+    }
+    update.push(0);
+    let t = tenant();
+    for (clock, key) in (2..).zip(["a", "b", "a", "b"]) {
+        let (doc, deletion) = (clock.to_string(), [0, 2, 2, 1, 0, 1, 1, 1, clock, 1]);
+        let first = json!([BASE64_STANDARD.encode(&update), set(2, "m", "k", "old")]);
+        let second = json!([BASE64_STANDARD.encode(deletion), set(3, "m", "k", "new")]);
+        t.create(&doc, "yjs", json!(""));
+        t.append(&doc, [entry(1, first), entry(2, second)]).ok();
+        let diff = t.get(&format!("/v1/docs/{doc}/diff?from=1")).ok();
+        let told = |it: &Value| json!([it["text"], it["name"], it["before"], it["after"]]);
+        let told = Value::from_iter(diff.array("properties").iter().map(told));
+        assert_eq!(told, json!([["l", key, clock, null], ["m", "k", "old", "new"]]));
+    }
+}
