@@ -175,7 +175,7 @@ impl StorageChoice {
         self,
         on_progress: impl FnMut(&Rotation) + Send,
     ) -> Result<Option<Rotation>> {
-        let (open, generated) = match self {
+        let (open, stored) = match self {
             Self::Memory => return Err(Error::invalid("STORAGE=memory has no secret to rotate")),
             Self::Postgres { url, secret } => {
                 (OpenDatabase::at(&url, &needs_previous(secret)?).await?, None)
@@ -188,12 +188,13 @@ impl StorageChoice {
                     Some(given) => needs_previous(given)?,
                     None => embedded::begin_rotation(&data)?,
                 };
+                let is_stored = is_generated || embedded::keeps_previous(&data, &secret)?;
                 let database = OpenDatabase::on(server, &secret).await?;
-                (database, is_generated.then_some((data, secret)))
+                (database, is_stored.then_some((data, secret)))
             }
         };
         let rotation = rotation::rotate_secret(&open.database, on_progress).await;
-        if let (Ok(_), Some((data, secret))) = (&rotation, generated) {
+        if let (Ok(_), Some((data, secret))) = (&rotation, stored) {
             embedded::end_rotation(&data, &secret)?;
         }
         open.close().await;

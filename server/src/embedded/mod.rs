@@ -30,7 +30,7 @@ use self::{
 };
 pub(crate) use self::{
     folder::exists,
-    secret::{begin_rotation, end_rotation, stored_secret},
+    secret::{begin_rotation, end_rotation, keeps_previous, stored_secret},
 };
 
 type Result<T, E = EmbeddedError> = std::result::Result<T, E>;

@@ -59,6 +59,13 @@ pub fn end_rotation(data: &Path, secret: &Secret) -> Result<()> {
     replace(data, secret.expose())
 }
 
+/// Whether `data` keeps the secret that `secret` succeeds.
+pub fn keeps_previous(data: &Path, secret: &Secret) -> Result<bool> {
+    let stored = fs::read_to_string(Folder::create(data)?.secret()).ok();
+    let stored = stored.and_then(|text| parse(&text).ok());
+    Ok(stored.is_some_and(|stored| secret.previous() == Some(stored.expose())))
+}
+
 fn parse(text: &str) -> Result<Secret, InputError> {
     let mut lines = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).lines();
     let secret: Secret = lines.next().unwrap_or_default().parse()?;

@@ -263,3 +263,13 @@ fn settings_that_cannot_rotate_are_named() {
     }
     Node::memory().anonymous().get("/v1/signing-key").assert_problem(501, "needs_postgres");
 }
+
+#[test]
+fn a_rotation_by_variables_replaces_the_data_folders_own_secret() {
+    let data = scratch().join("data");
+    Node::start(Node::command(&[]).env("ANNALS_DATA", &data)).stop().ok();
+    let stored = || std::fs::read_to_string(data.join("secret")).unwrap().trim().to_owned();
+    let rotate = annals(&["secret", "rotate"]).env("ANNALS_DATA", &data);
+    rotate.env("ANNALS_SECRET", SECRET).env("ANNALS_SECRET_PREVIOUS", stored()).run().ok();
+    assert_eq!(stored(), SECRET);
+}
