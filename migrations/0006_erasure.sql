@@ -7,7 +7,7 @@ SET LOCAL citus.multi_shard_modify_mode = 'sequential';
 
 CREATE INDEX erased_users_by_age ON annals.erased_users (tenant_id, erased_at);
 
--- Null unless a replay has stored the receipt of a passage. Then it tells whether that replay is done.
+-- Null unless a replay has stored the receipt of a passage. Then it tells whether a replay has masked the passage.
 ALTER TABLE annals.receipts ADD COLUMN is_replayed boolean;
 
 -- When the tenant's latest erasure of a user began. No other begins before the caller commits. It

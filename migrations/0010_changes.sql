@@ -51,8 +51,7 @@ CREATE INDEX changes_of_document ON annals.changes (tenant_id, doc_key) WHERE do
 CREATE UNIQUE INDEX changes_of_head ON annals.changes (tenant_id, doc_key) WHERE is_update;
 CALL annals.isolate('annals.changes');
 
--- The content of an opaque document is its last snapshot. So one that comes after the feed has told of
--- its seq is a change too.
+-- The content of an opaque document is its last snapshot, so a new one is a change.
 DROP FUNCTION annals.add_snapshot;
 
 CREATE FUNCTION annals.add_snapshot(
@@ -93,8 +92,10 @@ BEGIN
         INSERT INTO annals.unsealed (tenant_id, doc_key) VALUES (_tenant, _doc) ON CONFLICT DO NOTHING;
     END IF;
     IF doc.format = 'opaque' THEN
-        UPDATE annals.changes SET number = NULL, at = date_trunc('milliseconds', now())
-        WHERE tenant_id = _tenant AND doc_key = _doc AND is_update AND head_seq >= _seq AND number IS NOT NULL;
+        INSERT INTO annals.changes (tenant_id, doc_key, head_seq, at, uid, is_update, type)
+        VALUES (_tenant, _doc, doc.head_seq, date_trunc('milliseconds', now()), doc.uid, true, 'document.updated')
+        ON CONFLICT (tenant_id, doc_key) WHERE is_update DO UPDATE
+        SET number = NULL, head_seq = excluded.head_seq, at = excluded.at;
     END IF;
     PERFORM annals.meter(_tenant, 0, 0, length(_data), 0);
     RETURN verdict;

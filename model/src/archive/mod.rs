@@ -63,12 +63,14 @@ pub struct DocumentLine {
     pub format: Option<FormatName>,
     pub created_at: Option<Timestamp>,
     pub start: Snapshot,
+    /// The time of the entry at the start, which a prune has dropped.
+    pub seq_at: Option<Timestamp>,
 }
 
 impl DocumentLine {
-    pub fn new(doc: &DocInfo, start: Snapshot) -> Self {
+    pub fn new(doc: &DocInfo, start: Snapshot, seq_at: Option<Timestamp>) -> Self {
         let (format, created_at) = (Some(doc.format.clone()), Some(doc.created_at));
-        Self { id: doc.id.clone(), format, created_at, start }
+        Self { id: doc.id.clone(), format, created_at, start, seq_at }
     }
 }
 

@@ -59,6 +59,7 @@ fields!(DocumentFields {
     id: DocId,
     format: Option<FormatName>,
     seq: Option<Seq>,
+    seq_at: Option<Timestamp>,
     created_at: Option<Timestamp>,
     snapshot: Json
 });
@@ -133,9 +134,10 @@ fn parse_object(line: &[u8]) -> Result<Line, InputError> {
             Line::Start
         }
         Type::Document => {
-            let DocumentFields { id, format, seq, created_at, snapshot, .. } = input::parse(line)?;
+            let DocumentFields { id, format, seq, seq_at, created_at, snapshot, .. } =
+                input::parse(line)?;
             let start = Snapshot { seq: seq.unwrap_or_default(), state: snapshot };
-            Line::Document(DocumentLine { id, format, created_at, start })
+            Line::Document(DocumentLine { id, format, created_at, start, seq_at })
         }
         Type::Chain => {
             let ChainFields { uid, start_hash, head_seq, head_hash, .. } = input::parse(line)?;

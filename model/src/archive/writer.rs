@@ -66,6 +66,8 @@ enum Written<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         seq: Option<Seq>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        seq_at: &'a Option<Timestamp>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         created_at: &'a Option<Timestamp>,
         snapshot: &'a Json,
     },
@@ -123,9 +125,9 @@ impl<'a> From<&'a Line> for Written<'a> {
     fn from(line: &'a Line) -> Self {
         match line {
             Line::Start => Self::Archive { version: VERSION },
-            Line::Document(DocumentLine { id, format, created_at, start }) => {
+            Line::Document(DocumentLine { id, format, created_at, start, seq_at }) => {
                 let seq = (start.seq > Seq::ZERO).then_some(start.seq);
-                Self::Document { id, format, seq, created_at, snapshot: &start.state }
+                Self::Document { id, format, seq, seq_at, created_at, snapshot: &start.state }
             }
             Line::Chain(chain) => Self::Chain(chain),
             Line::Redaction(receipt) => Self::Redaction { receipt },

@@ -97,7 +97,7 @@ impl Finder {
         if let Some(meta) = entry.patches.meta() {
             // Its positions are its own, so a redactor searches it again.
             let kept = log.hit_locations.len();
-            values::search(meta.as_str(), Known::Nothing, log);
+            values::search(meta.as_str(), Known::Meta, log);
             log.hit_locations.truncate(kept);
         }
         log.spend(2 * (log.tick - before) as usize)?;

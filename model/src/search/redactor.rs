@@ -83,7 +83,7 @@ impl Redactor {
         let meta = patches.meta().map(|meta| {
             (
                 meta,
-                values::search_alone(&self.finder.log.passage, meta, values::Known::Nothing)
+                values::search_alone(&self.finder.log.passage, meta, values::Known::Meta)
                     .hit_locations,
             )
         });

@@ -11,6 +11,7 @@ use crate::{InputError, Json, Thread};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Known {
     Nothing,
+    Meta,
     Thread,
     Format,
 }
@@ -20,6 +21,8 @@ impl Known {
     fn skipped(self) -> &'static [&'static str] {
         match self {
             Self::Nothing => &[],
+            // A sync server could not read the entry without them.
+            Self::Meta => &["type", "commit"],
             // Its ids are for a user's erasure to change, and it would not open without the others.
             Self::Thread => &["id", "userId", "type", "createdAt"],
             // They say what a patch or a node is.
@@ -28,9 +31,12 @@ impl Known {
     }
 }
 
-/// Masking a field's name would break its program. Any other key, such as an email address, is data.
-fn is_a_name(key: &Token) -> bool {
-    key.raw.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-$".contains(&byte))
+/// Masking a field's name would break its program. Any other key, such as an email address, is data. One
+/// with a digit may be either, so it counts only as a whole.
+fn is_data(key: Token, log: &TextLog) -> bool {
+    let is_a_name = key.raw.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-$".contains(&it));
+    let may_be_it = log.all_values.is_some() || key.raw.len() == log.passage.length();
+    !is_a_name || may_be_it && key.raw.bytes().any(|it| it.is_ascii_digit())
 }
 
 /// Searches the strings that `log` has no claim on. A format's tracer searches its own keys.
@@ -38,7 +44,11 @@ fn is_a_name(key: &Token) -> bool {
 /// Those of the key `text` are read as one, as the leaves of rich text.
 pub(super) fn search(json: &str, known: Known, log: &mut TextLog) {
     if known != Known::Format {
-        keys(json).filter(|key| !is_a_name(key)).for_each(|key| log.key(key));
+        for key in keys(json) {
+            if is_data(key, log) {
+                log.key(key);
+            }
+        }
     }
     let mut claimed = std::mem::take(&mut log.claimed);
     claimed.sort_unstable();

@@ -51,7 +51,13 @@ fn history(words: &[&str]) -> (Vec<Line>, Checkpoint) {
         issued_at: Timestamp::from_millis(9).unwrap(),
     };
     let opening = vec![
-        Line::Document(DocumentLine { id, format: Some(format), created_at: None, start }),
+        Line::Document(DocumentLine {
+            id,
+            format: Some(format),
+            created_at: None,
+            start,
+            seq_at: None,
+        }),
         Line::Chain(ChainLine { uid: UID, start_hash, head_seq: walk.seq, head_hash: walk.link }),
     ];
     ([opening, entries].concat(), checkpoint)

@@ -131,7 +131,8 @@ async fn read(database: &Database, files: &[PathBuf]) -> anyhow::Result<Vec<Sign
             Err(Failure::UnknownKey { id, .. }) => bail!(
                 "{} has a receipt by the key {id}, which this database does not know. If the \
                  secret was rotated after the backup, set ANNALS_SECRET to the new one and \
-                 ANNALS_SECRET_PREVIOUS to the backup's",
+                 ANNALS_SECRET_PREVIOUS to the backup's. If it was rotated more than once, first \
+                 repeat each earlier rotation in its order, with `annals secret rotate`",
                 input.name
             ),
             verified => verified.map_err(|failure| input.failed(failure))?,
@@ -143,5 +144,7 @@ async fn read(database: &Database, files: &[PathBuf]) -> anyhow::Result<Vec<Sign
             receipts.push(receipt);
         }
     }
+    // One redaction can put together the passage of the next.
+    receipts.sort_by_key(|receipt| receipt.statement.erased_at);
     Ok(receipts)
 }

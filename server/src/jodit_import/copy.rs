@@ -161,7 +161,7 @@ fn opening(
     start: Snapshot,
 ) -> Part {
     let (id, format, mut part) = (id.clone(), Some(format.clone()), Part::new());
-    part.push(&Line::Document(DocumentLine { id, format, created_at, start }));
+    part.push(&Line::Document(DocumentLine { id, format, created_at, start, seq_at: None }));
     part
 }
 

@@ -132,7 +132,8 @@ async fn write_document(
     let Some(mut reader) = storage.reader(id).await? else { return Ok(false) };
     let doc = reader.doc().clone();
     let start = reader.snapshot_at(doc.earliest_seq).await?;
-    out.push(start.state.size(), Line::Document(DocumentLine::new(&doc, start))).await?;
+    let line = DocumentLine::new(&doc, start, reader.floor_time());
+    out.push(line.start.state.size(), Line::Document(line)).await?;
 
     let mut log = Log::start(&mut *reader, out).await?;
     if snapshots == Snapshots::Needed && matches!(doc.format.replayer(), Ok(Some(_))) {

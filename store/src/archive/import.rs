@@ -92,7 +92,11 @@ async fn import_document(
     if overlap.is_none() {
         line.format.get_or_insert_with(|| documents.default_format().clone());
     }
-    let mut target = Target::new(&**documents.storage(), overlap.is_none());
+    if line.seq_at.is_some() {
+        line.created_at = line.created_at.or(line.seq_at);
+        line.seq_at = line.seq_at.max(line.created_at);
+    }
+    let mut target = Target::new(&**documents.storage(), overlap.is_none(), line.seq_at);
     let mut draft = Draft::open(line, overlap, policy).await?;
 
     loop {

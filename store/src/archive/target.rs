@@ -72,11 +72,17 @@ pub(super) struct Target<'a> {
     staging: Option<Box<dyn Staging + 'a>>,
     is_new: bool,
     has_changed: bool,
+    /// The time of the first version, until a new document's staging has it.
+    start_time: Option<Timestamp>,
 }
 
 impl<'a> Target<'a> {
-    pub fn new(storage: &'a dyn CollabStorage, is_new: bool) -> Self {
-        Self { storage, staging: None, is_new, has_changed: is_new }
+    pub fn new(
+        storage: &'a dyn CollabStorage,
+        is_new: bool,
+        start_time: Option<Timestamp>,
+    ) -> Self {
+        Self { storage, staging: None, is_new, has_changed: is_new, start_time }
     }
 
     /// The storage, to look up what a document already has. `None` once writing has begun.
@@ -96,6 +102,9 @@ impl<'a> Target<'a> {
             None => self.storage.stage(stage()).await?,
         };
         let staging = self.staging.insert(staging);
+        if let Some(time) = self.start_time.take().filter(|_| self.is_new) {
+            staging.set_start_time(time);
+        }
         self.has_changed |= !batch.entries.is_empty() || !batch.snapshots.is_empty();
         if !batch.entries.is_empty() {
             staging.append(batch.entries).await?;

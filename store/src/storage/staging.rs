@@ -25,6 +25,10 @@ pub enum Stage {
 /// Writes that nobody sees before `commit`. Dropping it stores nothing.
 #[async_trait]
 pub trait Staging: Send {
+    /// When a new document's first version came about, if that is after its creation. It comes first.
+    #[doc(hidden)]
+    fn set_start_time(&mut self, _time: Timestamp) {}
+
     async fn append(&mut self, entries: Vec<Entry>) -> Result<()>;
 
     /// Adds snapshots in order of seq, none past what has been appended.

@@ -28,12 +28,14 @@ pub struct EntryFilter {
 impl EntryFilter {
     pub fn matches(&self, entry: &Entry) -> bool {
         let client = &entry.client_id;
+        let is_anonymous = entry.user_id.is_none() && client.agent().is_none();
+        let is_of_a_redaction = is_anonymous && client.as_str() == crate::search::CLIENT;
         self.user_id.as_ref().is_none_or(|user| entry.user_id.as_ref() == Some(user))
             && self.agent.as_ref().is_none_or(|agent| client.agent() == Some(agent))
             && match &self.client_id {
                 Some(own) => own.as_str() == client.as_str(),
                 // Undoing a redaction's entry would put its mask into the present text.
-                None => client.as_str() != crate::search::CLIENT,
+                None => !is_of_a_redaction,
             }
             && self.from.is_none_or(|from| entry.seq > from)
             && self.to.is_none_or(|to| entry.seq <= to)

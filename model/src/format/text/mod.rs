@@ -109,7 +109,7 @@ impl Attributable for Text {
     const LABEL: &str = "Plain text";
     const IS_PLAIN_TEXT: bool = true;
     const MEMORY: Rates = Rates {
-        opening: Rate { byte: 5, patch: 40, ..Rate::NONE },
+        opening: Rate { byte: 7, patch: 40, ..Rate::NONE },
         writing: Rate { byte: 3, ..Rate::NONE },
         tracker: Rate { byte: 2, patch: 140, ..Rate::NONE },
         answer: Rate { byte: 4, patch: 380, ..Rate::NONE },

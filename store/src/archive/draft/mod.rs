@@ -66,7 +66,7 @@ impl Draft {
     }
 
     fn new(
-        DocumentLine { id, created_at, start, .. }: DocumentLine,
+        DocumentLine { id, created_at, start, seq_at, .. }: DocumentLine,
         (format, cost): (FormatName, Replaying),
         overlap: Option<Overlap>,
         policy: Policy,
@@ -86,7 +86,7 @@ impl Draft {
             (Some(overlap), None) => overlap.check_snapshot(&start)?,
             (None, _) => {}
         }
-        let updated_at = stored.map(|doc| doc.updated_at).or(created_at);
+        let updated_at = stored.map(|doc| doc.updated_at).or(created_at.max(seq_at));
         let (at, (batch, counts, memory)) = (start.seq, Default::default());
         Ok(Self {
             id,

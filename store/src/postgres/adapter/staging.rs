@@ -4,7 +4,7 @@
 use std::{collections::BTreeSet, mem};
 
 use annals_model::{
-    Budget, Entry, NamedVersion, Seq, Snapshot, Thread, Timestamp,
+    Budget, Entry, FormatName, NamedVersion, Seq, Snapshot, Thread, Timestamp,
     changes::EventType,
     governance::{Action, ErasureKind},
 };
@@ -132,6 +132,10 @@ impl StagedImport {
 
 #[async_trait]
 impl Staging for StagedImport {
+    fn set_start_time(&mut self, time: Timestamp) {
+        (self.row.floor_at, self.row.doc.updated_at) = (Some(time), time);
+    }
+
     async fn append(&mut self, mut entries: Vec<Entry>) -> Result<()> {
         old_copies::blank_erased_authors(&mut self.tx, &mut entries).await?;
         check_append(&self.row.doc, None, &entries)?;
@@ -213,6 +217,12 @@ impl Staging for StagedImport {
         documents::save(&mut self.tx, &mut self.row).await?;
         if self.row.doc.head_seq > self.stored_head.unwrap_or(self.row.doc.earliest_seq) {
             changes::note_update(&mut self.tx, &self.row, crate::world::now()).await?;
+        }
+        if self.stored_head.is_some() {
+            erasure::replay_again(&mut self.tx, &self.row.doc.id).await?;
+        }
+        if self.row.doc.format == FormatName::OPAQUE && !self.staged_early.is_empty() {
+            changes::note_rewrite(&mut self.tx, &self.row).await?;
         }
         let doc = &self.row.doc;
         let event = AuditEvent::new(Action::DocumentImport)

@@ -38,28 +38,31 @@ pub(crate) async fn note(
 
 /// Does nothing if the feed has this head already.
 pub(crate) async fn note_update(tx: &mut Tx, row: &DocRow, at: Timestamp) -> Result<()> {
+    move_to_the_end(tx, row, at, false).await
+}
+
+/// For content that has changed although the head may not have moved.
+pub(crate) async fn note_rewrite(tx: &mut Tx, row: &DocRow) -> Result<()> {
+    move_to_the_end(tx, row, world::now(), true).await
+}
+
+async fn move_to_the_end(tx: &mut Tx, row: &DocRow, at: Timestamp, always: bool) -> Result<()> {
     sqlx::query(
         "INSERT INTO annals.changes AS known (tenant_id, doc_key, head_seq, at, uid, is_update, type)
          VALUES ($1, $2, $3, $4, $5, true, 'document.updated')
          ON CONFLICT (tenant_id, doc_key) WHERE is_update DO UPDATE
          SET number = NULL, head_seq = excluded.head_seq, at = excluded.at
-         WHERE known.head_seq < excluded.head_seq",
+         WHERE known.head_seq < excluded.head_seq OR $6",
     )
     .bind(tx.tenant)
     .bind(row.key)
     .bind(row.doc.head_seq)
     .bind(at)
     .bind(row.doc.uid)
+    .bind(always)
     .execute(tx.sql())
     .await?;
     Ok(())
-}
-
-/// For content that has changed although the head may not have moved.
-pub(crate) async fn note_rewrite(tx: &mut Tx, row: &DocRow) -> Result<()> {
-    let delete = "DELETE FROM annals.changes WHERE tenant_id = $1 AND doc_key = $2 AND is_update";
-    sqlx::query(delete).bind(tx.tenant).bind(row.key).execute(tx.sql()).await?;
-    note_update(tx, row, world::now()).await
 }
 
 /// Comes before the document is deleted.

@@ -36,7 +36,8 @@ pub(crate) use self::{
     passage::{thread_without_passages, version_without_passages},
     reapply::{replay_of, unfinished_history},
     receipts::{
-        erased_ids, new_receipt, parse_receipt, receipts_since, set_replayed, store_receipt,
+        erased_ids, new_receipt, parse_receipt, receipts_since, replay_again, set_replayed,
+        store_receipt,
     },
 };
 use crate::{Error, Result, postgres::db::TenantDb};

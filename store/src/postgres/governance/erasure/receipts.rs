@@ -186,6 +186,16 @@ pub(crate) async fn store_receipt(tx: &mut Tx, signed: &Signed<Receipt>) -> Resu
     Ok(inserted.rows_affected() == 1)
 }
 
+/// For a document that has gained some of its lost past, in which a redacted passage may stand.
+pub(crate) async fn replay_again(tx: &mut Tx, id: &DocId) -> Result<()> {
+    let update = sqlx::query(
+        "UPDATE annals.receipts SET is_replayed = false
+         WHERE tenant_id = $1 AND subject = $2 AND kind = 'passage' AND is_replayed",
+    );
+    update.bind(tx.tenant).bind(tx.hash_of(Subject::Document(id))).execute(tx.sql()).await?;
+    Ok(())
+}
+
 pub(crate) async fn set_replayed(tx: &mut Tx, receipt: &Receipt, is_done: bool) -> Result<()> {
     let update =
         "UPDATE annals.receipts SET is_replayed = $3 WHERE tenant_id = $1 AND receipt_id = $2";

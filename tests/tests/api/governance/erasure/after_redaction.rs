@@ -92,3 +92,35 @@ fn a_revert_of_a_range_does_not_bring_the_mask_into_the_present() {
     t.post("/v1/docs/a/revert", json!({"of": {"from": 1}})).ok();
     assert_eq!(t.state("a", None), "pw ");
 }
+
+#[test]
+fn a_replay_takes_any_order_and_finds_what_retention_or_an_import_has_changed() {
+    let t = Database::fresh().node().tenant();
+    write(&t, "joined", "ann", "Ann (card 4111) has cancer.");
+    t.create("pruned", "text", json!(""));
+    t.create("lost", "text", json!(""));
+    let deleted = |seq| entry(seq, json!([{"at": 0, "delete": 7}]));
+    t.append("pruned", [insert(1, 0, "hunter2"), deleted(2)]).ok();
+    t.put("/v1/docs/pruned/snapshots/2", json!({"snapshot": ""})).ok();
+    t.append("pruned", [insert(3, 0, "hunter2"), deleted(4)]).ok();
+    let restored = Database::restored(&t.node().database().dump());
+    write(&t, "lost", "ann", "hunter2");
+    let export = t.get("/v1/docs/lost/export").ok().text;
+    let passages = [
+        ("joined", "(card 4111) "),
+        ("joined", "Ann has cancer"),
+        ("pruned", "hunter2"),
+        ("lost", "hunter2"),
+    ];
+    let receipts = passages.map(|(doc, text)| redact(&t, doc, text).text + "\n");
+    let newest_first = String::from_iter(receipts.into_iter().rev());
+
+    let again = t.via(&restored.node());
+    again.post("/v1/docs/pruned/prune", json!({"keepSnapshots": 1})).ok();
+    assert_eq!(again.get("/v1/docs/pruned")["earliestSeq"], 2);
+    let replay = || erasures(&restored, &["replay", "-"]).stdin(&newest_first).run().ok();
+    replay();
+    again.post("/v1/import", export).assert_has(json!({"entries": 1}));
+    replay();
+    restored.scan().assert_lacks(&["hunter2", "cancer", "card 4111"]);
+}

@@ -152,3 +152,19 @@ fn runs_on_two_nodes_beside_appends_drop_each_entry_once() {
         assert_eq!((t.state(id, None), t.entries(id).len()), (json!("xxxxxxxxxx!"), 1));
     }
 }
+
+#[test]
+fn the_import_of_a_pruned_document_is_no_more_idle_than_its_source() {
+    let (t, other) = (tenant(), tenant());
+    let old = r#"{"type":"document","id":"a","format":"text","createdAt":"2020-01-01T00:00:00Z","snapshot":""}"#;
+    t.post("/v1/import", old).ok();
+    t.append("a", [insert(1, 0, "today")]).ok();
+    t.post("/v1/erasures", json!({"kind": "history", "id": "a"})).ok();
+    other.post("/v1/import", t.get("/v1/export").ok().text).ok();
+    other
+        .put("/v1/settings", json!({"retention": [{"prefix": "", "eraseIdleAfterDays": 90}]}))
+        .ok();
+    other.post("/v1/retention/run", json!({})).ok();
+    assert_eq!(other.list("/v1/docs")[0]["updatedAt"], t.list("/v1/docs")[0]["updatedAt"]);
+    other.get("/v1/docs/a/state?time=2021-01-01T00:00:00Z").assert_status(410);
+}

@@ -1,6 +1,7 @@
 //! Keeping a redacted passage from coming back in an old export's threads and named versions.
 //!
-//! Its entries differ from the stored ones, so the import refuses those anyway.
+//! The import refuses its entries where they differ from stored ones. Those that a restored backup lacks are
+//! left to the next replay.
 
 use annals_model::{
     DocInfo, FormatName, NamedVersion, Snapshot, Thread, Timestamp,

@@ -13,6 +13,7 @@ use annals_model::{
     search::{Fill, Found, Passage, Place},
     signature::Signed,
 };
+use serde::{Deserialize, de::IgnoredAny};
 
 pub(crate) use self::imports::{thread_without_passages, version_without_passages};
 use self::plan::Plan;
@@ -31,13 +32,16 @@ use crate::{
         },
     },
     room::work,
-    storage::DocReader,
+    storage::{DocReader, next_entries},
 };
 
 const UNREACHABLE: &str = "Annals cannot replay this format, so it masks only where one string has the \
     whole passage. Keys that were typed one at a time stay in their entries, and so does a half-typed \
     passage in a snapshot. Annals cannot delete the passage in an editor that is open, which may save \
     it again. To be sure, delete it in the editor, and then erase the history.";
+
+const OF_SHAREDB: &str = "ShareDB replays this document's operations, and would fail on masked ones, so \
+    nothing was changed. Delete the passage in the editor, and then erase the history.";
 
 /// What a redaction did, or would do.
 struct Outcome {
@@ -91,7 +95,26 @@ async fn carry_out(
         comments: copies::threads(reader, passage, unheld).await?,
         ..ErasureCounts::default()
     };
+    if counts.entries + counts.snapshots > 0 && is_opaque_of_sharedb(reader).await? {
+        return Err(Error::invalid(OF_SHAREDB));
+    }
     Ok(Outcome { counts, changed, places, edits_present })
+}
+
+/// The adapter's `meta` tells.
+async fn is_opaque_of_sharedb(reader: &mut TxReader) -> Result<bool> {
+    #[derive(Deserialize)]
+    #[expect(dead_code, reason = "only their presence counts")]
+    struct Meta {
+        commit: String,
+        op: IgnoredAny,
+    }
+    let (floor, head) = (reader.row.doc.earliest_seq, reader.row.doc.head_seq);
+    if reader.replayer().is_some() || floor == head {
+        return Ok(false);
+    }
+    let last = next_entries(reader, head.minus(1), head).await?;
+    Ok(last.iter().filter_map(|it| it.patches.meta()).any(|meta| meta.to::<Meta>().is_ok()))
 }
 
 /// Only reads, so it holds up no write.

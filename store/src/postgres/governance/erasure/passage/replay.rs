@@ -1,9 +1,12 @@
 //! Redacting again after a restore from backup. A receipt has only a keyed hash of its passage, so
 //! this tries each text of that length in the places where the passage may stand.
 
+use std::collections::BTreeSet;
+
 use annals_model::{
     DocId, FormatName, Json, PageRequest, Seq, Snapshot,
     governance::{ErasureCounts, Receipt, Redaction},
+    millis::DAY,
     search::{Finder, Passage},
 };
 
@@ -17,13 +20,14 @@ use crate::{
             holds,
             search::document::unreadable,
         },
-        log::reader::TxReader,
+        log::{reader::TxReader, segments},
     },
     room::{Version, work},
     storage::{DocReader, next_entries},
 };
 
-/// A receipt is applied once at most, since the same words may be written again in good faith.
+/// The same words may be written again in good faith. So a receipt is applied once at most, and only if
+/// what was written before it has the passage. Until then, an import may still bring that in.
 pub(crate) async fn reapply(db: &TenantDb, receipt: &Receipt) -> Result<ErasureCounts> {
     let mut tx = db.begin(Mode::Read).await?;
     let query = "SELECT is_replayed FROM annals.receipts WHERE tenant_id = $1 AND receipt_id = $2";
@@ -35,7 +39,7 @@ pub(crate) async fn reapply(db: &TenantDb, receipt: &Receipt) -> Result<ErasureC
     }
     let counts = redact_again(db, receipt).await?;
     let mut tx = db.begin(Mode::Write).await?;
-    set_replayed(&mut tx, receipt, counts.held == 0).await?;
+    set_replayed(&mut tx, receipt, counts.documents > 0).await?;
     tx.commit().await.map(|()| counts)
 }
 
@@ -75,9 +79,15 @@ struct Recogniser<'a> {
 impl Recogniser<'_> {
     async fn passage(mut self) -> Result<Option<Passage>> {
         let doc = self.reader.row.doc.clone();
-        let stood_at =
-            self.redaction.stood_at.unwrap_or(Seq::MAX).clamp(doc.earliest_seq, doc.head_seq);
-        for seq in [stood_at, doc.head_seq] {
+        let erased_at = self.receipt.erased_at;
+        let written =
+            segments::last_written_by(&mut self.reader.tx, &self.reader.row, erased_at).await?;
+        // Retention may have dropped the first of these since the restore.
+        let Redaction { stood_at, last_seq, .. } = self.redaction;
+        let named = [stood_at, last_seq, last_seq.map(|seq| seq.minus(1))].into_iter().flatten();
+        let seqs = named.filter(|seq| *seq <= doc.head_seq).chain([written]);
+        let seqs = BTreeSet::from_iter(seqs.map(|seq| seq.max(doc.earliest_seq)));
+        for &seq in &seqs {
             let state = match self.reader.replayer() {
                 Some(replayer) => {
                     Version::read(&mut self.reader, replayer, seq).await?.into_snapshot().await?
@@ -88,25 +98,26 @@ impl Recogniser<'_> {
                 return Ok(found);
             }
         }
-        for entry in
-            next_entries(&mut self.reader, stood_at.minus(1).max(doc.earliest_seq), stood_at)
-                .await?
-        {
-            if let found @ Some(_) = self.look_in(FormatName::OPAQUE, Json::of(&entry)?).await? {
+        for seq in seqs.into_iter().filter(|seq| *seq > doc.earliest_seq) {
+            let entry = Json::of(&next_entries(&mut self.reader, seq.minus(1), seq).await?)?;
+            if let found @ Some(_) = self.look_in(FormatName::OPAQUE, entry).await? {
                 return Ok(found);
             }
         }
         let mut after = None;
         while let Some(version) = self.reader.version_after(after).await? {
-            if let found @ Some(_) = self.look_in(doc.format.clone(), version.state).await? {
+            if version.seq <= written
+                && let found @ Some(_) = self.look_in(doc.format.clone(), version.state).await?
+            {
                 return Ok(found);
             }
             after = Some(version.name);
         }
-        let mut next = Some(None);
+        // A thread's time comes from an editor's clock.
+        let (mut next, latest_start) = (Some(None), erased_at.plus_millis(DAY));
         while let Some(after) = next {
             let page = self.reader.comments(PageRequest::after(after)).await?;
-            for thread in page.items {
+            for thread in page.items.iter().filter(|it| it.key().created_at <= latest_start) {
                 if let found @ Some(_) =
                     self.look_in(FormatName::OPAQUE, thread.json().clone()).await?
                 {
