@@ -69,6 +69,11 @@ impl Document {
         &self.info
     }
 
+    /// For a new document with no entries yet.
+    pub fn set_start_time(&mut self, time: Timestamp) {
+        (self.floor_time, self.info.updated_at) = (Some(time), time);
+    }
+
     pub fn floor_time(&self) -> Option<Timestamp> {
         self.floor_time
     }

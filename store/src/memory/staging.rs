@@ -1,6 +1,6 @@
 //! Staging that is committed under one lock, so that no reader sees part of it.
 
-use annals_model::{Entry, NamedVersion, Seq, Snapshot, Thread};
+use annals_model::{Entry, NamedVersion, Seq, Snapshot, Thread, Timestamp};
 use async_trait::async_trait;
 
 use super::{MemoryStorage, document::Document};
@@ -9,38 +9,45 @@ use crate::{
     storage::{Gathered, OnExisting, Stage, Staging, check_unmoved},
 };
 
-pub(super) struct MemoryStaging<'a>(Gathered<'a, MemoryStorage>);
+pub(super) struct MemoryStaging<'a> {
+    gathered: Gathered<'a, MemoryStorage>,
+    start_time: Option<Timestamp>,
+}
 
 impl<'a> MemoryStaging<'a> {
     pub fn new(storage: &'a MemoryStorage, stage: Stage) -> Self {
-        Self(Gathered::new(storage, stage))
+        Self { gathered: Gathered::new(storage, stage), start_time: None }
     }
 }
 
 #[async_trait]
 impl Staging for MemoryStaging<'_> {
+    fn set_start_time(&mut self, time: Timestamp) {
+        self.start_time = Some(time);
+    }
+
     async fn append(&mut self, entries: Vec<Entry>) -> Result<()> {
-        self.0.append(entries).await
+        self.gathered.append(entries).await
     }
 
     async fn add_snapshots(&mut self, snapshots: Vec<Snapshot>) -> Result<()> {
-        self.0.add_snapshots(snapshots).await
+        self.gathered.add_snapshots(snapshots).await
     }
 
     async fn add_comment(&mut self, thread: Thread) -> Result<bool> {
-        self.0.add_comment(thread).await
+        self.gathered.add_comment(thread).await
     }
 
     async fn add_version(&mut self, version: NamedVersion) -> Result<bool> {
-        self.0.add_version(version).await
+        self.gathered.add_version(version).await
     }
 
     async fn version(&mut self, seq: Seq) -> Result<(Snapshot, Vec<Entry>)> {
-        self.0.version(seq).await
+        self.gathered.version(seq).await
     }
 
     async fn commit(self: Box<Self>) -> Result<()> {
-        let Gathered { storage, stage, entries, snapshots, threads, versions, .. } = self.0;
+        let Gathered { storage, stage, entries, snapshots, threads, versions, .. } = self.gathered;
         let origin = stage.origin();
         let fill = |doc: &mut Document| {
             doc.append(None, entries)?;
@@ -69,6 +76,7 @@ impl Staging for MemoryStaging<'_> {
         match stage {
             Stage::New(new) => {
                 let mut doc = Document::new(new);
+                self.start_time.into_iter().for_each(|time| doc.set_start_time(time));
                 fill(&mut doc)?;
                 let mut docs = storage.docs_mut();
                 if docs.contains_key(&doc.info().id) {
